@@ -1,0 +1,136 @@
+package driver
+
+// Op is a primitive: a pointer to one of this package's operation structs.
+//
+// Operands may share a buffer, but a destination shares no element with a
+// source unless its primitive says so. Any dimension may be 0. A Batch of 0
+// means 1. Scalars travel as complex128, which holds every type exactly.
+type Op interface {
+	// Name names the primitive in messages.
+	Name() string
+}
+
+// Map stores an expression at every element of Dst.
+//
+// Dst may have a Storage, and may be the very same view as an input that Load
+// reads. Its type has the expression's as its Compute type.
+type Map struct {
+	Dst   Operand
+	Expr  Expr
+	Batch int
+}
+
+// Axis names the direction of a reduction by its result.
+type Axis uint8
+
+// The directions.
+const (
+	All       Axis = iota // to 1×1, taking elements in row-major order
+	PerRow                // to rows×1
+	PerColumn             // to 1×cols
+)
+
+// Reduction is a way to combine values.
+type Reduction uint8
+
+// The reductions. Only Sum and Norm take complex values or no values at all.
+const (
+	// Sum adds in a fixed order whose error grows as a tree's does. Int32 wraps.
+	Sum Reduction = iota
+	// Min and Max give NaN if any value is NaN.
+	Min
+	Max
+	// ArgMin and ArgMax give the Int32 index of the first extreme, or of the first NaN.
+	ArgMin
+	ArgMax
+	// Norm is √Σ|x|², of the Real type, without overflow or underflow on the way.
+	// It is NaN if a value is NaN, and otherwise +Inf if one is infinite.
+	Norm
+)
+
+// Reduce combines an expression, evaluated over Rows×Cols, along an axis.
+// The type of Dst has the result's as its Compute type.
+type Reduce struct {
+	Dst        Operand
+	Expr       Expr
+	Rows, Cols int
+	Axis       Axis
+	Kind       Reduction
+	// SkipNaN makes Min, Max, ArgMin and ArgMax pass over NaN. Where nothing
+	// else is left, they give NaN and index 0.
+	SkipNaN bool
+}
+
+// Scan stores the inclusive cumulative sums of Src, along each row, down each
+// column or over all in row-major order. Dst has the shape and type of Src.
+type Scan struct {
+	Dst, Src Operand
+	Axis     Axis
+}
+
+// Softmax stores the softmax of each row of Src, or its logarithm. Dst has the
+// shape and the real floating-point type of Src. A row that holds NaN or +Inf,
+// or only −Inf, gives NaN throughout.
+type Softmax struct {
+	Dst, Src Operand
+	Log      bool
+}
+
+// Scatter copies row i of Src to row Index[i] of Dst. Index is a column of
+// distinct Int32 values; one that is out of range is passed over.
+type Scatter struct {
+	Dst, Src, Index Operand
+}
+
+// Gemm computes C = Alpha·A·B + Beta·C for operands of one type, accumulating in
+// its Compute type. Matrix-vector and outer products are shapes of it.
+//
+// Where Beta is 0, C is not read. Where Alpha is 0, neither are A and B. Each
+// operand may have a Storage; of C, only the stored elements are computed.
+type Gemm struct {
+	C, A, B     Operand
+	Alpha, Beta complex128
+	Batch       int
+	// Table, if not nil, lets the products of a batch lie anywhere and have
+	// scalars of their own.
+	Table *GemmTable
+}
+
+// GemmTable has a row for each product of a batch. Its operands are Contiguous.
+type GemmTable struct {
+	// Offsets is Batch×3, of Int32: what to add to the offsets of A, B and C.
+	Offsets Operand
+	// Scalars is Batch×2, of the Compute type: it replaces Alpha and Beta.
+	Scalars Operand
+}
+
+// MaxTriangle is the largest order that TriangularSolve takes. Larger systems
+// are solved in blocks, above the contract.
+const MaxTriangle = 128
+
+// TriangularSolve replaces B by the solution X of A·X = B, by substitution.
+// A has a Storage that is lower (Hi = 0) or upper (Lo = 0), with Mirror Zeros.
+type TriangularSolve struct {
+	A, B Operand
+}
+
+// Name implements Op.
+func (*Map) Name() string { return "map" }
+
+// Name implements Op.
+func (*Reduce) Name() string { return "reduce" }
+
+// Name implements Op.
+func (*Scan) Name() string { return "scan" }
+
+// Name implements Op.
+func (*Softmax) Name() string { return "softmax" }
+
+// Name implements Op.
+func (*Scatter) Name() string { return "scatter" }
+
+// Name implements Op.
+func (*Gemm) Name() string { return "gemm" }
+
+// Name implements Op.
+func (*TriangularSolve) Name() string { return "triangular solve" }
