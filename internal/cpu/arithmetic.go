@@ -1,0 +1,251 @@
+package cpu
+
+import (
+	"math"
+
+	"github.com/tilemat/tilemat/internal/cpu/elementary"
+	"github.com/tilemat/tilemat/internal/cpu/simd"
+	"github.com/tilemat/tilemat/internal/driver"
+	"github.com/tilemat/tilemat/internal/half"
+)
+
+// apply computes an opcode of one or two arguments of type t. The destination
+// may be the very memory of an argument.
+func apply(op driver.Opcode, t driver.DType, dst, a, b []byte) {
+	if t.IsComplex() && (op == driver.Add || op == driver.Sub || op == driver.Neg) {
+		t = t.Real()
+	}
+	if done := simd.Apply(op, t, dst, a, b); done > 0 {
+		if done == len(a) {
+			return
+		}
+		dst, a, b = dst[done:], a[done:], b[min(done, len(b)):]
+	}
+	switch t {
+	case driver.Float32:
+		applyFloat(op, dst, cast[float32](a), cast[float32](b))
+	case driver.Float64:
+		applyFloat(op, dst, cast[float64](a), cast[float64](b))
+	case driver.Complex64:
+		applyComplex(op, dst, cast[pair[float32]](a), cast[pair[float32]](b))
+	case driver.Complex128:
+		applyComplex(op, dst, cast[pair[float64]](a), cast[pair[float64]](b))
+	default:
+		applyInt(op, dst, cast[int32](a), cast[int32](b))
+	}
+}
+
+// applyNumber computes the opcodes that read the same for floats and integers.
+func applyNumber[T simd.Number](op driver.Opcode, dst []byte, a, b []T) {
+	d, mask := cast[T](dst), cast[int32](dst)
+	switch op {
+	case driver.Neg:
+		for i, x := range a {
+			d[i] = -x
+		}
+	case driver.Sign:
+		for i, x := range a {
+			if x > 0 {
+				x = 1
+			} else if x < 0 {
+				x = -1
+			}
+			d[i] = x
+		}
+	case driver.Conj:
+		copy(d, a)
+	case driver.Imag:
+		clear(dst)
+	case driver.IsNaN:
+		for i, x := range a {
+			mask[i] = flag(isNaN(x))
+		}
+	case driver.IsFinite:
+		for i, x := range a {
+			mask[i] = flag(x*0 == 0)
+		}
+	case driver.Add:
+		for i, x := range a {
+			d[i] = x + b[i]
+		}
+	case driver.Sub:
+		for i, x := range a {
+			d[i] = x - b[i]
+		}
+	case driver.Mul:
+		for i, x := range a {
+			d[i] = x * b[i]
+		}
+	case driver.Minimum:
+		for i, x := range a {
+			d[i] = min(x, b[i])
+		}
+	case driver.Maximum:
+		for i, x := range a {
+			d[i] = max(x, b[i])
+		}
+	default:
+		compare(op, mask, a, b)
+	}
+}
+
+func compare[T simd.Number](op driver.Opcode, mask []int32, a, b []T) {
+	switch op {
+	case driver.Equal, driver.NotEqual:
+		for i, x := range a {
+			mask[i] = flag(x == b[i]) ^ flag(op == driver.NotEqual)
+		}
+	case driver.Less:
+		for i, x := range a {
+			mask[i] = flag(x < b[i])
+		}
+	case driver.LessEqual:
+		for i, x := range a {
+			mask[i] = flag(x <= b[i])
+		}
+	}
+}
+
+func isNaN[T simd.Number](x T) bool { return math.IsNaN(float64(x)) }
+
+func flag(b bool) int32 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// applyFloat computes the functions of float32 in float64, and rounds them.
+func applyFloat[T simd.Float](op driver.Opcode, dst []byte, a, b []T) {
+	d := cast[T](dst)
+	switch {
+	case op == driver.Abs:
+		for i, x := range a {
+			d[i] = T(math.Abs(float64(x)))
+		}
+	case op == driver.Sqrt:
+		for i, x := range a {
+			d[i] = T(math.Sqrt(float64(x)))
+		}
+	case op == driver.Div:
+		for i, x := range a {
+			d[i] = x / b[i]
+		}
+	case op == driver.Pow:
+		for i, x := range a {
+			d[i] = T(elementary.Pow(float64(x), float64(b[i])))
+		}
+	case op == driver.RoundHalf:
+		for i, singles := 0, cast[float32](dst); i < len(a); i++ {
+			singles[i] = half.ToFloat32(half.FromFloat64(float64(a[i])))
+		}
+	case op == driver.Complex:
+		for i, x := range a {
+			d[2*i], d[2*i+1] = x, b[i]
+		}
+	case op >= driver.Exp && op <= driver.Sigmoid:
+		f := elementary.Real(op)
+		for i, x := range a {
+			d[i] = T(f(float64(x)))
+		}
+	default:
+		applyNumber(op, dst, a, b)
+	}
+}
+
+func applyInt(op driver.Opcode, dst []byte, a, b []int32) {
+	d := cast[int32](dst)
+	switch op {
+	case driver.Abs:
+		for i, x := range a {
+			d[i] = max(x, -x)
+		}
+	case driver.Div, driver.Rem:
+		for i, x := range a {
+			switch y := b[i]; {
+			case y == 0:
+				d[i] = 0
+			case op == driver.Div:
+				d[i] = x / y
+			default:
+				d[i] = x % y
+			}
+		}
+	case driver.Pow:
+		for i, x := range a {
+			d[i] = powInt(x, b[i])
+		}
+	default:
+		applyNumber(op, dst, a, b)
+	}
+}
+
+func powInt(x, n int32) int32 {
+	if n < 0 {
+		if x != 1 && x != -1 {
+			return 0
+		}
+		n &= 1
+	}
+	result := int32(1)
+	for ; n > 0; n, x = n>>1, x*x {
+		if n&1 == 1 {
+			result *= x
+		}
+	}
+	return result
+}
+
+// pair is a complex number whose parts generic code can reach.
+type pair[T simd.Float] struct{ re, im T }
+
+func (p pair[T]) wide() complex128 { return complex(float64(p.re), float64(p.im)) }
+
+func narrow[T simd.Float](z complex128) pair[T] { return pair[T]{T(real(z)), T(imag(z))} }
+
+func applyComplex[T simd.Float](op driver.Opcode, dst []byte, a, b []pair[T]) {
+	d, reals, mask := cast[pair[T]](dst), cast[T](dst), cast[int32](dst)
+	switch op {
+	case driver.Abs:
+		for i, z := range a {
+			reals[i] = T(math.Hypot(float64(z.re), float64(z.im)))
+		}
+	case driver.Conj:
+		for i, z := range a {
+			d[i] = pair[T]{z.re, -z.im}
+		}
+	case driver.Imag:
+		for i, z := range a {
+			reals[i] = z.im
+		}
+	case driver.IsNaN:
+		for i, z := range a {
+			mask[i] = flag(isNaN(z.re) || isNaN(z.im))
+		}
+	case driver.IsFinite:
+		for i, z := range a {
+			mask[i] = flag(z.re*0 == 0 && z.im*0 == 0)
+		}
+	case driver.Equal, driver.NotEqual:
+		for i, z := range a {
+			mask[i] = flag(z == b[i]) ^ flag(op == driver.NotEqual)
+		}
+	case driver.Mul:
+		for i, z := range a {
+			d[i] = narrow[T](z.wide() * b[i].wide())
+		}
+	case driver.Div, driver.Pow:
+		f := elementary.ComplexDiv
+		if op == driver.Pow {
+			f = elementary.ComplexPow
+		}
+		for i, z := range a {
+			d[i] = narrow[T](f(z.wide(), b[i].wide()))
+		}
+	default:
+		f := elementary.Complex(op)
+		for i, z := range a {
+			d[i] = narrow[T](f(z.wide()))
+		}
+	}
+}

@@ -1,0 +1,102 @@
+// Package cpu is the back end that computes on Go slices. Every primitive runs
+// at once, on as many threads as its size repays, and gives the same bits
+// whatever their count.
+package cpu
+
+import (
+	"context"
+	"runtime"
+	"sync/atomic"
+	"time"
+
+	"github.com/tilemat/tilemat/internal/cpu/simd"
+	"github.com/tilemat/tilemat/internal/driver"
+)
+
+// Device implements driver.Device.
+type Device struct {
+	info    driver.Info
+	threads int
+	closed  atomic.Bool
+}
+
+var errClosed = driver.Errorf(driver.ErrClosed, "the cpu device is closed")
+
+// Open returns a new device. It holds no resources.
+func Open(opts driver.Options) *Device {
+	threads := opts.Threads
+	if threads <= 0 {
+		threads = runtime.GOMAXPROCS(0)
+	}
+	memory := totalMemory()
+	return &Device{threads: threads, info: driver.Info{
+		Backend:       "cpu",
+		Name:          "CPU (" + runtime.GOARCH + ", " + simd.Active().Name + ")",
+		Architecture:  runtime.GOARCH,
+		Driver:        runtime.Version(),
+		Kind:          driver.CPU,
+		NativeFloat64: true,
+		Timestamps:    opts.Timing,
+		Limits: driver.Limits{
+			MaxBuffer:    maxBuffer(memory),
+			Memory:       memory,
+			MaxBindings:  64,
+			ComputeUnits: threads,
+		},
+	}}
+}
+
+// Info implements driver.Device.
+func (d *Device) Info() *driver.Info { return &d.info }
+
+// Run implements driver.Device. The work is done when it returns.
+func (d *Device) Run(op driver.Op, meter *driver.Meter) error {
+	if d.closed.Load() {
+		return errClosed
+	}
+	if meter == nil {
+		return d.dispatch(op)
+	}
+	meter.Launches.Add(1)
+	if !d.info.Timestamps {
+		return d.dispatch(op)
+	}
+	start := time.Now()
+	err := d.dispatch(op)
+	meter.Nanos.Add(int64(time.Since(start)))
+	return err
+}
+
+func (d *Device) dispatch(op driver.Op) error {
+	switch op := op.(type) {
+	case *driver.Gemm:
+		d.gemm(op)
+	case *driver.Map:
+		d.mapExpr(op)
+	case *driver.Reduce:
+		d.reduce(op)
+	case *driver.Scan:
+		d.scan(op)
+	case *driver.Softmax:
+		d.softmax(op)
+	case *driver.Scatter:
+		d.scatter(op)
+	default:
+		return driver.Errorf(driver.ErrUnsupported, "the cpu device cannot run %s", op.Name())
+	}
+	return nil
+}
+
+// Wait implements driver.Device. There is never anything to wait for.
+func (d *Device) Wait(ctx context.Context) error {
+	if d.closed.Load() {
+		return errClosed
+	}
+	return ctx.Err()
+}
+
+// Close implements driver.Device.
+func (d *Device) Close() error {
+	d.closed.Store(true)
+	return nil
+}

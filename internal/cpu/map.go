@@ -1,0 +1,130 @@
+package cpu
+
+import "github.com/tilemat/tilemat/internal/driver"
+
+// tiling cuts a matrix into tiles, numbered along its lines.
+type tiling struct {
+	rows, cols         int
+	tileRows, tileCols int
+	down, across       int // counts of tiles
+	byColumn           bool
+}
+
+// newTiling returns tiles of up to size elements, in lines of up to length.
+func newTiling(rows, cols int, byColumn bool, size, length int) tiling {
+	g := tiling{rows: rows, cols: cols, byColumn: byColumn}
+	if byColumn {
+		g.tileRows = min(rows, length)
+		g.tileCols = min(cols, size/g.tileRows)
+	} else {
+		g.tileCols = min(cols, length)
+		g.tileRows = min(rows, size/g.tileCols)
+	}
+	g.down, g.across = ceilDiv(rows, g.tileRows), ceilDiv(cols, g.tileCols)
+	return g
+}
+
+func (g *tiling) count() int    { return g.down * g.across }
+func (g *tiling) tileSize() int { return g.tileRows * g.tileCols }
+
+// at returns the tile in the given row and column of tiles.
+func (g *tiling) at(row, col int) tile {
+	i, j := row*g.tileRows, col*g.tileCols
+	return tile{0, i, j, min(g.tileRows, g.rows-i), min(g.tileCols, g.cols-j), g.byColumn}
+}
+
+// tile returns tile n. The numbers run on through the matrices of a batch.
+func (g *tiling) tile(n int) tile {
+	batch, n := n/g.count(), n%g.count()
+	var t tile
+	if g.byColumn {
+		t = g.at(n%g.down, n/g.down)
+	} else {
+		t = g.at(n/g.across, n%g.across)
+	}
+	t.batch = batch
+	return t
+}
+
+// columnMajor reports whether o is best walked down its columns.
+func columnMajor(o *driver.Operand) bool {
+	return o.Rows > 1 && o.RowStride != 0 && (o.Cols == 1 || abs(o.RowStride) < abs(o.ColStride))
+}
+
+// lineLength returns the longest line that suits the inputs of e. If one runs
+// across the lines, tiles are square, so that they use whole cache lines of it.
+func lineLength(e *driver.Expr, byColumn bool) int {
+	for _, in := range e.Code {
+		if in.Op != driver.Load {
+			continue
+		}
+		o := &e.Inputs[in.Slot]
+		if o.Rows > 1 && o.Cols > 1 && o.RowStride != 0 && o.ColStride != 0 && columnMajor(o) != byColumn {
+			if byColumn {
+				return max(32, tileSize/o.Cols)
+			}
+			return max(32, tileSize/o.Rows)
+		}
+	}
+	return tileSize
+}
+
+// tilesPerTask is how many tiles of cheap work a thread takes at a time.
+const tilesPerTask = 64
+
+func (d *Device) mapExpr(op *driver.Map) {
+	dst := &op.Dst
+	if dst.Rows == 0 || dst.Cols == 0 {
+		return
+	}
+	byColumn := columnMajor(dst)
+	g := newTiling(dst.Rows, dst.Cols, byColumn, tileSize, lineLength(&op.Expr, byColumn))
+	tiles := g.count() * max(op.Batch, 1)
+	workers := d.workers(float64(tiles) * float64(g.tileSize()) * cost(&op.Expr))
+	if workers == 1 {
+		mem := newArena()
+		mapTiles(op, g, 0, tiles, mem)
+		mem.release()
+		return
+	}
+	step := min(tilesPerTask, ceilDiv(tiles, 4*workers))
+	share(workers, ceilDiv(tiles, step), func(mem *arena, task int) {
+		mapTiles(op, g, task*step, min(tiles, (task+1)*step), mem)
+	})
+}
+
+func mapTiles(op *driver.Map, g tiling, first, end int, mem *arena) {
+	ev := newEvaluator(&op.Expr, g.tileSize(), mem)
+	for n := first; n < end; n++ {
+		t := g.tile(n)
+		if unstored(&op.Dst, t) {
+			continue
+		}
+		out := packedInPlace(&op.Dst, t)
+		if values := ev.run(t, out); out == nil || &values[0] != &out[0] {
+			_, length := t.lines()
+			store(&op.Dst, t, values, length)
+		}
+	}
+}
+
+func (d *Device) scatter(op *driver.Scatter) {
+	src, index := &op.Src, Slice[int32](op.Index.Buf)
+	if src.Rows == 0 || src.Cols == 0 {
+		return
+	}
+	g := newTiling(src.Rows, src.Cols, false, tileSize, tileSize)
+	size := src.Type.Compute().Size()
+	share(d.workers(float64(src.Rows*src.Cols)), g.down, func(mem *arena, row int) {
+		spare := mem.take(g.tileSize() * size)
+		for col := range g.across {
+			t := g.at(row, col)
+			values := fetch(src, t, spare)
+			for r := range t.rows {
+				if i := int(index[op.Index.Index(t.i+r, 0)]); uint(i) < uint(op.Dst.Rows) {
+					store(&op.Dst, tile{i: i, j: t.j, rows: 1, cols: t.cols}, values[r*t.cols*size:], t.cols)
+				}
+			}
+		}
+	})
+}

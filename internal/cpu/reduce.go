@@ -1,0 +1,334 @@
+package cpu
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/tilemat/tilemat/internal/cpu/simd"
+	"github.com/tilemat/tilemat/internal/driver"
+)
+
+// A reduction keeps one lane of state for each result. A tile is laid out as
+// lines of lanes, and folded by combining its first half with its second, so
+// sums are pairwise and every step is an element-wise loop. Tiles are combined
+// pairwise into segments, which threads share, and segments are folded last.
+// The shape alone decides the order.
+type reduction struct {
+	op *driver.Reduce
+	// state is the type of a lane: that of the values, a Float64 sum of squares,
+	// or a Complex128 that holds a value and its index.
+	state driver.DType
+	// scale multiplies the values of a Norm before they are squared.
+	scale float64
+	tiles tiling
+	// The tiles form groups with results of their own, each so many steps long.
+	results, groups, steps int
+}
+
+func (d *Device) reduce(op *driver.Reduce) {
+	if op.Dst.Rows == 0 || op.Dst.Cols == 0 {
+		return
+	}
+	if op.Rows == 0 || op.Cols == 0 {
+		d.mapExpr(driver.Fill(op.Dst, 0))
+		return
+	}
+	mem := newArena()
+	defer mem.release()
+	r := newReduction(op)
+	values := r.run(d, mem)
+	if op.Kind == driver.Norm {
+		r.takeRoots(d, cast[float64](values), mem)
+	}
+	if r.indexed() {
+		index := mem.take(r.results * 8)
+		apply(driver.Imag, r.state, index, values, nil)
+		values, r.state = index, driver.Float64
+	}
+	if result := op.Dst.Type.Compute(); result != r.state {
+		converted := mem.take(r.results * result.Size())
+		convert(converted, result, values, r.state)
+		values = converted
+	}
+	store(&op.Dst, tile{rows: op.Dst.Rows, cols: op.Dst.Cols, byColumn: op.Axis == driver.PerRow}, values, r.results)
+}
+
+func newReduction(op *driver.Reduce) *reduction {
+	r := &reduction{op: op, state: op.Expr.Type(), scale: 1}
+	switch {
+	case op.Kind == driver.Norm:
+		r.state = driver.Float64
+	case r.indexed():
+		r.state = driver.Complex128
+	}
+	byColumn := op.Cols == 1
+	for _, in := range op.Expr.Code {
+		if in.Op != driver.Load {
+			continue
+		}
+		if o := &op.Expr.Inputs[in.Slot]; o.RowStride != 0 && o.ColStride != 0 {
+			byColumn = columnMajor(o)
+			break
+		}
+	}
+	switch op.Axis {
+	case driver.PerRow:
+		r.tiles = newTiling(op.Rows, op.Cols, true, tileSize, lanes(op.Cols, !byColumn))
+		r.results, r.groups, r.steps = op.Rows, r.tiles.down, r.tiles.across
+	case driver.PerColumn:
+		r.tiles = newTiling(op.Rows, op.Cols, false, tileSize, lanes(op.Rows, byColumn))
+		r.results, r.groups, r.steps = op.Cols, r.tiles.across, r.tiles.down
+	default:
+		r.tiles = newTiling(op.Rows, op.Cols, byColumn, tileSize, lineLength(&op.Expr, byColumn))
+		r.results, r.groups, r.steps = 1, 1, r.tiles.count()
+	}
+	return r
+}
+
+// lanes returns how many results to compute side by side, each of so many
+// values, which may be adjacent in memory.
+func lanes(values int, adjacent bool) int {
+	switch {
+	case !adjacent:
+		return tileSize
+	case values >= 256:
+		return 1
+	}
+	return max(16, tileSize/values&^7)
+}
+
+func (r *reduction) indexed() bool { return r.op.Kind == driver.ArgMin || r.op.Kind == driver.ArgMax }
+
+// locate returns a tile of a group, with its first lane and its count of lanes.
+func (r *reduction) locate(group, step int) (t tile, lane, lanes int) {
+	switch r.op.Axis {
+	case driver.PerRow:
+		t = r.tiles.at(group, step)
+		return t, t.i, t.rows
+	case driver.PerColumn:
+		t = r.tiles.at(step, group)
+		return t, t.j, t.cols
+	}
+	return r.tiles.tile(step), 0, 1
+}
+
+// run returns the final state of each result.
+func (r *reduction) run(d *Device, mem *arena) []byte {
+	size, segments := r.state.Size(), ceilDiv(r.steps, tilesPerTask)
+	partials := mem.take(segments * r.results * size)
+	groupsPerTask := max(1, tilesPerTask/r.steps)
+	work := float64(r.op.Rows) * float64(r.op.Cols) * cost(&r.op.Expr)
+	share(d.workers(work), segments*ceilDiv(r.groups, groupsPerTask), func(mem *arena, task int) {
+		segment, first := task%segments, task/segments*groupsPerTask
+		r.runSegment(partials[segment*r.results*size:], segment, first, min(r.groups, first+groupsPerTask), mem)
+	})
+	return r.fold(partials, partials, r.results*size)
+}
+
+// runSegment reduces one segment of each group in [first, end) into its lanes of dst.
+func (r *reduction) runSegment(dst []byte, segment, first, end int, mem *arena) {
+	ev := newEvaluator(&r.op.Expr, r.tiles.tileSize(), mem)
+	size, start := r.state.Size(), segment*tilesPerTask
+	steps := min(tilesPerTask, r.steps-start)
+	spare := mem.take(r.tiles.tileSize() * 16)
+	_, _, widest := r.locate(0, 0)
+	// As in a binary counter, the stack holds a state for each 1 in the count of tiles done.
+	stack := mem.take(bits.Len(uint(steps)) * widest * size)
+	for group := first; group < end; group++ {
+		_, lane, lanes := r.locate(group, 0)
+		width, top := lanes*size, 0
+		for step := range steps {
+			t, _, _ := r.locate(group, start+step)
+			state := r.fold(spare, r.prepare(spare, ev.run(t, nil), t, lanes), width)
+			for carry := step; carry&1 == 1; carry >>= 1 {
+				top -= width
+				below := stack[top:][:width]
+				r.combine(below, below, state)
+				state = below
+			}
+			if step&1 == 0 {
+				copy(stack[top:], state)
+			}
+			top += width
+		}
+		copy(dst[lane*size:], r.fold(stack, stack[:top], width))
+	}
+}
+
+// fold combines the lines of src, each width bytes, into one. It works in dst,
+// which may be src.
+func (r *reduction) fold(dst, src []byte, width int) []byte {
+	if r.op.Kind == driver.Sum || r.op.Kind == driver.Norm {
+		if width == r.state.Size() && simd.Sum(r.state, dst, src) {
+			return dst[:width]
+		}
+	}
+	for lines := len(src) / width; lines > 1; lines = (lines + 1) / 2 {
+		low, high := lines/2*width, (lines+1)/2*width
+		r.combine(dst[:low], src[:low], src[high:][:low])
+		copy(dst[low:high], src[low:high])
+		src = dst
+	}
+	return src[:width]
+}
+
+// prepare turns the values of a tile into lines of states, in spare if need be.
+func (r *reduction) prepare(spare, values []byte, t tile, lanes int) []byte {
+	from := r.op.Expr.Type()
+	switch {
+	case r.op.Kind == driver.Norm:
+		return r.square(spare, values, from, t.size())
+	case !r.indexed():
+		return values
+	case lanes == 1 && (!t.byColumn || t.rows == 1 || t.cols == 1):
+		// The values are in the order of their indices, so the first extreme wins.
+		at := r.firstExtreme(values, from)
+		cast[complex128](spare)[0] = complex(real(scalarAt(values, from, at)), r.index(t, at))
+		return spare[:16]
+	}
+	states := spare[:t.size()*16]
+	convert(states, r.state, values, from)
+	count, length := t.lines()
+	for l := range count {
+		index, step := r.index(t, l*length), 0.0
+		if length > 1 {
+			step = r.index(t, l*length+1) - index
+		}
+		for k, line := 0, cast[pair[float64]](states)[l*length:]; k < length; k, index = k+1, index+step {
+			line[k].im = index
+		}
+	}
+	return states
+}
+
+// index returns what ArgMin and ArgMax would give for element at of a tile.
+func (r *reduction) index(t tile, at int) float64 {
+	i, j := t.i+at/t.cols, t.j+at%t.cols
+	if t.byColumn {
+		i, j = t.i+at%t.rows, t.j+at/t.rows
+	}
+	switch r.op.Axis {
+	case driver.PerRow:
+		return float64(j)
+	case driver.PerColumn:
+		return float64(i)
+	}
+	return float64(i*r.op.Cols + j)
+}
+
+func (r *reduction) firstExtreme(values []byte, t driver.DType) int {
+	least := r.op.Kind == driver.ArgMin
+	switch t {
+	case driver.Float32:
+		return firstExtreme(cast[float32](values), least, r.op.SkipNaN)
+	case driver.Float64:
+		return firstExtreme(cast[float64](values), least, r.op.SkipNaN)
+	}
+	return firstExtreme(cast[int32](values), least, false)
+}
+
+func firstExtreme[T simd.Number](values []T, least, skipNaN bool) int {
+	at, best := 0, values[0]
+	for i, x := range values {
+		switch {
+		case least && x >= best || !least && x <= best:
+		case !isNaN(x):
+			at, best = i, x
+		case !skipNaN:
+			return i
+		}
+	}
+	return at
+}
+
+// square returns |scale·x|² for n values, as float64, in which no float32 overflows.
+func (r *reduction) square(spare, values []byte, from driver.DType, n int) []byte {
+	wide := spare[:n*parts(from)*8]
+	if from.Real() != driver.Float64 {
+		convert(wide, driver.Float64, values, from.Real())
+		values = wide
+	}
+	squares := cast[float64](wide)
+	if r.scale != 1 {
+		copy(wide, values)
+		simd.Scale(r.scale, squares)
+		values = wide
+	}
+	apply(driver.Mul, driver.Float64, wide, values, values)
+	if from.IsComplex() {
+		for i := range n {
+			squares[i] = squares[2*i] + squares[2*i+1]
+		}
+	}
+	return wide[:n*8]
+}
+
+// takeRoots turns sums of squares into norms. Those of float64 that overflowed
+// or may have underflowed are computed again, scaled by a power of two.
+func (r *reduction) takeRoots(d *Device, sums []float64, mem *arena) {
+	scales := [2]float64{0x1p-600, 0x1p600}
+	var scaled [2][]float64
+	for i, sum := range sums {
+		sums[i] = math.Sqrt(sum)
+		if r.op.Expr.Type().Real() == driver.Float64 && (sum < 0x1p-900 || sum > math.MaxFloat64) {
+			up := flag(sum < 1)
+			if scaled[up] == nil {
+				r.scale = scales[up]
+				scaled[up] = cast[float64](r.run(d, mem))
+			}
+			sums[i] = math.Sqrt(scaled[up][i]) / scales[up]
+		}
+	}
+}
+
+// combine merges two lines of states.
+func (r *reduction) combine(dst, a, b []byte) {
+	kind := r.op.Kind
+	switch {
+	case kind == driver.Sum || kind == driver.Norm:
+		apply(driver.Add, r.state, dst, a, b)
+	case r.indexed():
+		r.combineIndexed(cast[pair[float64]](dst), cast[pair[float64]](a), cast[pair[float64]](b))
+	case r.op.SkipNaN && r.state == driver.Float32:
+		combineNumbers(cast[float32](dst), cast[float32](a), cast[float32](b), kind == driver.Min)
+	case r.op.SkipNaN && r.state == driver.Float64:
+		combineNumbers(cast[float64](dst), cast[float64](a), cast[float64](b), kind == driver.Min)
+	case kind == driver.Min:
+		apply(driver.Minimum, r.state, dst, a, b)
+	default:
+		apply(driver.Maximum, r.state, dst, a, b)
+	}
+}
+
+// combineNumbers keeps the lesser or the greater of each two, passing over NaN.
+func combineNumbers[T simd.Float](dst, a, b []T, least bool) {
+	for i, x := range a {
+		switch y := b[i]; {
+		case isNaN(x):
+			x = y
+		case isNaN(y):
+		case least:
+			x = min(x, y)
+		default:
+			x = max(x, y)
+		}
+		dst[i] = x
+	}
+}
+
+func (r *reduction) combineIndexed(dst, a, b []pair[float64]) {
+	for i, x := range a {
+		y := b[i]
+		replace := y.im < x.im
+		switch {
+		case x.re < y.re || x.re > y.re:
+			replace = (y.re < x.re) == (r.op.Kind == driver.ArgMin)
+		case isNaN(x.re) != isNaN(y.re):
+			replace = isNaN(x.re) == r.op.SkipNaN
+		}
+		if replace {
+			x = y
+		}
+		dst[i] = x
+	}
+}

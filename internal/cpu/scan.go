@@ -1,0 +1,78 @@
+package cpu
+
+import (
+	"github.com/tilemat/tilemat/internal/cpu/simd"
+	"github.com/tilemat/tilemat/internal/driver"
+)
+
+// scan walks tiles in the order of the sums, and carries one running total for
+// each lane: each row, each column, or the whole matrix.
+func (d *Device) scan(op *driver.Scan) {
+	src, dst := op.Src, op.Dst
+	if src.Rows == 0 || src.Cols == 0 {
+		return
+	}
+	if op.Axis == driver.PerRow {
+		src, dst = src.T(), dst.T()
+	}
+	length := tileSize
+	if op.Axis != driver.All {
+		length = lanes(src.Rows, columnMajor(&src))
+	}
+	g := newTiling(src.Rows, src.Cols, false, tileSize, length)
+	groups, steps := g.across, g.down
+	if op.Axis == driver.All {
+		groups, steps = 1, g.count()
+	}
+	compute := src.Type.Compute()
+	share(d.workers(4*float64(src.Rows*src.Cols)), groups, func(mem *arena, group int) {
+		spare := mem.take(g.tileSize() * compute.Size())
+		totals := cast[total](mem.take(g.tileCols * parts(compute) * 16))
+		clear(totals)
+		for step := range steps {
+			t, lanes := g.tile(step), 1
+			if op.Axis != driver.All {
+				t = g.at(step, group)
+				lanes = t.cols
+			}
+			load(spare, t.cols, &src, t)
+			switch values, totals := spare[:t.size()*compute.Size()], totals[:lanes*parts(compute)]; compute.Real() {
+			case driver.Float32:
+				accumulate(cast[float32](values), totals)
+			case driver.Float64:
+				accumulate(cast[float64](values), totals)
+			default:
+				accumulateInt(cast[int32](values), cast[int32](totals)[:lanes])
+			}
+			store(&dst, t, spare, t.cols)
+		}
+	})
+}
+
+// total is a running sum with what its roundings have lost, so that its error
+// does not grow with its length.
+type total struct{ sum, lost float64 }
+
+func accumulate[T simd.Float](values []T, totals []total) {
+	for ; len(values) > 0; values = values[len(totals):] {
+		for lane, t := range totals {
+			x := float64(values[lane])
+			sum := t.sum + x
+			if sum*0 == 0 {
+				kept := sum - t.sum
+				t.lost += (t.sum - (sum - kept)) + (x - kept)
+			}
+			totals[lane] = total{sum, t.lost}
+			values[lane] = T(sum + t.lost)
+		}
+	}
+}
+
+func accumulateInt(values, totals []int32) {
+	for ; len(values) > 0; values = values[len(totals):] {
+		for lane := range totals {
+			totals[lane] += values[lane]
+			values[lane] = totals[lane]
+		}
+	}
+}
