@@ -1,0 +1,162 @@
+package gpu
+
+import (
+	"errors"
+
+	"github.com/tilemat/tilemat/internal/driver"
+)
+
+// buffer is one loan of a block. Each Alloc makes a new one, so that a stale
+// handle cannot reach the block's next user.
+type buffer struct {
+	device *Device
+	block  *block // nil once freed
+	size   int
+	asked  int
+	// used is false until anything has named the buffer.
+	used bool
+	// contents is the chance that work which made the contents has failed.
+	contents doubt
+}
+
+// Size implements driver.Buffer.
+func (b *buffer) Size() int { return b.size }
+
+// Alloc implements driver.Device.
+func (d *Device) Alloc(size int) (driver.Buffer, error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	b, err := d.alloc(size)
+	if err != nil {
+		return nil, err
+	}
+	return b, nil
+}
+
+func (d *Device) alloc(size int) (*buffer, error) {
+	if d.err != nil {
+		return nil, d.err
+	}
+	largest := d.info.Limits.MaxBuffer
+	if size < 0 || size > largest {
+		return nil, driver.Errorf(driver.ErrTooLarge,
+			"a buffer of %d bytes is too large: the limit of %s is %d", size, d.info.Name, largest)
+	}
+	class := sizeClass(size, largest)
+	blk := d.pool.take(class)
+	for blk != nil && d.checks.update(&blk.origin) != nil {
+		d.destroy(blk)
+		blk = d.pool.take(class)
+	}
+	if blk == nil {
+		var err error
+		if blk, err = d.newBlock(class); d.madeRoom(err) {
+			blk, err = d.newBlock(class)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return &buffer{device: d, block: blk, size: class, asked: size, contents: blk.origin}, nil
+}
+
+func (d *Device) newBlock(size int) (*block, error) {
+	// Some drivers overcommit, and would fail only when the buffer is used.
+	if have := d.info.Limits.Memory; have > 0 && d.pool.total+int64(size) > have {
+		return nil, driver.Errorf(driver.ErrOutOfMemory,
+			"out of memory: %s has %d bytes, %d are in use and %d more are needed", d.info.Name, have, d.pool.total, size)
+	}
+	memory, outcome, err := d.hardware.NewBuffer(size)
+	if err != nil {
+		return nil, d.note(err)
+	}
+	b := &block{memory: memory, size: size, origin: d.expect(outcome)}
+	d.pool.blocks[b] = struct{}{}
+	d.pool.total += int64(size)
+	return b, nil
+}
+
+// madeRoom empties the pool if err is a want of memory, and reports whether
+// the call that failed is worth a second try.
+func (d *Device) madeRoom(err error) bool {
+	if err == nil || !errors.Is(err, driver.ErrOutOfMemory) {
+		return false
+	}
+	before := d.pool.total
+	d.submit()
+	for b := d.pool.takeOldest(); b != nil; b = d.pool.takeOldest() {
+		d.destroy(b)
+	}
+	return d.err == nil && d.pool.total < before
+}
+
+// Free implements driver.Device.
+func (d *Device) Free(b driver.Buffer) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if buf, err := d.own(b); err == nil {
+		d.free(buf)
+	}
+}
+
+func (d *Device) free(b *buffer) {
+	blk := b.block
+	b.block = nil
+	if int64(blk.size) > d.pool.maxIdleBytes {
+		d.destroy(blk)
+		return
+	}
+	d.pool.put(blk)
+	for d.pool.overfull() {
+		d.destroy(d.pool.takeOldest())
+	}
+}
+
+// destroy gives a block back to the hardware, once no open batch names it:
+// submitting a destroyed buffer makes wgpu-native abort the process.
+func (d *Device) destroy(b *block) {
+	if d.batch.names(b) {
+		d.batch.doomed = append(d.batch.doomed, b)
+		return
+	}
+	d.hardware.FreeBuffer(b.memory)
+	delete(d.pool.blocks, b)
+	d.pool.total -= int64(b.size)
+}
+
+// own checks that the device works, and that b is a live buffer of it.
+func (d *Device) own(b driver.Buffer) (*buffer, error) {
+	buf, ok := b.(*buffer)
+	switch {
+	case d.err != nil:
+		return nil, d.err
+	case !ok || buf.device != d:
+		return nil, driver.Errorf(driver.ErrValidation, "the buffer belongs to another device")
+	case buf.block == nil:
+		return nil, driver.Errorf(driver.ErrValidation, "the buffer has been freed")
+	}
+	return buf, nil
+}
+
+// ownRange is own for size bytes of b, starting at offset.
+func (d *Device) ownRange(b driver.Buffer, offset, size int) (*buffer, error) {
+	buf, err := d.own(b)
+	if err == nil && (offset < 0 || size < 0 || size > buf.size-offset) {
+		return nil, driver.Errorf(driver.ErrValidation,
+			"%d bytes at offset %d lie outside a buffer of %d", size, offset, buf.size)
+	}
+	return buf, err
+}
+
+// Expose submits the queued work and returns the hardware's handle to b.
+func (d *Device) Expose(b driver.Buffer) (Memory, error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	buf, err := d.own(b)
+	if err != nil {
+		return nil, err
+	}
+	buf.used = true
+	d.submit()
+	return buf.block.memory, d.verdict(&buf.contents)
+}

@@ -1,0 +1,107 @@
+package gpu
+
+import (
+	"errors"
+	"sync"
+
+	"github.com/tilemat/tilemat/internal/driver"
+	"github.com/tilemat/tilemat/shaders"
+)
+
+// Device implements driver.Device on a Hardware.
+type Device struct {
+	info *driver.Info
+	// ended is closed when the device is lost or closed.
+	ended chan struct{}
+
+	mu       sync.Mutex
+	hardware Hardware
+	err      error // why every call now fails
+	closed   bool
+	// waiters counts those who use the hardware without the lock. Close cannot
+	// wait for them in a browser, so the last one to leave releases it.
+	waiters int
+
+	planner *shaders.Planner
+	kernels map[*shaders.Program]*kernel
+	pool    pool
+	batch   batch
+	run     run
+	checks  ledger
+	// beacon is the buffer that Wait reads to learn that the queue is empty.
+	beacon *buffer
+}
+
+// New returns the executor for hardware, which it then owns.
+func New(hardware Hardware, info *driver.Info, lang shaders.Language) *Device {
+	d := &Device{
+		info:     info,
+		ended:    make(chan struct{}),
+		hardware: hardware,
+		kernels:  map[*shaders.Program]*kernel{},
+		pool:     newPool(info),
+		batch:    batch{limit: firstBatch},
+	}
+	d.run.device = d
+	d.planner = shaders.NewPlanner(lang, info, &d.run)
+	return d
+}
+
+// Info implements driver.Device.
+func (d *Device) Info() *driver.Info { return d.info }
+
+// Memory returns the bytes of device memory in use, and those that the pool
+// holds for reuse.
+func (d *Device) Memory() (used, pooled int64) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.pool.total - d.pool.idleBytes, d.pool.idleBytes
+}
+
+// Close implements driver.Device.
+func (d *Device) Close() error {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.closed {
+		return nil
+	}
+	d.end(driver.ErrClosed)
+	d.closed, d.err = true, driver.ErrClosed
+	if d.waiters == 0 {
+		d.release()
+	}
+	return nil
+}
+
+// end makes every later call fail with err, and wakes the waiting ones.
+func (d *Device) end(err error) {
+	if d.err == nil {
+		d.err = err
+		close(d.ended)
+	}
+}
+
+// note passes on an error of the hardware, ending the device if it is lost.
+func (d *Device) note(err error) error {
+	if err != nil && errors.Is(err, driver.ErrDeviceLost) {
+		d.end(err)
+	}
+	return err
+}
+
+// leave undoes an increment of waiters.
+func (d *Device) leave() {
+	d.waiters--
+	if d.closed && d.waiters == 0 {
+		d.release()
+	}
+}
+
+func (d *Device) release() {
+	for b := range d.pool.blocks {
+		d.hardware.FreeBuffer(b.memory)
+	}
+	d.hardware.Close()
+	d.hardware, d.planner, d.kernels = nil, nil, nil
+	d.pool, d.batch = pool{}, batch{}
+}

@@ -1,0 +1,232 @@
+package gpu
+
+import (
+	"slices"
+
+	"github.com/tilemat/tilemat/internal/driver"
+	"github.com/tilemat/tilemat/shaders"
+)
+
+const (
+	// firstBatch is the count of launches submitted together after a wait. It
+	// is small so that an idle GPU starts soon, and doubles up to MaxBatch.
+	firstBatch = 16
+	// worthSubmitting is the Work that takes a fast GPU about as long as a
+	// submission takes the host.
+	worthSubmitting = 2e9
+	// riskySize is the size of buffer from which an allocation is likely enough
+	// to fail that its launches are kept apart from others until that is known.
+	riskySize = 4 << 20
+)
+
+// batch is the launches that have not been submitted.
+type batch struct {
+	ticket ticket // 0 while there are none
+	count  int
+	limit  int
+	work   float64
+	// doomed are the blocks to destroy after the submission.
+	doomed []*block
+}
+
+func (b *batch) names(blk *block) bool { return b.ticket != 0 && blk.batch == b.ticket }
+
+type kernel struct {
+	compiled Kernel
+	origin   doubt
+}
+
+// run is the shaders.Queue of the primitive that is being planned. Its slices
+// are reused, so that a launch allocates nothing.
+type run struct {
+	device  *Device
+	meter   *driver.Meter
+	temps   []*buffer
+	written []*buffer
+	bound   []*buffer
+	launch  Launch
+}
+
+// Run implements driver.Device.
+func (d *Device) Run(op driver.Op, meter *driver.Meter) error {
+	return d.Queue(meter, func(planner *shaders.Planner, _ shaders.Queue) error { return planner.Plan(op) })
+}
+
+// Queue is Run for those who need the device's planner or launch programs of
+// their own, as a tuner does. The device is locked while f runs.
+func (d *Device) Queue(meter *driver.Meter, f func(*shaders.Planner, shaders.Queue) error) error {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.err != nil {
+		return d.err
+	}
+	r := &d.run
+	r.meter = meter
+	err := f(d.planner, r)
+	if err != nil {
+		// What earlier launches wrote is half a result.
+		for _, b := range r.written {
+			b.contents.err = err
+		}
+	}
+	for _, b := range r.temps {
+		d.free(b)
+	}
+	r.meter, r.temps, r.written = nil, r.temps[:0], r.written[:0]
+	return err
+}
+
+// Temp implements shaders.Queue.
+func (r *run) Temp(size int) (driver.Buffer, error) {
+	b, err := r.device.alloc(size)
+	if err != nil {
+		return nil, err
+	}
+	r.temps = append(r.temps, b)
+	return b, nil
+}
+
+// Launch implements shaders.Queue.
+func (r *run) Launch(l *shaders.Launch) error {
+	d := r.device
+	if l.Grid[0] == 0 || l.Grid[1] == 0 {
+		return d.err
+	}
+	if err := r.bind(l); err != nil {
+		return err
+	}
+	k, isNew, err := d.kernel(l.Program)
+	if err != nil {
+		return err
+	}
+
+	// One bad launch takes its whole batch with it, so a risky one goes alone.
+	alone := isNew && k.origin.newest != 0
+	inputs := k.origin
+	for _, b := range r.bound {
+		inputs.join(&b.contents)
+		if b.size >= riskySize && d.checks.update(&b.block.origin) == nil && b.block.origin.newest != 0 {
+			alone = true
+		}
+	}
+	if alone || d.batch.work+l.Work > d.planner.MaxWork {
+		d.submit()
+	}
+	if err := r.record(k, l); err != nil {
+		return err
+	}
+
+	if d.batch.ticket == 0 {
+		d.batch.ticket = d.checks.issue()
+	}
+	own := doubtOf(d.batch.ticket)
+	inputs.join(&own)
+	for i, b := range r.bound {
+		b.used, b.block.batch = true, d.batch.ticket
+		if l.Program.Writes[i] {
+			b.contents.join(&inputs)
+			r.written = append(r.written, b)
+		}
+	}
+	d.batch.count++
+	d.batch.work += l.Work
+	if full := d.batch.count >= d.batch.limit; full || alone || d.batch.work >= worthSubmitting {
+		if full {
+			d.batch.limit = min(2*d.batch.limit, MaxBatch)
+		}
+		d.submit()
+	}
+	return d.err
+}
+
+// bind resolves the buffers of l into r.bound. It refuses here what the
+// hardware would refuse only with the whole batch.
+func (r *run) bind(l *shaders.Launch) error {
+	d, limits := r.device, &r.device.info.Limits
+	if min(l.Grid[0], l.Grid[1]) < 0 || max(l.Grid[0], l.Grid[1]) > limits.MaxGroups {
+		return driver.Errorf(driver.ErrValidation, "kernel %s: a grid of %d×%d is past the limit of %d",
+			l.Program.Name, l.Grid[0], l.Grid[1], limits.MaxGroups)
+	}
+	if n := len(l.Buffers); n != len(l.Program.Writes) || n > limits.MaxBindings || len(l.Params) > shaders.MaxParams {
+		return driver.Errorf(driver.ErrValidation, "kernel %s cannot take %d buffers and %d parameters",
+			l.Program.Name, n, len(l.Params))
+	}
+	r.bound = r.bound[:0]
+	for _, b := range l.Buffers {
+		buf, err := d.own(b)
+		if err != nil {
+			return err
+		}
+		if slices.Contains(r.bound, buf) {
+			return driver.Errorf(driver.ErrValidation, "kernel %s binds one buffer twice", l.Program.Name)
+		}
+		if err := d.checks.update(&buf.contents); err != nil {
+			return err
+		}
+		r.bound = append(r.bound, buf)
+	}
+	return d.err
+}
+
+// record hands the launch to the hardware.
+func (r *run) record(k *kernel, l *shaders.Launch) error {
+	d := r.device
+	if d.err != nil {
+		return d.err
+	}
+	r.launch = Launch{Kernel: k.compiled, Buffers: r.launch.Buffers[:0], Params: l.Params, Grid: l.Grid}
+	for _, b := range r.bound {
+		r.launch.Buffers = append(r.launch.Buffers, b.block.memory)
+	}
+	if d.info.Timestamps {
+		r.launch.Meter = r.meter
+	}
+	err := d.hardware.Launch(&r.launch)
+	if d.madeRoom(err) {
+		err = d.hardware.Launch(&r.launch)
+	}
+	if err == nil && r.meter != nil {
+		r.meter.Launches.Add(1)
+	}
+	return d.note(err)
+}
+
+// kernel returns the compiled form of p. A failure that shows at once is not
+// cached, as it may pass.
+func (d *Device) kernel(p *shaders.Program) (k *kernel, isNew bool, err error) {
+	if k := d.kernels[p]; k != nil {
+		if err := d.checks.update(&k.origin); err != nil {
+			delete(d.kernels, p)
+			return nil, false, err
+		}
+		return k, false, nil
+	}
+	// The GPU can work while the host compiles.
+	if d.submit(); d.err != nil {
+		return nil, false, d.err
+	}
+	compiled, outcome, err := d.hardware.Compile(p)
+	if err != nil {
+		return nil, false, d.note(err)
+	}
+	k = &kernel{compiled: compiled, origin: d.expect(outcome)}
+	d.kernels[p] = k
+	return k, true, nil
+}
+
+// submit starts the open batch. If that fails, so do the buffers that it wrote.
+func (d *Device) submit() {
+	b := d.batch
+	if b.ticket == 0 || d.err != nil {
+		return
+	}
+	d.batch = batch{limit: b.limit}
+	if outcome, err := d.hardware.Submit(); outcome != nil {
+		d.watch(b.ticket, outcome)
+	} else {
+		d.checks.record(b.ticket, d.note(err))
+	}
+	for _, blk := range b.doomed {
+		d.destroy(blk)
+	}
+}

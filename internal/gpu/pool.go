@@ -1,0 +1,121 @@
+package gpu
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/tilemat/tilemat/internal/driver"
+)
+
+// block is one allocation of the hardware. Blocks are never divided, as WebGPU
+// forbids reading and writing one buffer through two bindings.
+type block struct {
+	memory Memory
+	size   int
+	// origin is the allocation's own chance of having failed.
+	origin doubt
+	// batch is the ticket of the last batch that named the block.
+	batch ticket
+	// older and newer link the idle blocks in the order in which they were freed.
+	older, newer *block
+}
+
+// pool keeps freed blocks for reuse, by size class.
+type pool struct {
+	blocks map[*block]struct{} // all, idle or not
+	total  int64
+
+	idle           map[int][]*block // oldest first
+	oldest, newest *block
+	idleCount      int
+	idleBytes      int64
+	maxIdleBytes   int64
+}
+
+const (
+	smallestClass = 256
+	maxIdleCount  = 4096
+)
+
+func newPool(info *driver.Info) pool {
+	// Memory that the host shares is given back sooner.
+	limit := int64(512 << 20)
+	if info.Kind == driver.DiscreteGPU {
+		limit = 2 << 30
+		if info.Limits.Memory > 0 {
+			limit = info.Limits.Memory / 4
+		}
+	}
+	return pool{blocks: map[*block]struct{}{}, idle: map[int][]*block{}, maxIdleBytes: limit}
+}
+
+// sizeClass rounds size up to one of eight steps between powers of two, which
+// wastes at most an eighth, but never past largest.
+func sizeClass(size, largest int) int {
+	if size <= smallestClass {
+		return smallestClass
+	}
+	step := max(1<<(bits.Len(uint(size-1))-4), smallestClass)
+	last := (size - 1) &^ (step - 1)
+	return last + min(step, largest-last)
+}
+
+// take returns an idle block of a class, or nil. It prefers the newest, which
+// is likeliest to have bind groups and to lie in a cache.
+func (p *pool) take(class int) *block {
+	list := p.idle[class]
+	if len(list) == 0 {
+		return nil
+	}
+	return p.remove(list[len(list)-1])
+}
+
+// takeOldest returns the block that has been idle longest, or nil.
+func (p *pool) takeOldest() *block {
+	if p.oldest == nil {
+		return nil
+	}
+	return p.remove(p.oldest)
+}
+
+// remove takes out b, which must be the oldest or the newest of its class.
+func (p *pool) remove(b *block) *block {
+	list := p.idle[b.size]
+	if last := len(list) - 1; list[last] == b {
+		p.idle[b.size] = slices.Delete(list, last, last+1)
+	} else {
+		list[0] = nil
+		p.idle[b.size] = list[1:]
+	}
+	if b.older != nil {
+		b.older.newer = b.newer
+	} else {
+		p.oldest = b.newer
+	}
+	if b.newer != nil {
+		b.newer.older = b.older
+	} else {
+		p.newest = b.older
+	}
+	b.older, b.newer = nil, nil
+	p.idleCount--
+	p.idleBytes -= int64(b.size)
+	return b
+}
+
+func (p *pool) put(b *block) {
+	p.idle[b.size] = append(p.idle[b.size], b)
+	b.older = p.newest
+	if p.newest != nil {
+		p.newest.newer = b
+	} else {
+		p.oldest = b
+	}
+	p.newest = b
+	p.idleCount++
+	p.idleBytes += int64(b.size)
+}
+
+func (p *pool) overfull() bool {
+	return p.idleBytes > p.maxIdleBytes || p.idleCount > maxIdleCount
+}
