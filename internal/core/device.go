@@ -1,0 +1,84 @@
+// Package core is the matrix API without element types in its signatures.
+//
+// Package tilemat is a typed face over it and documents what each operation
+// means; blas, linalg and wasm share it, so that nothing is compiled once per
+// type. Scalars travel as complex128 and elements as little-endian bytes.
+//
+// Every operation is a [Call]. Only functions that take a context can wait, and
+// no lock is held while they do.
+package core
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+
+	"github.com/tilemat/tilemat/internal/backend"
+	"github.com/tilemat/tilemat/internal/driver"
+)
+
+// Device is an open back end, with its accounts. It is safe for concurrent use.
+type Device struct {
+	drv     driver.Device
+	info    *driver.Info
+	closed  atomic.Bool
+	memory  memory
+	profile profile
+	// checksMu guards the exchange of a storage's index checks.
+	checksMu sync.Mutex
+
+	passedOver []backend.Candidate
+}
+
+// Place is where a new matrix is made: a *Device, or a *Scope that then owns it.
+type Place interface {
+	// Begin starts an operation there.
+	Begin(name string) *Call
+}
+
+// NewDevice takes over an open back end.
+func NewDevice(drv driver.Device) *Device {
+	d := &Device{drv: drv, info: drv.Info()}
+	d.memory.floor = collectionFloor(d.info.Limits)
+	d.memory.threshold = d.memory.floor
+	return d
+}
+
+// Driver returns the back end.
+func (d *Device) Driver() driver.Device { return d.drv }
+
+// Info describes the device. The caller must not change the result.
+func (d *Device) Info() *driver.Info {
+	if d == nil || d.info == nil {
+		return &driver.Info{}
+	}
+	return d.info
+}
+
+// String returns the name that opens the device, such as "opencl:1".
+func (d *Device) String() string {
+	switch {
+	case d == nil || d.info == nil:
+		return "no device"
+	case d.info.Index == 0:
+		return d.info.Backend
+	}
+	return driver.Sprintf("%s:%d", d.info.Backend, d.info.Index)
+}
+
+// Wait returns when all queued work is done.
+func (d *Device) Wait(ctx context.Context) error {
+	c := d.Begin("Wait")
+	if c.Yield(ctx) {
+		c.Fail(d.drv.Wait(ctx))
+	}
+	return c.End()
+}
+
+// Close releases the device and its matrices. A second Close does nothing.
+func (d *Device) Close() error {
+	if d == nil || d.drv == nil || d.closed.Swap(true) {
+		return nil
+	}
+	return d.drv.Close()
+}

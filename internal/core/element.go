@@ -1,0 +1,100 @@
+package core
+
+import (
+	"encoding/binary"
+	"math"
+	"unsafe"
+
+	"github.com/x448/float16"
+
+	"github.com/tilemat/tilemat/internal/driver"
+)
+
+// Bytes returns the memory of s, whose elements hold no pointers.
+func Bytes[T any](s []T) []byte {
+	var element T
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(s))), len(s)*int(unsafe.Sizeof(element)))
+}
+
+// HalfBits returns the half-precision value nearest to x.
+func HalfBits(x float64) uint16 {
+	// Rounding to odd on the way keeps the second rounding from meeting a false tie.
+	f := float32(x)
+	if bits := math.Float32bits(f); float64(f) != x && !math.IsNaN(x) && bits&1 == 0 {
+		if math.Abs(float64(f)) > math.Abs(x) {
+			f = math.Float32frombits(bits - 1)
+		} else {
+			f = math.Float32frombits(bits + 1)
+		}
+	}
+	return float16.Fromfloat32(f).Bits()
+}
+
+// HalfValue returns the value of half-precision bits.
+func HalfValue(bits uint16) float32 { return float16.Frombits(bits).Float32() }
+
+// Decode returns the element at the start of b.
+func Decode(t driver.DType, b []byte) complex128 {
+	var x float64
+	switch t {
+	case driver.Float32:
+		x = float64(math.Float32frombits(binary.LittleEndian.Uint32(b)))
+	case driver.Float64:
+		x = math.Float64frombits(binary.LittleEndian.Uint64(b))
+	case driver.Int32:
+		x = float64(int32(binary.LittleEndian.Uint32(b)))
+	case driver.Float16:
+		x = float64(HalfValue(binary.LittleEndian.Uint16(b)))
+	case driver.Complex64, driver.Complex128:
+		return complex(real(Decode(t.Real(), b)), real(Decode(t.Real(), b[t.Size()/2:])))
+	}
+	return complex(x, 0)
+}
+
+// Encode stores v, rounded to t, at the start of b.
+func Encode(t driver.DType, b []byte, v complex128) {
+	switch x := real(v); t {
+	case driver.Float32:
+		binary.LittleEndian.PutUint32(b, math.Float32bits(float32(x)))
+	case driver.Float64:
+		binary.LittleEndian.PutUint64(b, math.Float64bits(x))
+	case driver.Int32:
+		binary.LittleEndian.PutUint32(b, uint32(int32(x)))
+	case driver.Float16:
+		binary.LittleEndian.PutUint16(b, HalfBits(x))
+	case driver.Complex64, driver.Complex128:
+		Encode(t.Real(), b, v)
+		Encode(t.Real(), b[t.Size()/2:], complex(imag(v), 0))
+	}
+}
+
+// Scalar returns v as an element of type t. It rounds, but fails the call
+// rather than drop an imaginary part or change an integer.
+func (c *Call) Scalar(t driver.DType, v complex128) complex128 {
+	switch x := real(v); {
+	case imag(v) != 0 && !t.IsComplex():
+		c.Failf(ErrType, "the scalar %v is complex, and the matrix is %v", v, t)
+	case t == driver.Int32 && (x != math.Trunc(x) || x < math.MinInt32 || x > math.MaxInt32):
+		c.Failf(ErrType, "the scalar %v is not an int32", x)
+	case t == driver.Float16:
+		return complex(float64(HalfValue(HalfBits(x))), 0)
+	}
+	return v
+}
+
+// typeSet is the element types for which an operation is defined.
+type typeSet uint8
+
+const (
+	realTypes    typeSet = 1<<driver.Float32 | 1<<driver.Float64 | 1<<driver.Float16
+	complexTypes typeSet = 1<<driver.Complex64 | 1<<driver.Complex128
+	floatTypes           = realTypes | complexTypes
+	orderedTypes         = realTypes | 1<<driver.Int32
+	allTypes             = orderedTypes | complexTypes
+)
+
+func (c *Call) require(types typeSet, t driver.DType) {
+	if types&(1<<t) == 0 {
+		c.Failf(driver.ErrUnsupported, "not defined for %v: convert the matrix first", t)
+	}
+}

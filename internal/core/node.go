@@ -1,0 +1,99 @@
+package core
+
+import (
+	"sync/atomic"
+
+	"github.com/tilemat/tilemat/internal/driver"
+)
+
+// A formula appends to e the instructions of one element-wise step, given the
+// values of its arguments.
+type formula func(e *driver.Expr, x, y, z driver.Value) driver.Value
+
+// A node is the value behind a handle: a view of storage, a formula over other
+// nodes, or a window on another node. It never changes.
+//
+// Handles, running calls and the nodes of links count their references to it.
+// Nodes that a call makes for its own use are not counted.
+type node struct {
+	// view always gives shape and type, and the rest only with a store.
+	view    driver.Operand
+	store   *storage
+	formula formula
+	window  *window
+	args    [3]*node
+	refs    atomic.Int32
+	// size counts the formulas below, once for each path, up to maxNodeSize.
+	size int32
+}
+
+// maxNodeSize is the size from which an expression is only known to be large.
+const maxNodeSize = 64
+
+// viewNode returns an uncounted node for an operand that the call keeps alive.
+func viewNode(o driver.Operand) *node { return &node{view: o} }
+
+// formulaNode returns f of args, whose shapes broadcast to rows×cols.
+func formulaNode(t driver.DType, rows, cols int, f formula, args ...*node) *node {
+	n := &node{view: driver.Dense(nil, t, rows, cols), formula: f, size: 1}
+	for i, a := range args {
+		n.args[i] = a
+		n.size = min(n.size+a.size, maxNodeSize)
+	}
+	return n
+}
+
+// derive returns f of n and of others that broadcast to n's shape.
+func (n *node) derive(t driver.DType, f formula, others ...*node) *node {
+	args := [3]*node{n}
+	copy(args[1:], others)
+	return formulaNode(t, n.view.Rows, n.view.Cols, f, args[:1+len(others)]...)
+}
+
+// stored reports whether view locates n's elements.
+func (n *node) stored() bool { return n.formula == nil && n.window == nil }
+
+// tryRetain adds a reference, unless another goroutine has just dropped the last.
+func (n *node) tryRetain() bool {
+	for {
+		refs := n.refs.Load()
+		if refs == 0 {
+			return false
+		}
+		if n.refs.CompareAndSwap(refs, refs+1) {
+			return true
+		}
+	}
+}
+
+// retain adds a reference. The first makes a new node count its own, to others.
+func (n *node) retain() *node {
+	if n.refs.Add(1) > 1 {
+		return n
+	}
+	if n.store != nil {
+		n.store.refs.Add(1)
+	}
+	for _, a := range n.args {
+		if a != nil {
+			a.retain()
+		}
+	}
+	return n
+}
+
+// release drops a reference. It loops, as a chain of links may be of any length.
+func (n *node) release() {
+	var buffer [8]*node
+	pending := append(buffer[:0], n)
+	for len(pending) > 0 {
+		n, pending = pending[len(pending)-1], pending[:len(pending)-1]
+		if n == nil || n.refs.Add(-1) > 0 {
+			continue
+		}
+		if n.store != nil {
+			n.store.release()
+		}
+		pending = append(pending, n.args[:]...)
+	}
+}

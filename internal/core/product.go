@@ -1,0 +1,51 @@
+package core
+
+import "github.com/tilemat/tilemat/internal/driver"
+
+// checkFactors fails the call unless a·b is defined.
+func (c *Call) checkFactors(a, b *driver.Operand) {
+	c.SameType(a.Type, b.Type)
+	if a.Cols != b.Rows {
+		c.Failf(ErrShape, "cannot multiply %s by %s: the inner dimensions differ", ShapeOf(*a), ShapeOf(*b))
+	}
+}
+
+// runGemm runs the product that the call's gemmOp describes.
+func (c *Call) runGemm(alpha, beta complex128) {
+	g := &c.gemmOp
+	g.Alpha, g.Beta = alpha, beta
+	c.Run(g)
+	g.A.Buf, g.B.Buf, g.C.Buf = nil, nil, nil
+}
+
+// MatMul returns the matrix product m·b.
+func (m *Matrix) MatMul(b *Matrix) *Matrix {
+	c := m.Begin("MatMul")
+	g := &c.gemmOp
+	g.A, g.B = c.Input(m), c.Input(b)
+	c.checkFactors(&g.A, &g.B)
+	g.C = c.Scratch(g.A.Type, g.A.Rows, g.B.Cols)
+	product := c.Matrix(g.C)
+	c.runGemm(1, 0)
+	_ = c.End() // the product carries it
+	return product
+}
+
+// Gemm sets m to alpha·a·b + beta·m.
+func (m *Matrix) Gemm(alpha complex128, a, b *Matrix, beta complex128) error {
+	c := m.Begin("Gemm")
+	g := &c.gemmOp
+	g.C = c.target(m, beta == 0).view
+	g.A, g.B = c.Input(a), c.Input(b)
+	c.checkFactors(&g.A, &g.B)
+	c.SameType(g.C.Type, g.A.Type)
+	if g.C.Rows != g.A.Rows || g.C.Cols != g.B.Cols {
+		c.Failf(ErrShape, "the product of %s and %s does not fit a %s target", ShapeOf(g.A), ShapeOf(g.B), ShapeOf(g.C))
+	}
+	if g.A.Buf == g.C.Buf || g.B.Buf == g.C.Buf {
+		g.A, g.B = c.Apart(g.A, g.C), c.Apart(g.B, g.C)
+	}
+	t := g.C.Type.Compute()
+	c.runGemm(c.Scalar(t, alpha), c.Scalar(t, beta))
+	return c.End()
+}
