@@ -71,6 +71,8 @@ func (d *Device) dispatch(op driver.Op) error {
 	switch op := op.(type) {
 	case *driver.Gemm:
 		d.gemm(op)
+	case *driver.TriangularSolve:
+		d.triangularSolve(op)
 	case *driver.Map:
 		d.mapExpr(op)
 	case *driver.Reduce:
