@@ -105,6 +105,13 @@ func (c *Call) Failf(cause error, format string, args ...any) {
 	}
 }
 
+// Blame adds to the call's error the name of the argument that caused it.
+func (c *Call) Blame(argument string) {
+	if c.err != nil {
+		c.err = driver.Errorf(c.err, "%v (argument %s)", c.err, argument)
+	}
+}
+
 // pass records an error that already names the operation it came from.
 func (c *Call) pass(err error) {
 	if c.err == nil {
@@ -305,6 +312,15 @@ func (c *Call) pinnedStorage(b driver.Buffer) *storage {
 		}
 	}
 	return nil
+}
+
+// StorageLength returns the count of elements in the storage behind o, which
+// came from Input or Output. Of a computed input, only o's own are known.
+func (c *Call) StorageLength(o driver.Operand) int {
+	if s := c.pinnedStorage(o.Buf); s != nil {
+		return int(s.elements)
+	}
+	return o.Rows * o.Cols
 }
 
 // Result ends the call and returns Matrix(o).
