@@ -1,0 +1,198 @@
+package delimited
+
+import (
+	"bytes"
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/tilemat/tilemat/internal/matfile/table"
+	"github.com/tilemat/tilemat/internal/matfile/text"
+)
+
+// kind is what a cell holds.
+type kind uint8
+
+const (
+	empty   kind = iota
+	missing      // a word for NaN
+	number
+	nearNumber // text that was probably meant as a value, and so is no name: 2O, 5 kg, #REF!
+	word
+	kinds
+)
+
+// A value is the reading of a cell.
+type value struct {
+	z       complex128
+	fit     table.Fit
+	complex bool // whether it was written with an imaginary part
+	grouped bool // or with thousands separators
+}
+
+var (
+	missingWords      = []string{"na", "n/a", "#n/a", "<na>", "null", "none"}
+	spreadsheetErrors = []string{"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!", "#SPILL!", "#CALC!"}
+)
+
+func isSpreadsheetError(b []byte) bool { return slices.Contains(spreadsheetErrors, string(trim(b))) }
+
+// cellReader finds what single cells mean.
+type cellReader struct {
+	parser    text.Parser
+	missing   []string // the user's words for NaN
+	delimiter byte
+}
+
+func (r *cellReader) isDeclaredMissing(c cell) bool {
+	return len(r.missing) > 0 && slices.Contains(r.missing, string(c.text))
+}
+
+func (r *cellReader) isMissing(c cell) bool {
+	if v, ok := text.ParseNonFinite(c.text); ok {
+		return math.IsNaN(v)
+	}
+	return r.isDeclaredMissing(c) || len(c.text) <= 4 && slices.Contains(missingWords, strings.ToLower(string(c.text)))
+}
+
+// kind classifies a cell, whichever the decimal mark is.
+func (r *cellReader) kind(c cell) kind {
+	switch s := toASCII(c.text); {
+	case len(s) == 0:
+		return empty
+	case r.isMissing(c):
+		return missing
+	case r.reads(c, '.') || r.reads(c, ','):
+		return number
+	case isNearNumber(s):
+		return nearNumber
+	}
+	return word
+}
+
+func (r *cellReader) reads(c cell, mark byte) bool {
+	_, ok := r.read(c, mark)
+	return ok
+}
+
+// read returns the number in a cell, given the decimal mark.
+func (r *cellReader) read(c cell, mark byte) (value, bool) {
+	s := toASCII(c.text)
+	if len(s) == 0 || s[len(s)-1] == ',' {
+		return value{}, false // "1," is a cell with its delimiter
+	}
+	if v, ok := r.readReal(s, mark); ok {
+		return v, true
+	}
+	// Between unquoted commas, "5 200" is more likely the seam in "1,5 200,5".
+	if digits, ok := ungroup(s, mark, c.quoted || r.delimiter != ','); ok {
+		v, ok := r.readReal(digits, mark)
+		v.grouped = true
+		return v, ok
+	}
+	switch {
+	case bytes.EqualFold(s, []byte("true")):
+		return value{z: 1}, true
+	case bytes.EqualFold(s, []byte("false")):
+		return value{}, true
+	}
+	return r.readComplex(s, mark)
+}
+
+func (r *cellReader) readReal(s []byte, mark byte) (value, bool) {
+	v, fit, ok := r.parser.Parse(s, mark)
+	if !ok {
+		v, ok = text.ParseNonFinite(s)
+	}
+	return value{z: complex(v, 0), fit: fit}, ok
+}
+
+// readComplex reads (1+2j), 1-2i or 2j, and the (1+-2j) of older NumPy.
+func (r *cellReader) readComplex(s []byte, mark byte) (value, bool) {
+	if len(s) > 2 && s[0] == '(' && s[len(s)-1] == ')' {
+		s = s[1 : len(s)-1]
+	}
+	if last := s[len(s)-1]; last != 'j' && last != 'i' {
+		return value{}, false
+	}
+	s = s[:len(s)-1]
+	realText, imagText := []byte("0"), s
+	for i := 1; i < len(s); i++ {
+		if (s[i] == '+' || s[i] == '-') && s[i-1]|0x20 != 'e' {
+			realText, imagText = trim(s[:i]), bytes.TrimPrefix(bytes.ReplaceAll(s[i:], []byte(" "), nil), []byte("+"))
+			break
+		}
+	}
+	re, realOK := r.readReal(realText, mark)
+	im, imagOK := r.readReal(imagText, mark)
+	return value{z: complex(real(re.z), real(im.z)), fit: max(re.fit, im.fit), complex: true}, realOK && imagOK
+}
+
+// toASCII respells what word processors and East Asian keyboards put in
+// numbers. A special space, which can only separate thousands, becomes '.
+func toASCII(s []byte) []byte {
+	if !slices.ContainsFunc(s, func(c byte) bool { return c >= utf8.RuneSelf }) {
+		return s
+	}
+	trimmed := strings.TrimFunc(text.String(s), func(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) })
+	return []byte(strings.Map(func(r rune) rune {
+		switch {
+		case r == '−':
+			return '-'
+		case r >= '！' && r <= '～':
+			return r - '！' + '!'
+		case r == '’', r >= utf8.RuneSelf && unicode.IsSpace(r):
+			return '\''
+		}
+		return r
+	}, strings.ReplaceAll(trimmed, "∞", "inf")))
+}
+
+// ungroup removes the separators from a number whose whole part is in groups of
+// exactly three digits.
+func ungroup(s []byte, mark byte, allowSpace bool) ([]byte, bool) {
+	start := len(s) - len(bytes.TrimLeft(s, "+-"))
+	end := start + countDigits(s[start:])
+	if end == start || end > start+3 || end == len(s) || s[start] == '0' {
+		return nil, false
+	}
+	separator := s[end]
+	if separator == mark || !strings.ContainsRune(".,' ", rune(separator)) || separator == ' ' && !allowSpace {
+		return nil, false
+	}
+	digits := slices.Clone(s[:end])
+	for ; end < len(s) && s[end] == separator; end += 4 {
+		if countDigits(s[end+1:]) != 3 {
+			return nil, false
+		}
+		digits = append(digits, s[end+1:end+4]...)
+	}
+	return append(digits, s[end:]...), end == len(s) || s[end] == mark
+}
+
+func countDigits(s []byte) int {
+	n := 0
+	for n < len(s) && s[n]-'0' <= 9 {
+		n++
+	}
+	return n
+}
+
+// isNearNumber reports whether text is a number with something small stuck to
+// it, or a spreadsheet's sign of a failed one. Dates and times are not.
+func isNearNumber(b []byte) bool {
+	s := strings.TrimLeftFunc(string(b), func(r rune) bool {
+		return strings.ContainsRune("+-–(<>~≈='. ", r) || unicode.Is(unicode.Sc, r)
+	})
+	if s == "" || isSpreadsheetError(b) {
+		return true
+	}
+	rest := strings.TrimLeft(s, "0123456789.,' ")
+	if countDigits([]byte(s)) == 0 || strings.Count(s, ".") > 1 && !strings.Contains(s, "..") {
+		return false
+	}
+	isDate := len(rest) > 1 && strings.ContainsRune("-/:", rune(rest[0]))
+	return !isDate && utf8.RuneCountInString(rest) <= 4
+}

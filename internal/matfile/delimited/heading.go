@@ -1,0 +1,196 @@
+package delimited
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/tilemat/tilemat/internal/matfile/table"
+)
+
+// A survey infers the layout of a file from the rows of its sample. Where it
+// can choose, it leaves a note; where either choice is likely, it fails.
+type survey struct {
+	*settings
+	notes     *table.Table
+	delimiter byte
+
+	above   []*row // the rows before the data, none empty
+	data    []*row // likewise
+	header  *row   // one of above, or nil
+	typical *row   // the last row with values
+}
+
+// splitHeadings divides the sample's rows into headings and data.
+func (s *survey) splitHeadings(all []*row) error {
+	rows := slices.DeleteFunc(slices.Clone(all), func(r *row) bool { return r.filled() == 0 })
+	s.typical = &row{}
+	for _, r := range rows {
+		if r.count[number] > 0 || r.count[missing] > 0 && s.typical.count[number] == 0 {
+			s.typical = r
+		}
+	}
+	if s.Header == nil {
+		first := s.findData(rows)
+		s.above, s.data = rows[:first], rows[first:]
+		return s.chooseHeader(all)
+	}
+	if *s.Header > len(rows) {
+		return table.Errorf(table.ErrOption, "%s: only %d rows were found at the top of the file", s.Hint("header", *s.Header), len(rows))
+	}
+	if s.above, s.data = rows[:*s.Header], rows[*s.Header:]; len(s.above) > 0 {
+		s.header = s.above[0]
+	}
+	return nil
+}
+
+// findData returns the index of the first row of data.
+func (s *survey) findData(rows []*row) int {
+	first, fullest := 0, 0
+	for i, r := range rows {
+		switch heading := s.isHeading(r, fullest > r.filled()); {
+		// Lines such as "Rows,3" are details of an export if a wider header follows.
+		case heading && (i == first || r.filled() > fullest):
+			first = i + 1
+		case i == first && fullest <= 1 && isNumberedHeader(r, rows[i+1:]):
+			return i + 1
+		case !heading && r.kind(0) != word:
+			return first
+		}
+		fullest = max(fullest, r.filled())
+	}
+	return first
+}
+
+// isHeading reports whether r cannot be data, were it at the top.
+func (s *survey) isHeading(r *row, belowFuller bool) bool {
+	crowns := r.crowns(s.typical)
+	switch {
+	case isRule(r), r.isQuotedAbove(s.typical):
+		return true
+	case r.count[word] <= r.count[nearNumber]:
+		return false
+	case r.count[number] > 0:
+		isTitle := r.kind(0) == word && s.typical.kind(0) == number && len(r.kinds) != len(s.typical.kinds)
+		return isTitle || crowns && areYears(r.numbers())
+	}
+	// A name and no values make a row of data if it says NA, or follows the header.
+	return crowns || r.filled() == r.count[word] && !belowFuller
+}
+
+// isRule reports whether r is the line of dashes under a header.
+func isRule(r *row) bool {
+	for _, c := range r.cells {
+		if len(c.text) > 0 && (len(c.text) < 3 || len(bytes.Trim(c.text, "-=:+")) > 0) {
+			return false
+		}
+	}
+	return true
+}
+
+// hasEmptyCorner reports whether r is an empty cell and then numbers, which is
+// how pandas writes numeric column names.
+func hasEmptyCorner(r *row) bool {
+	return r.kind(0) == empty && r.count[number] == len(r.kinds)-1
+}
+
+func isNumberedHeader(r *row, below []*row) bool {
+	if !hasEmptyCorner(r) || len(below) == 0 {
+		return false
+	}
+	_, count := column(below, 0)
+	return count[word] == len(below) || count[empty] == 0 && countsFrom(0, r.cells[1:])
+}
+
+// chooseHeader picks the fullest heading of the last paragraph before the data.
+func (s *survey) chooseHeader(all []*row) error {
+	if len(s.above) == 0 || len(s.data) == 0 {
+		return nil
+	}
+	last, width := s.above[len(s.above)-1], len(s.data[0].kinds)
+	end := slices.Index(all, last) + 1
+	adjoins := all[end] == s.data[0]
+	for i := end - 1; i >= 0 && all[i].filled() > 0; i-- {
+		r := all[i]
+		isTitle := r.filled() == 1 && r.kind(0) != empty && (width > 2 || width == 2 && !adjoins)
+		fits := r.width() <= width && len(r.kinds) >= width-1 && !isTitle && !isRule(r)
+		if fits && (s.header == nil || r.filled() >= s.header.filled()) {
+			s.header = r
+		}
+	}
+	// Between spaces, a title cannot be told from names of several words, and neither matters.
+	if s.header == nil && adjoins && last.filled() > 1 && s.delimiter != ' ' && !isRule(last) {
+		return s.headerMismatch(last)
+	}
+	return nil
+}
+
+func (s *survey) headerMismatch(header *row) error {
+	first := s.data[0]
+	cure := ""
+	if len(header.kinds) == len(first.kinds)-1 {
+		cure = "; if the first column holds row names, " + s.Hint("rowNames", true)
+	}
+	if s.delimiter == ',' && len(header.kinds) < len(first.kinds) {
+		cure += "; if the commas are decimal marks, " + s.Hint("decimal", "comma")
+	}
+	return table.Errorf(table.ErrAmbiguous, "line %d: the header %s has %s against %d on line %d. If it is a title, use %s%s",
+		header.line, quote(header.cells), plural(len(header.kinds), "cell"), len(first.kinds), first.line, s.Hint("skip", header.lastLine), cure)
+}
+
+// noteHeadings says what became of each row above the data, of which columns
+// are read.
+func (s *survey) noteHeadings(columns int) error {
+	if s.Header != nil {
+		return nil
+	}
+	var titles, subheadings tally
+	for _, r := range s.above {
+		switch {
+		case s.header == nil || r.line < s.header.line:
+			titles.add(&r.record)
+		case r == s.header, isRule(r):
+		case columns == 1:
+			return table.Errorf(table.ErrAmbiguous, "line %d: %s is not a number. If the header has two rows, use %s; if line %d is a title, %s",
+				r.line, quote(r.cells), s.Hint("header", 2), s.header.line, s.Hint("skip", s.header.lastLine))
+		default:
+			subheadings.add(&r.record)
+		}
+	}
+	if titles.count > 0 {
+		s.notes.Notef("took %s for a title: %s", titles.lines(), titles.text)
+	}
+	if s.header != nil {
+		s.notes.Notef("took line %d for the header: %s", s.header.line, quote(s.header.cells))
+	}
+	if subheadings.count > 0 {
+		s.notes.Notef("took %s for units or more of the header: %s", subheadings.lines(), subheadings.text)
+	}
+	return nil
+}
+
+// checkFirstRow looks for signs that the first row of data is a header of numbers.
+func (s *survey) checkFirstRow(hasNames bool) error {
+	if s.Header != nil || s.header != nil || len(s.data) < 2 {
+		return nil
+	}
+	first, numbers, next := s.data[0], s.data[0].numbers(), s.data[1].numbers()
+	below, _ := column(s.data[1:], 0)
+	years := areYears(numbers) && !areYears(next)
+	switch {
+	case years && hasNames && len(numbers) > 1, hasEmptyCorner(first) && len(below) > 1 && isIndex(below):
+		return table.Errorf(table.ErrAmbiguous, "line %d: %s may be a header or a row of numbers: use %s or %s",
+			first.line, quote(first.cells), s.headerHint(first), s.Hint("header", 0))
+	case years, hasEmptyCorner(first),
+		len(numbers) > 1 && countsFrom(0, numbers) && len(next) > 0 && bytes.IndexByte(next[0].text, '.') >= 0:
+		s.notes.Notef("read line %d as numbers: %s; if it is a header, use %s", first.line, quote(first.cells), s.headerHint(first))
+	}
+	return nil
+}
+
+// headerHint spells the options that make r, the first row of data, the header.
+func (s *survey) headerHint(r *row) string {
+	if len(s.above) > 0 {
+		return s.Hint("skip", r.line-1) + " with " + s.Hint("header", 1)
+	}
+	return s.Hint("header", 1)
+}

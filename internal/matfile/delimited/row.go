@@ -1,0 +1,129 @@
+package delimited
+
+import (
+	"bytes"
+	"strconv"
+
+	"github.com/tilemat/tilemat/internal/matfile/text"
+)
+
+// A row is a record of the sample, with its cells classified.
+type row struct {
+	record
+	kinds []kind
+	count [kinds]int
+}
+
+// classify returns the rows of the sample, without its comments.
+func classify(s *settings, sample []text.Line, reader *cellReader) []*row {
+	records := scanner{settings: s, next: replay(sample, endOfFile), delimiter: reader.delimiter}
+	var rows []*row
+	for {
+		record, err := records.scan()
+		if err != nil { // if it is more than the end, the reading proper will report it
+			return rows
+		}
+		if record.comment != nil {
+			continue
+		}
+		r := &row{record: *record, kinds: make([]kind, len(record.cells))}
+		records.record.cells, records.unquoted = nil, nil // the row keeps the scanner's storage
+		for i, c := range r.cells {
+			r.kinds[i] = reader.kind(c)
+			r.count[r.kinds[i]]++
+		}
+		rows = append(rows, r)
+	}
+}
+
+func (r *row) filled() int { return len(r.kinds) - r.count[empty] }
+
+// kind returns the kind of a cell, which is empty beyond the row's end.
+func (r *row) kind(column int) kind {
+	if column >= len(r.kinds) {
+		return empty
+	}
+	return r.kinds[column]
+}
+
+// width returns the count of cells up to the last that is filled.
+func (r *row) width() int {
+	n := len(r.kinds)
+	for n > 0 && r.kinds[n-1] == empty {
+		n--
+	}
+	return n
+}
+
+// numbers returns the cells that are numbers.
+func (r *row) numbers() []cell {
+	var cells []cell
+	for i, k := range r.kinds {
+		if k == number {
+			cells = append(cells, r.cells[i])
+		}
+	}
+	return cells
+}
+
+// crowns reports whether r has a word where the row of data has no text.
+func (r *row) crowns(data *row) bool {
+	for i, k := range r.kinds {
+		if k == word && data.kind(i) <= number {
+			return true
+		}
+	}
+	return false
+}
+
+// isQuotedAbove reports whether every cell of r is quoted, though the numbers of
+// the row of data are not and no comma forces it.
+func (r *row) isQuotedAbove(data *row) bool {
+	for i, c := range r.cells {
+		isCorner := i == 0 && len(c.text) == 0
+		if !isCorner && (!c.quoted || r.kinds[i] == number && bytes.IndexByte(c.text, ',') >= 0) {
+			return false
+		}
+	}
+	for i, k := range data.kinds {
+		if (k == number || k == missing) && !data.cells[i].quoted {
+			return true
+		}
+	}
+	return false
+}
+
+// column returns the cells of one column, and the count of each kind.
+func column(rows []*row, index int) (cells []cell, count [kinds]int) {
+	for _, r := range rows {
+		if count[r.kind(index)]++; index < len(r.cells) {
+			cells = append(cells, r.cells[index])
+		}
+	}
+	return cells, count
+}
+
+// countsFrom reports whether the cells are first, first+1, and so on.
+func countsFrom(first int, cells []cell) bool {
+	for i, c := range cells {
+		if string(c.text) != strconv.Itoa(first+i) {
+			return false
+		}
+	}
+	return len(cells) > 0
+}
+
+func isIndex(cells []cell) bool { return countsFrom(0, cells) || countsFrom(1, cells) }
+
+// areYears reports whether the cells are years in rising order.
+func areYears(cells []cell) bool {
+	last := 1799
+	for _, c := range cells {
+		year, err := strconv.Atoi(string(c.text))
+		if err != nil || year <= last || year > 2199 {
+			return false
+		}
+		last = year
+	}
+	return len(cells) > 0
+}

@@ -1,0 +1,133 @@
+package delimited
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/tilemat/tilemat/internal/driver"
+	"github.com/tilemat/tilemat/internal/matfile/table"
+	"github.com/tilemat/tilemat/internal/matfile/text"
+)
+
+// emptyFormat is the whole file of a matrix with no elements, whose shape no
+// rows could show.
+const emptyFormat = "# empty matrix, %d x %d\n"
+
+func readEmpty(sample []text.Line, o *table.Options) (*table.Table, bool) {
+	if len(sample) != 1 || len(sample[0].Text) > 64 {
+		return nil, false
+	}
+	var rows, cols uint32
+	_, err := fmt.Sscanf(string(sample[0].Text)+"\n", emptyFormat, &rows, &cols)
+	if err != nil || min(rows, cols) > 0 || max(rows, cols) > driver.MaxElements {
+		return nil, false
+	}
+	return &table.Table{Array: table.NewArray(o.TypeOr(driver.Float64), int(rows), int(cols))}, true
+}
+
+// Write writes t with its labels, so that Read finds them again unaided.
+func Write(w io.Writer, t *table.Table, delimiter byte) error {
+	if len(t.Data) == 0 {
+		_, err := fmt.Fprintf(w, emptyFormat, t.Rows, t.Cols)
+		return err
+	}
+	// A bufio.Writer keeps its first error, so only one write in a row is checked.
+	out := bufio.NewWriterSize(w, 64<<10)
+	if header := headerCells(t, delimiter); header != nil {
+		_, _ = out.WriteString(strings.Join(header, string(delimiter)) + "\n")
+	}
+	for i := range t.Rows {
+		if t.RowNames != nil {
+			_, _ = out.WriteString(label(t.RowNames[i], delimiter, false) + string(delimiter))
+		}
+		for j := range t.Cols {
+			if j > 0 {
+				_ = out.WriteByte(delimiter)
+			}
+			_, _ = out.Write(appendValue(out.AvailableBuffer(), t.At(i*t.Cols+j), t.Type.IsComplex()))
+		}
+		if err := out.WriteByte('\n'); err != nil {
+			return err
+		}
+	}
+	return out.Flush()
+}
+
+// appendValue writes a complex number as numpy.savetxt does.
+func appendValue(dst []byte, z complex128, isComplex bool) []byte {
+	if !isComplex {
+		return text.AppendNumber(dst, real(z))
+	}
+	dst = text.AppendNumber(append(dst, '('), real(z))
+	if !math.Signbit(imag(z)) || math.IsNaN(imag(z)) {
+		dst = append(dst, '+')
+	}
+	return append(text.AppendNumber(dst, imag(z)), "j)"...)
+}
+
+// headerCells returns the first line's cells, or nil if there need be none.
+// Row names that could pass for values are marked by an empty corner, as pandas
+// marks them; such column names by quoting them all.
+func headerCells(t *table.Table, delimiter byte) []string {
+	reader := cellReader{delimiter: delimiter}
+	isNoWord := func(name string) bool { return reader.kind(cell{trim([]byte(defuse(name))), true}) != word }
+	names, needsCorner := t.Header, slices.ContainsFunc(t.RowNames, isNoWord)
+	if names == nil && !needsCorner {
+		return nil
+	}
+	if names == nil {
+		for j := range t.Cols {
+			names = append(names, strconv.Itoa(j))
+		}
+	}
+	quoteAll := slices.ContainsFunc(names, isNoWord)
+	if t.RowNames != nil {
+		corner := t.Corner
+		if needsCorner {
+			corner = ""
+		}
+		names = slices.Concat([]string{corner}, names)
+	}
+	cells := make([]string, len(names))
+	for j, name := range names {
+		cells[j] = label(name, delimiter, quoteAll)
+	}
+	return cells
+}
+
+// label returns a name as a cell.
+func label(name string, delimiter byte, forceQuotes bool) string {
+	name = defuse(name)
+	if forceQuotes || strings.ContainsAny(name, "\"\n\t;|,#%`/"+string(delimiter)) || name == "" && delimiter == ' ' {
+		return `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
+	}
+	return name
+}
+
+// defuse puts an apostrophe before each character that could start a formula
+// in a spreadsheet: at the start of a name, and wherever a spreadsheet that
+// expects another delimiter would start a cell. Control characters become spaces.
+func defuse(name string) string {
+	if _, _, isNumber := (text.Parser{}).Parse([]byte(name), '.'); isNumber {
+		return name
+	}
+	var safe strings.Builder
+	atStart := true
+	for _, r := range name {
+		if unicode.IsControl(r) && r != '\n' {
+			r = ' '
+		}
+		if atStart && strings.ContainsRune("=+-@＝＋－＠", r) {
+			safe.WriteByte('\'')
+		}
+		safe.WriteRune(r)
+		atStart = strings.ContainsRune(",;|\n", r) || atStart && (r == '"' || unicode.IsSpace(r) || unicode.Is(unicode.Cf, r))
+	}
+	return safe.String()
+}

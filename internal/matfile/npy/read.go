@@ -1,0 +1,139 @@
+package npy
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+
+	"github.com/tilemat/tilemat/internal/matfile/table"
+)
+
+// Read reads an .npy file of size bytes, or of unknown size if that is negative.
+func Read(r io.Reader, size int64, o *table.Options) (*table.Table, error) {
+	h, err := readHeader(r)
+	if err != nil {
+		return nil, err
+	}
+	target := o.TypeOr(h.dtype.nearest)
+	if err := o.CheckSize(h.rows, h.cols, max(h.dtype.size, target.Size())); err != nil {
+		return nil, err
+	}
+	data, err := readData(r, h, size)
+	if err != nil {
+		return nil, err
+	}
+	if h.dtype.bigEndian {
+		for part := range slices.Chunk(data, h.dtype.partSize()) {
+			slices.Reverse(part)
+		}
+	}
+
+	t := &table.Table{Array: table.Array{Type: target, Rows: int(h.rows), Cols: int(h.cols), Data: data}}
+	if !h.dtype.native || target != h.dtype.nearest {
+		if err := convert(t, h, o); err != nil {
+			return nil, err
+		}
+	}
+	if h.fortran {
+		t.Rows, t.Cols = t.Cols, t.Rows
+		t.Array = t.Transposed()
+	}
+	// Reading to the end also makes a compressed stream check its sum.
+	extra, err := io.CopyN(io.Discard, r, 1)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	if extra > 0 {
+		t.Notef("the file goes on after the array, as when several are saved to it; only the first was read")
+	}
+	return t, nil
+}
+
+func readData(r io.Reader, h header, size int64) ([]byte, error) {
+	declared := int64(h.rows*h.cols) * int64(h.dtype.size)
+	short := func(present int64) error {
+		return table.Errorf(table.ErrFormat, "the data is short: %d bytes declared for the shape %d×%d, %d present",
+			declared, h.rows, h.cols, present)
+	}
+	// Where the size is unknown, memory is taken only as data arrives.
+	blockSize := int64(1 << 20)
+	if size >= 0 {
+		if size-h.length < declared {
+			return nil, short(size - h.length)
+		}
+		blockSize = declared
+	}
+	var blocks [][]byte
+	for present := int64(0); present < declared; {
+		block := make([]byte, min(blockSize, declared-present))
+		n, err := io.ReadFull(r, block)
+		present += int64(n)
+		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+			return nil, short(present)
+		} else if err != nil {
+			return nil, err
+		}
+		blocks = append(blocks, block)
+	}
+	if len(blocks) == 1 {
+		return blocks[0], nil
+	}
+	return bytes.Join(blocks, nil), nil
+}
+
+// convert replaces t's data, which is still in the file's dtype and order, by
+// elements of t's type.
+func convert(t *table.Table, h header, o *table.Options) error {
+	d, data := h.dtype, t.Data
+	decode := d.decoder(t.Type)
+	if d.partSize() > 8 {
+		var format string
+		var err error
+		if decode, format, err = longDoubleDecoder(data, d.partSize(), t.Type); err != nil {
+			return err
+		}
+		t.Notef("took the long doubles for %s", format)
+	}
+	t.Array = table.NewArray(t.Type, t.Rows, t.Cols)
+	for i := range t.Rows * t.Cols {
+		element := data[i*d.size:]
+		re, fit := decode(element)
+		im, imFit := 0.0, table.Exact
+		if d.kind == 'c' {
+			im, imFit = decode(element[d.partSize():])
+		}
+		if fit = max(fit, imFit, t.Set(i, complex(re, im))); !o.Accepts(fit) {
+			return o.Misfit(h.position(i), d.describe(element, complex(re, im)), t.Type, fit)
+		}
+	}
+	return nil
+}
+
+func (h header) position(index int) string {
+	i := uint64(index)
+	row, col := i/h.cols, i%h.cols
+	if h.fortran {
+		row, col = i%h.rows, i/h.rows
+	}
+	return fmt.Sprintf("row %d, column %d", row+1, col+1)
+}
+
+// describe returns an element as the file has it, given its nearest value.
+func (d dtype) describe(element []byte, nearest complex128) any {
+	switch {
+	case d.kind == 'i' || d.kind == 'u':
+		magnitude, negative := d.integer(element)
+		if negative {
+			return fmt.Sprintf("-%d", magnitude)
+		}
+		return magnitude
+	case d.partSize() > 8 && math.IsInf(real(nearest), 0):
+		return "the long double"
+	case d.partSize() > 8 && imag(nearest) == 0:
+		return fmt.Sprint("the long double near ", real(nearest))
+	}
+	return nearest
+}
