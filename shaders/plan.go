@@ -60,18 +60,84 @@ type Planner struct {
 	// MaxWork is the Work above which a launch is split.
 	MaxWork float64
 
-	lang  Language
-	info  *driver.Info
-	queue Queue
-	err   error
+	lang     Language
+	info     *driver.Info
+	queue    Queue
+	programs map[string]*Program
+	idle     []*kernel
+	// err is the first failure of the current Plan. Later steps do nothing, so
+	// that planners need not check each one.
+	err error
 }
 
 // NewPlanner returns a planner that sends its launches to queue.
 func NewPlanner(lang Language, info *driver.Info, queue Queue) *Planner {
-	return &Planner{MaxWork: 2e10, lang: lang, info: info, queue: queue}
+	// Each bound is well under a second on the slowest GPUs of its kind.
+	maxWork := 2e10
+	if info.Kind == driver.DiscreteGPU {
+		maxWork = 5e11
+	}
+	return &Planner{MaxWork: maxWork, lang: lang, info: info, queue: queue, programs: map[string]*Program{}}
 }
 
 // Plan queues the launches that carry out op.
 func (p *Planner) Plan(op driver.Op) error {
-	return driver.Errorf(driver.ErrUnsupported, "no kernel for %s", op.Name())
+	p.err = nil
+	p.run(op)
+	return p.err
+}
+
+// run plans op, which may be a step of another primitive.
+func (p *Planner) run(op driver.Op) {
+	switch op := op.(type) {
+	case *driver.Map:
+		p.planMap(op)
+	default:
+		p.fail(driver.Errorf(driver.ErrUnsupported, "no kernel for %s", op.Name()))
+	}
+}
+
+func (p *Planner) fail(err error) {
+	if p.err == nil {
+		p.err = err
+	}
+}
+
+// temp returns a row-major scratch matrix with any contents.
+func (p *Planner) temp(t driver.DType, rows, cols int) driver.Operand {
+	var buf driver.Buffer
+	if p.err == nil {
+		buf, p.err = p.queue.Temp(rows * cols * t.Size())
+	}
+	return driver.Dense(buf, t, rows, cols)
+}
+
+// software reports a GPU emulated on the CPU, where compiling costs more than
+// running, so that small kernels serve best.
+func (p *Planner) software() bool { return p.info.Kind == driver.SoftwareGPU }
+
+// emulated reports whether arithmetic on t is done in integers.
+func (p *Planner) emulated(t driver.DType) bool {
+	return t.Real() == driver.Float64 && !p.info.NativeFloat64
+}
+
+// vectors reports whether T4 is a vector type for t, with operators of its own.
+func (p *Planner) vectors(t driver.DType) bool { return !t.IsComplex() && !p.emulated(t) }
+
+// lanes returns the workgroup size for kernels that have no reason to pick another.
+func (p *Planner) lanes() int { return min(256, floorPow2(p.info.Limits.MaxInvocations)) }
+
+// cost returns the Work of one operation on t.
+func (p *Planner) cost(t driver.DType) float64 {
+	cost := 1.0
+	switch {
+	case p.emulated(t):
+		cost = 64
+	case t.Real() == driver.Float64:
+		cost = 2
+	}
+	if t.IsComplex() {
+		cost *= 4
+	}
+	return cost
 }

@@ -1,0 +1,34 @@
+// Unsigned 64-bit integers as vec2u: x is the low word and y the high.
+
+fn u64_add(a: vec2u, b: vec2u) -> vec2u {
+  let low = a.x + b.x;
+  return vec2u(low, a.y + b.y + u32(low < a.x));
+}
+
+fn u64_sub(a: vec2u, b: vec2u) -> vec2u { return vec2u(a.x - b.x, a.y - b.y - u32(a.x < b.x)); }
+fn u64_neg(a: vec2u) -> vec2u { return u64_sub(vec2u(), a); }
+fn u64_lt(a: vec2u, b: vec2u) -> bool { return a.y < b.y || (a.y == b.y && a.x < b.x); }
+
+fn u64_clz(a: vec2u) -> u32 {
+  return select(countLeadingZeros(a.y), 32u + countLeadingZeros(a.x), a.y == 0u);
+}
+
+// The shifts take n below 64. Shifting by 1 and 31 − n avoids a shift by 32.
+fn u64_shl(a: vec2u, n: u32) -> vec2u {
+  let s = n & 31u;
+  return select(vec2u(a.x << s, (a.y << s) | ((a.x >> 1u) >> (31u - s))), vec2u(0u, a.x << s), n >= 32u);
+}
+
+fn u64_shr(a: vec2u, n: u32) -> vec2u {
+  let s = n & 31u;
+  return select(vec2u((a.x >> s) | ((a.y << 1u) << (31u - s)), a.y >> s), vec2u(a.y >> s, 0u), n >= 32u);
+}
+
+// The high word of a·b, from 16-bit pieces.
+fn mul_high(a: u32, b: u32) -> u32 {
+  let first = (a >> 16u) * (b & 0xffffu) + (((a & 0xffffu) * (b & 0xffffu)) >> 16u);
+  let second = (a & 0xffffu) * (b >> 16u) + (first & 0xffffu);
+  return (a >> 16u) * (b >> 16u) + (first >> 16u) + (second >> 16u);
+}
+
+fn mul_wide(a: u32, b: u32) -> vec2u { return vec2u(a * b, mul_high(a, b)); }

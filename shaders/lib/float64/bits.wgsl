@@ -1,0 +1,26 @@
+// float64 by its bits, whether the device or softfloat/ computes with it.
+
+fn T_words(x: T) -> vec2u { return T_bits(x); }
+fn T_from_words(words: vec2u) -> T { return T_from_bits(words); }
+// These describe the high word.
+const T_FRACTION_BITS = 20u;
+const T_INFINITY = 0x7ff00000u;
+const T_BIAS = 1023;
+
+fn T_pi() -> T { return T_from_bits(vec2u(0x54442d18u, 0x400921fbu)); }
+fn T_ln2() -> T { return T_from_bits(vec2u(0xfefa39efu, 0x3fe62e42u)); }
+
+fn T_uniform(words: vec2u) -> T {
+  let integer = u64_shr(words.yx, 11u);
+  if ((integer.x | integer.y) == 0u) { return T(); }
+  let shift = u64_clz(integer) - 11u;
+  return T_from_bits(u64_shl(integer, shift) + vec2u(0u, (1021u - shift) << 20u));
+}
+
+// Cutting to float32 with a sticky last bit keeps the second rounding from
+// seeing a tie where there was none.
+fn T_round_half(x: T) -> f32 {
+  let bits = T_bits(x);
+  let sticky = u32((bits.x & 0x1fffffffu) != 0u) << 29u;
+  return f32_round_half(T_to_f32(T_from_bits(vec2u((bits.x & 0xe0000000u) | sticky, bits.y))));
+}
