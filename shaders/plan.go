@@ -90,6 +90,8 @@ func (p *Planner) Plan(op driver.Op) error {
 // run plans op, which may be a step of another primitive.
 func (p *Planner) run(op driver.Op) {
 	switch op := op.(type) {
+	case *driver.TriangularSolve:
+		p.planTriangularSolve(op)
 	case *driver.Map:
 		p.planMap(op)
 	default:

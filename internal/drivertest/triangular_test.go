@@ -108,9 +108,33 @@ func TestTriangularSolve(t *testing.T) {
 					}
 				}
 				if dtype != driver.Float16 {
+					checkExtremePivots(t, dev, dtype)
 					system{dtype: dtype, n: 100, rhs: 5, a: Layout{Storage: &storages[0]}, pivot: 1.0 / 16}.check(t, dev)
 				}
 			})
 		}
 	})
+}
+
+// checkExtremePivots solves a diagonal system whose quotients are exact, though
+// the reciprocals of its pivots are not, or are out of range.
+func checkExtremePivots(t *testing.T, dev driver.Device, dtype driver.DType) {
+	t.Helper()
+	huge, tiny := 0x1.8p127, 0x1p-120
+	if dtype.Real() == driver.Float64 {
+		huge, tiny = 0x1.8p1023, 0x1p-1060
+	}
+	for _, pivot := range []float64{49, 41, huge, tiny} {
+		memory := &Shadow{Type: dtype, Values: []complex128{complex(pivot, 0), complex(-pivot, 0)}}
+		buf := memory.Upload(t, dev)
+		a, b := driver.Dense(buf, dtype, 1, 1), driver.Dense(buf, dtype, 1, 1)
+		a.Storage, b.Offset = &driver.Storage{}, 1
+		if err := dev.Run(&driver.TriangularSolve{A: a, B: b}, nil); err != nil {
+			t.Fatal(err)
+		}
+		if got := Download(t, dev, buf, dtype, 2).Values[1]; got != -1 {
+			t.Errorf("%g/%g = %v, want -1", -pivot, pivot, got)
+		}
+		dev.Free(buf)
+	}
 }
