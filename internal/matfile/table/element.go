@@ -112,3 +112,15 @@ func (o *Options) Misfit(where string, value any, t driver.DType, fit Fit) error
 		return Errorf(ErrValue, "%s: %v cannot hold %v exactly; %s rounds it", where, t, value, o.Hint("round", t))
 	}
 }
+
+// Widened returns a with elements of type t, which must hold every value of a's.
+func (a Array) Widened(t driver.DType) Array {
+	if t == a.Type {
+		return a
+	}
+	wide := NewArray(t, a.Rows, a.Cols)
+	for i := range a.Rows * a.Cols {
+		wide.Set(i, a.At(i))
+	}
+	return wide
+}

@@ -1,0 +1,167 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tilemat/tilemat/internal/core"
+	"github.com/tilemat/tilemat/internal/driver"
+	"github.com/tilemat/tilemat/internal/matfile/table"
+)
+
+// A job is a command that reads matrix files, computes on a device and writes
+// a matrix. It owns the flags that all such commands share.
+type job struct {
+	cmd    *cobra.Command
+	input  inputFlags
+	output outputFlags
+	device *string
+
+	// prepare, if set, gives the type to compute in, from that of the files.
+	prepare func(driver.DType) driver.DType
+}
+
+// newJob returns a job whose files are the words after the first in use, as in
+// "solve A B". The caller sets j.cmd.RunE, most often to j.onDevice(...).
+func newJob(use, short, long string) *job {
+	j := newHostJob(use, short, long)
+	j.device = addDeviceFlag(j.cmd)
+	return j
+}
+
+// newHostJob is newJob for a command that needs no device.
+func newHostJob(use, short, long string) *job {
+	files := strings.Fields(use)[1:]
+	j := &job{cmd: &cobra.Command{
+		Use: use, Short: short, Long: strings.TrimSpace(short + ".\n\n" + long),
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) != len(files) {
+				return fmt.Errorf("%s takes one file for each of %s, and got %q", cmd.Name(), strings.Join(files, " "), args)
+			}
+			return nil
+		},
+	}}
+	j.cmd.Flags().SortFlags = false
+	j.output.add(j.cmd)
+	j.input.add(j.cmd)
+	return j
+}
+
+func addDeviceFlag(cmd *cobra.Command) *string {
+	return cmd.Flags().String("device", "", "compute on `NAME`, as 'tilemat devices' lists it (default $TILEMAT_DEVICE, else the best)")
+}
+
+// onDevice returns a RunE that puts the files on the device, all in one type,
+// and writes the matrix that compute returns.
+func (j *job) onDevice(compute func(ctx context.Context, in []*core.Matrix) (*core.Matrix, error)) func(*cobra.Command, []string) error {
+	return j.onTables(func(ctx context.Context, dev *core.Device, tables []*table.Table) (*table.Table, error) {
+		in := make([]*core.Matrix, len(tables))
+		for i, t := range tables {
+			if in[i] = upload(dev, t.Array); in[i].Err() != nil {
+				return nil, in[i].Err()
+			}
+		}
+		result, err := compute(ctx, in)
+		if err != nil {
+			return nil, err
+		}
+		return download(ctx, result)
+	})
+}
+
+// onTables is onDevice for a command that moves the data itself, or has a use
+// for the labels.
+func (j *job) onTables(compute func(context.Context, *core.Device, []*table.Table) (*table.Table, error)) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		tables, err := j.load(args)
+		if err != nil {
+			return err
+		}
+		var result *table.Table
+		attempt := func(dev *core.Device) (err error) {
+			result, err = compute(cmd.Context(), dev, tables)
+			return err
+		}
+		used, err := withDevice(*j.device, attempt)
+		named := *j.device != "" || os.Getenv("TILEMAT_DEVICE") != ""
+		if !named && used != "cpu" && errors.Is(err, driver.ErrUnsupported) {
+			say(cmd, "using the cpu device in place of %s: %v", used, err)
+			_, err = withDevice("cpu", attempt)
+		}
+		if err != nil {
+			return err
+		}
+		return j.output.write(cmd, result)
+	}
+}
+
+// withDevice runs use on the named device, and returns the back end's name.
+func withDevice(name string, use func(*core.Device) error) (string, error) {
+	dev, err := core.Open(name, driver.Options{})
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = dev.Close() }() // the result has been read, or there is an error already
+	return dev.Info().Backend, use(dev)
+}
+
+// load checks the flags, and reads the files into one element type.
+func (j *job) load(args []string) ([]*table.Table, error) {
+	if err := j.output.check(); err != nil {
+		return nil, err
+	}
+	tables, err := j.input.read(j.cmd, args)
+	if err != nil {
+		return nil, err
+	}
+	common := tables[0].Type
+	for _, t := range tables {
+		common = commonType(common, t.Type)
+	}
+	if j.input.typeName == "" && common == driver.Int32 {
+		common = driver.Float64 // integers would wrap, and divide wrongly
+	}
+	if j.prepare != nil {
+		common = j.prepare(common)
+	}
+	for _, t := range tables {
+		t.Array = t.Widened(common)
+	}
+	return tables, nil
+}
+
+// commonType returns the smallest type that holds every value of a and of b.
+func commonType(a, b driver.DType) driver.DType {
+	isSingle := func(t driver.DType) bool { return t.Real().Compute() == driver.Float32 }
+	switch single, isComplex := isSingle(a) && isSingle(b), a.IsComplex() || b.IsComplex(); {
+	case a == b:
+		return a
+	case single && isComplex:
+		return driver.Complex64
+	case single:
+		return driver.Float32
+	case isComplex:
+		return driver.Complex128
+	}
+	return driver.Float64
+}
+
+// floating is a job's prepare for what needs float32 or better.
+func floating(t driver.DType) driver.DType { return commonType(t, driver.Float32) }
+
+func upload(dev *core.Device, a table.Array) *core.Matrix {
+	return core.FromBytes(dev, a.Type, a.Rows, a.Cols, a.Data)
+}
+
+func download(ctx context.Context, m *core.Matrix) (*table.Table, error) {
+	data, err := m.Data(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &table.Table{Array: table.Array{Type: m.Type(), Rows: m.Rows(), Cols: m.Cols(), Data: data}}, nil
+}

@@ -1,0 +1,87 @@
+// Command tilemat computes with matrix files on the GPU or the CPU. Results go
+// to standard output or a file, and messages to standard error.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+)
+
+// The exit statuses, besides 0.
+const (
+	exitFailure     = 1
+	exitUsage       = 2
+	exitInterrupted = 130
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, func() {
+		stop() // a second signal ends the process at once
+		// A read from a terminal or a call into a driver cannot be cancelled.
+		time.Sleep(2 * time.Second)
+		os.Exit(exitInterrupted)
+	})
+	os.Exit(run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
+
+// run runs one command line and returns its exit status.
+func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	root := newRootCommand()
+	root.SetArgs(append([]string{}, args...)) // cobra takes nil for os.Args
+	root.SetIn(stdin)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	accepted := false
+	root.PersistentPreRun = func(*cobra.Command, []string) { accepted = true }
+
+	cmd, err := root.ExecuteContextC(ctx)
+	switch {
+	case err == nil:
+		return 0
+	case ctx.Err() != nil:
+		say(cmd, "interrupted")
+		return exitInterrupted
+	case !accepted || errors.As(err, new(usageError)):
+		say(cmd, "%v\nRun '%s --help' for usage.", err, cmd.CommandPath())
+		return exitUsage
+	}
+	say(cmd, "%v", err)
+	return exitFailure
+}
+
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "tilemat",
+		Short: "Compute with matrix files on the GPU or the CPU",
+		Long: `Compute with matrix files on the GPU or the CPU.
+
+A file is .npy, .npz (FILE.npz:NAME picks an array), Matrix Market or delimited
+text, gzipped or not; - is standard input. The result is CSV on standard output
+unless -o names a file.`,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.AddCommand(
+		newDevicesCommand(),
+		newMatMulCommand(),
+		newConvertCommand(),
+	)
+	return root
+}
+
+// usageError marks a fault in the command line that only the command can find.
+type usageError struct{ error }
+
+// say writes a message to standard error.
+func say(cmd *cobra.Command, format string, args ...any) {
+	cmd.PrintErrln("tilemat:", fmt.Sprintf(format, args...))
+}
