@@ -1,0 +1,209 @@
+package opencl
+
+import (
+	"errors"
+
+	"github.com/tilemat/tilemat/internal/driver"
+	"github.com/tilemat/tilemat/internal/gpu"
+	"github.com/tilemat/tilemat/shaders"
+	"github.com/tilemat/tilemat/shaders/clc"
+)
+
+// hardware implements gpu.Hardware on one in-order command queue.
+type hardware struct {
+	device  deviceID
+	context clContext
+	queue   clQueue
+	// mapper is a second queue, on which mapping staging memory waits for nothing.
+	mapper       clQueue
+	buildOptions string
+	kernels      []*kernel
+
+	// inFlight marks the ends of the latest batches.
+	inFlight [gpu.MaxInFlight]clEvent
+	batches  int
+	timed    []timedLaunch
+
+	uploads   uploadRing
+	downloads gpu.Staging
+}
+
+type kernel struct {
+	name          string
+	program       clProgram
+	handle        clKernel
+	global, local [2]uintptr
+}
+
+type timedLaunch struct {
+	event clEvent
+	meter *driver.Meter
+}
+
+func newHardware(d found, timing bool) (*hardware, error) {
+	// Warnings are off because some drivers print them to standard error.
+	h := &hardware{device: d.id, buildOptions: "-cl-std=CL1.2 -w"}
+	if d.id.number(deviceSingleFPConfig)&fpCorrectlyRoundedDivideSqrt != 0 {
+		h.buildOptions += " -cl-fp32-correctly-rounded-divide-sqrt"
+	}
+	var properties uintptr
+	if timing {
+		properties = queueProfiling
+	}
+	var s status
+	if h.context, s = d.id.newContext(d.platform); s == success {
+		h.queue, s = h.context.newQueue(d.id, properties)
+	}
+	if s == success {
+		h.mapper, s = h.context.newQueue(d.id, 0)
+	}
+	if s != success {
+		h.queue.release()
+		h.context.release()
+		return nil, s.err("create a context")
+	}
+	return h, nil
+}
+
+func (h *hardware) NewBuffer(size int) (gpu.Memory, gpu.Outcome, error) {
+	m, err := h.allocate(size)
+	if errors.Is(err, driver.ErrOutOfMemory) {
+		// Freed buffers hold their memory until the work on them is done.
+		if err = h.queue.finish().lost(); err == nil {
+			m, err = h.allocate(size)
+		}
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	return &m, nil, nil
+}
+
+func (h *hardware) allocate(size int) (clMem, error) {
+	// Drivers allocate on first use. Forcing that for a large buffer makes Alloc
+	// the call that fails, while its caller can still free something.
+	const worthCommitting = 16 << 20
+	m, s := h.context.newBuffer(memReadWrite, size)
+	if s == success && size >= worthCommitting {
+		if s = h.queue.commit(m); s != success {
+			m.release()
+		}
+	}
+	if s != success {
+		return 0, s.err(driver.Sprintf("allocate %d bytes", size))
+	}
+	return m, nil
+}
+
+func (h *hardware) FreeBuffer(m gpu.Memory) { m.(*clMem).release() }
+
+func (h *hardware) Compile(p *shaders.Program) (gpu.Kernel, gpu.Outcome, error) {
+	source, err := clc.Translate(p.Source)
+	if err != nil {
+		return nil, nil, driver.Errorf(driver.ErrCompile, "kernel %s failed to compile: %v", p.Name, err)
+	}
+	k := &kernel{name: p.Name, local: [2]uintptr{uintptr(p.Invocations), 1}}
+	var s status
+	if k.program, s = h.context.newProgram(source); s != success {
+		return nil, nil, s.err("load kernel " + p.Name)
+	}
+	if s = k.program.build(h.device, h.buildOptions); s == success {
+		k.handle, s = k.program.newKernel("tilemat_main")
+	}
+	if s != success {
+		defer k.program.release()
+		return nil, nil, driver.Errorf(driver.ErrCompile, "kernel %s failed to compile (OpenCL error %d): %s",
+			p.Name, int(s), k.program.buildLog(h.device))
+	}
+	h.kernels = append(h.kernels, k)
+	return k, nil, nil
+}
+
+func (h *hardware) Launch(l *gpu.Launch) error {
+	k := l.Kernel.(*kernel)
+	s := k.setArguments(l)
+	if s == success {
+		var event *clEvent
+		if l.Meter != nil {
+			event = new(clEvent)
+		}
+		k.global = [2]uintptr{uintptr(l.Grid[0]) * k.local[0], uintptr(l.Grid[1])}
+		if s = h.queue.launch(k.handle, &k.global, &k.local, event); s == success && event != nil {
+			h.timed = append(h.timed, timedLaunch{*event, l.Meter})
+		}
+	}
+	if s != success {
+		return s.err("launch kernel " + k.name)
+	}
+	return nil
+}
+
+func (k *kernel) setArguments(l *gpu.Launch) status {
+	for i, m := range l.Buffers {
+		if s := k.handle.setBuffer(i, m.(*clMem)); s != success {
+			return s
+		}
+	}
+	if len(l.Params) == 0 {
+		return success
+	}
+	return k.handle.setWords(len(l.Buffers), l.Params)
+}
+
+func (h *hardware) Submit() (gpu.Outcome, error) {
+	timed := h.timed
+	h.timed = nil
+	err := h.flush()
+	if len(timed) == 0 {
+		return nil, err
+	}
+	return func() error {
+		for _, t := range timed {
+			if err == nil {
+				err = t.event.wait().lost()
+				t.meter.Nanos.Add(t.event.nanoseconds())
+			}
+			t.event.release()
+		}
+		return err
+	}, nil
+}
+
+// flush starts the queued work, and waits if the host is too far ahead.
+func (h *hardware) flush() error {
+	marker, s := h.queue.marker()
+	if s != success {
+		return s.lost()
+	}
+	slot := &h.inFlight[h.batches%len(h.inFlight)]
+	h.batches++
+	oldest := *slot
+	*slot = marker
+	defer oldest.release()
+	if s = h.queue.flush(); s == success && oldest != 0 {
+		s = oldest.wait()
+	}
+	return s.lost()
+}
+
+func (h *hardware) Close() {
+	h.queue.finish()
+	for _, e := range h.inFlight {
+		e.release()
+	}
+	for _, t := range h.timed {
+		t.event.release()
+	}
+	for _, k := range h.kernels {
+		k.handle.release()
+		k.program.release()
+	}
+	for _, segment := range h.uploads.segments {
+		h.unpin(segment)
+	}
+	h.downloads.Drain(func(p any) { h.unpin(p.(*pinned)) })
+	h.mapper.finish()
+	h.mapper.release()
+	h.queue.release()
+	h.context.release()
+}
