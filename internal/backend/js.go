@@ -2,7 +2,10 @@
 
 package backend
 
+import "github.com/tilemat/tilemat/webgpu"
+
 // backends is in order of preference among equal devices.
 var backends = []backend{
+	{"webgpu", webgpu.List, webgpu.Open},
 	cpuBackend,
 }

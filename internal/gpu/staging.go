@@ -7,8 +7,10 @@ import (
 )
 
 // Staging keeps the host-visible buffers that downloads have finished with, as
-// making one costs more than the copy that it serves. The zero value is empty.
+// making one costs more than the copy that it serves. The zero value is empty,
+// and safe for concurrent use.
 type Staging struct {
+	mu    sync.Mutex
 	idle  map[int][]any
 	bytes int
 }
@@ -20,6 +22,8 @@ func StagingSize(size int) int { return max(4096, 1<<bits.Len(uint(size-1))) }
 
 // Take returns a kept buffer of the given StagingSize, or nil.
 func (s *Staging) Take(size int) any {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	list := s.idle[size]
 	if len(list) == 0 {
 		return nil
@@ -31,6 +35,8 @@ func (s *Staging) Take(size int) any {
 
 // Keep stores a buffer, or reports false if enough are kept already.
 func (s *Staging) Keep(buffer any, size int) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	if s.bytes+size > maxStagingBytes {
 		return false
 	}
@@ -44,12 +50,14 @@ func (s *Staging) Keep(buffer any, size int) bool {
 
 // Drain hands every kept buffer to release.
 func (s *Staging) Drain(release func(buffer any)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	for _, list := range s.idle {
 		for _, buffer := range list {
 			release(buffer)
 		}
 	}
-	*s = Staging{}
+	s.idle, s.bytes = nil, 0
 }
 
 // Copy is copy on several threads, as one alone moves less than PCIe does.

@@ -1,0 +1,104 @@
+//go:build js
+
+package webgpu
+
+import (
+	"context"
+	"syscall/js"
+
+	"github.com/tilemat/tilemat/internal/driver"
+	"github.com/tilemat/tilemat/internal/gpu"
+)
+
+// maxScratch is small enough to stay in a cache between its two copies.
+const maxScratch = 1 << 20
+
+func (d *device) write(dst object, offset int, src []byte) {
+	if need := min(len(src), maxScratch); need > d.scratchSize {
+		d.scratchSize = gpu.StagingSize(need)
+		d.scratch = js.Global().Get("Uint8Array").New(d.scratchSize)
+	}
+	for len(src) > 0 {
+		size := js.CopyBytesToJS(d.scratch, src)
+		d.writeArray(dst, offset, d.scratch, size)
+		offset, src = offset+size, src[size:]
+	}
+}
+
+// writeArray writes the first size bytes of a Uint8Array.
+func (d *device) writeArray(dst object, offset int, src js.Value, size int) {
+	d.calls.writeBuffer.of(d.queue, "writeBuffer").Invoke(d.queue, dst, offset, src, 0, size)
+}
+
+// mapping is a request to map the start of a buffer.
+type mapping struct {
+	dev     *device
+	buffer  object
+	size    int
+	promise promises
+}
+
+func (d *device) mapForReading(buffer object, size int) *mapping {
+	const modeRead = 1
+	return &mapping{d, buffer, size, gather(buffer.Call("mapAsync", modeRead, 0, size))}
+}
+
+// wait blocks until the buffer is mapped. Nobody else can reach the buffer, so
+// only the loss of the device can stop that, though it may be announced later.
+func (m *mapping) wait() error {
+	result := m.promise.wait()[0]
+	if err := m.dev.checkLost(); err != nil || !result.rejected {
+		return err
+	}
+	return errLost(messageOf(result.value))
+}
+
+// use passes size bytes of the mapped range, from skip on, to f as a Uint8Array.
+func (m *mapping) use(skip, size int, f func(bytes js.Value)) error {
+	var bytes js.Value
+	message, thrown := catch(func() {
+		bytes = js.Global().Get("Uint8Array").New(m.buffer.Call("getMappedRange", 0, m.size), skip, size)
+	})
+	if thrown { // destroying a device unmaps its buffers
+		return errLost(message)
+	}
+	return m.dev.try(func() { f(bytes) })
+}
+
+func (m *mapping) copyTo(dst []byte, skip int) error {
+	return m.use(skip, len(dst), func(bytes js.Value) { js.CopyBytesToGo(dst, bytes) })
+}
+
+func (m *mapping) unmap() { m.buffer.Call("unmap") }
+
+// jsDevice adds to the executor what driver.JSDevice asks for.
+type jsDevice struct {
+	*gpu.Device
+	dev *device
+}
+
+// publish returns the device as Open gives it out.
+func publish(executor *gpu.Device, h *hardware) driver.JSDevice { return &jsDevice{executor, h.dev} }
+
+func (d *jsDevice) WriteJS(b driver.Buffer, offset int, src js.Value) error {
+	size := src.Length()
+	return d.WriteWith(b, offset, size, func(m gpu.Memory) error {
+		return d.dev.try(func() { d.dev.writeArray(m.(*buffer).handle, offset, src, size) })
+	})
+}
+
+func (d *jsDevice) ReadJS(ctx context.Context, b driver.Buffer, offset int, dst js.Value) error {
+	return d.ReadWith(ctx, b, offset, dst.Length(), func(part gpu.Download, skip, from, to int) error {
+		return part.(*download).mapping.use(skip, to-from, func(bytes js.Value) { dst.Call("set", bytes, from) })
+	})
+}
+
+func (d *jsDevice) GPUDevice() js.Value { return d.dev.handle }
+
+func (d *jsDevice) GPUBuffer(b driver.Buffer) (js.Value, error) {
+	m, err := d.Expose(b)
+	if err != nil {
+		return js.Undefined(), err
+	}
+	return m.(*buffer).handle, nil
+}

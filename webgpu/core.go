@@ -1,0 +1,304 @@
+package webgpu
+
+import (
+	"encoding/binary"
+	"errors"
+
+	"github.com/tilemat/tilemat/internal/driver"
+	"github.com/tilemat/tilemat/internal/gpu"
+	"github.com/tilemat/tilemat/shaders"
+)
+
+// The core is written against the types device, object and mapping, which each
+// binding defines with the same methods. Calls of a device go inside its guard,
+// which gathers their errors.
+
+// Buffer usages, which are the same numbers in C and in JavaScript.
+const (
+	usageMapRead      = 0x001
+	usageMapWrite     = 0x002
+	usageCopySrc      = 0x004
+	usageCopyDst      = 0x008
+	usageVertex       = 0x020
+	usageUniform      = 0x040
+	usageStorage      = 0x080
+	usageQueryResolve = 0x200
+
+	// matrixUsage also lets a caller who shares the device draw from a matrix.
+	matrixUsage = usageStorage | usageCopySrc | usageCopyDst | usageVertex
+)
+
+const (
+	// paramsAlignment divides every dynamic offset.
+	paramsAlignment = 256
+	// paramsBinding is the size at which every kernel's parameters are bound,
+	// so that kernels can share bind groups.
+	paramsBinding = (4*shaders.MaxParams + paramsAlignment - 1) / paramsAlignment * paramsAlignment
+	paramsSize    = gpu.MaxBatch * paramsBinding
+	maxBindGroups = 2048
+)
+
+// task says what a guarded call was for: it decides what errors to look for,
+// and what they mean.
+type task struct {
+	kind   taskKind
+	kernel string
+	size   int
+}
+
+type taskKind uint8
+
+const (
+	queueing taskKind = iota
+	allocating
+	compiling
+)
+
+// failed returns the error for a message of the device.
+func (t task) failed(outOfMemory bool, message string) error {
+	switch {
+	case outOfMemory && t.kind == allocating:
+		return driver.Errorf(driver.ErrOutOfMemory, "out of memory: the GPU has no room for %d bytes: %s", t.size, message)
+	case outOfMemory:
+		return driver.Errorf(driver.ErrOutOfMemory, "out of memory: %s", message)
+	case t.kind == compiling:
+		return driver.Errorf(driver.ErrCompile, "kernel %s failed to compile: %s", t.kernel, message)
+	}
+	return driver.Errorf(driver.ErrValidation, "%v: %s", driver.ErrValidation, message)
+}
+
+// hardware implements gpu.Hardware. It records launches in Go and encodes them
+// all on submission, so a launch itself makes no foreign call.
+type hardware struct {
+	dev *device
+
+	// params is the one uniform buffer. Each batch overwrites it from the start,
+	// which is safe because the write is queued behind the batch before.
+	params     object
+	paramBytes []byte
+	dispatches []dispatch
+
+	layouts   map[layoutKey]*layout
+	pipelines []*pipeline
+	groups    map[groupKey]*bindGroup
+	buffers   uint64 // how many were ever made
+
+	staging gpu.Staging
+	timer   *timer // nil without timestamps
+}
+
+type buffer struct {
+	handle object
+	id     uint64
+}
+
+type layoutKey struct {
+	buffers int
+	writes  uint32 // a bit for each
+}
+
+type layout struct{ group, pipeline object }
+
+type pipeline struct {
+	handle object
+	layout *layout
+}
+
+type groupKey struct {
+	layout  *layout
+	buffers [gpu.MaxBindings]uint64
+}
+
+type bindGroup struct {
+	handle object
+	layout *layout
+	// pending holds the buffers until the first submission makes the handle.
+	pending []object
+	made    bool
+}
+
+type dispatch struct {
+	pipeline *pipeline
+	group    *bindGroup
+	params   int // an offset
+	grid     [2]int
+	meter    *driver.Meter
+}
+
+func newHardware(dev *device, timestamps bool) (*hardware, error) {
+	h := &hardware{
+		dev:        dev,
+		paramBytes: make([]byte, 0, paramsSize),
+		layouts:    map[layoutKey]*layout{},
+		groups:     map[groupKey]*bindGroup{},
+	}
+	// Should these small allocations fail late, so does every batch.
+	_, err := dev.guard(task{kind: allocating, size: paramsSize}, func() {
+		h.params = dev.newBuffer(paramsSize, usageUniform|usageCopyDst)
+		if timestamps {
+			h.timer = newTimer(dev)
+		}
+	})
+	if err != nil {
+		h.Close()
+		return nil, err
+	}
+	return h, nil
+}
+
+func (h *hardware) NewBuffer(size int) (gpu.Memory, gpu.Outcome, error) {
+	handle, outcome, err := h.allocate(size, matrixUsage)
+	if err != nil {
+		return nil, nil, err
+	}
+	h.buffers++
+	return &buffer{handle, h.buffers}, outcome, nil
+}
+
+func (h *hardware) allocate(size, usage int) (handle object, outcome gpu.Outcome, err error) {
+	for retried := false; ; retried = true {
+		outcome, err = h.dev.guard(task{kind: allocating, size: size}, func() { handle = h.dev.newBuffer(size, usage) })
+		if err == nil {
+			return handle, outcome, nil
+		}
+		h.dev.destroyBuffer(handle)
+		if retried || !errors.Is(err, driver.ErrOutOfMemory) {
+			return handle, nil, err
+		}
+		h.dev.reclaim()
+	}
+}
+
+func (h *hardware) FreeBuffer(m gpu.Memory) { h.dev.destroyBuffer(m.(*buffer).handle) }
+
+func (h *hardware) Compile(p *shaders.Program) (gpu.Kernel, gpu.Outcome, error) {
+	key := layoutKey{buffers: len(p.Writes)}
+	for i, writes := range p.Writes {
+		if writes {
+			key.writes |= 1 << i
+		}
+	}
+	k := &pipeline{layout: h.layouts[key]}
+	known := k.layout != nil
+	outcome, err := h.dev.guard(task{kind: compiling, kernel: p.Name}, func() {
+		if !known {
+			k.layout = h.dev.newLayout(p.Writes)
+		}
+		k.handle = h.dev.newPipeline(p, k.layout)
+	})
+	if err != nil {
+		h.dev.releasePipeline(k.handle)
+		if !known && k.layout != nil {
+			h.dev.releaseLayout(k.layout)
+		}
+		return nil, nil, err
+	}
+	h.layouts[key] = k.layout
+	h.pipelines = append(h.pipelines, k)
+	return k, outcome, nil
+}
+
+func (h *hardware) Launch(l *gpu.Launch) error {
+	k := l.Kernel.(*pipeline)
+	key := groupKey{layout: k.layout}
+	for i, m := range l.Buffers {
+		key.buffers[i] = m.(*buffer).id
+	}
+	group := h.groups[key]
+	if group == nil {
+		group = &bindGroup{layout: k.layout, pending: make([]object, len(l.Buffers))}
+		for i, m := range l.Buffers {
+			group.pending[i] = m.(*buffer).handle
+		}
+		h.groups[key] = group
+	}
+	offset := (len(h.paramBytes) + paramsAlignment - 1) &^ (paramsAlignment - 1)
+	h.paramBytes = h.paramBytes[:offset+4*len(l.Params)]
+	for i, word := range l.Params {
+		binary.LittleEndian.PutUint32(h.paramBytes[offset+4*i:], word)
+	}
+	h.dispatches = append(h.dispatches, dispatch{k, group, offset, l.Grid, l.Meter})
+	return nil
+}
+
+func (h *hardware) Submit() (gpu.Outcome, error) {
+	var meters []*driver.Meter
+	outcome, err := h.dev.guard(task{}, func() {
+		h.dev.write(h.params, 0, h.paramBytes)
+		encoder := h.dev.newEncoder()
+		meters = h.encode(encoder)
+		if len(meters) > 0 {
+			h.timer.resolve(h.dev, encoder, len(meters))
+		}
+		h.dev.submit(encoder)
+	})
+	h.paramBytes, h.dispatches = h.paramBytes[:0], h.dispatches[:0]
+	// Groups of destroyed buffers are never asked for again, and go with the rest.
+	if err != nil || len(h.groups) > maxBindGroups {
+		h.dropBindGroups()
+	}
+	if err == nil && len(meters) > 0 {
+		return h.collectTimes(meters, outcome), nil
+	}
+	return outcome, err
+}
+
+// encode records the batch as one pass for each run of launches with the same
+// meter, and returns the meters of the passes that are timed.
+func (h *hardware) encode(encoder object) (meters []*driver.Meter) {
+	for rest := h.dispatches; len(rest) > 0; {
+		meter := rest[0].meter
+		var pass object
+		if meter == nil {
+			pass = h.dev.beginPass(encoder)
+		} else {
+			pass = h.dev.beginTimedPass(encoder, h.timer.queries, 2*len(meters))
+			meters = append(meters, meter)
+		}
+		var current *pipeline
+		for ; len(rest) > 0 && rest[0].meter == meter; rest = rest[1:] {
+			d := &rest[0]
+			if g := d.group; !g.made {
+				g.handle = h.dev.newBindGroup(g.layout, g.pending, h.params)
+				g.made, g.pending = true, nil
+			}
+			if d.pipeline != current {
+				current = d.pipeline
+				h.dev.setPipeline(pass, current.handle)
+			}
+			h.dev.dispatch(pass, d.group.handle, d.params, d.grid)
+		}
+		h.dev.endPass(pass)
+	}
+	return meters
+}
+
+func (h *hardware) dropBindGroups() {
+	for _, g := range h.groups {
+		if g.made {
+			h.dev.releaseBindGroup(g.handle)
+		}
+	}
+	clear(h.groups)
+}
+
+func (h *hardware) Write(m gpu.Memory, offset int, src []byte) error {
+	return h.dev.try(func() { h.dev.write(m.(*buffer).handle, offset, src) })
+}
+
+func (h *hardware) Close() {
+	h.dropBindGroups()
+	for _, k := range h.pipelines {
+		h.dev.releasePipeline(k.handle)
+	}
+	for _, l := range h.layouts {
+		h.dev.releaseLayout(l)
+	}
+	h.staging.Drain(func(b any) { h.dev.destroyBuffer(b.(object)) })
+	h.dev.destroyBuffer(h.params)
+	if h.timer != nil {
+		h.dev.destroyBuffer(h.timer.resolved)
+		h.dev.destroyQuerySet(h.timer.queries)
+	}
+	h.dev.close()
+}

@@ -1,0 +1,64 @@
+package webgpu
+
+import "github.com/tilemat/tilemat/internal/gpu"
+
+// download implements gpu.Download with a staging buffer that is being mapped.
+type download struct {
+	owner    *hardware
+	staging  object
+	capacity int
+	mapping  *mapping
+	// causes are the late results of making the staging buffer and of the copy.
+	// Either explains a failure better than the mapping does, and a refused copy
+	// leaves old bytes that map without complaint.
+	causes [2]gpu.Outcome
+	mapped bool
+}
+
+func (h *hardware) Read(m gpu.Memory, offset, size int) (gpu.Download, error) {
+	return h.download(m.(*buffer).handle, offset, size)
+}
+
+func (h *hardware) download(src object, offset, size int) (gpu.Download, error) {
+	d := &download{owner: h, capacity: gpu.StagingSize(size)}
+	var err error
+	if kept := h.staging.Take(d.capacity); kept != nil {
+		d.staging = kept.(object)
+	} else if d.staging, d.causes[0], err = h.allocate(d.capacity, usageMapRead|usageCopyDst); err != nil {
+		return nil, err
+	}
+	d.causes[1], err = h.dev.guard(task{}, func() {
+		encoder := h.dev.newEncoder()
+		h.dev.copy(encoder, src, offset, d.staging, size)
+		h.dev.submit(encoder)
+		d.mapping = h.dev.mapForReading(d.staging, size)
+	})
+	if err != nil {
+		d.Release()
+		return nil, err
+	}
+	return d, nil
+}
+
+func (d *download) Wait() error {
+	err := d.mapping.wait()
+	for _, outcome := range d.causes {
+		if outcome == nil {
+			continue
+		}
+		if cause := outcome(); cause != nil {
+			return cause
+		}
+	}
+	d.mapped = err == nil
+	return err
+}
+
+func (d *download) CopyTo(dst []byte, skip int) error { return d.mapping.copyTo(dst, skip) }
+
+func (d *download) Release() {
+	dev := d.owner.dev
+	if !d.mapped || dev.try(d.mapping.unmap) != nil || !d.owner.staging.Keep(d.staging, d.capacity) {
+		dev.destroyBuffer(d.staging)
+	}
+}

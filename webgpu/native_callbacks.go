@@ -1,0 +1,67 @@
+//go:build !js
+
+package webgpu
+
+import (
+	"strings"
+	"sync"
+	"sync/atomic"
+)
+
+// A process has few C callbacks, so there is one of each kind, and its user
+// data is a key of listeners. The library runs them inside our own calls, all
+// of which hold the lock of the device concerned.
+var (
+	listeners    sync.Map
+	lastListener atomic.Uintptr
+)
+
+func listen(listener any) (id uintptr) {
+	id = lastListener.Add(1)
+	listeners.Store(id, listener)
+	return id
+}
+
+type callbackTable struct{ deviceMade, lost, failed, mapped uintptr }
+
+var callbacks = sync.OnceValue(func() callbackTable {
+	return callbackTable{
+		deviceMade: callbackAfterTwo(onDeviceMade),
+		lost:       callbackAfterTwo(onLost),
+		failed:     callbackAfterTwo(onError),
+		mapped:     callbackAfterOne(onMapped),
+	}
+})
+
+func onDeviceMade(status, handle uintptr, message string, id uintptr) {
+	listener, _ := listeners.Load(id)
+	if d, ok := listener.(*device); ok && uint32(status) == statusSuccess {
+		d.handle = object(handle)
+	} else if ok {
+		d.err = d.task.failed(false, message)
+	}
+}
+
+func onLost(_, _ uintptr, message string, id uintptr) {
+	listener, _ := listeners.Load(id)
+	if d, ok := listener.(*device); ok && d.lost == nil {
+		d.lost = errLost(strings.Join(strings.Fields(message), " "))
+	}
+}
+
+func onError(_, kind uintptr, message string, id uintptr) {
+	listener, _ := listeners.Load(id)
+	if d, ok := listener.(*device); ok && d.err == nil {
+		d.err = d.task.failed(uint32(kind) == errorOutOfMemory, strings.TrimSpace(message))
+	}
+}
+
+func onMapped(status uintptr, message string, id uintptr) {
+	listener, _ := listeners.LoadAndDelete(id)
+	if m, ok := listener.(*mapping); ok {
+		m.done = true
+		if uint32(status) != statusSuccess {
+			m.err = task{}.failed(false, message)
+		}
+	}
+}

@@ -1,0 +1,58 @@
+package webgpu
+
+import (
+	"encoding/binary"
+
+	"github.com/tilemat/tilemat/internal/driver"
+	"github.com/tilemat/tilemat/internal/gpu"
+)
+
+// timer holds the timestamps at the start and the end of each pass of a batch.
+type timer struct {
+	queries  object
+	resolved object
+	// period is the length of a tick in nanoseconds.
+	period float64
+}
+
+const bytesPerPass = 2 * 8
+
+func newTimer(dev *device) *timer {
+	return &timer{
+		queries:  dev.newQuerySet(2 * gpu.MaxBatch),
+		resolved: dev.newBuffer(bytesPerPass*gpu.MaxBatch, usageQueryResolve|usageCopySrc),
+		period:   dev.timestampPeriod(),
+	}
+}
+
+func (t *timer) resolve(dev *device, encoder object, passes int) {
+	dev.resolveQueries(encoder, t.queries, 2*passes, t.resolved)
+}
+
+// collectTimes extends the outcome, which may be nil, of the batch just
+// submitted by adding the time of each pass to its meter. If the times cannot
+// be read they are left out: the results are no worse for it.
+func (h *hardware) collectTimes(meters []*driver.Meter, batch gpu.Outcome) gpu.Outcome {
+	ticks := make([]byte, bytesPerPass*len(meters))
+	download, err := h.download(h.timer.resolved, 0, len(ticks))
+	if err != nil {
+		return batch
+	}
+	return func() error {
+		defer download.Release()
+		arrived := download.Wait() == nil && download.CopyTo(ticks, 0) == nil
+		if batch != nil {
+			if err := batch(); err != nil {
+				return err
+			}
+		}
+		for i := 0; arrived && i < len(meters); i++ {
+			start := binary.LittleEndian.Uint64(ticks[bytesPerPass*i:])
+			end := binary.LittleEndian.Uint64(ticks[bytesPerPass*i+8:])
+			if end > start { // a GPU may reset its clock
+				meters[i].Nanos.Add(int64(float64(end-start) * h.timer.period))
+			}
+		}
+		return nil
+	}
+}
