@@ -27,6 +27,8 @@ type Call struct {
 	scope   *Scope
 	err     error
 	bytes   int64
+	// linked reports that the call has taken a linked matrix.
+	linked bool
 
 	pinned  []*node
 	scratch []*allocation
@@ -143,6 +145,7 @@ func (c *Call) pin(m *Matrix) *node {
 		c.Fail(m.errFreed())
 	default:
 		c.pinned = append(c.pinned, m.node)
+		c.linked = c.linked || m.linked
 		if s := m.scope.Load(); s != nil && (c.scope == nil || s.serial > c.scope.serial) {
 			c.scope = s
 		}
@@ -367,7 +370,7 @@ func (c *Call) End() error {
 	if c.account != nil {
 		c.account.bytes.Add(c.bytes)
 	}
-	c.dev, c.account, c.scope, c.err, c.bytes = nil, nil, nil, nil, 0
+	c.dev, c.account, c.scope, c.err, c.bytes, c.linked = nil, nil, nil, nil, 0, false
 	c.pinned, c.scratch, c.results = emptied(c.pinned), emptied(c.scratch), emptied(c.results)
 	c.targets, c.checks = emptied(c.targets), emptied(c.checks)
 	calls.Put(c)

@@ -5,9 +5,8 @@ import (
 	"math"
 	"unsafe"
 
-	"github.com/x448/float16"
-
 	"github.com/tilemat/tilemat/internal/driver"
+	"github.com/tilemat/tilemat/internal/half"
 )
 
 // Bytes returns the memory of s, whose elements hold no pointers.
@@ -15,23 +14,6 @@ func Bytes[T any](s []T) []byte {
 	var element T
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(s))), len(s)*int(unsafe.Sizeof(element)))
 }
-
-// HalfBits returns the half-precision value nearest to x.
-func HalfBits(x float64) uint16 {
-	// Rounding to odd on the way keeps the second rounding from meeting a false tie.
-	f := float32(x)
-	if bits := math.Float32bits(f); float64(f) != x && !math.IsNaN(x) && bits&1 == 0 {
-		if math.Abs(float64(f)) > math.Abs(x) {
-			f = math.Float32frombits(bits - 1)
-		} else {
-			f = math.Float32frombits(bits + 1)
-		}
-	}
-	return float16.Fromfloat32(f).Bits()
-}
-
-// HalfValue returns the value of half-precision bits.
-func HalfValue(bits uint16) float32 { return float16.Frombits(bits).Float32() }
 
 // Decode returns the element at the start of b.
 func Decode(t driver.DType, b []byte) complex128 {
@@ -44,7 +26,7 @@ func Decode(t driver.DType, b []byte) complex128 {
 	case driver.Int32:
 		x = float64(int32(binary.LittleEndian.Uint32(b)))
 	case driver.Float16:
-		x = float64(HalfValue(binary.LittleEndian.Uint16(b)))
+		x = half.ToFloat64(binary.LittleEndian.Uint16(b))
 	case driver.Complex64, driver.Complex128:
 		return complex(real(Decode(t.Real(), b)), real(Decode(t.Real(), b[t.Size()/2:])))
 	}
@@ -61,7 +43,7 @@ func Encode(t driver.DType, b []byte, v complex128) {
 	case driver.Int32:
 		binary.LittleEndian.PutUint32(b, uint32(int32(x)))
 	case driver.Float16:
-		binary.LittleEndian.PutUint16(b, HalfBits(x))
+		binary.LittleEndian.PutUint16(b, half.FromFloat64(x))
 	case driver.Complex64, driver.Complex128:
 		Encode(t.Real(), b, v)
 		Encode(t.Real(), b[t.Size()/2:], complex(imag(v), 0))
@@ -77,7 +59,7 @@ func (c *Call) Scalar(t driver.DType, v complex128) complex128 {
 	case t == driver.Int32 && (x != math.Trunc(x) || x < math.MinInt32 || x > math.MaxInt32):
 		c.Failf(ErrType, "the scalar %v is not an int32", x)
 	case t == driver.Float16:
-		return complex(float64(HalfValue(HalfBits(x))), 0)
+		return complex(half.ToFloat64(half.FromFloat64(x)), 0)
 	}
 	return v
 }

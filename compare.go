@@ -1,0 +1,62 @@
+package tilemat
+
+import (
+	"context"
+
+	"github.com/tilemat/tilemat/internal/core"
+)
+
+// Equal returns the mask that is 1 where m = b. See ArrayEqual for one answer.
+func (m *Matrix[T]) Equal(b *Matrix[T]) *Matrix[T] { return typed[T](m.core().Equal(b.core())) }
+
+// NotEqual returns the mask that is 1 where m ≠ b.
+func (m *Matrix[T]) NotEqual(b *Matrix[T]) *Matrix[T] { return typed[T](m.core().NotEqual(b.core())) }
+
+// Less returns the mask that is 1 where m < b.
+func (m *Matrix[T]) Less(b *Matrix[T]) *Matrix[T] { return typed[T](m.core().Less(b.core())) }
+
+// LessEqual returns the mask that is 1 where m ≤ b.
+func (m *Matrix[T]) LessEqual(b *Matrix[T]) *Matrix[T] { return typed[T](m.core().LessEqual(b.core())) }
+
+// Greater returns the mask that is 1 where m > b.
+func (m *Matrix[T]) Greater(b *Matrix[T]) *Matrix[T] { return typed[T](m.core().Greater(b.core())) }
+
+// GreaterEqual returns the mask that is 1 where m ≥ b.
+func (m *Matrix[T]) GreaterEqual(b *Matrix[T]) *Matrix[T] {
+	return typed[T](m.core().GreaterEqual(b.core()))
+}
+
+// IsNaN returns the mask that is 1 where m is NaN.
+func (m *Matrix[T]) IsNaN() *Matrix[T] { return typed[T](m.core().IsNaN()) }
+
+// IsFinite returns the mask that is 1 where m is neither NaN nor infinite.
+func (m *Matrix[T]) IsFinite() *Matrix[T] { return typed[T](m.core().IsFinite()) }
+
+// Select returns a where the mask m is not 0, and b elsewhere.
+func (m *Matrix[T]) Select(a, b *Matrix[T]) *Matrix[T] {
+	return typed[T](m.core().Select(a.core(), b.core()))
+}
+
+// Contains waits to report whether an element equals v or, if v is NaN, is NaN.
+func (m *Matrix[T]) Contains(ctx context.Context, v T) (bool, error) {
+	return m.core().Contains(ctx, widen(v))
+}
+
+// CompareOption is a choice made in comparing whole matrices.
+type CompareOption struct{ apply func(*core.CompareOptions) }
+
+// EqualNaN makes NaN match NaN.
+func EqualNaN() CompareOption {
+	return CompareOption{func(o *core.CompareOptions) { o.EqualNaN = true }}
+}
+
+// ArrayEqual waits to report whether m and b have one shape and equal elements.
+func (m *Matrix[T]) ArrayEqual(ctx context.Context, b *Matrix[T], opts ...CompareOption) (bool, error) {
+	return m.core().ArrayEqual(ctx, b.core(), settings(opts))
+}
+
+// AllClose waits to report whether |m − b| ≤ atol + rtol·|b| at every element,
+// with broadcasting. An infinity is close only to itself.
+func (m *Matrix[T]) AllClose(ctx context.Context, b *Matrix[T], rtol, atol float64, opts ...CompareOption) (bool, error) {
+	return m.core().AllClose(ctx, b.core(), rtol, atol, settings(opts))
+}

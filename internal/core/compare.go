@@ -1,0 +1,138 @@
+package core
+
+import (
+	"context"
+
+	"github.com/tilemat/tilemat/internal/driver"
+)
+
+// Equal returns the mask that is 1 where m = b.
+func (m *Matrix) Equal(b *Matrix) *Matrix { return m.binary("Equal", allTypes, mask(driver.Equal), b) }
+
+// NotEqual returns the mask that is 1 where m ≠ b.
+func (m *Matrix) NotEqual(b *Matrix) *Matrix {
+	return m.binary("NotEqual", allTypes, mask(driver.NotEqual), b)
+}
+
+// Less returns the mask that is 1 where m < b.
+func (m *Matrix) Less(b *Matrix) *Matrix { return m.binary("Less", orderedTypes, mask(driver.Less), b) }
+
+// LessEqual returns the mask that is 1 where m ≤ b.
+func (m *Matrix) LessEqual(b *Matrix) *Matrix {
+	return m.binary("LessEqual", orderedTypes, mask(driver.LessEqual), b)
+}
+
+// Greater returns the mask that is 1 where m > b.
+func (m *Matrix) Greater(b *Matrix) *Matrix {
+	return m.binary("Greater", orderedTypes, swapped(mask(driver.Less)), b)
+}
+
+// GreaterEqual returns the mask that is 1 where m ≥ b.
+func (m *Matrix) GreaterEqual(b *Matrix) *Matrix {
+	return m.binary("GreaterEqual", orderedTypes, swapped(mask(driver.LessEqual)), b)
+}
+
+// IsNaN returns the mask that is 1 where m is NaN.
+func (m *Matrix) IsNaN() *Matrix { return m.unary("IsNaN", allTypes, mask(driver.IsNaN)) }
+
+// IsFinite returns the mask that is 1 where m is neither NaN nor infinite.
+func (m *Matrix) IsFinite() *Matrix { return m.unary("IsFinite", allTypes, mask(driver.IsFinite)) }
+
+// mask returns the formula of a test, giving 0 or 1 in its argument's type.
+func mask(test driver.Opcode) formula {
+	return func(e *driver.Expr, x, y, z driver.Value) driver.Value {
+		return e.Convert(typeOf(e, x), opcode(test)(e, x, y, z))
+	}
+}
+
+func nonzero(e *driver.Expr, x, _, _ driver.Value) driver.Value {
+	return e.Apply(driver.NotEqual, x, like(e, x, 0))
+}
+
+// Select returns a where m is not 0, and b elsewhere.
+func (m *Matrix) Select(a, b *Matrix) *Matrix {
+	c := m.Begin("Select")
+	return c.deliver(c.combine(func(e *driver.Expr, mask, a, b driver.Value) driver.Value {
+		return e.Apply(driver.Select, nonzero(e, mask, 0, 0), a, b)
+	}, c.pin(m), c.pin(a), c.pin(b)))
+}
+
+// count returns how often a test of the arguments gives 1, along an axis.
+func (c *Call) count(axis driver.Axis, test formula, args ...*node) driver.Operand {
+	n := c.combine(test, args...)
+	n.view.Type = driver.Int32
+	return c.reduce(n, driver.Int32, driver.Sum, axis, false)
+}
+
+// CountNonzero returns the Int32 counts of elements that are not 0.
+func (m *Matrix) CountNonzero(axis driver.Axis, opts ReduceOptions) *Matrix {
+	c := m.Begin("CountNonzero")
+	n := c.pin(m)
+	return c.Result(c.count(axis, nonzero, opts.present(n, n)))
+}
+
+// CountEqual returns the Int32 counts of places where m equals b.
+func (m *Matrix) CountEqual(b *Matrix, axis driver.Axis, _ ReduceOptions) *Matrix {
+	c := m.Begin("CountEqual")
+	return c.Result(c.count(axis, opcode(driver.Equal), c.pin(m), c.pin(b)))
+}
+
+// Contains reports whether an element equals v or, if v is NaN, is NaN.
+func (m *Matrix) Contains(ctx context.Context, v complex128) (bool, error) {
+	c := m.Begin("Contains")
+	found, err := c.item(ctx, c.count(driver.All, func(e *driver.Expr, x, v, _ driver.Value) driver.Value {
+		return e.Apply(driver.Maximum, e.Apply(driver.Equal, x, v), bothNaN(e, x, v))
+	}, c.pin(m), c.constant(m, v)))
+	return found != 0, err
+}
+
+func bothNaN(e *driver.Expr, x, y driver.Value) driver.Value {
+	return e.Apply(driver.Mul, e.Apply(driver.IsNaN, x), e.Apply(driver.IsNaN, y))
+}
+
+// CompareOptions are the choices in comparing whole matrices.
+type CompareOptions struct {
+	// EqualNaN makes NaN match NaN.
+	EqualNaN bool
+}
+
+// all ends the call by reporting whether test gives other than 0 throughout.
+func (c *Call) all(ctx context.Context, test formula, opts CompareOptions, a, b *node) (bool, error) {
+	misses, err := c.item(ctx, c.count(driver.All, func(e *driver.Expr, x, y, _ driver.Value) driver.Value {
+		match := test(e, x, y, 0)
+		if opts.EqualNaN {
+			match = e.Apply(driver.Add, match, bothNaN(e, x, y))
+		}
+		return e.Apply(driver.Equal, match, e.Int(0))
+	}, a, b))
+	return misses == 0 && err == nil, err
+}
+
+// ArrayEqual reports whether m and b have one shape and equal elements.
+func (m *Matrix) ArrayEqual(ctx context.Context, b *Matrix, opts CompareOptions) (bool, error) {
+	c := m.Begin("ArrayEqual")
+	x, y := c.pin(m), c.pin(b)
+	c.SameType(m.Type(), b.Type())
+	if m.Rows() != b.Rows() || m.Cols() != b.Cols() {
+		return false, c.End()
+	}
+	return c.all(ctx, opcode(driver.Equal), opts, x, y)
+}
+
+// AllClose reports whether |m − b| ≤ atol + rtol·|b| throughout.
+func (m *Matrix) AllClose(ctx context.Context, b *Matrix, rtol, atol float64, opts CompareOptions) (bool, error) {
+	c := m.Begin("AllClose")
+	if !(rtol >= 0 && atol >= 0) {
+		c.Failf(ErrArgument, "the tolerances %v and %v must not be negative or NaN", rtol, atol)
+	}
+	return c.all(ctx, func(e *driver.Expr, x, y, _ driver.Value) driver.Value {
+		if typeOf(e, x) == driver.Int32 { // a difference would wrap
+			x, y = e.Convert(driver.Float64, x), e.Convert(driver.Float64, y)
+		}
+		distance, size := e.Apply(driver.Abs, e.Apply(driver.Sub, x, y)), e.Apply(driver.Abs, y)
+		bound := e.Apply(driver.Add, like(e, size, complex(atol, 0)), e.Apply(driver.Mul, like(e, size, complex(rtol, 0)), size))
+		// An infinity is close only to itself, though its bound would admit anything.
+		near := e.Apply(driver.Mul, e.Apply(driver.LessEqual, distance, bound), e.Apply(driver.IsFinite, y))
+		return e.Apply(driver.Add, near, e.Apply(driver.Equal, x, y))
+	}, opts, c.pin(m), c.pin(b))
+}

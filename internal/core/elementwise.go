@@ -1,0 +1,90 @@
+package core
+
+import "github.com/tilemat/tilemat/internal/driver"
+
+// combine returns f of nodes of one type, broadcast to one shape.
+func (c *Call) combine(f formula, args ...*node) *node {
+	first := args[0].view
+	rows, cols := first.Rows, first.Cols
+	for _, a := range args[1:] {
+		o := &a.view
+		c.SameType(first.Type, o.Type)
+		if rows != o.Rows && rows != 1 && o.Rows != 1 || cols != o.Cols && cols != 1 && o.Cols != 1 {
+			c.Failf(ErrShape, "the shapes %d×%d and %s do not broadcast", rows, cols, ShapeOf(*o))
+		}
+		if rows == 1 {
+			rows = o.Rows
+		}
+		if cols == 1 {
+			cols = o.Cols
+		}
+	}
+	c.checkShape(rows, cols)
+	return formulaNode(first.Type, rows, cols, f, args...)
+}
+
+// deliver ends an element-wise call: with a link to n if it has taken a linked
+// matrix, and else with n's elements.
+func (c *Call) deliver(n *node) *Matrix {
+	if !c.linked {
+		return c.Result(c.evaluate(n))
+	}
+	if n.view.Type == driver.Float16 { // rounds as a store would, so that linking changes no result
+		n = n.derive(driver.Float16, opcode(driver.RoundHalf))
+	}
+	return c.handle(n, true)
+}
+
+// constant returns the scalar v as an element of m's type.
+func (c *Call) constant(m *Matrix, v complex128) *node {
+	return constantNode(m.Type(), 1, 1, c.Scalar(m.Type(), v))
+}
+
+func (m *Matrix) unary(name string, types typeSet, f formula) *Matrix {
+	c := m.Begin(name)
+	c.require(types, m.Type())
+	return c.deliver(c.combine(f, c.pin(m)))
+}
+
+func (m *Matrix) binary(name string, types typeSet, f formula, b *Matrix) *Matrix {
+	c := m.Begin(name)
+	c.require(types, m.Type())
+	return c.deliver(c.combine(f, c.pin(m), c.pin(b)))
+}
+
+func (m *Matrix) withScalar(name string, types typeSet, f formula, s complex128) *Matrix {
+	c := m.Begin(name)
+	c.require(types, m.Type())
+	return c.deliver(c.combine(f, c.pin(m), c.constant(m, s)))
+}
+
+// swapped returns f with its two arguments exchanged.
+func swapped(f formula) formula {
+	return func(e *driver.Expr, x, y, z driver.Value) driver.Value { return f(e, y, x, z) }
+}
+
+// Clip returns each element brought within [low, high].
+func (m *Matrix) Clip(low, high complex128) *Matrix {
+	c := m.Begin("Clip")
+	c.require(orderedTypes, m.Type())
+	if real(low) > real(high) {
+		c.Failf(ErrArgument, "the lower bound %v exceeds the upper, %v", real(low), real(high))
+	}
+	return c.deliver(c.combine(func(e *driver.Expr, x, low, high driver.Value) driver.Value {
+		return e.Apply(driver.Minimum, e.Apply(driver.Maximum, x, low), high)
+	}, c.pin(m), c.constant(m, low), c.constant(m, high)))
+}
+
+// ReplaceNaN returns m with v in place of each NaN.
+func (m *Matrix) ReplaceNaN(v complex128) *Matrix {
+	return m.withScalar("ReplaceNaN", allTypes, func(e *driver.Expr, x, v, _ driver.Value) driver.Value {
+		return e.Apply(driver.Select, e.Apply(driver.IsNaN, x), v, x)
+	}, v)
+}
+
+// ReplaceNonFinite returns m with v in place of each NaN and infinity.
+func (m *Matrix) ReplaceNonFinite(v complex128) *Matrix {
+	return m.withScalar("ReplaceNonFinite", allTypes, func(e *driver.Expr, x, v, _ driver.Value) driver.Value {
+		return e.Apply(driver.Select, e.Apply(driver.IsFinite, x), x, v)
+	}, v)
+}

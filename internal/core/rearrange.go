@@ -1,0 +1,128 @@
+package core
+
+import "github.com/tilemat/tilemat/internal/driver"
+
+// Reshape returns a copy of m's elements, in row-major order, as rows×cols. One
+// of the two may be −1, to be worked out.
+func (m *Matrix) Reshape(rows, cols int) *Matrix {
+	c := m.Begin("Reshape")
+	n := c.pin(m)
+	count := m.Rows() * m.Cols()
+	if rows == -1 && cols > 0 && count%cols == 0 {
+		rows = count / cols
+	} else if cols == -1 && rows > 0 && count%rows == 0 {
+		cols = count / rows
+	}
+	if c.checkShape(rows, cols); rows*cols != count {
+		c.Failf(ErrShape, "a %s matrix cannot become %d×%d", ShapeOf(n.view), rows, cols)
+	}
+	return c.Result(driver.Dense(c.evaluate(n).Buf, m.Type(), rows, cols))
+}
+
+// HStack returns m and the others side by side.
+func (m *Matrix) HStack(others ...*Matrix) *Matrix { return m.stack("HStack", true, others) }
+
+// VStack returns m and the others, each below the last.
+func (m *Matrix) VStack(others ...*Matrix) *Matrix { return m.stack("VStack", false, others) }
+
+func (m *Matrix) stack(name string, across bool, others []*Matrix) *Matrix {
+	c := m.Begin(name)
+	parts := []*node{c.pin(m)}
+	rows, cols := m.Shape()
+	for _, other := range others {
+		parts = append(parts, c.pin(other))
+		c.SameType(m.Type(), other.Type())
+		switch {
+		case across && other.Rows() == rows:
+			cols += other.Cols()
+		case !across && other.Cols() == cols:
+			rows += other.Rows()
+		default:
+			c.Failf(ErrShape, "%s and %s do not line up", ShapeOf(m.Layout()), ShapeOf(other.Layout()))
+		}
+	}
+	dst := c.Scratch(m.Type(), rows, cols)
+	i, j := 0, 0
+	for _, part := range parts {
+		if length(part, driver.All) > 0 {
+			c.assign(dst.Block(i, j, part.view.Rows, part.view.Cols), part)
+		}
+		if across {
+			j += part.view.Cols
+		} else {
+			i += part.view.Rows
+		}
+	}
+	return c.Result(dst)
+}
+
+// indexColumn returns a vector of indices as a column.
+func (c *Call) indexColumn(m *Matrix) driver.Operand {
+	index := c.Input(m)
+	if index.Type != driver.Int32 {
+		c.Failf(ErrType, "indices must be int32, not %v", index.Type)
+	}
+	switch {
+	case index.Cols == 1:
+	case index.Rows == 1:
+		index = index.T()
+	case index.Rows == 0:
+		index.Cols = 1
+	default:
+		c.Failf(ErrShape, "indices must be a row or a column, not %s", ShapeOf(index))
+	}
+	return index
+}
+
+// GatherRows returns the rows of m that a vector of Int32 indices names.
+func (m *Matrix) GatherRows(indices *Matrix) *Matrix {
+	c := m.Begin("GatherRows")
+	src, index := c.Input(m), c.indexColumn(indices)
+	c.checkIndices(index, src.Rows)
+	return c.gather(src, index)
+}
+
+func (c *Call) gather(src, index driver.Operand) *Matrix {
+	return c.Result(c.evaluate(formulaNode(src.Type, index.Rows, src.Cols, func(e *driver.Expr, row, _, _ driver.Value) driver.Value {
+		return e.Take(src, row, e.Apply(driver.Col))
+	}, viewNode(index))))
+}
+
+// checkRows returns rows as Int32, failing the call unless each is a row of m.
+func (c *Call) checkRows(m *Matrix, rows []int) []int32 {
+	index := make([]int32, len(rows))
+	for k, row := range rows {
+		if row < 0 || row >= m.Rows() {
+			c.Failf(ErrIndex, "index %d is out of range [0, %d)", row, m.Rows())
+		}
+		index[k] = int32(row)
+	}
+	return index
+}
+
+// TakeRows is GatherRows for indices on the host.
+func (m *Matrix) TakeRows(rows []int) *Matrix {
+	c := m.Begin("TakeRows")
+	index := c.checkRows(m, rows)
+	return c.gather(c.Input(m), c.Upload(driver.Int32, len(index), 1, Bytes(index)))
+}
+
+// SetRows stores row k of src in row rows[k] of m. Of repeated indices, the last counts.
+func (m *Matrix) SetRows(rows []int, src *Matrix) error {
+	c := m.Begin("SetRows")
+	dst, from := c.Output(m), c.Input(src)
+	c.SameType(dst.Type, from.Type)
+	if from.Rows != len(rows) || from.Cols != dst.Cols {
+		c.Failf(ErrShape, "%d rows of a %s matrix cannot be set from %s", len(rows), ShapeOf(dst), ShapeOf(from))
+	}
+	index := c.checkRows(m, rows)
+	seen := make(map[int]bool, len(rows))
+	for k := len(rows) - 1; k >= 0; k-- {
+		if seen[rows[k]] {
+			index[k] = -1 // which Scatter passes over
+		}
+		seen[rows[k]] = true
+	}
+	c.Run(&driver.Scatter{Dst: dst, Src: c.Apart(from, dst), Index: c.Upload(driver.Int32, len(index), 1, Bytes(index))})
+	return c.End()
+}

@@ -1,0 +1,71 @@
+package tilemat
+
+import (
+	"strings"
+	"time"
+
+	"github.com/tilemat/tilemat/internal/driver"
+)
+
+// Profile is what a device has done since it was opened or its profile cleared.
+// Later versions may add fields.
+type Profile struct {
+	// Operations are in order of name. Views and linked steps do no work and are
+	// not listed: a link counts under the operation that uses it.
+	Operations []OperationProfile
+	// LiveBytes is the memory in LiveBuffers, those that matrices hold or that
+	// the garbage collector has yet to return. PeakBytes is its highest value.
+	LiveBytes, PeakBytes, LiveBuffers int64
+}
+
+// OperationProfile is the cost of all calls of one operation.
+type OperationProfile struct {
+	Name string
+	// Launches counts kernels, and Bytes what they and transfers read and wrote.
+	Calls, Launches, Bytes int64
+	// Time is 0 unless [DeviceInfo.Timing] is set, and complete after [Device.Wait].
+	Time time.Duration
+}
+
+// Profile returns the device's accounts, without waiting.
+func (d *Device) Profile() Profile {
+	p := d.core().Profile()
+	profile := Profile{LiveBytes: p.LiveBytes, PeakBytes: p.PeakBytes, LiveBuffers: p.LiveBuffers}
+	for _, op := range p.Operations {
+		profile.Operations = append(profile.Operations, OperationProfile(op))
+	}
+	return profile
+}
+
+// ClearProfile forgets all operations, and restarts the peak from what is live.
+func (d *Device) ClearProfile() { d.core().ClearProfile() }
+
+// Total returns the sum over all operations.
+func (p Profile) Total() OperationProfile {
+	total := OperationProfile{Name: "total"}
+	for _, op := range p.Operations {
+		total.Calls += op.Calls
+		total.Launches += op.Launches
+		total.Bytes += op.Bytes
+		total.Time += op.Time
+	}
+	return total
+}
+
+// String returns the profile as a table.
+func (p Profile) String() string {
+	var b strings.Builder
+	row := func(name string, cells ...any) {
+		b.WriteString(name + strings.Repeat(" ", max(20-len(name), 0)))
+		for _, cell := range cells {
+			text := driver.Sprintf("%v", cell)
+			b.WriteString(strings.Repeat(" ", max(14-len([]rune(text)), 1)) + text)
+		}
+		b.WriteByte('\n')
+	}
+	row("operation", "calls", "launches", "bytes", "time")
+	for _, op := range p.Operations {
+		row(op.Name, op.Calls, op.Launches, op.Bytes, op.Time)
+	}
+	return b.String() + driver.Sprintf("%d bytes live in %d buffers; peak %d bytes", p.LiveBytes, p.LiveBuffers, p.PeakBytes)
+}

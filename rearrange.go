@@ -1,0 +1,35 @@
+package tilemat
+
+import "github.com/tilemat/tilemat/internal/core"
+
+// Reshape returns a copy of m's elements, in row-major order, as rows×cols. One
+// of the two may be −1, to be worked out.
+func (m *Matrix[T]) Reshape(rows, cols int) *Matrix[T] { return typed[T](m.core().Reshape(rows, cols)) }
+
+// HStack returns m and the others side by side.
+func (m *Matrix[T]) HStack(others ...*Matrix[T]) *Matrix[T] {
+	return typed[T](m.core().HStack(cores(others)...))
+}
+
+// VStack returns m and the others, each below the last.
+func (m *Matrix[T]) VStack(others ...*Matrix[T]) *Matrix[T] {
+	return typed[T](m.core().VStack(cores(others)...))
+}
+
+func cores[T Element](matrices []*Matrix[T]) []*core.Matrix {
+	list := make([]*core.Matrix, len(matrices))
+	for i, m := range matrices {
+		list[i] = m.core()
+	}
+	return list
+}
+
+// GatherRows returns the rows of m that a row or column of indices names. The
+// device checks them: one out of range makes reads of the result, and of all
+// that is computed from it, fail with [ErrIndex].
+func (m *Matrix[T]) GatherRows(indices *Matrix[int32]) *Matrix[T] {
+	return typed[T](m.core().GatherRows(indices.core()))
+}
+
+// TakeRows is GatherRows for indices on the host, which it checks at once.
+func (m *Matrix[T]) TakeRows(rows []int) *Matrix[T] { return typed[T](m.core().TakeRows(rows)) }
