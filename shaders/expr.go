@@ -102,6 +102,16 @@ func columnMajor(o *driver.Operand) bool {
 	return o.Rows > 1 && o.RowStride != 0 && (o.Cols == 1 || abs(o.RowStride) < abs(o.ColStride))
 }
 
+// columnMajor reports that of the first input that is not broadcast.
+func (x *expression) columnMajor() bool {
+	for _, o := range x.loads {
+		if o.RowStride != 0 && o.ColStride != 0 {
+			return columnMajor(o)
+		}
+	}
+	return false
+}
+
 // weight estimates the machine instructions of one evaluation.
 func (x *expression) weight(p *Planner) float64 {
 	weight := 0.0

@@ -94,6 +94,14 @@ func (p *Planner) run(op driver.Op) {
 		p.planTriangularSolve(op)
 	case *driver.Map:
 		p.planMap(op)
+	case *driver.Reduce:
+		p.planReduce(op)
+	case *driver.Scan:
+		p.planScan(op)
+	case *driver.Softmax:
+		p.planSoftmax(op)
+	case *driver.Scatter:
+		p.planScatter(op)
 	default:
 		p.fail(driver.Errorf(driver.ErrUnsupported, "no kernel for %s", op.Name()))
 	}

@@ -1,0 +1,163 @@
+package shaders
+
+import "github.com/tilemat/tilemat/internal/driver"
+
+// The reduction kernel. It combines values along lines. A workgroup takes a
+// span of a few lines: its lanes spread along and across them, with neighbouring
+// lanes on neighbouring memory, so that every shape fills the device. Each lane
+// combines a few dozen values, and a tree in workgroup memory the lanes. Lines
+// longer than a span leave partial results, which further passes reduce.
+
+// reducePass is one launch's share of a reduction.
+type reducePass struct {
+	op  *driver.Reduce
+	acc accumulator
+	// x gives the values in the first pass, and is nil in later ones, which
+	// read partial: batch f of it holds field f of the accumulator's state.
+	x       *expression
+	partial driver.Operand
+
+	lines, length int
+	// acrossFirst is set if neighbours in memory belong to different lines.
+	acrossFirst bool
+	// The index of value j of line i is i·lineIndex + j·alongIndex.
+	lineIndex, alongIndex int
+}
+
+func (p *Planner) planReduce(op *driver.Reduce) {
+	if op.Dst.Rows*op.Dst.Cols == 0 {
+		return
+	}
+	var x expression
+	x.init(&op.Expr)
+	r := reducePass{op: op, acc: accumulatorFor(op.Kind, x.result()), x: &x, lines: op.Rows, length: op.Cols, alongIndex: 1}
+	turn := op.Axis == driver.PerColumn
+	switch {
+	case op.Axis != driver.All:
+	case op.Rows*op.Cols == 0 || x.flatten():
+		r.lines, r.length = 1, op.Rows*op.Cols
+	default:
+		// Either direction will do: follow memory, unless that makes lines short.
+		turn = x.columnMajor() && op.Rows >= 64 || op.Cols < min(64, op.Rows)
+		r.lineIndex = op.Cols
+		if turn {
+			r.lineIndex, r.alongIndex = 1, op.Cols
+		}
+	}
+	if turn {
+		x.transpose()
+		r.lines, r.length = r.length, r.lines
+	}
+	r.acrossFirst = x.columnMajor()
+	for p.reducePass(&r) {
+	}
+}
+
+// reducePass launches r. If that leaves partial results, it turns r into the
+// next pass and returns true.
+func (p *Planner) reducePass(r *reducePass) bool {
+	lanes, values := p.lanes(), r.lines*r.length
+	along := min(1<<ceilLog2(r.length/8), lanes)
+	if r.acrossFirst {
+		along = min(along, lanes/32)
+	}
+	along = max(along, min(lanes>>ceilLog2(r.lines), 1<<ceilLog2(r.length)))
+	across := lanes / along
+	span := along * 32 << flag(values >= 1<<25)
+	blocks, spans := ceilDiv(r.lines, across), max(1, ceilDiv(r.length, span))
+	last := spans == 1 && (r.op.Axis != driver.All || r.lines == 1)
+
+	out := r.op.Dst
+	if !last {
+		out = p.temp(r.acc.field, r.acc.fields*r.lines, spans)
+		out.Rows, out.BatchStride = r.lines, r.lines*spans
+		if r.acrossFirst {
+			out.RowStride, out.ColStride = 1, r.lines
+		}
+	} else if r.op.Axis == driver.PerColumn {
+		out = out.T()
+	}
+
+	k := p.kernel(r.acc.name, r.acc.elem)
+	k.variant(flag(last)<<1 | flag(r.x == nil))
+	unroll, weight := 1, 0.0
+	if r.x == nil {
+		k.in("partial", &r.partial)
+	} else {
+		r.x.bind(k)
+		weight = r.x.weight(p) / p.cost(k.elem)
+		if values >= largeWork && r.x.unrollable(p) && !p.emulated(k.elem) {
+			unroll = 8
+		}
+	}
+	k.out("dst", &out)
+	r.acc.bind(k, r.op)
+	k.constant("UNROLL", unroll)
+	k.param("lines", r.lines)
+	k.param("length", r.length)
+	k.param("blocks", blocks)
+	k.param("span", span)
+	k.param("along", along)
+	k.param("across", across)
+	k.param("along_shift", flag(r.acrossFirst)*ceilLog2(across))
+	k.param("across_shift", flag(!r.acrossFirst)*ceilLog2(along))
+	k.param("line_index", r.lineIndex)
+	k.param("along_index", r.alongIndex)
+	k.launch(blocks*spans, lanes, float64(values)*(elementWork+weight), func(w *writer) { r.write(w, unroll, last) })
+
+	r.x, r.partial, r.length = nil, out, spans
+	if r.op.Axis == driver.All {
+		r.lines, r.length, r.acrossFirst = 1, r.lines*spans, false
+		r.partial.ColStride = 1
+	}
+	return !last
+}
+
+func (r *reducePass) write(w *writer, unroll int, last bool) {
+	w.put("struct State { $0 }\n", list(r.acc.fields, func(f int) string { return expand("f$0: $1", f, typeName(r.acc.field)) }))
+	w.put(r.acc.text)
+	element := "lift(value_at(0u, line, j), line * p.line_index + j * p.along_index)"
+	if r.x == nil {
+		element = "State(" + list(r.acc.fields, func(f int) string { return expand("partial_get($0u, line, j)", f) }) + ")"
+	} else {
+		r.x.write(w)
+	}
+	w.put(`fn element(line: u32, j: u32) -> State { return $0; }
+
+var<workgroup> states: array<State, LANES>;
+
+fn run(group: u32, lane: u32) {
+  let span = group / p.blocks;
+  let line = (group - span * p.blocks) * p.across + ((lane >> p.across_shift) & (p.across - 1u));
+  let place = (lane >> p.along_shift) & (p.along - 1u);
+  let end = select(0u, min(p.length, (span + 1u) * p.span), line < p.lines);
+  var state = start();
+  var j = span * p.span + place;`, element)
+	if unroll > 1 {
+		w.put(`  for (; j + (UNROLL - 1u) * p.along < end; j += UNROLL * p.along) {
+    state = combine(state, $0);
+  }`, combineTree(0, unroll))
+	}
+	w.put(`  for (; j < end; j += p.along) { state = combine(state, element(line, j)); }
+  for (var gap = p.along / 2u; gap > 0u; gap /= 2u) {
+    if (place >= gap && place < 2u * gap) { states[lane] = state; }
+    workgroupBarrier();
+    if (place < gap) { state = combine(state, states[lane + (gap << p.along_shift)]); }
+  }
+  if (place == 0u && line < p.lines) {`)
+	if last {
+		w.put("    dst_set(0u, line, 0u, $0(state));", r.acc.finish)
+	}
+	for f := range r.acc.fields * flag(!last) {
+		w.put("    dst_set($0u, line, span, state.f$0);", f)
+	}
+	w.put("  }\n}")
+}
+
+// combineTree returns the pairwise combination of count of a lane's values.
+func combineTree(first, count int) string {
+	if count == 1 {
+		return expand("element(line, j + $0u * p.along)", first)
+	}
+	return expand("combine(\n      $0,\n      $1)", combineTree(first, count/2), combineTree(first+count/2, count/2))
+}

@@ -1,0 +1,75 @@
+package shaders
+
+import "github.com/tilemat/tilemat/internal/driver"
+
+// The cumulative sum. Each invocation walks one short run of a line. A first
+// launch sums the runs, a scan of those sums gives what precedes each run, and a
+// second launch walks the runs again and stores. Rounding errors thus grow with
+// the logarithm of the length.
+const scanRun = 16
+
+func (p *Planner) planScan(op *driver.Scan) {
+	dst, src := op.Dst, op.Src
+	if src.Rows*src.Cols == 0 {
+		return
+	}
+	if op.Axis == driver.PerColumn {
+		dst, src = dst.T(), src.T()
+	}
+	lines, length := src.Rows, src.Cols
+	if op.Axis == driver.All {
+		lines, length = 1, lines*length
+	}
+	runs := ceilDiv(length, scanRun)
+	acrossFirst := lines > 1 && columnMajor(&src)
+
+	before := p.temp(src.Type.Compute(), lines, runs)
+	// walk stores every prefix in out, or else only the sum of each run.
+	walk := func(out *driver.Operand, prefixes bool) {
+		k := p.kernel("scan", src.Type)
+		k.in("src", &src)
+		k.out("dst", out)
+		k.in("before", &before)
+		k.param("prefixes", flag(prefixes))
+		k.constant("RUN", scanRun)
+		k.param("lines", lines)
+		k.param("length", length)
+		k.param("runs", runs)
+		k.param("cols", src.Cols)
+		k.param("across_first", flag(acrossFirst))
+		k.launch(ceilDiv(lines*runs, p.lanes()), p.lanes(), float64(lines*length)*elementWork, func(w *writer) { w.put(scanText) })
+	}
+
+	if runs > 1 {
+		sums := p.temp(before.Type, lines, runs)
+		if acrossFirst {
+			sums.RowStride, sums.ColStride = 1, lines
+			before.RowStride, before.ColStride = 1, lines
+		}
+		walk(&sums, false)
+		p.planScan(&driver.Scan{Dst: before, Src: sums, Axis: driver.PerRow})
+	}
+	walk(&dst, true)
+}
+
+// A line that covers the whole matrix wraps from each row to the next.
+const scanText = `fn run(group: u32, lane: u32) {
+  let id = group * LANES + lane;
+  if (id >= p.lines * p.runs) { return; }
+  let line = select(id / p.runs, id % p.lines, p.across_first != 0u);
+  let nth = select(id % p.runs, id / p.lines, p.across_first != 0u);
+  var i = line + nth * RUN / p.cols;
+  var j = nth * RUN % p.cols;
+  var sum = T();
+  if (p.prefixes != 0u && nth > 0u) { sum = before_get(0u, line, nth - 1u); }
+  for (var left = min(RUN, p.length - nth * RUN); left > 0u; left--) {
+    sum = T_add(sum, src_get(0u, i, j));
+    if (p.prefixes != 0u) { dst_set(0u, i, j, sum); }
+    j++;
+    if (j == p.cols) {
+      i++;
+      j = 0u;
+    }
+  }
+  if (p.prefixes == 0u) { dst_set(0u, line, nth, sum); }
+}`
