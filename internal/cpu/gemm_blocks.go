@@ -91,7 +91,7 @@ func (b *blocking) multiplyBlock(t tile, mem *arena) {
 	}
 	panels := mem.take(b.depth * b.parts * roundUp(t.cols, b.width) * b.size)
 	strip := mem.take(min(t.rows, stripRows) * b.stripStride() * b.size)
-	spare := mem.take(max(b.depth*b.width, stripRows*b.width) * b.size)
+	spare := mem.take(max(b.depth*b.width*b.size, stripRows*simd.SpareBytes))
 	for k := first / b.depth * b.depth; k < end; k += b.depth {
 		depth := min(b.depth, b.a.Cols-k)
 		b.packPanels(panels, spare, tile{i: k, j: t.j, rows: depth, cols: t.cols})
@@ -141,7 +141,11 @@ func (b *blocking) storedColumns(t tile) (from, to int) {
 // each in row-major order, and the last one padded with zeros.
 func (b *blocking) packPanels(dst, spare []byte, t tile) {
 	bytes := t.rows * b.width * b.size
-	for j := 0; j < t.cols; j, dst = j+b.width, dst[bytes*b.parts:] {
+	j := 0
+	if src, stride := inPlace(&b.b, t); src != nil && b.parts == 1 && b.kernel.Pack(dst, src, stride*b.size, t.rows, t.cols/b.width) {
+		j, dst = t.cols/b.width*b.width, dst[t.cols/b.width*bytes:]
+	}
+	for ; j < t.cols; j, dst = j+b.width, dst[bytes*b.parts:] {
 		panel, part := dst[:bytes], tile{i: t.i, j: t.j + j, rows: t.rows, cols: min(b.width, t.cols-j)}
 		if b.parts == 2 {
 			panel = spare[:bytes]

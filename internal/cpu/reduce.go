@@ -158,18 +158,18 @@ func (r *reduction) runSegment(dst []byte, segment, first, end int, mem *arena) 
 // fold combines the lines of src, each width bytes, into one. It works in dst,
 // which may be src.
 func (r *reduction) fold(dst, src []byte, width int) []byte {
-	if r.op.Kind == driver.Sum || r.op.Kind == driver.Norm {
-		if width == r.state.Size() && simd.Sum(r.state, dst, src) {
-			return dst[:width]
+	vectors := width == r.state.Size() && !r.op.SkipNaN
+	for len(src) > width {
+		if vectors {
+			src = simd.Fold(r.op.Kind, r.state, dst, src)
 		}
-	}
-	for lines := len(src) / width; lines > 1; lines = (lines + 1) / 2 {
-		low, high := lines/2*width, (lines+1)/2*width
-		r.combine(dst[:low], src[:low], src[high:][:low])
+		low := len(src) / width / 2 * width
+		high := len(src) - low
+		r.combine(dst[:low], src[:low], src[high:])
 		copy(dst[low:high], src[low:high])
-		src = dst
+		src = dst[:high]
 	}
-	return src[:width]
+	return src
 }
 
 // prepare turns the values of a tile into lines of states, in spare if need be.

@@ -168,16 +168,8 @@ func move[T any](dst, src grid, count, length int) {
 		}
 	default:
 		for l := range count {
-			moveLine(to, dst.at+l*dst.line, dst.step, from, src.at+l*src.line, src.step, length)
+			simd.Copy(to, dst.at+l*dst.line, dst.step, from, src.at+l*src.line, src.step, length)
 		}
-	}
-}
-
-//go:noinline
-func moveLine[T any](to []T, i, iStep int, from []T, j, jStep, n int) {
-	for range n {
-		to[i] = from[j]
-		i, j = i+iStep, j+jStep
 	}
 }
 

@@ -1,12 +1,18 @@
 // Package simd holds the innermost loops of the CPU back end.
+//
+// Its vector routines are written once, in the gen directory, and rendered for
+// AVX2, AVX-512, NEON and WebAssembly. They take whole vectors. The functions
+// here check bounds, call them, and do the rest in plain Go, which is also all
+// that runs on other processors.
 package simd
 
 import (
+	"math"
+	"sync/atomic"
 	"unsafe"
-
-	"github.com/tilemat/tilemat/internal/driver"
-	"github.com/tilemat/tilemat/internal/half"
 )
+
+//go:generate go run ./gen
 
 // Float is a real floating-point type.
 type Float interface{ float32 | float64 }
@@ -14,137 +20,89 @@ type Float interface{ float32 | float64 }
 // Number is a real type that arithmetic is done in.
 type Number interface{ Float | int32 }
 
-// Set is the loops for one instruction set.
-type Set struct{ Name string }
+// routine is the number of a vector routine.
+type routine int
+
+// sized returns the form of r for elements of 4 or 8 bytes.
+func (r routine) sized(size int) routine { return r + routine(size/8) }
+
+// shape is what an instruction set's routines were written for.
+type shape struct {
+	width         int // bytes in a vector
+	rows, vectors int // of the product kernel
+	halves        bool
+}
+
+// maxWidth is the width of the widest vector.
+const maxWidth = 64
+
+// Set is the routines for one instruction set.
+type Set struct {
+	Name string
+	shape
+	// shortest is the length in bytes below which plain Go is faster than a call.
+	shortest int
+	// narrower, if not nil, transposes for this set.
+	narrower *Set
+	kernels  [3]Kernel
+}
+
+// newSet returns a set whose products take depth steps at a time, on so many
+// bytes of packed panels.
+func newSet(name string, form shape, shortest, depth, cache int) *Set {
+	s := &Set{Name: name, shape: form, shortest: shortest}
+	for n, size := range [...]int{4, 8, 4} {
+		s.kernels[n] = Kernel{Rows: 2, Cols: portableCols, Depth: depth, Cache: cache, size: size, integer: n == 2}
+		if k := &s.kernels[n]; form.width > 0 && !k.integer {
+			k.set, k.Rows, k.Cols = s, form.rows, form.vectors*form.width/size
+		}
+	}
+	return s
+}
+
+var (
+	sets   = append(vectorSets(), newSet("portable", shape{}, math.MaxInt, 256, 128<<10))
+	chosen atomic.Int32
+)
+
+// Sets returns the sets that this processor can run, the fastest first.
+func Sets() []*Set { return sets }
 
 // Active returns the set in use.
-func Active() *Set { return &Set{"portable"} }
+func Active() *Set { return sets[chosen.Load()] }
 
-// Kernel multiplies blocks.
-type Kernel struct {
-	Rows, Cols, Depth, Cache int
-	t                        driver.DType
-}
+// Use makes Sets()[n] the active set. It is for tests, while no work is running.
+func Use(n int) { chosen.Store(int32(n)) }
 
-// Kernel returns the kernel for a real Compute type.
-func (*Set) Kernel(t driver.DType) *Kernel { return &Kernel{2, 4, 256, 1 << 18, t} }
+// whole returns how many of so many bytes a routine should take.
+func (s *Set) whole(bytes int) int { return s.wholeOfLines(bytes, 1) }
 
-// Block is a product of rows of A and panels of B.
-type Block struct {
-	Rows, Cols, Depth int
-	A, B, C           []byte
-	AStride, CStride  int
-	Alpha, Beta       float64
-}
-
-// Multiply computes a block.
-func (k *Kernel) Multiply(b *Block, _ []byte) {
-	switch k.t {
-	case driver.Float32:
-		multiply[float32](b, 4)
-	case driver.Float64:
-		multiply[float64](b, 8)
-	default:
-		multiply[int32](b, 4)
+// wholeOfLines is whole for each of several lines that one call takes.
+func (s *Set) wholeOfLines(bytes, lines int) int {
+	if bytes*lines < s.shortest {
+		return 0
 	}
+	return bytes &^ (s.width - 1)
 }
 
-func multiply[T Number](b *Block, size int) {
-	for i := range b.Rows {
-		a := unsafe.Slice((*T)(unsafe.Pointer(&b.A[i*b.AStride])), b.Depth)
-		c := unsafe.Slice((*T)(unsafe.Pointer(&b.C[i*b.CStride])), b.Cols)
-		for j := 0; j < b.Cols; j += 4 {
-			panel := unsafe.Slice((*[4]T)(unsafe.Pointer(&b.B[j*b.Depth*size])), b.Depth)
-			var s0, s1, s2, s3 T
-			for k, x := range a {
-				y := &panel[k]
-				s0, s1, s2, s3 = s0+x*y[0], s1+x*y[1], s2+x*y[2], s3+x*y[3]
-			}
-			for n, s := range []T{s0, s1, s2, s3}[:min(4, b.Cols-j)] {
-				if s *= T(b.Alpha); b.Beta != 0 {
-					s += T(b.Beta) * c[j+n]
-				}
-				c[j+n] = s
-			}
-		}
-	}
+func sizeOf[T any]() int {
+	var v T
+	return int(unsafe.Sizeof(v))
 }
 
-// Apply computes what it can of an opcode, and returns the count of bytes done.
-func Apply(driver.Opcode, driver.DType, []byte, []byte, []byte) int { return 0 }
+func pointer[T any](s []T) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(s)) }
 
-// Sum adds src up into dst, and reports whether it could.
-func Sum(driver.DType, []byte, []byte) bool { return false }
+func view[T any](b []byte) []T { return unsafe.Slice((*T)(pointer(b)), len(b)/sizeOf[T]()) }
 
-// Axpy adds alpha·x to y.
-func Axpy[T Float](alpha T, x, y []T) {
-	for i, v := range x {
-		y[i] += alpha * v
+// scalar returns v as a routine on elements of that size reads it.
+func scalar(v float64, size int) uint64 {
+	if size == 4 {
+		return uint64(math.Float32bits(float32(v)))
 	}
+	return math.Float64bits(v)
 }
 
-// Dot returns Σ x[i]·y[i].
-func Dot[T Float](x, y []T) (sum T) {
-	for i, v := range x {
-		sum += v * y[i]
-	}
-	return sum
-}
-
-// Scale multiplies x by alpha.
-func Scale[T Float](alpha T, x []T) {
-	for i := range x {
-		x[i] *= alpha
-	}
-}
-
-// Rot sets x to c·x + s·y and y to c·y − s·x.
-func Rot[T Float](x, y []T, c, s T) {
-	for i, v := range x {
-		x[i], y[i] = c*v+s*y[i], c*y[i]-s*v
-	}
-}
-
-// DotLines sets y[i] to the dot product of x and the line at a[i·stride].
-func DotLines[T Float](y, a []T, stride int, x []T) {
-	for i := range y {
-		y[i] = Dot(x, a[i*stride:])
-	}
-}
-
-// AddLines adds to y each line at a[i·stride], times x[i].
-func AddLines[T Float](y, a []T, stride int, x []T) {
-	for i, v := range x {
-		Axpy(v, a[i*stride:][:len(y)], y)
-	}
-}
-
-// CopyLines copies count lines of the given length.
-func CopyLines[T any](dst []T, dstStride int, src []T, srcStride, count, length int) {
-	for l := range count {
-		copy(dst[l*dstStride:][:length], src[l*srcStride:][:length])
-	}
-}
-
-// Transpose fills count lines of dst, of the given length, from the columns of src.
-func Transpose[T any](dst []T, dstStride int, src []T, srcStride, count, length int) {
-	for l := range count {
-		for k := range length {
-			dst[l*dstStride+k] = src[k*srcStride+l]
-		}
-	}
-}
-
-// Widen fills dst from the halves at src[at], src[at+step], ...
-func Widen(dst []float32, src []uint16, at, step int) {
-	for i := range dst {
-		dst[i] = half.ToFloat32(src[at+i*step])
-	}
-}
-
-// Narrow rounds src to the halves at dst[at], dst[at+step], ...
-func Narrow(dst []uint16, at, step int, src []float32) {
-	for i, x := range src {
-		dst[at+i*step] = half.FromFloat32(x)
-	}
+// checkLines panics unless s holds count > 0 lines of the given length > 0.
+func checkLines[T any](s []T, stride, count, length int) {
+	_, _ = s[(count-1)*stride], s[(count-1)*stride+length-1]
 }

@@ -1,0 +1,64 @@
+package simd
+
+import "github.com/tilemat/tilemat/internal/driver"
+
+var elementwise = [driver.Select]routine{
+	driver.Add: addRoutine, driver.Sub: subRoutine, driver.Mul: mulRoutine, driver.Div: divRoutine,
+	driver.Minimum: minimumRoutine, driver.Maximum: maximumRoutine,
+	driver.Neg: negRoutine, driver.Abs: absRoutine, driver.Sqrt: sqrtRoutine,
+	driver.Exp: expRoutine, driver.Log: logRoutine, driver.Tanh: tanhRoutine, driver.Sigmoid: sigmoidRoutine,
+}
+
+// Apply computes what it can of an opcode on a, and on b if it takes two
+// arguments. It returns how many bytes it did, from the start. The destination
+// may be the very memory of an argument.
+func Apply(op driver.Opcode, t driver.DType, dst, a, b []byte) int {
+	s := Active()
+	if s.width == 0 || t != driver.Float32 && t != driver.Float64 || elementwise[op] == 0 {
+		return 0
+	}
+	r := elementwise[op].sized(t.Size())
+	done := s.whole(len(a))
+	approximate := op >= driver.Exp && op <= driver.Sigmoid
+	if approximate {
+		done = len(a) &^ (s.width - 1)
+	}
+	if done > 0 {
+		p := args{dst: pointer(dst[:done]), a: pointer(a), length: done}
+		if op.Args() == 2 {
+			p.b = pointer(b[:done])
+		}
+		s.run(r, &p)
+	}
+	if !approximate || done == len(a) {
+		return done
+	}
+	// Equal arguments must give equal results, so the rest takes the same routine.
+	var rest [maxWidth]byte
+	copy(rest[:], a[done:])
+	s.run(r, &args{dst: pointer(rest[:]), a: pointer(rest[:]), length: s.width})
+	copy(dst[done:len(a)], rest[:])
+	return len(a)
+}
+
+// maxFold bounds the bytes that Fold takes, and so the error of its sums.
+const maxFold = 8192
+
+// Fold shortens the values of a Sum, Min or Max to fewer that have the same
+// result, if it can, and returns them. It works in dst, which may be src.
+func Fold(kind driver.Reduction, t driver.DType, dst, src []byte) []byte {
+	s := Active()
+	done := s.whole(len(src))
+	if done <= s.width || len(src) > maxFold || t != driver.Float32 && t != driver.Float64 {
+		return src
+	}
+	r, left := sumRoutine, t.Size()
+	switch kind {
+	case driver.Min:
+		r, left = leastRoutine, s.width
+	case driver.Max:
+		r, left = greatestRoutine, s.width
+	}
+	s.run(r.sized(t.Size()), &args{dst: pointer(dst[:left]), a: pointer(src), length: done})
+	return dst[:left+copy(dst[left:], src[done:])]
+}

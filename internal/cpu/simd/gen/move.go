@@ -1,0 +1,113 @@
+package main
+
+func movingRoutines() []routine {
+	halves := func(t traits, size int) bool { return t.halves && size == 4 }
+	bytewise := func(_ traits, size int) bool { return size == 4 }
+	return []routine{
+		{name: "copy", write: copyLines, wanted: bytewise},
+		{name: "pack", write: pack, wanted: bytewise},
+		// Sixteen rows at once would not fit the ways of the cache.
+		{name: "transpose", write: transpose, wanted: func(t traits, _ int) bool { return t.width <= 32 }},
+		{name: "fromHalf", write: fromHalf, wanted: halves},
+		{name: "toHalf", write: toHalf, wanted: halves},
+	}
+}
+
+// copyLines copies lines of a to dst.
+func copyLines(b *builder) {
+	dstLine, aLine, dstStride, aStride := b.arg("dst"), b.arg("a"), b.arg("dstStride"), b.arg("aStride")
+	dst, a, left := b.newReg(), b.newReg(), b.newReg()
+	b.loop(b.arg("lines"), 1, func() {
+		b.move(dst, dstLine)
+		b.move(a, aLine)
+		b.loadArg(left, "length")
+		b.sweep(left, 2, func(_, offset int) {
+			b.load(0, at(a, offset))
+			b.store(at(dst, offset), 0)
+		}, dst, a)
+		b.add(dstLine, dstStride)
+		b.add(aLine, aStride)
+	})
+}
+
+// pack deals lines of a out to the panels of dst. It reads along a few lines at
+// a time, which the processor can fetch ahead, as it cannot a column.
+func pack(b *builder) {
+	vectors := b.traits().vectors
+	dstTop, aTop, aStride, panelStride := b.arg("dst"), b.arg("a"), b.arg("aStride"), b.arg("panelStride")
+	linesLeft, dst, a, line, left := b.arg("lines"), b.newReg(), b.newReg(), b.newReg(), b.newReg()
+	for _, count := range []int{8, 1} {
+		b.loop(linesLeft, count, func() {
+			b.move(dst, dstTop)
+			b.move(a, aTop)
+			b.loadArg(left, "panels")
+			b.loop(left, 1, func() {
+				b.move(line, a)
+				for n := range count {
+					for v := range vectors {
+						b.load(0, at(line, v*b.width))
+						b.store(at(dst, (n*vectors+v)*b.width), 0)
+					}
+					b.add(line, aStride)
+				}
+				b.advance(vectors*b.width, a)
+				b.add(dst, panelStride)
+			})
+			b.advance(count*vectors*b.width, dstTop)
+			b.skip(aTop, aStride, count)
+		})
+	}
+}
+
+// transpose turns lines of a, a vector's worth at a time, into columns of dst.
+// Each 128-bit piece of the registers holds a small square, which zips transpose.
+func transpose(b *builder) {
+	side := 16 / b.size
+	dstLeft, aTop, dstStride, aStride := b.arg("dst"), b.arg("a"), b.arg("dstStride"), b.arg("aStride")
+	dst, left, lines := b.newReg(), b.newReg(), b.newLines(b.lanes(), aStride)
+	b.loop(b.arg("lines"), b.lanes(), func() {
+		b.point(lines, aTop)
+		b.move(dst, dstLeft)
+		b.loadArg(left, "length")
+		b.loop(left, 16, func() {
+			from, to := vec(0), vec(side)
+			for line := range b.lanes() {
+				b.loadPiece(from+vec(line%side), line/side, lines.at(line, 0))
+			}
+			for round := 1; round < side; round *= 2 {
+				for v := range vec(side / 2) {
+					b.op(zipLow, to+2*v, from+v, from+v+vec(side/2))
+					b.op(zipHigh, to+2*v+1, from+v, from+v+vec(side/2))
+				}
+				from, to = to, from
+			}
+			for v := range vec(side) {
+				b.store(at(dst, 0), from+v)
+				b.add(dst, dstStride)
+			}
+			b.advance(16, lines.pointers...)
+		})
+		b.advance(b.width, dstLeft)
+		b.skip(aTop, aStride, b.lanes())
+	})
+}
+
+// fromHalf widens a into dst, whose length is given.
+func fromHalf(b *builder) {
+	dst, a := b.arg("dst"), b.arg("a")
+	b.sweep(b.arg("length"), 1, func(int, int) {
+		b.loadHalves(0, at(a, 0))
+		b.store(at(dst, 0), 0)
+		b.advance(b.width/2, a)
+	}, dst)
+}
+
+// toHalf rounds a, whose length is given, into dst.
+func toHalf(b *builder) {
+	dst, a := b.arg("dst"), b.arg("a")
+	b.sweep(b.arg("length"), 1, func(int, int) {
+		b.load(0, at(a, 0))
+		b.storeHalves(at(dst, 0), 0)
+		b.advance(b.width/2, dst)
+	}, a)
+}
