@@ -83,6 +83,12 @@ func (d *Device) dispatch(op driver.Op) error {
 		d.softmax(op)
 	case *driver.Scatter:
 		d.scatter(op)
+	case *driver.LUPanel:
+		d.panels(op.A.Type).factorLU(op)
+	case *driver.CholeskyPanel:
+		d.panels(op.A.Type).factorCholesky(op)
+	case *driver.Reflect:
+		d.panels(op.A.Type).reflect(op)
 	default:
 		return driver.Errorf(driver.ErrUnsupported, "the cpu device cannot run %s", op.Name())
 	}

@@ -3,7 +3,8 @@ package driver
 // The steps that package linalg builds its factorizations from. Their operands
 // have no Storage and, but for pivots, one type: real or complex, single or
 // double. Their values are finite, and scaled so that the largest are near 1.
-// They take any strides, and are fastest where columns are contiguous.
+// Their columns are contiguous and Conj is not set, but that the A and X of a
+// Reflect may also be the adjoints of such operands.
 
 // The widest panels.
 const (
@@ -13,8 +14,7 @@ const (
 
 // LUPanel factors the first Pivots.Rows columns of A from column Start on, a
 // panel no wider than A is tall, as P·L·U with partial pivoting. U replaces the
-// panel's upper triangle and L, without its unit diagonal, the rest. A does not
-// have Conj set.
+// panel's upper triangle and L, without its unit diagonal, the rest.
 //
 // Step k takes as its pivot the first entry with the largest |re| + |im|, stores
 // its row in the Int32 column Pivots, and swaps that row with row k across the
@@ -26,7 +26,7 @@ type LUPanel struct {
 
 // CholeskyPanel takes a panel A no wider than it is tall, whose top square is
 // the lower triangle of a Hermitian matrix, and stores the same columns of the
-// Cholesky factor in L. Neither is touched above its diagonal, or has Conj set.
+// Cholesky factor in L. Neither is touched above its diagonal.
 //
 // Where a pivot is not positive, its element on the diagonal of L is 0, and the
 // columns from there on hold any values.

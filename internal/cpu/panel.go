@@ -1,0 +1,250 @@
+package cpu
+
+import (
+	"math"
+	"math/cmplx"
+
+	"github.com/tilemat/tilemat/internal/cpu/simd"
+	"github.com/tilemat/tilemat/internal/driver"
+)
+
+// panels runs the steps of the factorizations for one element type.
+type panels interface {
+	factorLU(op *driver.LUPanel)
+	factorCholesky(op *driver.CholeskyPanel)
+	reflect(op *driver.Reflect)
+}
+
+func (d *Device) panels(t driver.DType) panels {
+	if t.Real() == driver.Float64 {
+		return &panelsOf[float64]{d, parts(t)}
+	}
+	return &panelsOf[float32]{d, parts(t)}
+}
+
+// panelsOf works on slices of T in which an element takes one or two places.
+type panelsOf[T simd.Float] struct {
+	*Device
+	parts int
+}
+
+// line returns the memory of n adjacent elements, from (i, j) on.
+func (p *panelsOf[T]) line(o *driver.Operand, i, j, n int) []T {
+	return p.from(o, i, j)[:n*p.parts]
+}
+
+// from returns all the memory from element (i, j) on.
+func (p *panelsOf[T]) from(o *driver.Operand, i, j int) []T {
+	return Slice[T](o.Buf)[(o.Offset+i*o.RowStride+j*o.ColStride)*p.parts:]
+}
+
+func (p *panelsOf[T]) get(x []T, i int) complex128 {
+	if p.parts == 1 {
+		return complex(float64(x[i]), 0)
+	}
+	return complex(float64(x[2*i]), float64(x[2*i+1]))
+}
+
+func (p *panelsOf[T]) set(x []T, i int, v complex128) {
+	x[i*p.parts] = T(real(v))
+	if p.parts == 2 {
+		x[2*i+1] = T(imag(v))
+	}
+}
+
+// axpy adds alpha·x to y.
+func (p *panelsOf[T]) axpy(alpha complex128, x, y []T) {
+	re, im := T(real(alpha)), T(imag(alpha))
+	if im == 0 {
+		simd.Axpy(re, x, y)
+		return
+	}
+	for i := 0; i < len(x); i += 2 {
+		y[i] += re*x[i] - im*x[i+1]
+		y[i+1] += re*x[i+1] + im*x[i]
+	}
+}
+
+// dot returns xᴴ·y. It sums in slices, which keeps the error of a long sum down.
+func (p *panelsOf[T]) dot(x, y []T) (sum complex128) {
+	for len(x) > 0 {
+		n := min(len(x), 1024)
+		var im T
+		for i := 0; p.parts == 2 && i < n; i += 2 {
+			im += x[i]*y[i+1] - x[i+1]*y[i]
+		}
+		sum += complex(float64(simd.Dot(x[:n], y[:n])), float64(im))
+		x, y = x[n:], y[n:]
+	}
+	return sum
+}
+
+// addLines adds to y the lines of a, which are stride elements apart, each
+// times its weight.
+func (p *panelsOf[T]) addLines(y, a []T, stride int, weights []T) {
+	if p.parts == 1 && len(y) > 0 && len(weights) > 0 {
+		simd.AddLines(y, a, stride, weights)
+		return
+	}
+	for k := range len(weights) / p.parts {
+		p.axpy(p.get(weights, k), a[k*stride*p.parts:][:len(y)], y)
+	}
+}
+
+// divide divides x by a pivot, whose reciprocal might overflow.
+func (p *panelsOf[T]) divide(x []T, pivot complex128) {
+	if imag(pivot) == 0 {
+		for i := range x {
+			x[i] /= T(real(pivot))
+		}
+		return
+	}
+	for i := range len(x) / 2 {
+		p.set(x, i, p.get(x, i)/pivot)
+	}
+}
+
+// pivot returns the position of the first element with the largest |re| + |im|.
+func (p *panelsOf[T]) pivot(x []T) int {
+	at, best := 0, 0.0
+	for i := 0; i < len(x); i += p.parts {
+		size := math.Abs(float64(x[i]))
+		if p.parts == 2 {
+			size += math.Abs(float64(x[i+1]))
+		}
+		if size > best {
+			at, best = i, size
+		}
+	}
+	return at / p.parts
+}
+
+// swapRows applies the swaps of steps from first on to the columns from lo up to hi.
+func (p *panelsOf[T]) swapRows(a *driver.Operand, lo, hi, first int, pivots []int32) {
+	for j := lo; j < hi; j++ {
+		x := p.line(a, 0, j, a.Rows)
+		for k, row := range pivots {
+			i, other := (first+k)*p.parts, int(row)*p.parts
+			x[i], x[other] = x[other], x[i]
+			if p.parts == 2 {
+				x[i+1], x[other+1] = x[other+1], x[i+1]
+			}
+		}
+	}
+}
+
+// factorLU is left-looking: a column is written once, and stays in cache while
+// those before it stream past.
+func (p *panelsOf[T]) factorLU(op *driver.LUPanel) {
+	a, start, width := &op.A, op.Start, op.Pivots.Rows
+	pivots := Slice[int32](op.Pivots.Buf)[op.Pivots.Offset:][:width]
+	weights := make([]T, width*p.parts)
+	for k := range width {
+		j := start + k
+		p.swapRows(a, j, j+1, start, pivots[:k])
+		top := p.line(a, start, j, k)
+		for i := range k {
+			weight := -p.get(top, i)
+			p.set(weights, i, weight)
+			p.axpy(weight, p.line(a, start+i+1, start+i, k-i-1), top[(i+1)*p.parts:])
+		}
+		rest := p.line(a, j, j, a.Rows-j)
+		p.addLines(rest, p.from(a, j, start), a.ColStride, weights[:k*p.parts])
+		pivots[k] = int32(j + p.pivot(rest))
+		p.swapRows(a, start, j+1, j, pivots[k:k+1])
+		if pivot := p.get(rest, 0); pivot != 0 {
+			p.divide(rest[p.parts:], pivot)
+		}
+	}
+	const batch = 32
+	p.Parallel(ceilDiv(a.Cols, batch), float64(8*a.Cols*width), func(task int) {
+		lo, hi := task*batch, min((task+1)*batch, a.Cols)
+		p.swapRows(a, lo, min(hi, start), start, pivots)
+		p.swapRows(a, max(lo, start+width), hi, start, pivots)
+	})
+}
+
+func (p *panelsOf[T]) factorCholesky(op *driver.CholeskyPanel) {
+	l := &op.L
+	weights := make([]T, l.Cols*p.parts)
+	for j := range l.Cols {
+		column, row := p.line(l, j, j, l.Rows-j), p.from(l, j, 0)
+		copy(column, p.line(&op.A, j, j, l.Rows-j))
+		for k := range j {
+			p.set(weights, k, -cmplx.Conj(p.get(row, k*l.ColStride)))
+		}
+		p.addLines(column, row, l.ColStride, weights[:j*p.parts])
+		if !(column[0] > 0) {
+			clear(column)
+			continue
+		}
+		root := math.Sqrt(float64(column[0]))
+		p.set(column, 0, complex(root, 0))
+		simd.Scale(T(1/root), column[p.parts:])
+	}
+}
+
+// householder stores the V and Beta of op, and returns V unless it is 0.
+func (p *panelsOf[T]) householder(op *driver.Reflect) []T {
+	v, x := p.line(&op.V, 0, 0, op.V.Rows), p.from(&op.X, 0, 0)
+	for i := range op.V.Rows {
+		value := p.get(x, i*op.X.RowStride)
+		if op.X.Conj {
+			value = cmplx.Conj(value)
+		}
+		p.set(v, i, value)
+	}
+	beta, first, squares := p.from(&op.Beta, 0, 0), p.get(v, 0), 0.0
+	for _, value := range v {
+		squares += float64(value) * float64(value)
+	}
+	if squares < driver.Negligible(op.V.Type) {
+		p.set(beta, 0, first)
+		clear(v)
+		return nil
+	}
+	norm, size := math.Sqrt(squares), cmplx.Abs(first)
+	shift := complex(norm, 0)
+	if size > 0x1p-1000 {
+		shift = complex(real(first)/size*norm, imag(first)/size*norm)
+	}
+	p.set(beta, 0, -shift)
+	p.set(v, 0, first+shift)
+	simd.Scale(T(1/math.Sqrt(norm*(norm+size))), v)
+	return v
+}
+
+func (p *panelsOf[T]) reflect(op *driver.Reflect) {
+	a, v := &op.A, p.householder(op)
+	if v == nil || a.Cols == 0 {
+		return
+	}
+	byColumn := a.RowStride == 1
+	conjugate := v
+	if p.parts == 2 {
+		conjugate = make([]T, len(v))
+		for i := range a.Rows {
+			p.set(conjugate, i, cmplx.Conj(p.get(v, i)))
+		}
+	}
+	if a.Conj {
+		v, conjugate = conjugate, v
+	}
+	// A batch of columns stays in cache between its two passes.
+	const batch = 64
+	p.Parallel(ceilDiv(a.Cols, batch), float64(len(v)*a.Cols), func(task int) {
+		lo, count := task*batch, min(batch, a.Cols-task*batch)
+		if byColumn {
+			for j := lo; j < lo+count; j++ {
+				column := p.line(a, 0, j, a.Rows)
+				p.axpy(-p.dot(v, column), v, column)
+			}
+			return
+		}
+		sums, rows := make([]T, count*p.parts), p.from(a, 0, lo)
+		p.addLines(sums, rows, a.RowStride, conjugate)
+		for i := range a.Rows {
+			p.axpy(-p.get(v, i), sums, rows[i*a.RowStride*p.parts:][:len(sums)])
+		}
+	})
+}

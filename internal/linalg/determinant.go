@@ -1,0 +1,40 @@
+package linalg
+
+import (
+	"math"
+	"math/cmplx"
+)
+
+// Determinant is a product that neither overflows nor underflows.
+type Determinant struct {
+	mantissa complex128
+	exponent int
+}
+
+// multiply multiplies by z·2^exponent.
+func (d *Determinant) multiply(z complex128, exponent int) {
+	_, shift := math.Frexp(cmplx.Abs(d.mantissa * z))
+	d.mantissa = ldexp(d.mantissa*z, -shift)
+	d.exponent += exponent + shift
+}
+
+func ldexp(z complex128, exponent int) complex128 {
+	return complex(math.Ldexp(real(z), exponent), math.Ldexp(imag(z), exponent))
+}
+
+// Value returns the determinant, which may overflow or underflow.
+func (d Determinant) Value() complex128 {
+	if d.mantissa == 0 {
+		return 0 // never −0
+	}
+	return ldexp(d.mantissa, d.exponent)
+}
+
+// Log returns the determinant as sign·exp(logAbs), where |sign| is 1; or 0 and −Inf.
+func (d Determinant) Log() (sign complex128, logAbs float64) {
+	if d.mantissa == 0 {
+		return 0, math.Inf(-1)
+	}
+	// Doubling the mantissa makes the logarithm of 1 exactly 0.
+	return phase(d.mantissa), math.Log(2*cmplx.Abs(d.mantissa)) + float64(d.exponent-1)*math.Ln2
+}

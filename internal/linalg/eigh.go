@@ -1,0 +1,48 @@
+package linalg
+
+import "math/cmplx"
+
+// eigh returns the ascending eigenvalues of a, and on request its eigenvectors.
+func (j *job) eigh(a *view, wantVectors bool) []*view {
+	n, t := a.Rows, a.Type
+	scaled, exponent := j.normalize(a)
+	if n == 0 || j.err != nil {
+		if !wantVectors {
+			return []*view{j.output(t, 0, 1)}
+		}
+		return []*view{j.output(t, 0, 1), j.output(t, 0, 0)}
+	}
+	j.requireSymmetric(a, j.asymmetry(scaled, nil))
+	w := j.like(a)
+	j.combine(w, 0.5, scaled, 0.5, scaled.adjoint())
+	j.free(scaled)
+
+	// Reflecting the whole of the rest, once from each side, does twice the
+	// arithmetic of a symmetric update, but takes two launches a column and no
+	// sum across workgroups.
+	q := j.newReflectors(a, n-1, n-1)
+	below := j.alloc(t, n-1, 1)
+	for k := 0; k < n-1 && j.err == nil; k++ {
+		rest, x, v, beta := w.block(k+1, k+1, n-k-1, n-k-1), w.tail(k+1, k), q.v.tail(k, k), below.rows(k, 1)
+		j.reflect(rest, x, v, beta)
+		j.reflect(rest.adjoint(), x, v, beta)
+	}
+
+	// Scaling row and column k by a phase makes the tridiagonal matrix real.
+	d, e, phases := j.readReal(w.diagonal()), make([]float64, n-1), make([]complex128, n)
+	phases[0] = 1
+	for k, z := range j.read(below) {
+		e[k], phases[k+1] = cmplx.Abs(z), phase(phase(z)*phases[k])
+	}
+	j.free(w)
+	c := &divider{j, t.Real(), wantVectors}
+	d, z := c.tridiagonal(d, e)
+	values := j.valuesResult(t, d, exponent[0])
+	if !wantVectors {
+		return []*view{values}
+	}
+	vectors := c.expand(z, t, n, phases)
+	q.close(j)
+	q.apply(j, vectors.below(1), false)
+	return []*view{values, j.result(vectors)}
+}

@@ -1,0 +1,125 @@
+package linalg
+
+import (
+	"context"
+
+	"github.com/tilemat/tilemat/internal/core"
+)
+
+// method is one way to factor a matrix, with its factors.
+type method interface {
+	// views lists the factors that lie on the device.
+	views() []*view
+	solve(j *job, b *view) *view
+	condition(j *job, limit float64) float64
+	factors(j *job) []*view
+}
+
+// Factorization is a factored matrix. It never changes, so it is safe for
+// concurrent use. Its methods accept a nil receiver, as an error.
+type Factorization struct {
+	name   string
+	method method
+	// shape is the matrix's, with its type.
+	shape *view
+	// handles keep the method's views alive.
+	handles []*core.Matrix
+}
+
+// LU factors m with partial pivoting.
+func LU(ctx context.Context, m *core.Matrix, options Options) (*Factorization, error) {
+	j := begin(ctx, "LU", m, options)
+	a := j.input(m)
+	return j.factor(a, luWork(a), func() method { return j.factorLU(a) })
+}
+
+// Cholesky factors a Hermitian positive definite m.
+func Cholesky(ctx context.Context, m *core.Matrix, options Options) (*Factorization, error) {
+	j := begin(ctx, "Cholesky", m, options)
+	a := j.square(m)
+	return j.factor(a, luWork(a)*0.75, func() method { return j.factorCholesky(a) })
+}
+
+// QR factors m by Householder reflections.
+func QR(ctx context.Context, m *core.Matrix, options Options) (*Factorization, error) {
+	j := begin(ctx, "QR", m, options)
+	a := j.input(m)
+	return j.factor(a, qrWork(a), func() method { return j.factorQR(a) })
+}
+
+func (j *job) factor(a *view, work float64, algorithm func() method) (*Factorization, error) {
+	f := &Factorization{name: j.name, shape: &view{a.Operand}}
+	f.shape.Buf = nil
+	var err error
+	f.handles, err = j.finish(work, func() []*view {
+		f.method = algorithm()
+		return f.method.views()
+	})
+	if err != nil {
+		return nil, err
+	}
+	return f, nil
+}
+
+// Handles returns the matrices that hold the factors, for a scope to own.
+func (f *Factorization) Handles() []*core.Matrix {
+	if f == nil {
+		return nil
+	}
+	return f.handles
+}
+
+// Free gives up the factors.
+func (f *Factorization) Free() {
+	for _, m := range f.Handles() {
+		m.Free()
+	}
+}
+
+// begin starts an operation that uses the factors. It returns the matrix's shape.
+func (f *Factorization) begin(ctx context.Context, name string, options Options) (*job, *view) {
+	if f.Handles() == nil {
+		return begin(ctx, name, nil, options), &view{}
+	}
+	j := begin(ctx, f.name+"."+name, f.handles[0], options)
+	for _, m := range f.handles {
+		j.input(m)
+	}
+	return j, f.shape
+}
+
+// Solve returns the x with a·x = b; or by QR, the x that comes nearest.
+func (f *Factorization) Solve(ctx context.Context, b *core.Matrix, options Options) (*core.Matrix, error) {
+	j, a := f.begin(ctx, "Solve", options)
+	if j.err == nil {
+		if _, tall := f.method.(*qr); !tall {
+			j.requireSquare(a)
+		} else if a.Rows < a.Cols {
+			j.fail(core.ErrShape, "the matrix is %d×%d, with more columns than rows: use Lstsq", a.Rows, a.Cols)
+		}
+	}
+	right := j.rightSide(a, b)
+	return j.one(solveWork(a, right.Cols), func() *view { return f.method.solve(j, right) })
+}
+
+// Factors returns the rows' order, L and U; or L; or Q and R.
+func (f *Factorization) Factors(ctx context.Context, options Options) ([]*core.Matrix, error) {
+	j, a := f.begin(ctx, "Factors", options)
+	return j.finish(solveWork(a, a.Cols), func() []*view { return f.method.factors(j) })
+}
+
+// CondEstimate estimates the condition number in the 1-norm, from LU or Cholesky.
+func (f *Factorization) CondEstimate(ctx context.Context, options Options) (cond float64, err error) {
+	j, a := f.begin(ctx, "CondEstimate", options)
+	j.requireSquare(a)
+	err = j.none(solveWork(a, 0), func() { cond = f.method.condition(j, 0) })
+	return cond, err
+}
+
+// Det returns the determinant, from LU or Cholesky. It does not wait.
+func (f *Factorization) Det() (d Determinant, err error) {
+	j, a := f.begin(context.Background(), "Det", Options{})
+	j.requireSquare(a)
+	err = j.none(0, func() { d = f.method.(interface{ determinant() Determinant }).determinant() })
+	return d, err
+}

@@ -1,0 +1,121 @@
+package linalg
+
+import (
+	"math"
+
+	"github.com/tilemat/tilemat/internal/core"
+	"github.com/tilemat/tilemat/internal/driver"
+)
+
+func (j *job) inverse(a *view) *view {
+	return j.factorLU(a).solve(j, j.identity(a.Type, a.Rows, a.Rows))
+}
+
+// power returns a^p by repeated squaring.
+func (j *job) power(a *view, p int) *view {
+	remaining := uint(p)
+	if p < 0 {
+		a, remaining = j.inverse(a), -remaining
+	} else {
+		j.finiteMaxima(a, theMatrix)
+	}
+	if p == 0 {
+		return j.result(j.identity(a.Type, a.Rows, a.Rows))
+	}
+	bit := uint(1)
+	for bit <= remaining/2 {
+		bit *= 2
+	}
+	x, spare := j.clone(a), j.like(a)
+	for bit /= 2; bit > 0; bit /= 2 {
+		j.gemm(spare, 1, x, x, 0)
+		if remaining&bit != 0 {
+			j.gemm(x, 1, spare, a, 0)
+		} else {
+			x, spare = spare, x
+		}
+	}
+	return j.finiteResult(x)
+}
+
+// finiteResult is result, but fails if x has overflowed, as products then turn
+// even its small elements to NaN.
+func (j *job) finiteResult(x *view) *view {
+	if !finite(largest(j.columnMaxima(x))) {
+		j.fail(core.ErrNotFinite, "the result overflows %v", x.Type)
+	}
+	return j.result(x)
+}
+
+func (j *job) norm1(a *view) float64 { return largest(j.readReal(j.columnSums(a))) }
+
+// pade returns the coefficients of the numerator of the Padé approximant to exp
+// that suits t, and the norm up to which it is exact to t's rounding (Higham, 2005).
+func pade(t driver.DType) (b []float64, reach float64) {
+	degree, reach := 7, 3.9
+	if t.Real() == driver.Float64 {
+		degree, reach = 13, 5.37
+	}
+	b = make([]float64, 14)
+	b[0] = 1
+	for k := range degree {
+		b[k+1] = b[k] * float64(degree-k) / float64((2*degree-k)*(k+1))
+	}
+	return b, reach
+}
+
+// exponential returns e^a as a Padé approximant at a/2^s, squared s times.
+func (j *job) exponential(a *view) *view {
+	b, reach := pade(a.Type)
+	halvings := func(norm float64) int {
+		_, s := math.Frexp(norm / reach)
+		return max(s, 0)
+	}
+	scaled, exponent := j.normalize(a)
+	s := halvings(math.Ldexp(j.norm1(scaled), min(exponent[0], 900))) + max(exponent[0]-900, 0)
+	a2, a4, a6 := j.like(a), j.like(a), j.like(a)
+	evenPowers := func(a *view) {
+		j.gemm(a2, 1, a, a, 0)
+		j.gemm(a4, 1, a2, a2, 0)
+		j.gemm(a6, 1, a4, a2, 0)
+	}
+	// Where powers shrink faster than the norm says, fewer halvings do, and
+	// squaring then loses fewer digits (Al-Mohy and Higham, 2009).
+	evenPowers(a)
+	if s > 0 {
+		// The bound needs only the larger of ‖a⁴‖^(1/4) and ‖a⁶‖^(1/6).
+		if root := max(math.Sqrt(math.Sqrt(j.norm1(a4))), math.Sqrt(math.Cbrt(j.norm1(a6)))); finite(root) {
+			s = min(s, halvings(root))
+		}
+	}
+	if s > 0 {
+		j.combine(scaled, math.Ldexp(1, exponent[0]-s), scaled, 0, scaled)
+		a = scaled
+		evenPowers(a)
+	}
+
+	one := j.identity(a.Type, a.Rows, a.Rows)
+	// series returns c[0] + c[2]·a² + … + c[12]·a¹².
+	series := func(c []float64) *view {
+		low, high := j.like(a), j.like(a)
+		j.combine(low, c[6], a6, c[4], a4)
+		j.combine(low, 1, low, c[2], a2)
+		j.combine(low, 1, low, c[0], one)
+		if c[8] != 0 {
+			j.combine(high, c[12], a6, c[10], a4)
+			j.combine(high, 1, high, c[8], a2)
+			j.gemm(low, 1, a6, high, 1)
+		}
+		j.free(high)
+		return low
+	}
+	even, odd := series(b), j.product(a, series(b[1:]))
+	j.combine(a2, 1, even, -1, odd)
+	j.combine(a4, 1, even, 1, odd)
+	x, spare := j.factorLU(a2).solveUnchecked(j, a4), a6
+	for range s {
+		j.gemm(spare, 1, x, x, 0)
+		x, spare = spare, x
+	}
+	return j.finiteResult(x)
+}

@@ -1,0 +1,163 @@
+// Package linalg is the factorizations and solvers without element types in
+// their signatures. The public package of the same name documents them, and the
+// wasm build shares them.
+//
+// Each function waits for the device a few times, never once a column. One that
+// solves a nearly singular system returns its result together with an error
+// that matches core.ErrIllConditioned; after any other error the results are nil.
+package linalg
+
+import (
+	"context"
+	"math"
+
+	"github.com/tilemat/tilemat/internal/core"
+)
+
+// Options are the choices that the operations share.
+type Options struct {
+	// Progress, if not nil, is called with a rising fraction of the work, and last with 1.
+	Progress func(fraction float64)
+	// Tolerance, if not nil, is the fraction of the largest singular value at or
+	// under which others count as 0.
+	Tolerance *float64
+}
+
+// one is finish for an algorithm with one result.
+func (j *job) one(work float64, algorithm func() *view) (*core.Matrix, error) {
+	results, err := j.finish(work, func() []*view { return []*view{algorithm()} })
+	if results == nil {
+		return nil, err
+	}
+	return results[0], err
+}
+
+// none is finish for an algorithm whose results are on the host.
+func (j *job) none(work float64, algorithm func()) error {
+	_, err := j.finish(work, func() []*view {
+		algorithm()
+		return nil
+	})
+	return err
+}
+
+// square takes a square matrix.
+func (j *job) square(m *core.Matrix) *view {
+	a := j.input(m)
+	j.requireSquare(a)
+	return a
+}
+
+// Solve returns the x with a·x = b.
+func Solve(ctx context.Context, a, b *core.Matrix, options Options) (*core.Matrix, error) {
+	j := begin(ctx, "Solve", a, options)
+	left := j.square(a)
+	right := j.rightSide(left, b)
+	return j.one(luWork(left)+solveWork(left, right.Cols), func() *view { return j.factorLU(left).solve(j, right) })
+}
+
+// Inverse returns m⁻¹.
+func Inverse(ctx context.Context, m *core.Matrix, options Options) (*core.Matrix, error) {
+	j := begin(ctx, "Inverse", m, options)
+	a := j.square(m)
+	return j.one(luWork(a)+solveWork(a, a.Rows), func() *view { return j.inverse(a) })
+}
+
+// Det returns the determinant.
+func Det(ctx context.Context, m *core.Matrix, options Options) (d Determinant, err error) {
+	j := begin(ctx, "Det", m, options)
+	a := j.square(m)
+	err = j.none(luWork(a), func() { d = j.factorLU(a).determinant() })
+	return d, err
+}
+
+// CondEstimate estimates the condition number in the 1-norm.
+func CondEstimate(ctx context.Context, m *core.Matrix, options Options) (cond float64, err error) {
+	j := begin(ctx, "CondEstimate", m, options)
+	a := j.square(m)
+	err = j.none(luWork(a), func() { cond = j.factorLU(a).condition(j, 0) })
+	return cond, err
+}
+
+// Cond returns the condition number in the 2-norm.
+func Cond(ctx context.Context, m *core.Matrix, options Options) (cond float64, err error) {
+	j := begin(ctx, "Cond", m, options)
+	a := j.input(m)
+	err = j.none(svdWork(a, false), func() {
+		s, _ := j.normalizedSVD(a, false)
+		switch n := len(s.values); {
+		case n == 0:
+			cond = 1
+		case s.values[n-1] == 0:
+			cond = math.Inf(1)
+		default:
+			cond = s.values[0] / s.values[n-1]
+		}
+	})
+	return cond, err
+}
+
+// Rank returns the numerical rank.
+func Rank(ctx context.Context, m *core.Matrix, options Options) (rank int, err error) {
+	j := begin(ctx, "Rank", m, options)
+	a := j.input(m)
+	err = j.none(svdWork(a, false), func() {
+		s, _ := j.normalizedSVD(a, false)
+		rank = s.rank(j.rankTolerance(a))
+	})
+	return rank, err
+}
+
+// Lstsq returns the shortest x that minimizes ‖a·x − b‖, and the rank of a.
+func Lstsq(ctx context.Context, a, b *core.Matrix, options Options) (x *core.Matrix, rank int, err error) {
+	j := begin(ctx, "Lstsq", a, options)
+	left := j.input(a)
+	right := j.rightSide(left, b)
+	x, err = j.one(qrWork(left)+2*solveWork(left, right.Cols), func() *view { return j.leastSquares(left, right) })
+	return x, j.rank, err
+}
+
+// Pinv returns the pseudo-inverse.
+func Pinv(ctx context.Context, m *core.Matrix, options Options) (*core.Matrix, error) {
+	j := begin(ctx, "Pinv", m, options)
+	a := j.input(m)
+	return j.one(svdWork(a, true), func() *view { return j.pseudoInverse(a) })
+}
+
+// Power returns mᵖ.
+func Power(ctx context.Context, m *core.Matrix, p int, options Options) (*core.Matrix, error) {
+	j := begin(ctx, "Power", m, options)
+	a := j.square(m)
+	products := 1 + 1.5*math.Log2(1+math.Abs(float64(p)))
+	return j.one(products*solveWork(a, a.Rows), func() *view { return j.power(a, p) })
+}
+
+// Expm returns the matrix exponential.
+func Expm(ctx context.Context, m *core.Matrix, options Options) (*core.Matrix, error) {
+	j := begin(ctx, "Expm", m, options)
+	a := j.square(m)
+	return j.one(14*solveWork(a, a.Rows), func() *view { return j.exponential(a) })
+}
+
+// Eigh returns the ascending eigenvalues as a column, followed on request by
+// the eigenvectors.
+func Eigh(ctx context.Context, m *core.Matrix, vectors bool, options Options) ([]*core.Matrix, error) {
+	j := begin(ctx, "Eigh", m, options)
+	a := j.square(m)
+	return j.finish(svdWork(a, vectors), func() []*view { return j.eigh(a, vectors) })
+}
+
+// SVD returns the descending singular values as a column, followed on request
+// by the thin U and V.
+func SVD(ctx context.Context, m *core.Matrix, vectors bool, options Options) ([]*core.Matrix, error) {
+	j := begin(ctx, "SVD", m, options)
+	a := j.input(m)
+	return j.finish(svdWork(a, vectors), func() []*view {
+		s, exponent := j.normalizedSVD(a, vectors)
+		values := j.valuesResult(a.Type, s.values, exponent)
+		if !vectors {
+			return []*view{values}
+		}
+		return []*view{values, j.result(s.u), j.result(s.v)}
+	})
+}

@@ -1,0 +1,143 @@
+package linalg
+
+import (
+	"time"
+
+	"github.com/tilemat/tilemat/internal/driver"
+)
+
+// pace keeps the host from running far ahead of the device. Queued work cannot
+// be taken back, so only a short queue lets a job stop promptly and report true
+// progress. Work is counted in multiply-adds of a large product.
+type pace struct {
+	total, done float64
+	// queued is the work since the last wait, and budget what may be queued.
+	queued, budget float64
+	lastWait       time.Time
+	reported       float64
+}
+
+// stride is about how long the device works between waits.
+const stride = 100 * time.Millisecond
+
+// The costs of an element of a step that memory bounds, in multiply-adds.
+const (
+	reflectCost = 32
+	panelCost   = 4
+)
+
+func (j *job) startPace(total float64) {
+	budgets := [...]float64{driver.SoftwareGPU: 1e8, driver.CPU: 2e9, driver.IntegratedGPU: 1e10, driver.DiscreteGPU: 2e11}
+	j.pace = pace{total: total, budget: budgets[j.call.Device().Info().Kind], lastWait: time.Now()}
+}
+
+// endPace reports the end, once the device has reached it.
+func (j *job) endPace() {
+	if j.options.Progress == nil {
+		return
+	}
+	if j.wait(); j.err == nil {
+		j.options.Progress(1)
+	}
+}
+
+func (j *job) wait() {
+	if j.err == nil {
+		j.call.Fail(j.call.Device().Driver().Wait(j.ctx))
+		j.err = j.call.Err()
+	}
+}
+
+// advance accounts for work that was just queued, and notices cancellation.
+func (j *job) advance(work float64) {
+	p := &j.pace
+	p.done += work
+	p.queued += work
+	if p.queued > p.budget {
+		j.wait()
+		now := time.Now()
+		// The bounds keep one odd stride, as when a kernel compiles, from misleading.
+		p.budget *= max(0.5, min(float64(stride)/float64(now.Sub(p.lastWait)+1), 4))
+		p.queued, p.lastWait = 0, now
+	}
+	j.call.Yield(j.ctx)
+	j.err = j.call.Err()
+	fraction := min(p.done/(p.total+1), 0.99)
+	if report := j.options.Progress; report != nil && j.err == nil && fraction >= p.reported+0.01 && (p.queued == 0 || j.onCPU()) {
+		p.reported = fraction
+		report(fraction)
+	}
+}
+
+func size(o *driver.Operand) float64 { return float64(o.Rows) * float64(o.Cols) }
+
+// run queues a primitive.
+func (j *job) run(op driver.Op) {
+	if j.err != nil {
+		return
+	}
+	var work float64
+	switch op := op.(type) {
+	case *driver.Gemm:
+		work = size(&op.C) * float64(op.A.Cols)
+		if work > 2*j.pace.budget && op.C.Cols >= 512 {
+			j.runInHalves(op)
+			return
+		}
+	case *driver.TriangularSolve:
+		work = size(&op.B) * float64(op.A.Rows) / 2
+	case *driver.LUPanel:
+		work = panelCost * float64(op.A.Rows-op.Start) * float64(op.Pivots.Rows*op.Pivots.Rows) / 2
+	case *driver.CholeskyPanel:
+		work = panelCost * size(&op.A) * float64(op.A.Cols) / 2
+	case *driver.Reflect:
+		work = reflectCost * size(&op.A)
+	}
+	j.call.Run(op)
+	j.err = j.call.Err()
+	if work > 0 {
+		j.advance(work)
+	}
+}
+
+// runInHalves splits a product that would overrun the budget.
+func (j *job) runInHalves(op *driver.Gemm) {
+	c, b := &view{op.C}, &view{op.B}
+	half := c.Cols / 256 * 128
+	for _, part := range [...][2]int{{0, half}, {half, c.Cols - half}} {
+		piece := *op
+		piece.C, piece.B = c.columns(part[0], part[1]).Operand, b.columns(part[0], part[1]).Operand
+		j.run(&piece)
+	}
+}
+
+// The rough work of the algorithms, which gives progress its scale.
+
+func sides(a *view) (long, short float64) {
+	return float64(max(a.Rows, a.Cols)), float64(min(a.Rows, a.Cols))
+}
+
+// solveWork is that of applying a factorization of a to so many columns.
+func solveWork(a *view, columns int) float64 { return size(&a.Operand) * float64(columns+4*probes) }
+
+func luWork(a *view) float64 {
+	m, n := sides(a)
+	return n*n*(m-n/3)/2 + panelCost*min(n, driver.MaxLUPanel)*n*(m-n/2)/2
+}
+
+func qrWork(a *view) float64 {
+	m, n := sides(a)
+	return n*n*(m-n/3) + reflectCost*min(n, 96)*n*(m-n/2)/2
+}
+
+func svdWork(a *view, vectors bool) float64 {
+	m, n := sides(a)
+	work := reflectCost * n * n * (m - n/3)
+	if m >= 2*n {
+		work = qrWork(a) + reflectCost*n*n*n*2/3
+	}
+	if vectors {
+		work += 2*m*n*n + 2*n*n*n
+	}
+	return work
+}
