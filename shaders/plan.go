@@ -102,6 +102,12 @@ func (p *Planner) run(op driver.Op) {
 		p.planSoftmax(op)
 	case *driver.Scatter:
 		p.planScatter(op)
+	case *driver.LUPanel:
+		p.planLUPanel(op)
+	case *driver.CholeskyPanel:
+		p.planCholeskyPanel(op)
+	case *driver.Reflect:
+		p.planReflect(op)
 	default:
 		p.fail(driver.Errorf(driver.ErrUnsupported, "no kernel for %s", op.Name()))
 	}
