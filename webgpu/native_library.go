@@ -86,7 +86,7 @@ func searchPath() []string {
 		paths = append(paths, filepath.Join(filepath.Dir(program), name))
 	}
 	if home, err := os.UserHomeDir(); err == nil { // where `make deps` puts it
-		paths = append(paths, filepath.Join(home, ".local", "share", "tilemat", inPrefix, name))
+		paths = append(paths, filepath.Join(home, ".local", "share", "tilemat", "lib", name))
 	}
 	if prefix := os.Getenv("CONDA_PREFIX"); prefix != "" {
 		paths = append(paths, filepath.Join(prefix, inPrefix, name))

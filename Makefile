@@ -1,0 +1,67 @@
+# run, build and test need only Go. lint and bench need `make deps`.
+
+export PATH := $(HOME)/.local/share/tilemat/conda/bin:$(PATH)
+
+# TESTFLAGS goes to every go test, as in `make test-native TESTFLAGS='-run Gemm -v'`.
+TESTFLAGS ?=
+WASM := GOOS=js GOARCH=wasm
+# The packages that a browser can run: the others need files, sockets or processes.
+WASM_PACKAGES = $(shell $(WASM) go list ./... | grep -Ev '/(bench|cmd|examples|matio|native|wasmtest|web)(/|$$)')
+CROSS := darwin/amd64 darwin/arm64 windows/amd64 windows/arm64 linux/arm64 linux/386 freebsd/amd64
+
+.PHONY: run build site test test-native test-browser test-dawn test-web test-race cross deps lint bench clean
+.NOTPARALLEL:
+
+run: build
+	bin/server
+
+build: site
+	go build -o bin/ ./cmd/tilemat ./cmd/server
+
+site:
+	go run ./web/build
+
+# Ends by naming what this machine lacks. Where $CI is set, that is a failure.
+test: test-native test-browser test-web
+	@echo; echo "Devices on this machine; a back end that has none was not tested:"
+	@go run ./cmd/tilemat devices
+	@bin/chromium-exec -check 2>/dev/null || echo "Not tested: the browser. Run 'make deps' for Chromium."
+	@test -d web/node_modules || echo "Not tested: the npm package. Install Node.js and run 'make deps'."
+
+test-native:
+	go test $(TESTFLAGS) ./...
+
+test-browser:
+	go build -o bin/chromium-exec ./internal/wasmtest/chromium
+	@if bin/chromium-exec -check; then \
+		$(WASM) go test -exec "'$(CURDIR)/bin/chromium-exec'" $(TESTFLAGS) $(WASM_PACKAGES); \
+	else test -z "$$CI"; fi
+
+# The browser's suite in Node, which reaches a real GPU on a machine with no display.
+test-dawn:
+	$(WASM) go test -exec "node '$(CURDIR)/internal/wasmtest/node.mjs'" $(TESTFLAGS) $(WASM_PACKAGES)
+
+test-web:
+	@if test -d web/node_modules; then $(MAKE) site && cd web && npm test; else test -z "$$CI"; fi
+
+test-race:
+	go test -race -run 'Concurren|Goroutines|During|TwoDevices' $(TESTFLAGS) . ./internal/gpu ./internal/drivertest ./internal/devicetest
+
+cross:
+	@for target in $(CROSS); do \
+		echo "$$target"; CGO_ENABLED=0 GOOS=$${target%/*} GOARCH=$${target#*/} go build . ./cmd/... || exit; \
+	done
+
+deps:
+	scripts/deps.sh
+
+lint: site
+	golangci-lint run ./...
+	$(WASM) golangci-lint run $(patsubst $(shell go list -m)%,.%,$(WASM_PACKAGES))
+	cd web && npm run lint
+
+bench:
+	go run ./cmd/tilemat bench
+
+clean:
+	rm -rf bin web/dist
