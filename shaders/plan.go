@@ -1,6 +1,10 @@
 package shaders
 
-import "github.com/tilemat/tilemat/internal/driver"
+import (
+	"maps"
+
+	"github.com/tilemat/tilemat/internal/driver"
+)
 
 // Language is a kernel language.
 type Language uint8
@@ -65,6 +69,12 @@ type Planner struct {
 	queue    Queue
 	programs map[string]*Program
 	idle     []*kernel
+
+	tuning Tuning
+	// tiles caches the choices for each type, without and with tensor cores.
+	tiles        [len(driver.DTypes)][2][classes]Tile
+	tensorBroken bool
+
 	// err is the first failure of the current Plan. Later steps do nothing, so
 	// that planners need not check each one.
 	err error
@@ -108,6 +118,13 @@ func (p *Planner) run(op driver.Op) {
 		p.planCholeskyPanel(op)
 	case *driver.Reflect:
 		p.planReflect(op)
+	case *driver.Gemm:
+		p.planGemm(op)
+	case *Trial:
+		p.planTrial(op)
+	case Tuning:
+		p.tuning = maps.Clone(op)
+		clear(p.tiles[:])
 	default:
 		p.fail(driver.Errorf(driver.ErrUnsupported, "no kernel for %s", op.Name()))
 	}

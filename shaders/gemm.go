@@ -1,0 +1,190 @@
+package shaders
+
+import (
+	"errors"
+	"math"
+
+	"github.com/tilemat/tilemat/internal/driver"
+)
+
+// product is a Gemm on its way to a kernel. It holds B transposed, so that both
+// factors have the inner dimension along their rows and are treated alike.
+type product struct {
+	a, b, c     driver.Operand
+	alpha, beta complex128
+	batch       int
+	table       *driver.GemmTable
+	// swapped is set once a and b have changed places.
+	swapped bool
+	// The bands outlast the Storage that they come from, which packing removes.
+	aBand, bBand, cBand band
+	// splits is the count of ranges of the inner dimension that are summed apart.
+	splits int
+	// madd is the expression for c + a·b, in which a, b and c are of type T.
+	madd string
+}
+
+// band bounds the diagonals, on each side of the main one, that matter in a matrix.
+type band struct{ below, above int }
+
+var wholeBand = band{math.MaxInt32, math.MaxInt32}
+
+func bandOf(s *driver.Storage, read bool) band {
+	if s == nil {
+		return wholeBand
+	}
+	b := band{max(-s.Lo, 0), max(s.Hi, 0)}
+	if read && s.Mirror != driver.Zeros {
+		b.below = max(b.below, b.above)
+		b.above = b.below
+	}
+	return b
+}
+
+func newProduct(op *driver.Gemm) product {
+	g := product{
+		a: op.A, b: op.B.T(), c: op.C, alpha: op.Alpha, beta: op.Beta,
+		batch: max(op.Batch, 1), table: op.Table, splits: 1, madd: plainMadd,
+	}
+	g.aBand, g.bBand, g.cBand = bandOf(g.a.Storage, true), bandOf(g.b.Storage, true), bandOf(g.c.Storage, false)
+	// Neighbouring invocations take neighbouring columns.
+	if g.c.Cols == 1 || g.c.Rows > 1 && abs(g.c.RowStride) < abs(g.c.ColStride) {
+		g.transpose()
+	}
+	return g
+}
+
+// transpose turns C = A·B into Cᵀ = Bᵀ·Aᵀ.
+func (g *product) transpose() {
+	g.a, g.b, g.c = g.b, g.a, g.c.T()
+	g.aBand, g.bBand, g.cBand = g.bBand, g.aBand, band{g.cBand.above, g.cBand.below}
+	g.swapped = !g.swapped
+}
+
+func (g *product) shape() (m, n, k int) { return g.c.Rows, g.c.Cols, g.a.Cols }
+
+// depth returns how much of the inner dimension one element of C can need.
+func (g *product) depth() int {
+	narrowest := min(float64(g.aBand.below)+float64(g.aBand.above), float64(g.bBand.below)+float64(g.bBand.above))
+	return int(min(float64(g.a.Cols), narrowest+1))
+}
+
+// ops returns the count of multiplications and additions, at most.
+func (g *product) ops() float64 {
+	return 2 * float64(g.batch) * float64(g.c.Rows) * float64(g.c.Cols) * float64(g.depth()+1)
+}
+
+func (p *Planner) planGemm(op *driver.Gemm) {
+	if op.C.Rows > 0 && op.C.Cols > 0 {
+		g := newProduct(op)
+		p.multiply(&g)
+	}
+}
+
+// multiply picks the kernel that suits the shape.
+func (p *Planner) multiply(g *product) {
+	if g.table == nil && (g.alpha == 0 || g.a.Cols == 0) {
+		if g.beta == 1 {
+			return
+		}
+		g.alpha, g.a.Cols, g.b.Cols = 0, 0, 0
+	}
+	switch m, n, k := g.shape(); {
+	case k <= maxOuter && g.batch*m*n >= largeWork && g.table == nil && g.a.Storage == nil && g.b.Storage == nil && g.madd == plainMadd:
+		p.planMap(g.asMap())
+	case k <= maxOuter || min(m, n) == 1 || max(m, n) <= maxUntiled:
+		p.multiplyDirect(g, p.shareOut(g))
+	default:
+		p.multiplyTiled(g, p.chooseTile(g))
+	}
+}
+
+const (
+	plainMadd = "T_fma(a, b, c)"
+	// Up to this inner dimension, a product is as memory-bound as a Map.
+	maxOuter = 2
+	// Up to this order, most of any tile would be empty.
+	maxUntiled = 8
+)
+
+// asMap writes out a product with a very short inner dimension.
+func (g *product) asMap() *driver.Map {
+	m, n, depth := g.shape()
+	op := &driver.Map{Dst: g.c, Batch: g.batch}
+	e, t := &op.Expr, g.c.Type
+	var sum driver.Value
+	add := func(term driver.Value, first bool) {
+		if !first {
+			term = e.Apply(driver.Add, sum, term)
+		}
+		sum = term
+	}
+	for k := range depth {
+		column, row := g.a.Block(0, k, m, 1), g.b.Block(0, k, n, 1).T()
+		add(e.Apply(driver.Mul, e.Load(column.Broadcast(m, n)), e.Load(row.Broadcast(m, n))), k == 0)
+	}
+	if depth > 0 {
+		sum = e.Apply(driver.Mul, e.Scalar(t, g.alpha), sum)
+	}
+	if g.beta != 0 {
+		add(e.Apply(driver.Mul, e.Scalar(t, g.beta), e.Load(g.c)), depth == 0)
+	} else if depth == 0 {
+		e.Scalar(t, 0)
+	}
+	return op
+}
+
+func (p *Planner) planTrial(op *Trial) {
+	if op.C.Rows == 0 || op.C.Cols == 0 {
+		return
+	}
+	g := newProduct(&op.Gemm)
+	switch {
+	case op.Tile == Tile{}:
+		share := p.shareOut(&g)
+		g.splits = max(op.Splits, 1)
+		p.multiplyDirect(&g, share)
+	case !op.Tile.Fits(p.info, g.c.Type) || op.Tile.Tensor && !p.suitsTensor(&g):
+		p.fail(driver.Errorf(driver.ErrUnsupported, "the tile does not fit this device and product"))
+	default:
+		g.splits = max(op.Splits, 1)
+		p.launchTiles(&g, op.Tile)
+	}
+}
+
+// multiplyTiled runs a tiled kernel. If that is a vendor's and does not compile,
+// nothing has been written yet, and the plain kernels take over for good.
+func (p *Planner) multiplyTiled(g *product, tile Tile) {
+	failedBefore, original := p.err != nil, *g
+	p.launchTiles(g, tile)
+	if tile.Tensor && !failedBefore && errors.Is(p.err, driver.ErrCompile) {
+		p.err, p.tensorBroken = nil, true
+		p.launchTiles(&original, p.chooseTile(&original))
+	}
+}
+
+func (p *Planner) launchTiles(g *product, tile Tile) {
+	p.packFactors(g, tile)
+	p.inSplits(g, func(g *product) {
+		if tile.Tensor {
+			p.launchTensor(g, tile)
+		} else {
+			p.launchPlain(g, tile)
+		}
+	})
+}
+
+// inSplits calls launch on g or, if its inner dimension is split, on a product
+// that leaves a partial result for each range; those are then added in a fixed order.
+func (p *Planner) inSplits(g *product, launch func(*product)) {
+	if g.splits == 1 {
+		launch(g)
+		return
+	}
+	m, n, _ := g.shape()
+	partial := *g
+	partial.c = p.temp(g.c.Type.Compute(), g.splits*g.batch*m, n)
+	partial.c.Rows, partial.c.BatchStride = m, m*n
+	launch(&partial)
+	p.addSplits(g, partial.c)
+}

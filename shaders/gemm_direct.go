@@ -1,0 +1,159 @@
+package shaders
+
+import "github.com/tilemat/tilemat/internal/driver"
+
+// The product without tiles, for shapes in which little is read twice: matrix
+// times vector, dot products, and batches of tiny matrices. Each element of C is
+// summed by a team of invocations, whose sums meet in a tree. Either a team's
+// members or the teams are neighbours, whichever makes their loads contiguous.
+
+// share says how a workgroup divides into teams.
+type share struct {
+	lanes, team int
+	// alongK makes the members of a team neighbours.
+	alongK bool
+}
+
+// directUnroll is the count of terms that an invocation loads at once. Memory's
+// latency is hidden only with that many bytes in flight.
+var directUnroll = 8
+
+// softwareLoop bounds an invocation's terms on a software GPU: lavapipe ends a
+// kernel's loops, without an error, after 65535 rounds in all.
+const softwareLoop = 1 << 14
+
+// threads returns how many invocations keep the device's memory busy.
+func (p *Planner) threads() int { return p.units() * 2048 }
+
+// teams returns the share for a count of sums, each of so many terms.
+func (p *Planner) teams(sums, terms int, alongK bool) share {
+	s := share{lanes: p.lanes(), alongK: alongK}
+	most := s.lanes
+	s.team = floorPow2(max(p.threads()/sums, 1))
+	if alongK {
+		s.team = max(s.team, warp, floorPow2(max(terms/32, 1)))
+	} else {
+		most /= min(warp, s.lanes, 1<<ceilLog2(sums))
+	}
+	s.team = min(s.team, most, floorPow2(max(terms/4, 1)))
+	return s
+}
+
+// shareOut picks the teams for g, and splits it if they cannot fill the device.
+func (p *Planner) shareOut(g *product) share {
+	m, n, k := g.shape()
+	sums := g.batch * m * n
+	s := p.teams(sums, g.depth(), n == 1 || m == 1 && abs(g.b.ColStride) <= abs(g.b.RowStride))
+	if g.b.Storage != nil && g.b.Storage.Mirror != driver.Zeros && n > 1 {
+		// Half of it is read across its lines, so neither direction may be long.
+		s.alongK, s.team = true, min(s.team, 8)
+	}
+	// A second launch must save more rounds of loads than it costs.
+	if terms := g.depth() / s.team; terms >= 16*directUnroll && g.depth() == k {
+		g.splits = max(min(p.threads()/sums/s.team, terms/(2*directUnroll)), 1)
+	}
+	p.boundLoops(g, g.depth()/s.team)
+	if labShare != nil {
+		labShare(&s.lanes, &s.team, &g.splits)
+	}
+	return s
+}
+
+var labShare func(lanes, team, splits *int)
+
+// boundLoops splits g further if a software GPU's invocations would each have too many terms.
+func (p *Planner) boundLoops(g *product, terms int) {
+	if p.software() {
+		g.splits = max(g.splits, ceilDiv(terms, softwareLoop))
+	}
+}
+
+func (p *Planner) multiplyDirect(g *product, s share) {
+	p.inSplits(g, func(g *product) {
+		k := p.kernel("gemv", g.c.Type)
+		k.bindProduct(g, [3]bool{})
+		p.launchTeams(k, g, s, g.ops()*elementWork/2, func(w *writer) {
+			w.put(`fn first_term(job: Job) -> u32 { return job.begin; }
+fn last_term(job: Job) -> u32 { return job.end; }
+fn add_term(job: Job, k: u32, sum: T) -> T { return madd(a_get(job.a, job.row, k), b_get(job.b, job.col, k), sum); }
+`)
+		})
+	})
+}
+
+// addSplits finishes g from its partial results, which lie as a batch does.
+func (p *Planner) addSplits(g *product, partial driver.Operand) {
+	m, n, _ := g.shape()
+	whole := *g
+	whole.a, whole.b, whole.splits = partial, partial, 1
+	k := p.kernel("gemm_splits", g.c.Type)
+	k.bindProduct(&whole, [3]bool{})
+	k.param("terms", g.splits)
+	sums := g.batch * m * n
+	p.launchTeams(k, &whole, p.teams(sums, g.splits, false), float64(sums)*float64(g.splits)*elementWork, func(w *writer) {
+		w.put(`fn first_term(job: Job) -> u32 { return job.nth * p.terms; }
+fn last_term(job: Job) -> u32 { return (job.nth + 1u) * p.terms; }
+fn add_term(job: Job, k: u32, sum: T) -> T { return T_add(sum, a_get(k * p.step_a, job.row, job.col)); }
+`)
+	})
+}
+
+// launchTeams runs the kernel over the terms that writeTerms defines.
+func (p *Planner) launchTeams(k *kernel, g *product, s share, ops float64, writeTerms func(*writer)) {
+	sums, teams := g.batch*g.splits*g.c.Rows*g.c.Cols, s.lanes/s.team
+	memberShift, teamShift := ceilLog2(teams), 0
+	if s.alongK {
+		memberShift, teamShift = 0, ceilLog2(s.team)
+	}
+	unroll := directUnroll
+	if p.software() || p.emulated(g.c.Type) {
+		unroll = 1
+	}
+	k.variant(unroll)
+	k.param("sums", sums)
+	k.param("team", s.team)
+	k.param("teams", teams)
+	k.param("member_shift", memberShift)
+	k.param("team_shift", teamShift)
+	k.launch(ceilDiv(sums, teams), s.lanes, ops, func(w *writer) {
+		writeJob(w, g)
+		writeMerge(w, g)
+		writeTerms(w)
+		writeTeams(w, unroll)
+	})
+}
+
+func writeTeams(w *writer, unroll int) {
+	w.put(`var<workgroup> sums: array<T, LANES>;
+
+fn run(group: u32, lane: u32) {
+  let member = (lane >> p.member_shift) & (p.team - 1u);
+  let at = group * p.teams + ((lane >> p.team_shift) & (p.teams - 1u));
+  let line = min(at, p.sums - 1u) / p.n;
+  let nth = line / p.m;
+  let job = job_at(nth, line - nth * p.m, min(at, p.sums - 1u) - line * p.n, 1u, 1u);
+  let live = at < p.sums && wanted(job, 1u, 1u);
+  let end = select(0u, last_term(job), live);
+  var k = first_term(job) + member;
+  var sum = T();`)
+	if unroll > 1 {
+		w.put("  #pragma unroll 1\n  for (; k + $0u * p.team < end; k += $1u * p.team) {", unroll-1, unroll)
+		for i := range unroll {
+			w.put("    sum = add_term(job, k + $0u * p.team, sum);", i)
+		}
+		w.put("  }")
+	}
+	w.put(`  for (; k < end; k += p.team) { sum = add_term(job, k, sum); }
+
+  for (var apart = p.team >> 1u; apart > 0u; apart >>= 1u) {
+    if (member >= apart && member < 2u * apart) { sums[lane] = sum; }
+    workgroupBarrier();
+    if (member < apart) { sum = T_add(sum, sums[lane + (apart << p.member_shift)]); }
+  }
+  if (live && member == 0u) {
+    sum = T_mul(job.alpha, sum);
+    if (!T_is_zero(job.beta)) { sum = with_old(job, job.row, job.col, sum); }
+    put(job, job.row, job.col, sum);
+  }
+}`)
+}

@@ -1,0 +1,114 @@
+package shaders
+
+// This file writes the tiled kernel's loop over the inner dimension.
+
+// transfer is one cell that an invocation brings from a factor into each slice.
+type transfer struct {
+	factor string
+	name   string // of the variable that holds it on the way
+	k      string // its line in the slice
+	cell   string // its place in that line
+	// guard is a condition, where a slice has fewer cells than there are invocations.
+	guard string
+}
+
+func (t *tiling) eachTransfer(do func(transfer)) {
+	lanes := t.invocations()
+	for i := range t.factors {
+		f := &t.factors[i]
+		cells := f.extent / t.width
+		// Neighbouring invocations differ in the first of these.
+		spans := [2]int{cells, t.Depth}
+		if f.fetch == fetchAlong {
+			spans = [2]int{t.Depth, cells}
+		}
+		for first := 0; first < cells*t.Depth; first += lanes {
+			// The masks let a compiler see that no index needs a clamp.
+			near := expand("(lane & $0u) + $1u", min(spans[0], lanes)-1, first%spans[0])
+			far := expand("((lane / $0u) & $1u) + $2u", spans[0], max(min(lanes/spans[0], spans[1]), 1)-1, first/spans[0])
+			x := transfer{factor: f.name, name: expand("next_$0$1", f.name, first/lanes), cell: near, k: far}
+			if f.fetch == fetchAlong {
+				x.cell, x.k = far, near
+			}
+			if cells*t.Depth < lanes {
+				x.guard = expand("if (lane < $0u) ", cells*t.Depth)
+			}
+			do(x)
+		}
+	}
+}
+
+// writeMaskedFetch declares the cells of a slice that may begin before the job does.
+func (t *tiling) writeMaskedFetch() {
+	t.eachTransfer(func(x transfer) {
+		t.put("    var $0 = $1();", x.name, t.cellType())
+		t.put("    if (k + $0 - job.begin < job.end - job.begin) { $1 = fetch_$2(job, $3, k + $0); }", x.k, x.name, x.factor, x.cell)
+	})
+}
+
+func (t *tiling) writeDeposit(indent, stage string) {
+	t.eachTransfer(func(x transfer) {
+		statement := expand("slices_$0[$1][$2][$3] = $4;", x.factor, stage, x.k, x.cell, x.name)
+		if x.guard != "" {
+			statement = x.guard + "{ " + statement + " }"
+		}
+		t.put(indent + statement)
+	})
+}
+
+// writeReads adds a statement for each cell that an invocation multiplies at one
+// k, from a text with $0 for the cell's name and $1 for where it lies.
+func (t *tiling) writeReads(text, stage string, k any) {
+	for i := range t.factors {
+		f := &t.factors[i]
+		for cell := range f.part / t.width {
+			t.put(text, expand("$0$1", f.name, cell),
+				expand("slices_$0[$1][$2][$3 + $4u]", f.name, stage, k, f.place, cell*(f.extent/f.part)))
+		}
+	}
+}
+
+// writeOuterProduct multiplies the cells whose names end in suffix.
+func (t *tiling) writeOuterProduct(suffix string) {
+	t.eachSum(func(name string, row, cell int) {
+		a := t.component(expand("a$0$1", row/t.width, suffix), row%t.width)
+		t.put("      $0 = madd_cell($1, b$2$3, $0);", name, a, cell, suffix)
+	})
+}
+
+func (t *tiling) writeRolledLoop() {
+	t.put("  for (; k != job.end; k += $0u) {", t.Depth)
+	t.writeMaskedFetch()
+	t.writeDeposit("    ", "0")
+	t.put("    workgroupBarrier();\n    for (var line = 0u; line < $0u; line++) {", t.Depth)
+	t.writeReads("      let $0 = $1;", "0", "line")
+	t.writeOuterProduct("")
+	t.put("    }\n    workgroupBarrier();\n  }")
+}
+
+// writePipelinedLoop keeps memory one step ahead at both levels: the next slice
+// is on its way while this one is multiplied, and so is the next line. The one
+// barrier comes before a slice's last line, whose arithmetic then covers it.
+func (t *tiling) writePipelinedLoop() {
+	t.put("  if (k != job.end) {")
+	t.writeMaskedFetch()
+	t.writeDeposit("    ", "0")
+	t.put("    workgroupBarrier();")
+	t.writeReads("    var $0_0 = $1;", "0", 0)
+	t.put(`    var turn = 0u;
+    #pragma unroll 1
+    loop {
+      k += $0u;
+      if (k != job.end) {`, t.Depth)
+	t.eachTransfer(func(x transfer) { t.put("        $0 = fetch_$1(job, $2, k + $3);", x.name, x.factor, x.cell, x.k) })
+	t.put("      }\n      let stage = turn & 1u;\n      turn++;")
+	for line := 1; line < t.Depth; line++ {
+		t.writeReads(expand("      let $0_$1 = $2;", "$0", line, "$1"), "stage", line)
+		t.writeOuterProduct(expand("_$0", line-1))
+	}
+	t.writeDeposit("      ", "turn & 1u")
+	t.put("      workgroupBarrier();")
+	t.writeReads("      $0_0 = $1;", "turn & 1u", 0)
+	t.writeOuterProduct(expand("_$0", t.Depth-1))
+	t.put("      if (k == job.end) { break; }\n    }\n  }")
+}

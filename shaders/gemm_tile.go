@@ -1,0 +1,230 @@
+package shaders
+
+import "github.com/tilemat/tilemat/internal/driver"
+
+// The tiled product. A workgroup walks the inner dimension in slices, which it
+// lays out in workgroup memory as one line of cells for each k; a cell is a
+// vector of four rows of a factor, or one element of a wide type. For each k, an
+// invocation adds the outer product of a few cells to sums that stay in registers.
+//
+// The first slice is the one that may be short, so no later load needs a mask.
+// Rows past a factor's end repeat its last, and their sums are not stored.
+
+// fetching is the way in which a factor's slice is read from memory.
+type fetching uint8
+
+const (
+	// fetchDown reads single elements, neighbouring invocations down a column.
+	fetchDown fetching = iota
+	// fetchAlong does so along a row.
+	fetchAlong
+	// fetchWide reads a cell at once, from aligned columns.
+	fetchWide
+)
+
+// factor is A, or B transposed, as the kernel's text depends on it.
+type factor struct {
+	name         string // a or b
+	first, count string // the job's first row of it, and the count of its rows
+	place        string // the invocation's position among those that differ in their rows
+	extent, part int    // its rows in a tile, and in an invocation's part of one
+	fetch        fetching
+	// spread puts rows a quarter of the tile apart in a cell, so that single
+	// elements are loaded, and stored in C, contiguously.
+	spread bool
+}
+
+// tiling writes one tiled kernel.
+type tiling struct {
+	*writer
+	Tile
+	width   int // of a cell
+	factors [2]factor
+	wideC   bool
+}
+
+// cellWidth returns the count of elements in a cell.
+func cellWidth(t driver.DType) int {
+	if t.Compute().Size() == 4 {
+		return 4
+	}
+	return 1
+}
+
+func (t Tile) fitsPlain(info *driver.Info, typ driver.DType) bool {
+	width, size := cellWidth(typ), typ.Compute().Size()
+	const registers = 512 // bytes of sums, past which any GPU spills
+	return t.Stages <= 2 && t.Depth >= 2 && t.Depth <= 64 && min(t.PartRows, t.PartCols) >= width && t.PartRows*t.PartCols*size <= registers &&
+		t.Stages*t.Depth*(t.Rows+t.Cols+2*width)*size <= info.Limits.WorkgroupMemory
+}
+
+// alongK reports whether a factor's rows, rather than its columns, are compact.
+func alongK(o *driver.Operand) bool { return abs(o.ColStride) < abs(o.RowStride) }
+
+// wideColumns reports whether a factor can be fetched by cells. The last cell of
+// a column may reach past it, but not past the buffer.
+func wideColumns(o *driver.Operand) bool {
+	return o.Storage == nil && o.RowStride == 1 && (o.Offset|o.ColStride|o.BatchStride)%4 == 0
+}
+
+// wideOperands returns which of A, B and C to access in fours.
+func (p *Planner) wideOperands(g *product, t Tile) (wide [3]bool) {
+	if cellWidth(g.c.Type) == 1 || g.table != nil || t.Stages == 1 {
+		return wide
+	}
+	wide = [3]bool{wideColumns(&g.a), wideColumns(&g.b), wideRows(&g.c)}
+	wide[2] = wide[2] && (wide[1] || alongK(&g.b))
+	if p.lang == OpenCL {
+		return wide
+	}
+	// A WGSL binding has one element type, and a narrow output makes it narrow.
+	// A narrow input would have to load whole vectors, which costs more than it saves.
+	buffers := [3]driver.Buffer{g.a.Buf, g.b.Buf, g.c.Buf}
+	for i := range buffers {
+		for j := range buffers {
+			wide[i] = wide[i] && (wide[j] || buffers[i] != buffers[j])
+		}
+	}
+	return wide
+}
+
+func (p *Planner) launchPlain(g *product, tile Tile) {
+	wide := p.wideOperands(g, tile)
+	t := tiling{Tile: tile, width: cellWidth(g.c.Type), wideC: wide[2], factors: [2]factor{
+		{name: "a", first: "job.row", count: "p.m", place: "y", extent: tile.Rows, part: tile.PartRows, spread: !wide[0]},
+		{name: "b", first: "job.col", count: "p.n", place: "x", extent: tile.Cols, part: tile.PartCols, spread: !wide[1] && !wide[2]},
+	}}
+	k := p.kernel("gemm", g.c.Type)
+	for i, o := range [...]*driver.Operand{&g.a, &g.b} {
+		if wide[i] {
+			t.factors[i].fetch = fetchWide
+		} else if alongK(o) && !p.software() {
+			t.factors[i].fetch = fetchAlong
+		}
+		k.variant(int(t.factors[i].fetch))
+	}
+	k.bindProduct(g, wide)
+	k.launch(k.bindTiles(g, tile), tile.invocations(), g.ops(), func(w *writer) {
+		t := t // Only this copy goes to the heap.
+		t.writer = w
+		writeJob(w, g)
+		w.put(tileJob)
+		t.writeCellFunctions(g)
+		t.writeRun()
+	})
+}
+
+func (t *tiling) cellType() string { return [...]string{"T", "T4"}[flag(t.width > 1)] }
+
+// cell returns the expression for a cell, given that for each of its elements.
+func (t *tiling) cell(element func(i int) string) string {
+	if t.width == 1 {
+		return element(0)
+	}
+	return "T4(" + list(t.width, element) + ")"
+}
+
+// component returns the expression for an element of a cell.
+func (t *tiling) component(cell string, i int) string {
+	if t.width == 1 {
+		return cell
+	}
+	return cell + "." + components[i]
+}
+
+// steps returns how many rows lie between a factor's cells, and within one.
+func (t *tiling) steps(f *factor) (between, within int) {
+	if f.spread {
+		return 1, f.extent / t.width
+	}
+	return t.width, 1
+}
+
+func (t *tiling) writeCellFunctions(g *product) {
+	cell := t.cellType()
+	for i := range t.factors {
+		f := &t.factors[i]
+		between, within := t.steps(f)
+		// Stores along k would all fall in one bank, but for a cell of padding.
+		t.put("var<workgroup> slices_$0: array<array<array<$1, $2>, $3>, $4>;",
+			f.name, cell, f.extent/t.width+flag(f.fetch == fetchAlong), t.Depth, t.Stages)
+		t.put("fn fetch_$0(job: Job, cell: u32, k: u32) -> $1 {\n  let i = $2 + cell * $3u;", f.name, cell, f.first, between)
+		if f.fetch == fetchWide {
+			t.put("  return $0_load4($0_index(job.$0, min(i, ($1 - 1u) & ~3u), k));\n}\n", f.name, f.count)
+			continue
+		}
+		t.put("  return $0;\n}\n", t.cell(func(i int) string {
+			return expand("$0_get(job.$0, min(i + $1u, $2 - 1u), k)", f.name, i*within, f.count)
+		}))
+	}
+	each := func(text string) string {
+		_, within := t.steps(&t.factors[1])
+		return t.cell(func(i int) string { return expand(text, t.component("v", i), t.component("sum", i), i*within) })
+	}
+	t.put("fn madd_cell(a: T, v: $0, sum: $0) -> $0 { return $1; }", cell, each("madd(a, $0, $1)"))
+	t.put("fn scaled(job: Job, sum: $0) -> $0 { return $1; }\n", cell, each("T_mul(job.alpha, $1)"))
+	if t.wideC {
+		t.put(`fn cell_with_old(job: Job, i: u32, j: u32, sum: T4) -> T4 {
+  let v = c_load4(select(0u, c_index(job.c, i, j), inside(i, j)));
+  return $0;
+}
+
+fn put_cell(job: Job, i: u32, j: u32, v: T4) {
+  if (inside(i, j)) { c_store4(c_index(job.c, i, j), v); }
+}
+`, each("T_fma(job.beta, $0, $1)"))
+		return
+	}
+	writeMerge(t.writer, g)
+	t.put("fn cell_with_old(job: Job, i: u32, j: u32, sum: $0) -> $0 {\n  return $1;\n}\n", cell, each("with_old(job, i, j + $2u, $1)"))
+	t.put("fn put_cell(job: Job, i: u32, j: u32, v: $0) {", cell)
+	_, within := t.steps(&t.factors[1])
+	for i := range t.width {
+		t.put("  put(job, i, j + $0u, $1);", i*within, t.component("v", i))
+	}
+	t.put("}\n")
+}
+
+// eachSum calls do for each cell of an invocation's sums.
+func (t *tiling) eachSum(do func(name string, row, cell int)) {
+	for row := range t.PartRows {
+		for cell := range t.PartCols / t.width {
+			do(expand("s$0_$1", row, cell), row, cell)
+		}
+	}
+}
+
+func (t *tiling) writeRun() {
+	t.put(`fn run(group: u32, lane: u32) {
+  let job = tile_job(group);
+  if (!wanted(job, TILE_ROWS, TILE_COLS)) { return; }`)
+	if across := t.Cols / t.PartCols; across >= 8 && t.Rows/t.PartRows >= 4 {
+		t.put(`  // A warp covers 4×8 parts, in an order that lets pairs of lanes share each read.
+  let x = (lane & 1u) | ((lane >> 1u) & 6u) | ((lane >> 2u) & $0u);
+  let y = ((lane >> 1u) & 1u) | ((lane >> 3u) & 2u) | (((lane / $1u) << 2u) & $2u);`, across-8, 4*across, t.Rows/t.PartRows-1)
+	} else {
+		t.put("  let x = lane % $0u;\n  let y = lane / $0u;", across)
+	}
+	t.eachSum(func(name string, _, _ int) { t.put("  var $0 = $1();", name, t.cellType()) })
+	t.put("  var k = job.end - (job.end - job.begin + $0u) / $1u * $1u;", t.Depth-1, t.Depth)
+	if t.Stages == 1 {
+		t.writeRolledLoop()
+	} else {
+		t.writePipelinedLoop()
+	}
+
+	a, b := &t.factors[0], &t.factors[1]
+	rowsBetween, rowsWithin := t.steps(a)
+	colsBetween, _ := t.steps(b)
+	at := func(row, cell int) string {
+		return expand("job, i + $0u, j + $1u",
+			row/t.width*(a.extent/a.part)*rowsBetween+row%t.width*rowsWithin, cell*(b.extent/b.part)*colsBetween)
+	}
+	t.put("\n  let i = job.row + y * $0u;\n  let j = job.col + x * $1u;", rowsBetween, colsBetween)
+	t.eachSum(func(name string, _, _ int) { t.put("  $0 = scaled(job, $0);", name) })
+	t.put("  if (!T_is_zero(job.beta)) {")
+	t.eachSum(func(name string, row, cell int) { t.put("    $0 = cell_with_old($1, $0);", name, at(row, cell)) })
+	t.put("  }")
+	t.eachSum(func(name string, row, cell int) { t.put("  put_cell($1, $0);", name, at(row, cell)) })
+	t.put("}")
+}
