@@ -142,7 +142,7 @@ type groupLayoutEntry struct {
 	_                   uintptr
 	kind, dynamicOffset uint32
 	minSize             uint64
-	_                   [9]uint64
+	_                   [8]uint64
 }
 
 type groupLayoutDescriptor struct {
