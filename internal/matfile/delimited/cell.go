@@ -186,7 +186,10 @@ func isNearNumber(b []byte) bool {
 	s := strings.TrimLeftFunc(string(b), func(r rune) bool {
 		return strings.ContainsRune("+-–(<>~≈='. ", r) || unicode.Is(unicode.Sc, r)
 	})
-	if s == "" || isSpreadsheetError(b) {
+	if s == "" { // a currency sign alone names a column; a dash or a point stands for a value
+		return !bytes.ContainsFunc(b, func(r rune) bool { return unicode.Is(unicode.Sc, r) })
+	}
+	if isSpreadsheetError(b) {
 		return true
 	}
 	rest := strings.TrimLeft(s, "0123456789.,' ")

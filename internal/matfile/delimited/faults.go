@@ -51,6 +51,8 @@ func (b *body) notNumber(r *record, j int) error {
 	if b.table.Rows == 0 && s.header == nil && len(s.data) > 0 {
 		cause = table.ErrAmbiguous
 		cures = append(cures, "if the line is a header, use "+s.headerHint(s.data[0]))
+	} else if b.table.Rows == 0 && len(s.data) > 0 && s.data[0].count[number] == 0 {
+		cures = append(cures, "if the line is units or more of the header, use "+s.Hint("header", len(s.above)+1))
 	}
 	if _, count := column(s.data, j); b.width > 1 && j == 0 {
 		cures = append(cures, "if the column holds row names, use "+s.Hint("rowNames", true))

@@ -47,7 +47,7 @@ func (s *survey) splitHeadings(all []*row) error {
 func (s *survey) findData(rows []*row) int {
 	first, fullest := 0, 0
 	for i, r := range rows {
-		switch heading := s.isHeading(r, fullest > r.filled()); {
+		switch heading := s.isHeading(r, fullest); {
 		// Lines such as "Rows,3" are details of an export if a wider header follows.
 		case heading && (i == first || r.filled() > fullest):
 			first = i + 1
@@ -61,11 +61,14 @@ func (s *survey) findData(rows []*row) int {
 	return first
 }
 
-// isHeading reports whether r cannot be data, were it at the top.
-func (s *survey) isHeading(r *row, belowFuller bool) bool {
+// isHeading reports whether r cannot be data, were it at the top. The fullest
+// row above it has so many filled cells.
+func (s *survey) isHeading(r *row, fullest int) bool {
 	crowns := r.crowns(s.typical)
 	switch {
 	case isRule(r), r.isQuotedAbove(s.typical):
+		return true
+	case fullest >= r.filled() && crowns && r.count[missing] == 0 && !r.hasDigits(): // units, as in "-, kg, -"
 		return true
 	case r.count[word] <= r.count[nearNumber]:
 		return false
@@ -74,7 +77,7 @@ func (s *survey) isHeading(r *row, belowFuller bool) bool {
 		return isTitle || crowns && areYears(r.numbers())
 	}
 	// A name and no values make a row of data if it says NA, or follows the header.
-	return crowns || r.filled() == r.count[word] && !belowFuller
+	return crowns || r.filled() == r.count[word] && r.filled() >= fullest
 }
 
 // isRule reports whether r is the line of dashes under a header.
@@ -112,6 +115,7 @@ func (s *survey) chooseHeader(all []*row) error {
 	for i := end - 1; i >= 0 && all[i].filled() > 0; i-- {
 		r := all[i]
 		isTitle := r.filled() == 1 && r.kind(0) != empty && (width > 2 || width == 2 && !adjoins)
+		isTitle = isTitle || len(r.kinds) != width && r.count[number] > 0 && !r.isQuotedAbove(s.typical)
 		fits := r.width() <= width && len(r.kinds) >= width-1 && !isTitle && !isRule(r)
 		if fits && (s.header == nil || r.filled() >= s.header.filled()) {
 			s.header = r

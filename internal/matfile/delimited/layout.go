@@ -62,8 +62,9 @@ func (s *survey) noData() error {
 		return table.Errorf(table.ErrFormat, "no row of numbers was found at the top of the file")
 	}
 	last := s.above[len(s.above)-1]
-	return table.Errorf(table.ErrFormat, "no row of numbers was found up to line %d, which is %s. If another character separates the cells, use %s",
-		last.line, quote(last.cells), s.Hint("delimiter", table.Placeholder("CHARACTER")))
+	return table.Errorf(table.ErrFormat, "no row of numbers was found up to line %d, which is %s. "+
+		"If another character separates the cells, use %s; to read a header with no rows, %s",
+		last.line, quote(last.cells), s.Hint("delimiter", table.Placeholder("CHARACTER")), s.Hint("header", len(s.above)))
 }
 
 // alignHeader returns the header with a cell for each column.

@@ -2,6 +2,7 @@ package delimited
 
 import (
 	"bytes"
+	"slices"
 	"strconv"
 
 	"github.com/tilemat/tilemat/internal/matfile/text"
@@ -64,6 +65,10 @@ func (r *row) numbers() []cell {
 		}
 	}
 	return cells
+}
+
+func (r *row) hasDigits() bool {
+	return slices.ContainsFunc(r.cells, func(c cell) bool { return bytes.ContainsAny(c.text, "0123456789") })
 }
 
 // crowns reports whether r has a word where the row of data has no text.
