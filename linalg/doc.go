@@ -1,0 +1,24 @@
+// Package linalg factors matrices and solves with them, on the device that they
+// are on.
+//
+//	x, err := linalg.Solve(ctx, a, b)
+//
+// Every function takes any view, leaves its arguments as they were, and returns
+// new matrices. Each waits for the device a few times, and stops promptly when
+// its context is cancelled. Results and factorizations belong to the scope of
+// the arguments, if they have one.
+//
+// # Errors
+//
+// Test errors with [errors.Is]. Input that holds NaN or an infinity gives
+// [ErrNotFinite], and input that lacks a property which the method needs gives
+// [ErrSingular], [ErrNotSymmetric] or [ErrNotPositiveDefinite]. The results are
+// then nil.
+//
+// [ErrIllConditioned] alone is a warning, and comes together with the answer:
+//
+//	x, err := linalg.Solve(ctx, a, b)
+//	if err != nil && !errors.Is(err, linalg.ErrIllConditioned) {
+//		return err
+//	}
+package linalg

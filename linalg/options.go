@@ -1,0 +1,39 @@
+package linalg
+
+import "github.com/tilemat/tilemat/internal/linalg"
+
+// Option adjusts an operation. One that has no use for it passes it over.
+type Option struct{ apply func(*settings) }
+
+type settings struct {
+	linalg.Options
+	rank *int
+}
+
+// Progress has report called, on the caller's goroutine, with a rising estimate
+// of the fraction of the work that is done. The last call, unless the operation
+// fails, is with 1.
+func Progress(report func(fraction float64)) Option {
+	return Option{func(s *settings) { s.Progress = report }}
+}
+
+// Tolerance makes [Rank], [Pinv] and [Lstsq] count as 0 the singular values that
+// are at most this fraction of the largest.
+func Tolerance(fraction float64) Option {
+	return Option{func(s *settings) { s.Tolerance = &fraction }}
+}
+
+// ReportRank makes [Lstsq] store the rank that it found.
+func ReportRank(rank *int) Option { return Option{func(s *settings) { s.rank = rank }} }
+
+func gather(opts []Option) settings {
+	var s settings
+	for _, o := range opts {
+		if o.apply != nil {
+			o.apply(&s)
+		}
+	}
+	return s
+}
+
+func options(opts []Option) linalg.Options { return gather(opts).Options }

@@ -1,0 +1,37 @@
+package linalg
+
+import (
+	"context"
+
+	"github.com/tilemat/tilemat"
+	"github.com/tilemat/tilemat/internal/linalg"
+)
+
+// QRFactorization is the result of [QR]. It is safe for concurrent use.
+type QRFactorization[T Number] linalg.Factorization
+
+// QR factors a matrix of any shape as q·r, by Householder reflections.
+func QR[T Number](ctx context.Context, a *tilemat.Matrix[T], opts ...Option) (*QRFactorization[T], error) {
+	f, err := linalg.QR(ctx, untyped(a), options(opts))
+	return (*QRFactorization[T])(f), err
+}
+
+func (f *QRFactorization[T]) untyped() *linalg.Factorization { return (*linalg.Factorization)(f) }
+
+// Solve returns the x that minimizes ‖a·x − b‖, where the factored matrix a has
+// independent columns. If they are nearly dependent, x comes with
+// [ErrIllConditioned]. [Lstsq] takes any shape and rank.
+func (f *QRFactorization[T]) Solve(ctx context.Context, b *tilemat.Matrix[T], opts ...Option) (*tilemat.Matrix[T], error) {
+	return typed[T](f.untyped().Solve(ctx, untyped(b), options(opts)))
+}
+
+// Factors returns the thin factors. For an m×n matrix and k = min(m, n), q is
+// m×k with orthonormal columns, and r is k×n and upper triangular, with a
+// diagonal that is real and not negative.
+func (f *QRFactorization[T]) Factors(ctx context.Context, opts ...Option) (q, r *tilemat.Matrix[T], err error) {
+	results, err := f.untyped().Factors(ctx, options(opts))
+	return nth[T](results, 0), nth[T](results, 1), err
+}
+
+// Free gives up the factors' memory, and using f is then an error.
+func (f *QRFactorization[T]) Free() { f.untyped().Free() }
