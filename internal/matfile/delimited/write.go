@@ -76,14 +76,16 @@ func appendValue(dst []byte, z complex128, isComplex bool) []byte {
 // marks them; such column names by quoting them all.
 func headerCells(t *table.Table, delimiter byte) []string {
 	reader := cellReader{delimiter: delimiter}
-	isNoWord := func(name string) bool { return reader.kind(cell{trim([]byte(defuse(name))), true}) != word }
-	names, needsCorner := t.Header, slices.ContainsFunc(t.RowNames, isNoWord)
-	if names == nil && !needsCorner {
+	isNoWord := func(name string) bool { return reader.kindOfLabel(name) != word }
+	needsCorner := slices.ContainsFunc(t.RowNames, isNoWord)
+	if t.Header == nil && !needsCorner {
 		return nil
 	}
-	if names == nil {
-		for j := range t.Cols {
-			names = append(names, strconv.Itoa(j))
+	names := make([]string, t.Cols)
+	copy(names, t.Header)
+	for j, name := range names {
+		if reader.kindOfLabel(name) == empty { // it would pass for the corner
+			names[j] = strconv.Itoa(j)
 		}
 	}
 	quoteAll := slices.ContainsFunc(names, isNoWord)
@@ -99,6 +101,10 @@ func headerCells(t *table.Table, delimiter byte) []string {
 		cells[j] = label(name, delimiter, quoteAll)
 	}
 	return cells
+}
+
+func (r *cellReader) kindOfLabel(name string) kind {
+	return r.kind(cell{text: trim([]byte(defuse(name))), quoted: true})
 }
 
 // label returns a name as a cell.
