@@ -16,6 +16,12 @@ func apply(op driver.Opcode, t driver.DType, dst, a, b []byte) {
 		t = t.Real()
 	}
 	if done := simd.Apply(op, t, dst, a, b); done > 0 {
+		switch circular := op == driver.Sin || op == driver.Cos; {
+		case circular && t == driver.Float32:
+			finishCircular(op, cast[float32](dst[:done]))
+		case circular:
+			finishCircular(op, cast[float64](dst[:done]))
+		}
 		if done == len(a) {
 			return
 		}
@@ -32,6 +38,15 @@ func apply(op driver.Opcode, t driver.DType, dst, a, b []byte) {
 		applyComplex(op, dst, cast[pair[float64]](a), cast[pair[float64]](b))
 	default:
 		applyInt(op, dst, cast[int32](a), cast[int32](b))
+	}
+}
+
+// finishCircular replaces the arguments that the vector routines passed through.
+func finishCircular[T simd.Float](op driver.Opcode, results []T) {
+	for i, x := range results {
+		if x*x > 1 {
+			results[i] = T(elementary.Real(op)(float64(x)))
+		}
 	}
 }
 

@@ -102,11 +102,12 @@ func BenchmarkGemm(b *testing.B) {
 // checkSample compares an element of each row and column with its definition.
 func checkSample(b *testing.B, op *driver.Gemm) {
 	for n := range max(op.C.Rows, op.C.Cols) {
-		i, j, want := n%op.C.Rows, n%op.C.Cols, 0.0
+		i, j, want, size := n%op.C.Rows, n%op.C.Cols, 0.0, 0.0
 		for k := range op.A.Cols {
-			want += at(op.A, i, k) * at(op.B, k, j)
+			term := at(op.A, i, k) * at(op.B, k, j)
+			want, size = want+term, size+math.Abs(term)
 		}
-		if got := at(op.C, i, j); !(math.Abs(got-want) <= 4*float64(op.A.Cols)*op.C.Type.Epsilon()) {
+		if got := at(op.C, i, j); !(math.Abs(got-want) <= math.Sqrt(float64(op.A.Cols))*size*op.C.Type.Epsilon()) {
 			b.Fatalf("element (%d, %d) is %v, want %v", i, j, got, want)
 		}
 	}

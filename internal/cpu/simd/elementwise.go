@@ -7,11 +7,14 @@ var elementwise = [driver.Select]routine{
 	driver.Minimum: minimumRoutine, driver.Maximum: maximumRoutine,
 	driver.Neg: negRoutine, driver.Abs: absRoutine, driver.Sqrt: sqrtRoutine,
 	driver.Exp: expRoutine, driver.Log: logRoutine, driver.Tanh: tanhRoutine, driver.Sigmoid: sigmoidRoutine,
+	driver.Sin: sinRoutine, driver.Cos: cosRoutine,
 }
 
 // Apply computes what it can of an opcode on a, and on b if it takes two
 // arguments. It returns how many bytes it did, from the start. The destination
 // may be the very memory of an argument.
+//
+// Sin and Cos pass large arguments through unchanged, for the caller to finish.
 func Apply(op driver.Opcode, t driver.DType, dst, a, b []byte) int {
 	s := Active()
 	if s.width == 0 || t != driver.Float32 && t != driver.Float64 || elementwise[op] == 0 {

@@ -77,7 +77,11 @@ DATA routines<>+528(SB)/8, $tanhF32<>(SB)
 DATA routines<>+536(SB)/8, $tanhF64<>(SB)
 DATA routines<>+544(SB)/8, $sigmoidF32<>(SB)
 DATA routines<>+552(SB)/8, $sigmoidF64<>(SB)
-GLOBL routines<>(SB), RODATA|NOPTR, $560
+DATA routines<>+560(SB)/8, $sinF32<>(SB)
+DATA routines<>+568(SB)/8, $sinF64<>(SB)
+DATA routines<>+576(SB)/8, $cosF32<>(SB)
+DATA routines<>+584(SB)/8, $cosF64<>(SB)
+GLOBL routines<>(SB), RODATA|NOPTR, $592
 
 DATA constants<>+0(SB)/8, $0x8000000080000000
 DATA constants<>+8(SB)/8, $0x8000000080000000
@@ -231,7 +235,57 @@ DATA constants<>+1184(SB)/8, $0x4034000000000000
 DATA constants<>+1192(SB)/8, $0x4034000000000000
 DATA constants<>+1200(SB)/8, $0x4000000000000000
 DATA constants<>+1208(SB)/8, $0x4000000000000000
-GLOBL constants<>(SB), RODATA|NOPTR, $1216
+DATA constants<>+1216(SB)/8, $0x3ea2f9833ea2f983
+DATA constants<>+1224(SB)/8, $0x3ea2f9833ea2f983
+DATA constants<>+1232(SB)/8, $0xbfc91000bfc91000
+DATA constants<>+1240(SB)/8, $0xbfc91000bfc91000
+DATA constants<>+1248(SB)/8, $0x3695700036957000
+DATA constants<>+1256(SB)/8, $0x3695700036957000
+DATA constants<>+1264(SB)/8, $0x306f5000306f5000
+DATA constants<>+1272(SB)/8, $0x306f5000306f5000
+DATA constants<>+1280(SB)/8, $0xa98c2000a98c2000
+DATA constants<>+1288(SB)/8, $0xa98c2000a98c2000
+DATA constants<>+1296(SB)/8, $0xa2d3131aa2d3131a
+DATA constants<>+1304(SB)/8, $0xa2d3131aa2d3131a
+DATA constants<>+1312(SB)/8, $0x2f3092312f309231
+DATA constants<>+1320(SB)/8, $0x2f3092312f309231
+DATA constants<>+1328(SB)/8, $0xb2d7322bb2d7322b
+DATA constants<>+1336(SB)/8, $0xb2d7322bb2d7322b
+DATA constants<>+1344(SB)/8, $0x3638ef1d3638ef1d
+DATA constants<>+1352(SB)/8, $0x3638ef1d3638ef1d
+DATA constants<>+1360(SB)/8, $0xb9500d01b9500d01
+DATA constants<>+1368(SB)/8, $0xb9500d01b9500d01
+DATA constants<>+1376(SB)/8, $0xbe2aaaabbe2aaaab
+DATA constants<>+1384(SB)/8, $0xbe2aaaabbe2aaaab
+DATA constants<>+1392(SB)/8, $0x4580000045800000
+DATA constants<>+1400(SB)/8, $0x4580000045800000
+DATA constants<>+1408(SB)/8, $0x3fd45f306dc9c883
+DATA constants<>+1416(SB)/8, $0x3fd45f306dc9c883
+DATA constants<>+1424(SB)/8, $0xbff921fb54400000
+DATA constants<>+1432(SB)/8, $0xbff921fb54400000
+DATA constants<>+1440(SB)/8, $0xbdd0b4611a600000
+DATA constants<>+1448(SB)/8, $0xbdd0b4611a600000
+DATA constants<>+1456(SB)/8, $0xbba3198a2e000000
+DATA constants<>+1464(SB)/8, $0xbba3198a2e000000
+DATA constants<>+1472(SB)/8, $0xb97b839a252049c1
+DATA constants<>+1480(SB)/8, $0xb97b839a252049c1
+DATA constants<>+1488(SB)/8, $0x3bd71b8ef6dcf572
+DATA constants<>+1496(SB)/8, $0x3bd71b8ef6dcf572
+DATA constants<>+1504(SB)/8, $0xbc62f49b46814157
+DATA constants<>+1512(SB)/8, $0xbc62f49b46814157
+DATA constants<>+1520(SB)/8, $0x3ce952c77030ad4a
+DATA constants<>+1528(SB)/8, $0x3ce952c77030ad4a
+DATA constants<>+1536(SB)/8, $0xbd6ae7f3e733b81f
+DATA constants<>+1544(SB)/8, $0xbd6ae7f3e733b81f
+DATA constants<>+1552(SB)/8, $0xbe5ae64567f544e4
+DATA constants<>+1560(SB)/8, $0xbe5ae64567f544e4
+DATA constants<>+1568(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+1576(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+1584(SB)/8, $0xbfc5555555555555
+DATA constants<>+1592(SB)/8, $0xbfc5555555555555
+DATA constants<>+1600(SB)/8, $0x4130000000000000
+DATA constants<>+1608(SB)/8, $0x4130000000000000
+GLOBL constants<>(SB), RODATA|NOPTR, $1616
 
 TEXT wide6F32<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD 32(R0), R1
@@ -5116,6 +5170,298 @@ L1:
 	VBSL V7.B16, V0.B16, V31.B16
 	VORR V31.B16, V31.B16, V0.B16
 	WORD $0x6e65fc00 // fdiv v0, v0, v5
+	FMOVQ F0, 0(R1)
+	ADD $16, R1
+	ADD $16, R2
+	SUBS $16, R3
+	BGE L1
+L2:
+	ADD $16, R3
+	RET
+
+TEXT sinF32<>(SB), NOSPLIT|NOFRAME, $0
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	MOVD 24(R0), R3
+	SUBS $16, R3
+	BLT L2
+L1:
+	FMOVQ 0(R2), F0
+	FMOVQ 32(R19), F7
+	VAND V7.B16, V0.B16, V1.B16
+	FMOVQ 1216(R19), F7
+	WORD $0x6e27dc22 // fmul v2, v1, v7
+	FMOVQ 80(R19), F7
+	WORD $0x4e27d442 // fadd v2, v2, v7
+	VSHL $31, V2.S4, V6.S4
+	WORD $0x4ea7d442 // fsub v2, v2, v7
+	WORD $0x4e22d442 // fadd v2, v2, v2
+	VEOR V1.B16, V0.B16, V5.B16
+	VEOR V5.B16, V6.B16, V6.B16
+	FMOVQ 1232(R19), F7
+	WORD $0x4e27cc41 // fmla v1, v2, v7
+	FMOVQ 1248(R19), F7
+	WORD $0x4e27cc41 // fmla v1, v2, v7
+	FMOVQ 1264(R19), F7
+	WORD $0x4e27cc41 // fmla v1, v2, v7
+	FMOVQ 1280(R19), F7
+	WORD $0x4e27cc41 // fmla v1, v2, v7
+	FMOVQ 1296(R19), F7
+	WORD $0x4e27cc41 // fmla v1, v2, v7
+	WORD $0x6e21dc23 // fmul v3, v1, v1
+	FMOVQ 1312(R19), F5
+	FMOVQ 1328(R19), F4
+	WORD $0x4e23cca4 // fmla v4, v5, v3
+	FMOVQ 1344(R19), F5
+	WORD $0x4e23cc85 // fmla v5, v4, v3
+	FMOVQ 1360(R19), F4
+	WORD $0x4e23cca4 // fmla v4, v5, v3
+	FMOVQ 176(R19), F5
+	WORD $0x4e23cc85 // fmla v5, v4, v3
+	FMOVQ 1376(R19), F4
+	WORD $0x4e23cca4 // fmla v4, v5, v3
+	WORD $0x6e21dc63 // fmul v3, v3, v1
+	WORD $0x4e24cc61 // fmla v1, v3, v4
+	FMOVQ 0(R19), F7
+	VAND V7.B16, V1.B16, V5.B16
+	VEOR V5.B16, V6.B16, V6.B16
+	VEOR V5.B16, V1.B16, V1.B16
+	FMOVQ 240(R19), F7
+	WORD $0x6ea1e4e5 // fcmgt v5, v7, v1
+	VORR V5.B16, V5.B16, V31.B16
+	VBSL V7.B16, V1.B16, V31.B16
+	VORR V31.B16, V31.B16, V1.B16
+	VEOR V6.B16, V1.B16, V1.B16
+	FMOVQ 32(R19), F7
+	VAND V7.B16, V0.B16, V5.B16
+	FMOVQ 1392(R19), F7
+	WORD $0x6ea5e4e5 // fcmgt v5, v7, v5
+	VORR V5.B16, V5.B16, V31.B16
+	VBSL V0.B16, V1.B16, V31.B16
+	VORR V31.B16, V31.B16, V0.B16
+	FMOVQ F0, 0(R1)
+	ADD $16, R1
+	ADD $16, R2
+	SUBS $16, R3
+	BGE L1
+L2:
+	ADD $16, R3
+	RET
+
+TEXT sinF64<>(SB), NOSPLIT|NOFRAME, $0
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	MOVD 24(R0), R3
+	SUBS $16, R3
+	BLT L2
+L1:
+	FMOVQ 0(R2), F0
+	FMOVQ 48(R19), F7
+	VAND V7.B16, V0.B16, V1.B16
+	FMOVQ 1408(R19), F7
+	WORD $0x6e67dc22 // fmul v2, v1, v7
+	FMOVQ 288(R19), F7
+	WORD $0x4e67d442 // fadd v2, v2, v7
+	VSHL $63, V2.D2, V6.D2
+	WORD $0x4ee7d442 // fsub v2, v2, v7
+	WORD $0x4e62d442 // fadd v2, v2, v2
+	VEOR V1.B16, V0.B16, V5.B16
+	VEOR V5.B16, V6.B16, V6.B16
+	FMOVQ 1424(R19), F7
+	WORD $0x4e67cc41 // fmla v1, v2, v7
+	FMOVQ 1440(R19), F7
+	WORD $0x4e67cc41 // fmla v1, v2, v7
+	FMOVQ 1456(R19), F7
+	WORD $0x4e67cc41 // fmla v1, v2, v7
+	FMOVQ 1472(R19), F7
+	WORD $0x4e67cc41 // fmla v1, v2, v7
+	WORD $0x6e61dc23 // fmul v3, v1, v1
+	FMOVQ 1488(R19), F5
+	FMOVQ 1504(R19), F4
+	WORD $0x4e63cca4 // fmla v4, v5, v3
+	FMOVQ 1520(R19), F5
+	WORD $0x4e63cc85 // fmla v5, v4, v3
+	FMOVQ 1536(R19), F4
+	WORD $0x4e63cca4 // fmla v4, v5, v3
+	FMOVQ 352(R19), F5
+	WORD $0x4e63cc85 // fmla v5, v4, v3
+	FMOVQ 1552(R19), F4
+	WORD $0x4e63cca4 // fmla v4, v5, v3
+	FMOVQ 416(R19), F5
+	WORD $0x4e63cc85 // fmla v5, v4, v3
+	FMOVQ 1568(R19), F4
+	WORD $0x4e63cca4 // fmla v4, v5, v3
+	FMOVQ 480(R19), F5
+	WORD $0x4e63cc85 // fmla v5, v4, v3
+	FMOVQ 1584(R19), F4
+	WORD $0x4e63cca4 // fmla v4, v5, v3
+	WORD $0x6e61dc63 // fmul v3, v3, v1
+	WORD $0x4e64cc61 // fmla v1, v3, v4
+	FMOVQ 16(R19), F7
+	VAND V7.B16, V1.B16, V5.B16
+	VEOR V5.B16, V6.B16, V6.B16
+	VEOR V5.B16, V1.B16, V1.B16
+	FMOVQ 544(R19), F7
+	WORD $0x6ee1e4e5 // fcmgt v5, v7, v1
+	VORR V5.B16, V5.B16, V31.B16
+	VBSL V7.B16, V1.B16, V31.B16
+	VORR V31.B16, V31.B16, V1.B16
+	VEOR V6.B16, V1.B16, V1.B16
+	FMOVQ 48(R19), F7
+	VAND V7.B16, V0.B16, V5.B16
+	FMOVQ 1600(R19), F7
+	WORD $0x6ee5e4e5 // fcmgt v5, v7, v5
+	VORR V5.B16, V5.B16, V31.B16
+	VBSL V0.B16, V1.B16, V31.B16
+	VORR V31.B16, V31.B16, V0.B16
+	FMOVQ F0, 0(R1)
+	ADD $16, R1
+	ADD $16, R2
+	SUBS $16, R3
+	BGE L1
+L2:
+	ADD $16, R3
+	RET
+
+TEXT cosF32<>(SB), NOSPLIT|NOFRAME, $0
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	MOVD 24(R0), R3
+	SUBS $16, R3
+	BLT L2
+L1:
+	FMOVQ 0(R2), F0
+	FMOVQ 32(R19), F7
+	VAND V7.B16, V0.B16, V1.B16
+	FMOVQ 1216(R19), F7
+	WORD $0x6e27dc22 // fmul v2, v1, v7
+	FMOVQ 224(R19), F7
+	WORD $0x4e27d442 // fadd v2, v2, v7
+	FMOVQ 80(R19), F7
+	WORD $0x4e27d442 // fadd v2, v2, v7
+	VSHL $31, V2.S4, V6.S4
+	WORD $0x4ea7d442 // fsub v2, v2, v7
+	WORD $0x4e22d442 // fadd v2, v2, v2
+	FMOVQ 240(R19), F7
+	WORD $0x4ea7d442 // fsub v2, v2, v7
+	FMOVQ 1232(R19), F7
+	WORD $0x4e27cc41 // fmla v1, v2, v7
+	FMOVQ 1248(R19), F7
+	WORD $0x4e27cc41 // fmla v1, v2, v7
+	FMOVQ 1264(R19), F7
+	WORD $0x4e27cc41 // fmla v1, v2, v7
+	FMOVQ 1280(R19), F7
+	WORD $0x4e27cc41 // fmla v1, v2, v7
+	FMOVQ 1296(R19), F7
+	WORD $0x4e27cc41 // fmla v1, v2, v7
+	WORD $0x6e21dc23 // fmul v3, v1, v1
+	FMOVQ 1312(R19), F5
+	FMOVQ 1328(R19), F4
+	WORD $0x4e23cca4 // fmla v4, v5, v3
+	FMOVQ 1344(R19), F5
+	WORD $0x4e23cc85 // fmla v5, v4, v3
+	FMOVQ 1360(R19), F4
+	WORD $0x4e23cca4 // fmla v4, v5, v3
+	FMOVQ 176(R19), F5
+	WORD $0x4e23cc85 // fmla v5, v4, v3
+	FMOVQ 1376(R19), F4
+	WORD $0x4e23cca4 // fmla v4, v5, v3
+	WORD $0x6e21dc63 // fmul v3, v3, v1
+	WORD $0x4e24cc61 // fmla v1, v3, v4
+	FMOVQ 0(R19), F7
+	VAND V7.B16, V1.B16, V5.B16
+	VEOR V5.B16, V6.B16, V6.B16
+	VEOR V5.B16, V1.B16, V1.B16
+	FMOVQ 240(R19), F7
+	WORD $0x6ea1e4e5 // fcmgt v5, v7, v1
+	VORR V5.B16, V5.B16, V31.B16
+	VBSL V7.B16, V1.B16, V31.B16
+	VORR V31.B16, V31.B16, V1.B16
+	VEOR V6.B16, V1.B16, V1.B16
+	FMOVQ 32(R19), F7
+	VAND V7.B16, V0.B16, V5.B16
+	FMOVQ 1392(R19), F7
+	WORD $0x6ea5e4e5 // fcmgt v5, v7, v5
+	VORR V5.B16, V5.B16, V31.B16
+	VBSL V0.B16, V1.B16, V31.B16
+	VORR V31.B16, V31.B16, V0.B16
+	FMOVQ F0, 0(R1)
+	ADD $16, R1
+	ADD $16, R2
+	SUBS $16, R3
+	BGE L1
+L2:
+	ADD $16, R3
+	RET
+
+TEXT cosF64<>(SB), NOSPLIT|NOFRAME, $0
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	MOVD 24(R0), R3
+	SUBS $16, R3
+	BLT L2
+L1:
+	FMOVQ 0(R2), F0
+	FMOVQ 48(R19), F7
+	VAND V7.B16, V0.B16, V1.B16
+	FMOVQ 1408(R19), F7
+	WORD $0x6e67dc22 // fmul v2, v1, v7
+	FMOVQ 528(R19), F7
+	WORD $0x4e67d442 // fadd v2, v2, v7
+	FMOVQ 288(R19), F7
+	WORD $0x4e67d442 // fadd v2, v2, v7
+	VSHL $63, V2.D2, V6.D2
+	WORD $0x4ee7d442 // fsub v2, v2, v7
+	WORD $0x4e62d442 // fadd v2, v2, v2
+	FMOVQ 544(R19), F7
+	WORD $0x4ee7d442 // fsub v2, v2, v7
+	FMOVQ 1424(R19), F7
+	WORD $0x4e67cc41 // fmla v1, v2, v7
+	FMOVQ 1440(R19), F7
+	WORD $0x4e67cc41 // fmla v1, v2, v7
+	FMOVQ 1456(R19), F7
+	WORD $0x4e67cc41 // fmla v1, v2, v7
+	FMOVQ 1472(R19), F7
+	WORD $0x4e67cc41 // fmla v1, v2, v7
+	WORD $0x6e61dc23 // fmul v3, v1, v1
+	FMOVQ 1488(R19), F5
+	FMOVQ 1504(R19), F4
+	WORD $0x4e63cca4 // fmla v4, v5, v3
+	FMOVQ 1520(R19), F5
+	WORD $0x4e63cc85 // fmla v5, v4, v3
+	FMOVQ 1536(R19), F4
+	WORD $0x4e63cca4 // fmla v4, v5, v3
+	FMOVQ 352(R19), F5
+	WORD $0x4e63cc85 // fmla v5, v4, v3
+	FMOVQ 1552(R19), F4
+	WORD $0x4e63cca4 // fmla v4, v5, v3
+	FMOVQ 416(R19), F5
+	WORD $0x4e63cc85 // fmla v5, v4, v3
+	FMOVQ 1568(R19), F4
+	WORD $0x4e63cca4 // fmla v4, v5, v3
+	FMOVQ 480(R19), F5
+	WORD $0x4e63cc85 // fmla v5, v4, v3
+	FMOVQ 1584(R19), F4
+	WORD $0x4e63cca4 // fmla v4, v5, v3
+	WORD $0x6e61dc63 // fmul v3, v3, v1
+	WORD $0x4e64cc61 // fmla v1, v3, v4
+	FMOVQ 16(R19), F7
+	VAND V7.B16, V1.B16, V5.B16
+	VEOR V5.B16, V6.B16, V6.B16
+	VEOR V5.B16, V1.B16, V1.B16
+	FMOVQ 544(R19), F7
+	WORD $0x6ee1e4e5 // fcmgt v5, v7, v1
+	VORR V5.B16, V5.B16, V31.B16
+	VBSL V7.B16, V1.B16, V31.B16
+	VORR V31.B16, V31.B16, V1.B16
+	VEOR V6.B16, V1.B16, V1.B16
+	FMOVQ 48(R19), F7
+	VAND V7.B16, V0.B16, V5.B16
+	FMOVQ 1600(R19), F7
+	WORD $0x6ee5e4e5 // fcmgt v5, v7, v5
+	VORR V5.B16, V5.B16, V31.B16
+	VBSL V0.B16, V1.B16, V31.B16
+	VORR V31.B16, V31.B16, V0.B16
 	FMOVQ F0, 0(R1)
 	ADD $16, R1
 	ADD $16, R2

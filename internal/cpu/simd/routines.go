@@ -58,7 +58,9 @@ const (
 	logRoutine       routine = 64
 	tanhRoutine      routine = 66
 	sigmoidRoutine   routine = 68
-	routineCount             = 70
+	sinRoutine       routine = 70
+	cosRoutine       routine = 72
+	routineCount             = 74
 )
 
 // shapes gives what the routines were written for, by instruction set.

@@ -1,6 +1,9 @@
 package main
 
-import "math"
+import (
+	"math"
+	"math/big"
+)
 
 // The registers of an element-wise routine. The result replaces x.
 const (
@@ -43,6 +46,7 @@ func elementwiseRoutines() []routine {
 		unary("abs", func(b *builder) { b.opBits(and, x, x, b.signBit()-1) }),
 		unary("sqrt", func(b *builder) { b.sqrt(x, x) }),
 		unary("exp", exp), unary("log", logarithm), unary("tanh", tanh), unary("sigmoid", sigmoid),
+		unary("sin", func(b *builder) { sine(b, false) }), unary("cos", func(b *builder) { sine(b, true) }),
 	}
 }
 
@@ -52,16 +56,18 @@ type precision struct {
 	// Beyond ±expLimit, exp is 0 or infinite.
 	expLimit float64
 	// ln2High is short, so that its product with any exponent is exact even with no fused multiply-add.
-	ln2High, ln2Low    float64
-	expTerms, logTerms int
+	ln2High, ln2Low              float64
+	expTerms, logTerms, sinTerms int
+	// π/2 is split into short parts of so many bits, and one more for the rest.
+	piBits, piParts int
 }
 
 func (b *builder) precision() precision {
 	const short, long = 0x1.62e4p-1, 0x1.62e42feep-1
 	if b.size == 4 {
-		return precision{23, 127, 105, short, math.Ln2 - short, 7, 4}
+		return precision{23, 127, 105, short, math.Ln2 - short, 7, 4, 6, 12, 4}
 	}
-	return precision{52, 1023, 750, long, math.Ln2 - long, 13, 10}
+	return precision{52, 1023, 750, long, math.Ln2 - long, 13, 10, 10, 33, 3}
 }
 
 func (b *builder) signBit() uint64 { return 1 << (8*b.size - 1) }
@@ -117,13 +123,7 @@ func splitExp(b *builder) {
 	b.roundProduct(exponent, x, math.Log2E)
 	b.mulAdd(x, exponent, b.number(-p.ln2High))
 	b.mulAdd(x, exponent, b.number(-p.ln2Low))
-	b.polynomial(x, p.expTerms-1, func(n int) float64 {
-		factorial := 1
-		for k := 2; k <= n+2; k++ {
-			factorial *= k
-		}
-		return 1 / float64(factorial)
-	})
+	b.polynomial(x, p.expTerms-1, func(n int) float64 { return inverseFactorial(n + 2) })
 	b.op(mul, reduced, x, x)
 	b.mulAdd(x, reduced, series)
 }
@@ -205,4 +205,54 @@ func logarithm(b *builder) {
 	b.choose(y, saved, y, work)
 	b.op(less, saved, x, b.number(math.Inf(1)))
 	b.choose(x, saved, y, x)
+}
+
+func inverseFactorial(n int) float64 {
+	inverse, _ := new(big.Rat).SetFrac(big.NewInt(1), new(big.Int).MulRange(1, int64(n))).Float64()
+	return inverse
+}
+
+// sine takes off the nearest zero of sin or cos, and sums the series of sin on
+// what is left. That is exact only while a multiple of a short part of π/2 is,
+// so larger arguments pass through unchanged, for Go to finish.
+func sine(b *builder, cosine bool) {
+	p := b.precision()
+	b.opBits(and, y, x, b.signBit()-1)
+	b.op(mul, exponent, y, b.number(1/math.Pi))
+	if cosine {
+		b.op(add, exponent, exponent, b.number(0.5))
+	}
+	b.op(add, exponent, exponent, b.number(b.rounder()))
+	b.shift(saved, exponent, 8*b.size-1) // Each half turn changes the sign.
+	b.op(sub, exponent, exponent, literal)
+	b.op(add, exponent, exponent, exponent)
+	if cosine {
+		b.op(sub, exponent, exponent, b.number(1))
+	} else {
+		b.op(xor, work, x, y)
+		b.op(xor, saved, saved, work)
+	}
+	rest, _ := new(big.Float).SetPrec(200).SetString("1.57079632679489661923132169163975144209858469968755291048747")
+	for n := range p.piParts + 1 {
+		bits := p.piBits
+		if n == p.piParts {
+			bits = p.fraction + 1
+		}
+		part, _ := new(big.Float).SetPrec(uint(bits)).Set(rest).Float64()
+		rest.Sub(rest, big.NewFloat(part))
+		b.mulAdd(y, exponent, b.number(-part))
+	}
+	b.op(mul, reduced, y, y)
+	b.polynomial(reduced, p.sinTerms, func(n int) float64 { return float64(n%2*2-1) * inverseFactorial(2*n+3) })
+	b.op(mul, reduced, reduced, y)
+	b.mulAdd(y, reduced, series)
+	b.opBits(and, work, y, b.signBit())
+	b.op(xor, saved, saved, work)
+	b.op(xor, y, y, work)
+	b.op(less, work, y, b.number(1))
+	b.choose(y, work, y, literal)
+	b.op(xor, y, y, saved)
+	b.opBits(and, work, x, b.signBit()-1)
+	b.op(less, work, work, b.number(math.Ldexp(1, p.fraction+1-p.piBits)))
+	b.choose(x, work, y, x)
 }
