@@ -6,6 +6,8 @@ import (
 	"io/fs"
 )
 
+//go:generate go run ./generate
+
 //go:embed site
 var embedded embed.FS
 

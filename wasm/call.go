@@ -1,0 +1,191 @@
+//go:build js && wasm
+
+package main
+
+import (
+	"math"
+	"syscall/js"
+
+	"github.com/tilemat/tilemat/internal/core"
+	"github.com/tilemat/tilemat/internal/driver"
+)
+
+// call gives an operation its arguments, by position. Asked for one of the wrong
+// kind, it abandons the operation with an error that JavaScript throws.
+type call struct {
+	deviceHandle int
+	args         []slot
+	// task is 0 in a synchronous call.
+	task   int32
+	scopes []*core.Scope
+}
+
+// refusal is the panic by which a call is abandoned.
+type refusal struct{ err error }
+
+// refuse abandons the operation with an error that matches cause.
+func refuse(cause error, format string, args ...any) {
+	panic(refusal{driver.Errorf(cause, format, args...)})
+}
+
+// device returns the device that the operation was called on.
+func (c *call) device() *core.Device { return handles.entries[c.deviceHandle].device }
+
+func (c *call) kind(i int) kind {
+	if i >= len(c.args) {
+		return kindAbsent
+	}
+	return kind(c.args[i].kind)
+}
+
+// has reports whether argument i is other than undefined.
+func (c *call) has(i int) bool { return c.kind(i) != kindAbsent }
+
+func (c *call) expect(i int, want kind, description string) {
+	if c.kind(i) != want {
+		refuse(core.ErrArgument, "expected %s, got %s", description, c.describe(i))
+	}
+}
+
+func (c *call) describe(i int) string {
+	switch c.kind(i) {
+	case kindNumber:
+		return driver.Sprintf("the number %v", c.args[i].x)
+	case kindComplex:
+		return "a complex number"
+	case kindHandle:
+		return "a matrix"
+	case kindBoolean:
+		return "a boolean"
+	case kindValue:
+		return describe(c.value(i))
+	}
+	return "undefined"
+}
+
+func describe(v js.Value) string { return hostDescribe.Invoke(v).String() }
+
+func (c *call) float(i int) float64 {
+	c.expect(i, kindNumber, "a number")
+	return c.args[i].x
+}
+
+func (c *call) int(i int) int {
+	c.expect(i, kindNumber, "an integer")
+	x := c.args[i].x
+	if x != math.Trunc(x) || math.Abs(x) > 1<<53 {
+		refuse(core.ErrArgument, "expected an integer, got %v", x)
+	}
+	return int(x)
+}
+
+// bool takes undefined for false.
+func (c *call) bool(i int) bool {
+	if !c.has(i) {
+		return false
+	}
+	c.expect(i, kindBoolean, "a boolean")
+	return c.args[i].x != 0
+}
+
+// scalar takes a number or { re, im }.
+func (c *call) scalar(i int) complex128 {
+	if c.kind(i) == kindComplex {
+		return complex(c.args[i].x, c.args[i].y)
+	}
+	return complex(c.float(i), 0)
+}
+
+// value returns an argument that is not a number, a boolean or a matrix: a
+// string, an array, an object, null or undefined. Reading it is much slower.
+func (c *call) value(i int) js.Value {
+	if !c.has(i) {
+		return js.Undefined()
+	}
+	c.expect(i, kindValue, "a string or an object")
+	return hostValues.Index(int(c.args[i].x))
+}
+
+func (c *call) string(i int) string {
+	c.expect(i, kindValue, "a string")
+	v := c.value(i)
+	if v.Type() != js.TypeString {
+		refuse(core.ErrArgument, "expected a string, got %s", describe(v))
+	}
+	return v.String()
+}
+
+// dtype takes what typeNumber in web/src/elements.ts gives.
+func (c *call) dtype(i int) driver.DType { return driver.DTypes[c.int(i)] }
+
+// list returns the elements of an array.
+func (c *call) list(i int, description string) []js.Value {
+	c.expect(i, kindValue, description)
+	v := c.value(i)
+	if v.Type() != js.TypeObject || v.Get("length").Type() != js.TypeNumber {
+		refuse(core.ErrArgument, "expected %s, got %s", description, describe(v))
+	}
+	list := make([]js.Value, v.Length())
+	for k := range list {
+		list[k] = v.Index(k)
+	}
+	return list
+}
+
+// ints takes an array of integers.
+func (c *call) ints(i int) []int {
+	var ints []int
+	for _, v := range c.list(i, "an array of integers") {
+		if v.Type() != js.TypeNumber || v.Float() != float64(v.Int()) {
+			refuse(core.ErrArgument, "expected integers, got %s", describe(v))
+		}
+		ints = append(ints, v.Int())
+	}
+	return ints
+}
+
+func (c *call) matrix(i int) *core.Matrix {
+	c.expect(i, kindHandle, "a matrix")
+	return c.lookUp(int(c.args[i].x))
+}
+
+// matrices takes an array of matrices.
+func (c *call) matrices(i int) []*core.Matrix {
+	var matrices []*core.Matrix
+	for _, v := range c.list(i, "an array of matrices") {
+		handle := hostHandleOf.Invoke(v).Int()
+		if handle == markNotHandle {
+			refuse(core.ErrArgument, "expected matrices, got %s", describe(v))
+		}
+		matrices = append(matrices, c.lookUp(handle))
+	}
+	return matrices
+}
+
+func (c *call) lookUp(handle int) *core.Matrix {
+	switch handle {
+	case markDisposed:
+		refuse(core.ErrFreed, "a matrix was used after it was disposed, or its scope ended")
+	case markClosed:
+		refuse(driver.ErrClosed, "a matrix was used after its device was closed")
+	}
+	m, ok := handles.entries[handle].value.(*core.Matrix)
+	if !ok {
+		refuse(core.ErrArgument, "expected a matrix, got another resource")
+	}
+	if c.task == 0 {
+		return m
+	}
+	scope := m.Device().NewScope()
+	c.scopes = append(c.scopes, scope)
+	return m.In(scope)
+}
+
+func (c *call) closeScopes() {
+	for _, scope := range c.scopes {
+		scope.Close()
+	}
+}
+
+// progress calls the onProgress of an asynchronous call. The task may use it.
+func (c *call) progress(done, total int) { hostProgress.Invoke(c.task, done, total) }

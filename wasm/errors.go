@@ -1,0 +1,62 @@
+//go:build js && wasm
+
+package main
+
+import (
+	"context"
+	"errors"
+	"syscall/js"
+
+	"github.com/tilemat/tilemat/internal/core"
+	"github.com/tilemat/tilemat/internal/driver"
+)
+
+// errorCodes gives each sentinel its ErrorCode in web/src/errors.ts. The first
+// that matches is used.
+var errorCodes = []struct {
+	err  error
+	code string
+}{
+	{core.ErrShape, "shape"},
+	{core.ErrIndex, "index"},
+	{core.ErrType, "type"},
+	{core.ErrArgument, "argument"},
+	{core.ErrDeviceMismatch, "deviceMismatch"},
+	{core.ErrFreed, "freed"},
+	{core.ErrReadOnly, "readOnly"},
+	{core.ErrSingular, "singular"},
+	{core.ErrIllConditioned, "illConditioned"},
+	{core.ErrNotPositiveDefinite, "notPositiveDefinite"},
+	{core.ErrNotSymmetric, "notSymmetric"},
+	{core.ErrNotFinite, "notFinite"},
+	{core.ErrNoConvergence, "noConvergence"},
+	{driver.ErrUnavailable, "unavailable"},
+	{driver.ErrUnsupported, "unsupported"},
+	{driver.ErrTooLarge, "tooLarge"},
+	{driver.ErrOutOfMemory, "outOfMemory"},
+	{driver.ErrDeviceLost, "deviceLost"},
+	{driver.ErrClosed, "closed"},
+	{driver.ErrCompile, "compile"},
+	{driver.ErrValidation, "validation"},
+	{context.Canceled, "canceled"},
+}
+
+// errorToJS returns the TilematError for a failure of the named operation.
+func errorToJS(operation string, err error) js.Value {
+	code := "internal"
+	for _, known := range errorCodes {
+		if errors.Is(err, known.err) {
+			code = known.code
+			break
+		}
+	}
+	return hostError.Invoke(code, operation, err.Error())
+}
+
+// recovered returns the error behind a panic.
+func recovered(fault any) error {
+	if r, ok := fault.(refusal); ok {
+		return r.err
+	}
+	return errors.New(driver.Sprintf("a fault in tilemat: %v", fault))
+}

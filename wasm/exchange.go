@@ -1,0 +1,120 @@
+//go:build js && wasm
+
+package main
+
+import (
+	"syscall/js"
+	"unsafe"
+
+	"github.com/tilemat/tilemat/internal/core"
+)
+
+// kind says what an argument or a result is. web/src/runtime.ts has the same list.
+type kind int32
+
+const (
+	kindAbsent  kind = iota // undefined
+	kindNumber              // in x
+	kindComplex             // x + yi
+	kindHandle              // x is a place in handles, or one of the marks below
+	kindValue               // hostValues[x]; a result is hostValues[0]
+	kindBoolean             // x is 0 or 1
+	kindError               // a result to throw, in hostValues[0]
+)
+
+// What JavaScript sends in place of a handle.
+const (
+	markDisposed  = 0
+	markNotHandle = -1
+	markClosed    = -2
+)
+
+const maxArguments = 32
+
+// slot is one argument.
+type slot struct{ kind, x, y float64 }
+
+// exchange is the memory in which JavaScript leaves a call's arguments. Go
+// leaves a number there as its first float, and a matrix as its handle, rows,
+// columns and type.
+var exchange [maxArguments]slot
+
+//go:wasmexport exchange
+func exchangeAddress() unsafe.Pointer { return unsafe.Pointer(&exchange) }
+
+// reply hands the result of a synchronous operation to JavaScript.
+func reply(result any) kind {
+	out := (*[4]float64)(unsafe.Pointer(&exchange))
+	switch r := result.(type) {
+	case nil:
+		return kindAbsent
+	case int:
+		out[0] = float64(r)
+		return kindNumber
+	case *core.Matrix:
+		rows, cols := r.Shape()
+		*out = [4]float64{float64(handles.add(r, r.Device())), float64(rows), float64(cols), float64(r.Type())}
+		return kindHandle
+	}
+	hostValues.SetIndex(0, toJS(result, 0))
+	return kindValue
+}
+
+// toJS converts what an operation returns: a matrix, a complex128, anything
+// that js.ValueOf takes, or a []any or map[string]any of these. The task is 0
+// in a synchronous call.
+func toJS(result any, task int32) js.Value {
+	return js.ValueOf(mapResult(result, func(leaf any) any {
+		switch r := leaf.(type) {
+		case *core.Matrix:
+			rows, cols := r.Shape()
+			return hostWrap.Invoke(task, handles.add(r, r.Device()), rows, cols, int(r.Type()))
+		case complex128:
+			return map[string]any{"re": real(r), "im": imag(r)}
+		}
+		return leaf
+	}))
+}
+
+// mapResult replaces each value in a result, at any depth, by f of it.
+func mapResult(result any, f func(leaf any) any) any {
+	switch r := result.(type) {
+	case []any:
+		for i := range r {
+			r[i] = mapResult(r[i], f)
+		}
+	case map[string]any:
+		for name := range r {
+			r[name] = mapResult(r[name], f)
+		}
+	default:
+		return f(result)
+	}
+	return result
+}
+
+// settled returns an operation's error, or else the first that a matrix in its
+// result carries. After an error it frees the matrices.
+func settled(result any, err error) error {
+	if m, ok := result.(*core.Matrix); ok && err == nil { // the usual case, spared the walk
+		return m.Err()
+	}
+	eachMatrix(result, func(m *core.Matrix) {
+		if err == nil {
+			err = m.Err()
+		}
+	})
+	if err != nil {
+		eachMatrix(result, (*core.Matrix).Free)
+	}
+	return err
+}
+
+func eachMatrix(result any, f func(*core.Matrix)) {
+	mapResult(result, func(leaf any) any {
+		if m, ok := leaf.(*core.Matrix); ok {
+			f(m)
+		}
+		return leaf
+	})
+}

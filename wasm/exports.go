@@ -1,0 +1,119 @@
+//go:build js && wasm
+
+package main
+
+import (
+	"context"
+
+	"github.com/tilemat/tilemat/internal/core"
+)
+
+// An operation has one of run and prepare.
+type operation struct {
+	name    string
+	run     func(c *call) (any, error)
+	prepare func(c *call) task
+}
+
+// A task is the part of an asynchronous operation that may wait.
+type task func(ctx context.Context) (any, error)
+
+var operations []operation
+
+// define binds a synchronous operation, for Session.call. It runs inside an
+// export, so it must never wait, sleep or take a context: the export would
+// return garbage. See toJS for what it may return.
+func define(name string, run func(c *call) (any, error)) {
+	operations = append(operations, operation{name: name, run: run})
+}
+
+// defineAsync binds an operation that may wait, for Session.start. Prepare reads
+// all the arguments, under the rules of define; its task runs in a goroutine.
+//
+// The task has handles of its own on the matrices that prepare took, so they
+// outlive a dispose. Those, and all that is made from them and not returned, are
+// freed when it ends.
+func defineAsync(name string, prepare func(c *call) task) {
+	operations = append(operations, operation{name: name, prepare: prepare})
+}
+
+// syncCall is reused: no code of the user's runs while an export does.
+var syncCall call
+
+//go:wasmexport call
+func exportCall(number, device, count int32) (result kind) {
+	op := &operations[number]
+	defer func() {
+		if fault := recover(); fault != nil {
+			result = throw(op, recovered(fault))
+		}
+	}()
+	syncCall = call{deviceHandle: int(device), args: exchange[:count]}
+	value, err := op.run(&syncCall)
+	if err = settled(value, err); err != nil {
+		return throw(op, err)
+	}
+	return reply(value)
+}
+
+func throw(op *operation, err error) kind {
+	hostValues.SetIndex(0, errorToJS(op.name, err))
+	return kindError
+}
+
+// cancels holds the tasks that are running.
+var cancels = map[int32]context.CancelFunc{}
+
+//go:wasmexport start
+func exportStart(number, device, count, id int32) (result kind) {
+	op := &operations[number]
+	c := &call{deviceHandle: int(device), args: exchange[:count], task: id}
+	defer func() {
+		if fault := recover(); fault != nil {
+			c.closeScopes()
+			result = throw(op, recovered(fault))
+		}
+	}()
+	work := op.prepare(c)
+	c.args = nil // the next call overwrites them
+	ctx, cancel := context.WithCancel(context.Background())
+	cancels[id] = cancel
+	go c.complete(ctx, op.name, work)
+	return kindAbsent
+}
+
+// complete runs a task and settles its promise.
+func (c *call) complete(ctx context.Context, name string, work task) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			hostSettle.Invoke(c.task, true, errorToJS(name, recovered(fault)))
+		}
+		c.closeScopes()
+		cancels[c.task]()
+		delete(cancels, c.task)
+	}()
+	value, err := work(ctx)
+	if err = settled(value, err); err != nil {
+		hostSettle.Invoke(c.task, true, errorToJS(name, err))
+		return
+	}
+	eachMatrix(value, disown)
+	hostSettle.Invoke(c.task, false, toJS(value, c.task))
+}
+
+// disown takes m out of its task's scope.
+func disown(m *core.Matrix) { (*core.Scope)(nil).Adopt(m) }
+
+//go:wasmexport cancel
+func exportCancel(id int32) {
+	if cancel := cancels[id]; cancel != nil {
+		cancel()
+	}
+}
+
+//go:wasmexport release
+func exportRelease(handle int32) {
+	// Nothing can be told of a failure here, which may come from the garbage collector.
+	defer func() { _ = recover() }()
+	handles.release(int(handle))
+}

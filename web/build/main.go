@@ -1,0 +1,84 @@
+// Command build makes the npm package in web/dist and the static site in
+// web/site. It needs only Go; where web/node_modules holds TypeScript, it also
+// writes the package's type declarations.
+//
+//	go run ./web/build [-site=false] [-types=false]
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"strings"
+)
+
+func main() {
+	site := flag.Bool("site", true, "also build the site, whose compression takes the longest")
+	types := flag.Bool("types", true, "write type declarations, if TypeScript is installed")
+	flag.Parse()
+
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	err := run(ctx, *site, *types)
+	stop()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "build:", err)
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context, site, types bool) error {
+	p, err := locate(ctx)
+	if err != nil {
+		return err
+	}
+	library, err := p.buildPackage(ctx, types)
+	if err != nil || !site {
+		return err
+	}
+	return p.buildSite(library)
+}
+
+// project knows where the sources and the Go installation are.
+type project struct {
+	root, goRoot string
+}
+
+func locate(ctx context.Context) (*project, error) {
+	out, err := output(exec.CommandContext(ctx, "go", "env", "GOMOD", "GOROOT"))
+	if err != nil {
+		return nil, err
+	}
+	goMod, goRoot, _ := strings.Cut(strings.TrimSpace(out), "\n")
+	p := &project{root: filepath.Dir(goMod), goRoot: goRoot}
+	if !exists(p.web("src", "index.ts")) {
+		return nil, errors.New("run this inside a checkout of tilemat")
+	}
+	return p, nil
+}
+
+// web returns a path under the web folder.
+func (p *project) web(elem ...string) string {
+	return filepath.Join(append([]string{p.root, "web"}, elem...)...)
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// output runs cmd and returns what it prints. A failure quotes both streams.
+func output(cmd *exec.Cmd) (string, error) {
+	var stderr bytes.Buffer
+	cmd.Stderr = &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		return "", fmt.Errorf("%s: %w\n%s%s", strings.Join(cmd.Args, " "), err, out, &stderr)
+	}
+	return string(out), nil
+}

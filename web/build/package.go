@@ -1,0 +1,102 @@
+package main
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+
+	"github.com/evanw/esbuild/pkg/api"
+)
+
+// buildPackage makes web/dist, and returns the files that a browser downloads.
+func (p *project) buildPackage(ctx context.Context, types bool) (tree, error) {
+	library, err := p.bundle(api.BuildOptions{
+		EntryPoints: []string{"src/index.ts"},
+		Plugins:     []api.Plugin{p.goSupport()},
+		Banner:      map[string]string{"js": "/*! tilemat: MIT licence. Holds parts of Go: see LICENSE-GO. */"},
+	})
+	if err != nil {
+		return nil, err
+	}
+	if library["tilemat.wasm"], err = p.compileWasm(ctx); err != nil {
+		return nil, err
+	}
+
+	dist, err := readTree(p.web("package"))
+	if err != nil {
+		return nil, err
+	}
+	maps.Copy(dist, library)
+	if dist["LICENSE"], err = os.ReadFile(filepath.Join(p.root, "LICENSE")); err != nil {
+		return nil, err
+	}
+	dist["LICENSE-GO"] = p.goLicence()
+	if types {
+		declarations, err := p.declarations(ctx)
+		if err != nil {
+			return nil, err
+		}
+		maps.Copy(dist, declarations)
+	}
+	return library, dist.write(p.web("dist"))
+}
+
+// goLicence returns Go's licence, or a pointer to it where a distribution has
+// moved the file.
+func (p *project) goLicence() []byte {
+	if text, err := os.ReadFile(filepath.Join(p.goRoot, "LICENSE")); err == nil {
+		return text
+	}
+	return []byte("Go's runtime is copyright The Go Authors, under the BSD licence at https://go.dev/LICENSE\n")
+}
+
+func (p *project) compileWasm(ctx context.Context) ([]byte, error) {
+	// Go skips the link when the output that it finds is current.
+	out := p.web(".cache", "tilemat.wasm")
+	cmd := exec.CommandContext(ctx, "go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", out, "./wasm")
+	cmd.Dir = p.root
+	cmd.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
+	if _, err := output(cmd); err != nil {
+		return nil, err
+	}
+	return os.ReadFile(out)
+}
+
+// declarations returns the .d.ts files, or none if TypeScript is not installed.
+// The compiler takes seconds, so its output is kept until a source changes.
+func (p *project) declarations(ctx context.Context) (tree, error) {
+	compiler := p.web("node_modules", "typescript", "bin", "tsc")
+	if _, err := exec.LookPath("node"); err != nil || !exists(compiler) {
+		fmt.Fprintln(os.Stderr, "build: the package gets no type declarations without TypeScript: run `make deps`")
+		return tree{}, nil
+	}
+	sources, err := readTree(p.web("src"))
+	if err != nil {
+		return nil, err
+	}
+	hash := sha256.New()
+	for _, name := range slices.Sorted(maps.Keys(sources)) {
+		hash.Write([]byte(name))
+		hash.Write(sources[name])
+	}
+	cache := p.web(".cache", "types")
+	current := filepath.Join(cache, fmt.Sprintf("%x", hash.Sum(nil)[:8]))
+	if !exists(current) {
+		if err := os.RemoveAll(cache); err != nil {
+			return nil, err
+		}
+		partial := current + ".partial"
+		if _, err := output(exec.CommandContext(ctx, "node", compiler, "-p", p.web("src"), "--outDir", partial)); err != nil {
+			return nil, err
+		}
+		if err := os.Rename(partial, current); err != nil {
+			return nil, err
+		}
+	}
+	return readTree(current)
+}

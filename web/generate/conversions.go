@@ -1,0 +1,72 @@
+package main
+
+// A conversion carries one Go parameter across. In its templates, $name is the
+// parameter's name, $op the method's, and $0 and $1 are argument positions.
+type conversion struct {
+	// declare is the TypeScript parameter. Options have none, but share one.
+	declare string
+	options string
+	// send lists what TypeScript passes, and receive is the Go that reads it.
+	send    []string
+	receive string
+}
+
+func plain(tsType, accessor string) conversion {
+	return conversion{declare: "$name: " + tsType, send: []string{"$name"}, receive: "c." + accessor + "($0)"}
+}
+
+// conversions is keyed by the parameter's type in package tilemat.
+var conversions = map[string]conversion{
+	"*Matrix[T]":     plain("Matrix<T>", "matrix"),
+	"*Matrix[int32]": plain(`Matrix<"int32">`, "matrix"),
+	"T":              plain("ScalarInput<T>", "scalar"),
+	"int":            plain("number", "int"),
+	"float64":        plain("number", "float"),
+	"[]int":          plain("ArrayLike<number>", "ints"),
+	"...*Matrix[T]":  {declare: "...$name: Matrix<T>[]", send: []string{"$name"}, receive: "c.matrices($0)..."},
+	"Axis": {
+		declare: `$name: Axis = "all"`,
+		send:    []string{`choice("$op", axes, $name)`},
+		receive: "driver.Axis(c.int($0))",
+	},
+	"NormKind": {
+		declare: `$name: NormKind = "frobenius"`,
+		send:    []string{`choice("$op", normKinds, $name)`},
+		receive: "normKinds[c.int($0)]",
+	},
+	"...ReduceOption": {
+		options: "ReduceOptions",
+		send:    []string{"options?.skipNaN", "options?.ddof ?? 0"},
+		receive: "core.ReduceOptions{SkipNaN: c.bool($0), DDOF: c.int($1)}",
+	},
+	"...CompareOption": {
+		options: "CompareOptions",
+		send:    []string{"options?.equalNaN"},
+		receive: "core.CompareOptions{EqualNaN: c.bool($0)}",
+	},
+	"...TextOption": {
+		options: "TextOptions",
+		send:    []string{"options?.precision ?? 0", "options?.edgeItems ?? 0"},
+		receive: "core.TextOptions{Precision: c.int($0), EdgeItems: c.int($1)}",
+	},
+}
+
+// In the methods of these files, JavaScript may give a scalar for a matrix.
+var (
+	elementWiseFiles = []string{"arithmetic.go", "compare.go"}
+	matrixOrScalar   = plain("Matrix<T> | ScalarInput<T>", "operand")
+)
+
+// A result carries a method's results back. In body, $call is the method's call.
+type result struct{ tsType, body string }
+
+// results is keyed by the types of the results in package tilemat.
+var results = map[string]result{
+	"*Matrix[T]":     {"Matrix<T>", "return $call, nil"},
+	"*Matrix[int32]": {`Matrix<"int32">`, "return $call, nil"},
+	"bool":           {"boolean", "return $call, nil"},
+	"error":          {"void", "return nil, $call"},
+	"bool, error":    {"boolean", "return $call"},
+	"string, error":  {"string", "return $call"},
+	"T, error":       {"Scalar<T>", "v, err := $call\nreturn element(m.Type(), v), err"},
+}

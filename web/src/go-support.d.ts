@@ -1,0 +1,11 @@
+/** Go's wasm_exec.js, which web/build takes from the Go installation. */
+declare module "go:support" {
+  export interface Go {
+    importObject: WebAssembly.Imports;
+    exit: (code: number) => void;
+    run(instance: WebAssembly.Instance): Promise<void>;
+  }
+
+  /** Runs the script with `scope` as its global object, and returns its class. */
+  export function install(scope: object): new () => Go;
+}

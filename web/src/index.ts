@@ -1,0 +1,19 @@
+/**
+ * Dense matrices on the GPU through WebGPU, or on the CPU.
+ *
+ * ```js
+ * const tm = await open();
+ * const a = tm.matrix([[1, 2], [3, 4]]);
+ * await a.matMul(a.t()).toArray();
+ * ```
+ *
+ * Operations queue their work and return at once; only reads wait.
+ * @module
+ */
+export { TilematError, type ErrorCode } from "./errors.js";
+export { Matrix } from "./matrix.js";
+export { devices, open, type DevicesOptions, type OpenOptions } from "./open.js";
+export type { Resource } from "./resource.js";
+export type { Scope } from "./scope.js";
+export type { Tilemat } from "./tilemat.js";
+export type * from "./types.js";

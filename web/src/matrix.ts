@@ -1,0 +1,149 @@
+import { allocate, bytesOf, checkData, elementTypes, elementsOf, outgoing, typeNumber } from "./elements.js";
+import { TilematError, badArgument } from "./errors.js";
+import { Operations } from "./operations.js";
+import type { Session } from "./session.js";
+import { Tilemat } from "./tilemat.js";
+import type { ComplexOf, DataOf, ElementType, GPUBufferView, PartOf, Scalar, TypeOptions, WaitOptions } from "./types.js";
+
+/**
+ * A handle on a dense matrix on a device. Make one with {@link Tilemat.matrix}
+ * or another constructor.
+ *
+ * Operations queue their work and return a new matrix at once, or throw a
+ * {@link TilematError}. None consumes its arguments. A 1×n, m×1 or 1×1 operand
+ * of an element-wise operation is broadcast. Indices start at 0.
+ */
+export class Matrix<T extends ElementType = ElementType> extends Operations<T> {
+  /** The count of rows. */
+  readonly rows: number;
+  /** The count of columns. */
+  readonly cols: number;
+  /** The type of the elements. */
+  readonly type: T;
+  /** Set by a solver whose answer this is, if it may have no correct digit. */
+  declare warning?: TilematError;
+
+  /** @internal */
+  constructor(session: Session, handle: number, rows: number, cols: number, type: number) {
+    super(session, handle);
+    this.rows = rows;
+    this.cols = cols;
+    this.type = elementTypes[type] as T;
+  }
+
+  /** The counts of rows and columns. */
+  get shape(): [rows: number, cols: number] {
+    return [this.rows, this.cols];
+  }
+
+  /** The distances in storage, in elements, from a row to the next and from a column to the next. */
+  get strides(): [row: number, col: number] {
+    return this.session.call("strides", this) as [number, number];
+  }
+
+  /** The device that the matrix is on. */
+  get device(): Tilemat {
+    return this.session.owner;
+  }
+
+  /** Waits for the matrix and returns its elements in row-major order, in an array of the caller's own. */
+  async data(options?: WaitOptions): Promise<DataOf<T>> {
+    const data = allocate("data", this.type, this.rows * this.cols);
+    await this.session.start("data", options, this, bytesOf(data));
+    return data;
+  }
+
+  /** The same as {@link data}, into an array of just the right length. */
+  async readInto(data: DataOf<T>, options?: WaitOptions): Promise<void> {
+    checkData("readInto", this.type, this.rows, this.cols, data);
+    await this.session.start("data", options, this, bytesOf(data));
+  }
+
+  /** Waits for the matrix and returns its rows. */
+  async toArray(options?: WaitOptions): Promise<Scalar<T>[][]> {
+    const values = [...(await this.values(options))];
+    return Array.from({ length: this.rows }, (_, i) => values.slice(i * this.cols, (i + 1) * this.cols));
+  }
+
+  /** Waits for the matrix and returns an iterator over its elements in row-major order. */
+  async values(options?: WaitOptions): Promise<IterableIterator<Scalar<T>>> {
+    return elementsOf(this.type, await this.data(options)) as IterableIterator<Scalar<T>>;
+  }
+
+  /** Stores data, which is in row-major order. On a view, it writes a block. */
+  setData(data: DataOf<T>): void {
+    checkData("setData", this.type, this.rows, this.cols, data);
+    this.session.call("setData", this, outgoing(this.type, data));
+  }
+
+  /** Returns a copy on a device, which may be another. */
+  async to(device: Tilemat, options?: WaitOptions): Promise<Matrix<T>> {
+    return sessionOf("to", device).start("to", options, this);
+  }
+
+  /**
+   * Computes the product with b on another device, and returns it on this
+   * matrix's own. What is too large for that device goes through it panel by panel.
+   */
+  async matMulOn(device: Tilemat, b: Matrix<T>, options?: WaitOptions): Promise<Matrix<T>> {
+    return this.session.start("matMulOn", options, this, sessionOf("matMulOn", device).device, b);
+  }
+
+  /**
+   * Returns the elements in another type, rounded to nearest. To int32 it
+   * truncates and saturates, and NaN gives 0. It does not drop an imaginary
+   * part: that takes {@link real}.
+   */
+  convert<U extends ElementType>(type: U): Matrix<U> {
+    if (typeof type !== "string") throw badArgument("convert", "an element type", type);
+    return this.session.call("convert", this, typeNumber("convert", type)) as Matrix<U>;
+  }
+
+  /** Returns the real parts. */
+  real(): Matrix<PartOf<T>> {
+    return this.session.call("real", this) as Matrix<PartOf<T>>;
+  }
+
+  /** Returns the imaginary parts. */
+  imag(): Matrix<PartOf<T>> {
+    return this.session.call("imag", this) as Matrix<PartOf<T>>;
+  }
+
+  /** Returns the complex matrix with these real parts, and the imaginary parts im. */
+  complex(im: Matrix<T>): Matrix<ComplexOf<T>> {
+    return this.session.call("complex", this, im) as Matrix<ComplexOf<T>>;
+  }
+
+  /**
+   * Returns, for each of a row or column of indices, a row of n elements that
+   * is 1 at the index and 0 elsewhere. Indices are checked as in {@link gatherRows}.
+   */
+  oneHot<U extends ElementType = "float32">(this: Matrix<"int32">, n: number, options?: TypeOptions<U>): Matrix<U> {
+    return this.session.call("oneHot", this, typeNumber("oneHot", options?.type), n) as Matrix<U>;
+  }
+
+  /**
+   * Submits the queued work and hands over the matrix's place on the GPU, for a
+   * renderer on {@link Tilemat.gpuDevice} to bind as storage or copy from. Do
+   * not destroy the buffer, nor use it once the matrix is disposed.
+   */
+  gpuBuffer(): GPUBufferView {
+    return this.session.call("gpuBuffer", this) as GPUBufferView;
+  }
+
+  /** Gives the shape, type and device, and never waits. {@link text} gives the values. */
+  override toString(): string {
+    return `${this.disposed ? "disposed " : ""}${this.rows}×${this.cols} ${this.type} matrix on ${this.device.device.backend}`;
+  }
+
+  /** @internal */
+  [Symbol.for("nodejs.util.inspect.custom")](): string {
+    return this.toString();
+  }
+}
+
+function sessionOf(operation: string, device: unknown): Session {
+  if (!(device instanceof Tilemat)) throw badArgument(operation, "a device that open returned", device);
+  device.session.checkOpen(operation);
+  return device.session;
+}

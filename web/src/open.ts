@@ -1,0 +1,73 @@
+import { TilematError, badArgument } from "./errors.js";
+import { Matrix } from "./matrix.js";
+import { Runtime } from "./runtime.js";
+import { Session } from "./session.js";
+import { Tilemat } from "./tilemat.js";
+import type { Candidate, WasmSource, WebGPU } from "./types.js";
+
+/** Options of {@link devices}. */
+export interface DevicesOptions {
+  /** Stands in for `navigator.gpu`. In Node, pass what the `webgpu` package's `create` returns. */
+  gpu?: WebGPU<"GPU"> | undefined;
+  /** Where tilemat.wasm is, if not beside the package's script. It is loaded once, by the first call. */
+  wasm?: WasmSource | undefined;
+}
+
+/** Options of {@link open}. */
+export interface OpenOptions extends DevicesOptions {
+  /**
+   * A device named here is used or refused, never swapped. Without one, a
+   * hardware GPU is taken if there is one, and else the CPU.
+   */
+  device?: "webgpu" | "cpu" | (string & {}) | undefined;
+  /** A device of the caller's to compute on, under its limits. Closing tilemat does not destroy it. */
+  gpuDevice?: WebGPU<"GPUDevice"> | undefined;
+  /** Keeps to WebGPU's default limits and no optional feature, as on a cheap phone. */
+  defaultLimits?: boolean | undefined;
+  /** Measures device time for the profile, at some cost in speed. */
+  timing?: boolean | undefined;
+}
+
+/** Opens a device. Any number may be open at once. */
+export async function open(options: OpenOptions = {}): Promise<Tilemat> {
+  const session = await enter("open", options);
+  try {
+    const [handle, info, gpuDevice] = await session.start<[number, Tilemat["device"], Tilemat["gpuDevice"]]>(
+      "open",
+      undefined,
+      options.device ?? "",
+      ...deviceArguments(options),
+    );
+    session.device = handle;
+    return new Tilemat(session, info, gpuDevice);
+  } catch (error) {
+    session.close();
+    throw error;
+  }
+}
+
+/** Lists the devices, best first, and says why each but the first is passed over. */
+export async function devices(options: DevicesOptions = {}): Promise<Candidate[]> {
+  const session = await enter("devices", options);
+  try {
+    return await session.start("devices", undefined, ...deviceArguments(options));
+  } finally {
+    session.close();
+  }
+}
+
+async function enter(operation: string, options: unknown): Promise<Session> {
+  if (typeof options !== "object" || !options) throw badArgument(operation, 'options, such as { device: "cpu" }', options);
+  const { gpu, gpuDevice, device, wasm } = options as OpenOptions;
+  if (gpu && !("requestAdapter" in Object(gpu))) throw badArgument(operation, "a GPU, such as navigator.gpu", gpu);
+  if (gpuDevice && !("createBuffer" in Object(gpuDevice))) throw badArgument(operation, "a GPUDevice", gpuDevice);
+  if (gpuDevice && device === "cpu") {
+    throw new TilematError("argument", `${operation}: the cpu device cannot use a gpuDevice`);
+  }
+  return new Session(await Runtime.enter(wasm), (...parts) => new Matrix(...parts));
+}
+
+/** Gives what deviceOptions in wasm/device.go reads. */
+function deviceArguments(options: OpenOptions): unknown[] {
+  return [options.gpu, options.gpuDevice, options.defaultLimits, options.timing];
+}

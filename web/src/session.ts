@@ -1,0 +1,112 @@
+import { TilematError } from "./errors.js";
+import type { Resource } from "./resource.js";
+import type { Runtime, Wrap } from "./runtime.js";
+import { Scopes } from "./scope.js";
+import type { Tilemat } from "./tilemat.js";
+import type { ProgressOptions } from "./types.js";
+
+type MakeMatrix = (session: Session, ...matrix: Parameters<Wrap>) => Resource;
+
+/**
+ * The way from one open device to the operations that wasm/ defines. The
+ * matrices that they return belong to it.
+ * @internal
+ */
+export class Session {
+  readonly runtime: Runtime;
+  readonly scopes = new Scopes((resource) => {
+    this.#watch(resource);
+  });
+  /** The device's place in Go's table; 0 until it is open. */
+  device = 0;
+  closed = false;
+  /** The device as its user knows it, once it is open. */
+  owner!: Tilemat;
+
+  /** The backstop for matrices that are never disposed. */
+  readonly #forgotten = new FinalizationRegistry<number>((handle) => {
+    if (!this.closed) this.runtime.release(handle);
+  });
+  readonly #wrapScoped: Wrap;
+  readonly #wrapUnscoped: Wrap;
+
+  constructor(runtime: Runtime, make: MakeMatrix) {
+    this.runtime = runtime;
+    this.#wrapScoped = (handle, rows, cols, type) => {
+      const matrix = make(this, handle, rows, cols, type);
+      this.scopes.adopt(matrix);
+      return matrix;
+    };
+    // What a promise gives belongs to no scope, whichever is open when it is ready.
+    this.#wrapUnscoped = (handle, rows, cols, type) => {
+      const matrix = make(this, handle, rows, cols, type);
+      this.#watch(matrix);
+      return matrix;
+    };
+  }
+
+  /** Runs the synchronous operation that Go defines as `name`. */
+  call(name: string, ...args: unknown[]): unknown {
+    this.checkOpen(name);
+    return this.runtime.call(name, this.device, args, this.#wrapScoped);
+  }
+
+  /** Runs the asynchronous operation that Go defines as `name`. It never throws, but rejects. */
+  start<R>(name: string, options: ProgressOptions | undefined, ...args: unknown[]): Promise<R> {
+    return new Promise<R>((resolve, reject: (reason: unknown) => void) => {
+      const { signal, onProgress } = options ?? {};
+      signal?.throwIfAborted();
+      this.checkOpen(name);
+      const listening = signal && new AbortController();
+      const cancel = this.runtime.start(name, this.device, args, {
+        wrap: this.#wrapUnscoped,
+        progress(done, total) {
+          // The caller's code must not run, or throw, in the midst of Go's.
+          if (onProgress) queueMicrotask(() => void onProgress(done, total));
+        },
+        resolve(result) {
+          listening?.abort();
+          resolve(result as R);
+        },
+        reject(error) {
+          listening?.abort();
+          reject(signal?.aborted ? signal.reason : error);
+        },
+      });
+      signal?.addEventListener("abort", cancel, { signal: listening?.signal });
+    });
+  }
+
+  release(resource: Resource): void {
+    const { handle } = resource;
+    if (handle === 0) return;
+    resource.handle = 0;
+    if (resource.watched) this.#forgotten.unregister(resource);
+    if (!this.closed) this.runtime.release(handle);
+  }
+
+  /** Closes the device, which frees all its handles. */
+  close(): void {
+    if (this.closed) return;
+    try {
+      if (this.device !== 0) this.call("close");
+    } catch (error) {
+      // A device that is lost has nothing left to release.
+      if (!(error instanceof TilematError && error.code === "deviceLost")) throw error;
+    } finally {
+      this.closed = true;
+      this.runtime.wake();
+      this.runtime.leave();
+    }
+  }
+
+  checkOpen(name: string): void {
+    if (this.closed) throw new TilematError("closed", `${name}: the device is closed`);
+    this.runtime.checkRunning();
+  }
+
+  #watch(resource: Resource): void {
+    resource.watched = true;
+    this.#forgotten.register(resource, resource.handle, resource);
+  }
+}

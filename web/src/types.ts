@@ -1,0 +1,149 @@
+/** The real floating-point types. */
+export type RealType = "float32" | "float64" | "float16";
+
+/** The complex types, named for their size in bits as in Go and NumPy. */
+export type ComplexType = "complex64" | "complex128";
+
+/** The type of a matrix's elements. */
+export type ElementType = RealType | ComplexType | "int32";
+
+/** A complex number. */
+export interface Complex {
+  re: number;
+  im: number;
+}
+
+/** An element as it is read. */
+export type Scalar<T extends ElementType> = T extends ComplexType ? Complex : number;
+
+/** An element as it may be given: a number also serves as a complex one. */
+export type ScalarInput<T extends ElementType> = number | Scalar<T>;
+
+/** The array that holds elements of a type. Complex ones are interleaved, and halves widened. */
+export type DataOf<T extends ElementType> = T extends "float64" | "complex128"
+  ? Float64Array
+  : T extends "int32"
+    ? Int32Array
+    : Float32Array;
+
+/** The type of the real and imaginary parts of a type. */
+export type PartOf<T extends ElementType> = T extends "complex64" ? "float32" : T extends "complex128" ? "float64" : T;
+
+/** The complex type whose parts have a type. */
+export type ComplexOf<T extends ElementType> = T extends "float32" ? "complex64" : T extends "float64" ? "complex128" : never;
+
+/** The direction of a reduction, named by its result: 1×1, rows×1 or 1×cols. */
+export type Axis = "all" | "perRow" | "perColumn";
+
+/** A matrix norm: the root of the sum of squares, or the greatest sum of magnitudes in a column or in a row. */
+export type NormKind = "frobenius" | "oneNorm" | "infNorm";
+
+/** Options of reductions. */
+export interface ReduceOptions {
+  /** Treats NaN as a missing value. Without it, NaN spreads to the result. */
+  skipNaN?: boolean | undefined;
+  /** Makes `var` and `std` divide by the count less this: 1 gives the sample variance. */
+  ddof?: number | undefined;
+}
+
+/** Options of comparing whole matrices. */
+export interface CompareOptions {
+  /** Makes NaN match NaN. */
+  equalNaN?: boolean | undefined;
+}
+
+/** Options of printing. */
+export interface TextOptions {
+  /** The count of significant digits: by default 6, or 4 for float16. */
+  precision?: number | undefined;
+  /** How many rows and columns are kept at each end: by default 5. */
+  edgeItems?: number | undefined;
+}
+
+/** Options of whatever makes a matrix. */
+export interface TypeOptions<T extends ElementType> {
+  /** The element type. */
+  type?: T | undefined;
+}
+
+/** Options of whatever returns a promise. */
+export interface WaitOptions {
+  /** Ends the wait: the promise then rejects with the signal's reason. Queued work still runs. */
+  signal?: AbortSignal | undefined;
+}
+
+/** Options of long operations. */
+export interface ProgressOptions extends WaitOptions {
+  /** Is told from time to time how many of the steps are done. */
+  onProgress?: ((done: number, total: number) => void) | undefined;
+}
+
+/** A WebGPU type where the program has WebGPU's declarations, and else any object. */
+export type WebGPU<Name extends "GPU" | "GPUDevice" | "GPUBuffer"> =
+  typeof globalThis extends Record<Name, { prototype: infer Instance }> ? Instance : object;
+
+/** tilemat.wasm: its URL, its path in Node, its bytes, or the compiled module. */
+export type WasmSource = string | URL | BufferSource | WebAssembly.Module;
+
+/** Describes a device. */
+export interface DeviceInfo {
+  readonly backend: "webgpu" | "cpu";
+  readonly name: string;
+  /** In lower case, such as "nvidia"; empty if unknown. */
+  readonly vendor: string;
+  /** The vendor's name for the chip family; empty if unknown. */
+  readonly architecture: string;
+  /** The driver's version; empty if unknown. */
+  readonly driver: string;
+  readonly kind: "discrete GPU" | "integrated GPU" | "CPU" | "software GPU";
+  /** Whether the hardware computes float64 itself. */
+  readonly nativeFloat64: boolean;
+  /** Whether the profile measures time: see `open({ timing })`. */
+  readonly timing: boolean;
+  /** The size of the largest matrix. */
+  readonly maxMatrixBytes: number;
+  /** The device's memory, or 0 if it does not say. */
+  readonly memoryBytes: number;
+}
+
+/** A device that could be opened, or a back end that has none. */
+export interface Candidate {
+  /** The name that `open({ device })` takes. */
+  readonly name: string;
+  /** Why the default choice passes it over; empty for the one that it takes. */
+  readonly reason: string;
+  /** Absent for a back end that has no device. */
+  readonly info?: DeviceInfo;
+}
+
+/** What a device has done since it was opened, or its profile cleared. */
+export interface Profile {
+  /** In order of name. */
+  operations: OperationProfile[];
+  liveBytes: number;
+  peakBytes: number;
+  liveBuffers: number;
+}
+
+/** The cost of all calls of one operation. */
+export interface OperationProfile {
+  name: string;
+  calls: number;
+  /** How many kernels ran. */
+  launches: number;
+  /** How many bytes they had to read and write. */
+  bytes: number;
+  /** Device time, if the device was opened with `timing`; complete after `wait`. */
+  milliseconds: number;
+}
+
+/** Where a matrix lies on the GPU. Element (i, j) is number `offset + i·rowStride + j·colStride` of the buffer. */
+export interface GPUBufferView {
+  buffer: WebGPU<"GPUBuffer">;
+  /** In elements, as the strides are. */
+  offset: number;
+  rowStride: number;
+  colStride: number;
+  /** Whether the buffer holds the conjugates of the elements. */
+  conjugated: boolean;
+}

@@ -1,0 +1,54 @@
+// Opens the devices that the tests run on, in Node.
+import { existsSync } from "node:fs";
+import { after, before, describe } from "node:test";
+import { open } from "../dist/index.js";
+
+/** The back ends that $TILEMAT_TEST_DEVICES asks for; by default, both. */
+export const backends = ["cpu", "webgpu"].filter((name) =>
+  (process.env.TILEMAT_TEST_DEVICES || name).split(",").some((asked) => asked.split(":")[0] === name),
+);
+
+/** Whether a back end or a tool that is missing fails the tests, rather than being named and skipped. */
+export const required = Boolean(process.env.CI || process.env.TILEMAT_TEST_DEVICES);
+
+// Dawn refuses Mesa's software GPU, but takes the one that comes with Chromium.
+const swiftShader = ["/usr/lib/chromium", "/usr/lib64/chromium", "/opt/google/chrome"]
+  .map((folder) => `${folder}/vk_swiftshader_icd.json`)
+  .find(existsSync);
+
+/** Returns Dawn's stand-in for navigator.gpu, on a real GPU if there is one. */
+export async function dawn() {
+  const { create } = await import("webgpu");
+  if (swiftShader && !process.env.VK_ICD_FILENAMES && !existsSync("/dev/dri") && !existsSync("/dev/nvidiactl")) {
+    process.env.VK_ICD_FILENAMES = swiftShader;
+  }
+  process.env.XDG_RUNTIME_DIR ??= "/"; // Vulkan's loader complains without it
+  const gpu = create([]);
+  if (!(await gpu.requestAdapter())) throw new Error("Dawn finds no adapter");
+  return gpu;
+}
+
+let gpu;
+const unreachable = backends.includes("webgpu") && (await dawn().then((found) => void (gpu = found), String));
+
+/** Opens a back end by name. */
+export function openDevice(device, options) {
+  return open({ device, gpu, ...options });
+}
+
+/**
+ * Defines a suite for each back end. When its tests run, `context.tm` is an open
+ * device, and `context.open(options)` opens another of the same back end.
+ */
+export function eachDevice(name, define) {
+  for (const backend of backends) {
+    const missing = backend === "webgpu" && unreachable;
+    const skip = missing && !required && `webgpu is out of reach (${missing}): run \`make deps\``;
+    describe(`${name} on ${backend}`, { skip }, () => {
+      const context = { backend, gpu, open: (options) => openDevice(backend, options) };
+      before(async () => (context.tm = await context.open()));
+      after(() => context.tm?.close());
+      define(context);
+    });
+  }
+}
