@@ -1,0 +1,234 @@
+package drivertest
+
+import (
+	"math"
+	"math/cmplx"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/tilemat/tilemat/internal/driver"
+)
+
+const allowedUlps = 8
+
+// sweep returns values of each sign at every exponent of a real type, more
+// around 1, and those where functions are known to go wrong.
+func sweep(typ driver.DType) []float64 {
+	rng := rand.New(rand.NewPCG(1, 2))
+	least, greatest := exponents(typ)
+	density := 1 + 15*flagOf(Full())
+	var sizes []float64
+	for e := least; e <= greatest; e++ {
+		count := density * (1 + 3*flagOf(typ != driver.Float64) + 24*flagOf(e >= -4 && e <= 9))
+		for range count {
+			sizes = append(sizes, math.Ldexp(1+rng.Float64(), e))
+		}
+	}
+	for step := typ.Epsilon(); step < 1; step *= 3 {
+		sizes = append(sizes, 1+step, 1-step/2)
+	}
+	for k := 1.0; k < 1e6; k = math.Ceil(k * 1.3) {
+		sizes = append(sizes, k*math.Pi/2)
+	}
+	overflow := float64(greatest+1) * math.Ln2
+	sizes = append(sizes, math.Ldexp(2-typ.Epsilon(), greatest), math.Ldexp(1, least), 12, 89, 1000,
+		overflow-0.01, overflow+0.01, overflow+0.68, overflow+0.7,
+		// The float32 and float64 nearest to multiples of π/2.
+		16367173*0x1p72, 6381956970095103*0x1p797)
+	if typ != driver.Float32 {
+		sizes = append(sizes, math.Ldexp(typ.Epsilon(), least), math.Ldexp(0.7, least))
+	}
+	values := append([]float64(nil), specialValues...)
+	for _, x := range sizes {
+		values = append(values, rounded(typ, x), rounded(typ, -x))
+	}
+	return values
+}
+
+// ulps returns the error of got. A wrong special value is infinitely wrong, but
+// that a subnormal float32 may be flushed to zero.
+func ulps(typ driver.DType, got, want float64) float64 {
+	least, greatest := exponents(typ)
+	switch {
+	case math.IsNaN(want) || math.IsNaN(got):
+		return [...]float64{infinity, 0}[flagOf(math.IsNaN(want) && math.IsNaN(got))]
+	case want == 0 && got == 0 && math.Signbit(want) != math.Signbit(got):
+		return infinity
+	case got == rounded(typ, want), typ == driver.Float32 && got == 0 && math.Abs(want) < 0x1p-126:
+		return 0
+	case math.IsInf(want, 0):
+		return infinity
+	}
+	_, e := math.Frexp(want)
+	if want == 0 {
+		e = least
+	}
+	return math.Abs(got-want) / math.Ldexp(typ.Epsilon(), min(max(e-1, least), greatest))
+}
+
+// expectUlps reports the worst of got against want.
+func expectUlps(t *testing.T, typ driver.DType, name string, got []complex128, want []float64, arguments ...[]float64) {
+	t.Helper()
+	worst, at := 0.0, 0
+	for i := range want {
+		if e := ulps(typ, real(got[i]), want[i]); e > worst {
+			worst, at = e, i
+		}
+	}
+	var where []float64
+	for _, a := range arguments {
+		where = append(where, a[at])
+	}
+	report := t.Logf
+	if worst > allowedUlps {
+		report = t.Errorf
+	}
+	report("%s%v is %v for %v: %.2f ulp", name, where, real(got[at]), want[at], worst)
+}
+
+// references keeps what is slow to compute and the same for every back end.
+var references = map[string][]float64{}
+
+func reference(key string, count int, f func(i int) float64) []float64 {
+	if references[key] == nil {
+		for i := range count {
+			references[key] = append(references[key], f(i))
+		}
+	}
+	return references[key]
+}
+
+func TestRealFunctionsKeepWithin8Ulp(t *testing.T) {
+	eachType(t, realTypes, func(t *testing.T, dev driver.Device, typ driver.DType) {
+		xs := sweep(typ)
+		x := column(t, dev, typ, xs)
+		for op := driver.Sqrt; op <= driver.Sigmoid; op++ {
+			f := exactFunctions[op]
+			want := reference(f.name+typ.String(), len(xs), func(i int) float64 { return f.at(xs[i]) })
+			expectUlps(t, typ, f.name, evaluate(t, dev, op, x), want, xs)
+		}
+	})
+}
+
+// pairs returns all pairs of special values, and then each value of the sweep
+// with the partner that second gives it.
+func pairs(typ driver.DType, second func(rng *rand.Rand, x float64) float64) (xs, ys []float64) {
+	for _, x := range specialValues {
+		for _, y := range specialValues {
+			xs, ys = append(xs, x), append(ys, y)
+		}
+	}
+	rng := rand.New(rand.NewPCG(3, 4))
+	for _, x := range sweep(typ) {
+		xs, ys = append(xs, x), append(ys, rounded(typ, second(rng, x)))
+	}
+	return xs, ys
+}
+
+func TestPowKeepsWithin8Ulp(t *testing.T) {
+	eachType(t, realTypes, func(t *testing.T, dev driver.Device, typ driver.DType) {
+		_, greatest := exponents(typ)
+		// The results spread over the whole range, where errors in the logarithm grow most.
+		xs, ys := pairs(typ, func(rng *rand.Rand, x float64) float64 {
+			y := (2*rng.Float64() - 1) * 1.05 * float64(greatest) / math.Log2(math.Abs(x))
+			if x < 0 && rng.IntN(4) > 0 {
+				return math.Round(y)
+			}
+			return y
+		})
+		want := reference("pow"+typ.String(), len(xs), func(i int) float64 { return exactPow(xs[i], ys[i]) })
+		expectUlps(t, typ, "pow", evaluate(t, dev, driver.Pow, column(t, dev, typ, xs), column(t, dev, typ, ys)), want, xs, ys)
+	})
+}
+
+func TestArithmeticKeepsWithin8Ulp(t *testing.T) {
+	operations := []struct {
+		name string
+		op   driver.Opcode
+		want func(x, y float64) float64
+	}{
+		{"add", driver.Add, func(x, y float64) float64 { return x + y }},
+		{"mul", driver.Mul, func(x, y float64) float64 { return x * y }},
+		{"div", driver.Div, func(x, y float64) float64 { return x / y }},
+		{"minimum", driver.Minimum, func(x, y float64) float64 { return min(x, y) }},
+		{"maximum", driver.Maximum, func(x, y float64) float64 { return max(x, y) }},
+		{"less", driver.Less, func(x, y float64) float64 { return float64(flagOf(x < y)) }},
+		{"less or equal", driver.LessEqual, func(x, y float64) float64 { return float64(flagOf(x <= y)) }},
+		{"equal", driver.Equal, func(x, y float64) float64 { return float64(flagOf(x == y)) }},
+	}
+	eachType(t, realTypes[:2], func(t *testing.T, dev driver.Device, typ driver.DType) {
+		values := sweep(typ)
+		xs, ys := pairs(typ, func(rng *rand.Rand, x float64) float64 {
+			return [...]float64{x, x * (rng.Float64() + 1), values[rng.IntN(len(values))]}[rng.IntN(3)]
+		})
+		x, y := column(t, dev, typ, xs), column(t, dev, typ, ys)
+		for _, o := range operations {
+			want := reference(o.name+typ.String(), len(xs), func(i int) float64 { return o.want(xs[i], ys[i]) })
+			expectUlps(t, typ, o.name, evaluate(t, dev, o.op, x, y), want, xs, ys)
+		}
+	})
+}
+
+func TestExactResultsAreExact(t *testing.T) {
+	eachType(t, realTypes[:2], func(t *testing.T, dev driver.Device, typ driver.DType) {
+		var whole, products, squares []float64
+		for n := 1.0; n <= 1000; n++ {
+			whole, products, squares = append(whole, n), append(products, n*49), append(squares, n*n)
+		}
+		expect := func(name string, got []complex128, want func(i int) float64) {
+			for i, v := range got {
+				if real(v) != want(i) {
+					t.Fatalf("%s: result %d is %v, want %v", name, i, real(v), want(i))
+				}
+			}
+		}
+		of := func(values ...float64) fixture { return column(t, dev, typ, values) }
+		expect("div", evaluate(t, dev, driver.Div, of(products...), of(whole...)), func(int) float64 { return 49 })
+		expect("sqrt", evaluate(t, dev, driver.Sqrt, of(squares...)), func(i int) float64 { return whole[i] })
+		expect("pow", evaluate(t, dev, driver.Pow, of(-3, -2, 576, 10, 3, 4), of(2, 3, 0.5, 3, 5, -0.5)),
+			func(i int) float64 { return []float64{9, -8, 24, 1000, 243, 0.5}[i] })
+	})
+}
+
+func TestComplexFunctions(t *testing.T) {
+	functions := map[driver.Opcode]func(complex128) complex128{
+		driver.Sqrt: cmplx.Sqrt, driver.Exp: cmplx.Exp, driver.Log: cmplx.Log,
+		driver.Sin: cmplx.Sin, driver.Cos: cmplx.Cos, driver.Tan: cmplx.Tan,
+		driver.Asin: cmplx.Asin, driver.Acos: cmplx.Acos, driver.Atan: cmplx.Atan,
+		driver.Sinh: cmplx.Sinh, driver.Cosh: cmplx.Cosh, driver.Tanh: cmplx.Tanh,
+		driver.Asinh: cmplx.Asinh, driver.Acosh: cmplx.Acosh, driver.Atanh: cmplx.Atanh,
+	}
+	eachType(t, complexTypes[:1+flagOf(Full())], func(t *testing.T, dev driver.Device, typ driver.DType) {
+		var zs []complex128
+		for re := -2.875; re < 3; re += 0.5 {
+			for im := -2.625; im < 3; im += 0.5 {
+				zs = append(zs, complex(re, im))
+			}
+		}
+		z := column(t, dev, typ, zs)
+		for op, f := range functions {
+			for i, got := range evaluate(t, dev, op, z) {
+				// Package cmplx loses a few digits of its own to cancellation.
+				if want := f(zs[i]); !within(got, want, (16*typ.Epsilon()+0x1p-46)*max(1, cmplx.Abs(want))) {
+					t.Fatalf("%s(%v) = %v, want %v", exactFunctions[op].name, zs[i], got, want)
+				}
+			}
+		}
+	})
+}
+
+func TestComplexDivisionAndModulusKeepTheirRange(t *testing.T) {
+	eachType(t, complexTypes, func(t *testing.T, dev driver.Device, typ driver.DType) {
+		least, greatest := exponents(typ)
+		scales := []complex128{1, complex(math.Ldexp(1, greatest-3), 0), complex(math.Ldexp(1, least+1), 0)}
+		scaled := func(z complex128) fixture {
+			return column(t, dev, typ, []complex128{z * scales[0], z * scales[1], z * scales[2]})
+		}
+		moduli := evaluate(t, dev, driver.Abs, scaled(3+4i))
+		for i, got := range evaluate(t, dev, driver.Div, scaled(-5+10i), scaled(3+4i)) {
+			if !within(got, 1+2i, 8*typ.Epsilon()) || !within(moduli[i], 5*scales[i], 8*typ.Epsilon()*real(scales[i])) {
+				t.Errorf("at scale %v: quotient %v and modulus %v, want 1+2i and 5 times the scale", scales[i], got, moduli[i])
+			}
+		}
+	})
+}

@@ -1,0 +1,162 @@
+package drivertest
+
+import (
+	"math"
+	"math/big"
+	"sync"
+
+	"github.com/tilemat/tilemat/internal/driver"
+)
+
+// This file is the reference for the real functions: their series in big floats,
+// which share nothing with any back end.
+
+const exactBits = 128
+
+func bigOf(x float64) *big.Float { return new(big.Float).SetPrec(exactBits).SetFloat64(x) }
+
+func bigAdd(a, b *big.Float) *big.Float { return new(big.Float).Add(a, b) }
+func bigSub(a, b *big.Float) *big.Float { return new(big.Float).Sub(a, b) }
+func bigMul(a, b *big.Float) *big.Float { return new(big.Float).Mul(a, b) }
+func bigQuo(a, b *big.Float) *big.Float { return new(big.Float).Quo(a, b) }
+func bigSqrt(a *big.Float) *big.Float   { return new(big.Float).Sqrt(a) }
+
+func bigScale(a *big.Float, n int) *big.Float { return new(big.Float).SetMantExp(a, n) }
+
+var bigOne = bigOf(1)
+
+// series sums term·ratio^k·c(1)···c(k), where c(k) is a quotient of integers.
+func series(term, ratio *big.Float, c func(k int) (int, int)) *big.Float {
+	term, sum := new(big.Float).Copy(term), new(big.Float).Copy(term)
+	var factor big.Float
+	for k := 1; term.Sign() != 0 && term.MantExp(nil) > sum.MantExp(nil)-int(sum.Prec()); k++ {
+		over, under := c(k)
+		term.Mul(term, ratio).Mul(term, factor.SetInt64(int64(over))).Quo(term, factor.SetInt64(int64(under)))
+		sum.Add(sum, term)
+	}
+	return sum
+}
+
+// oddSeries is x + sign·x³/3 + x⁵/5 + ...: atanh, or atan for a sign of −1.
+func oddSeries(x *big.Float, sign int) *big.Float {
+	return series(x, bigMul(x, x), func(k int) (int, int) { return sign * (2*k - 1), 2*k + 1 })
+}
+
+var (
+	bigLn2 = bigScale(oddSeries(bigQuo(bigOne, bigOf(3)), 1), 1)
+	// Machin's formula, with bits enough to reduce the largest float64.
+	bigHalfPi = sync.OnceValue(func() *big.Float {
+		inverse := func(n float64) *big.Float { return oddSeries(bigQuo(bigOf(1).SetPrec(1300), bigOf(n)), -1) }
+		return bigSub(bigScale(inverse(5), 3), bigScale(inverse(239), 1))
+	})
+)
+
+func bigExp(x *big.Float) *big.Float {
+	f, _ := x.Float64()
+	if math.Abs(f) > 2000 {
+		return bigScale(bigOne, int(math.Copysign(3000, f)))
+	}
+	n := math.Round(f / math.Ln2)
+	return bigScale(series(bigOne, bigSub(x, bigMul(bigOf(n), bigLn2)), func(k int) (int, int) { return 1, k }), int(n))
+}
+
+func bigLog(x *big.Float) *big.Float {
+	n := bigMul(x, bigOf(math.Sqrt2/2)).MantExp(nil)
+	m := bigScale(x, -n)
+	return bigAdd(bigMul(bigOf(float64(n)), bigLn2), bigScale(oddSeries(bigQuo(bigSub(m, bigOne), bigAdd(m, bigOne)), 1), 1))
+}
+
+// bigSin returns sin(x + quarters·π/2).
+func bigSin(x *big.Float, quarters int64) *big.Float {
+	n, _ := bigQuo(x, bigHalfPi()).Int(nil)
+	r := bigSub(x, bigMul(new(big.Float).SetInt(n), bigHalfPi())).SetPrec(exactBits)
+	quadrant := n.And(n.Add(n, big.NewInt(quarters)), big.NewInt(3)).Int64()
+	first, odd := r, 1
+	if quadrant%2 == 1 {
+		first, odd = bigOne, 0
+	}
+	sum := series(first, bigMul(r, r), func(k int) (int, int) { return -1, (2*k + odd) * (2*k + odd - 1) })
+	return bigMul(sum, bigOf(float64(1-quadrant&2)))
+}
+
+// bigAngle returns atan2(y, x) for x ≥ 0, after halving the angle four times.
+func bigAngle(y, x *big.Float) *big.Float {
+	for range 4 {
+		x = bigAdd(x, bigSqrt(bigAdd(bigMul(x, x), bigMul(y, y))))
+	}
+	return bigScale(oddSeries(bigQuo(y, x), -1), 4)
+}
+
+// exactFunction pairs package math's version of a function, which decides its
+// special values, with the reference for all others.
+type exactFunction struct {
+	name    string
+	special func(float64) float64
+	exact   func(*big.Float) *big.Float
+}
+
+// odd extends f from positive arguments. Near 0, where f's formula cancels,
+// f(x) is x to far more than 53 bits.
+func odd(f func(*big.Float) *big.Float) func(*big.Float) *big.Float {
+	return func(x *big.Float) *big.Float {
+		if x.MantExp(nil) < -40 {
+			return x
+		}
+		return bigMul(f(new(big.Float).Abs(x)), bigOf(float64(x.Sign())))
+	}
+}
+
+// expSum returns (eˣ + sign·e⁻ˣ)/2.
+func expSum(x *big.Float, sign float64) *big.Float {
+	e := bigExp(x)
+	return bigScale(bigAdd(e, bigQuo(bigOf(sign), e)), -1)
+}
+
+// logRoot returns ln(x + √(x² + c)).
+func logRoot(x *big.Float, c float64) *big.Float {
+	return bigLog(bigAdd(x, bigSqrt(bigAdd(bigMul(x, x), bigOf(c)))))
+}
+
+func bigAsin(x *big.Float) *big.Float { return bigAngle(x, bigSqrt(bigSub(bigOne, bigMul(x, x)))) }
+
+var exactFunctions = map[driver.Opcode]exactFunction{
+	driver.Sqrt:  {"sqrt", math.Sqrt, bigSqrt},
+	driver.Exp:   {"exp", math.Exp, bigExp},
+	driver.Log:   {"log", math.Log, bigLog},
+	driver.Sin:   {"sin", math.Sin, func(x *big.Float) *big.Float { return bigSin(x, 0) }},
+	driver.Cos:   {"cos", math.Cos, func(x *big.Float) *big.Float { return bigSin(x, 1) }},
+	driver.Tan:   {"tan", math.Tan, func(x *big.Float) *big.Float { return bigQuo(bigSin(x, 0), bigSin(x, 1)) }},
+	driver.Asin:  {"asin", math.Asin, odd(bigAsin)},
+	driver.Acos:  {"acos", math.Acos, func(x *big.Float) *big.Float { return bigSub(bigHalfPi(), odd(bigAsin)(x)) }},
+	driver.Atan:  {"atan", math.Atan, odd(func(x *big.Float) *big.Float { return bigAngle(x, bigOne) })},
+	driver.Sinh:  {"sinh", math.Sinh, odd(func(x *big.Float) *big.Float { return expSum(x, -1) })},
+	driver.Cosh:  {"cosh", math.Cosh, func(x *big.Float) *big.Float { return expSum(x, 1) }},
+	driver.Tanh:  {"tanh", math.Tanh, odd(func(x *big.Float) *big.Float { return bigQuo(expSum(x, -1), expSum(x, 1)) })},
+	driver.Asinh: {"asinh", math.Asinh, odd(func(x *big.Float) *big.Float { return logRoot(x, 1) })},
+	driver.Acosh: {"acosh", math.Acosh, func(x *big.Float) *big.Float { return logRoot(x, -1) }},
+	driver.Atanh: {"atanh", math.Atanh, odd(func(x *big.Float) *big.Float {
+		return bigScale(bigLog(bigQuo(bigAdd(bigOne, x), bigSub(bigOne, x))), -1)
+	})},
+	driver.Sigmoid: {"sigmoid", func(x float64) float64 { return 1 / (1 + math.Exp(-x)) }, func(x *big.Float) *big.Float {
+		return bigQuo(bigOne, bigAdd(bigOne, bigExp(new(big.Float).Neg(x))))
+	}},
+}
+
+// at returns the function's value, rounded to float64.
+func (f exactFunction) at(x float64) float64 {
+	rough := f.special(x)
+	if math.IsNaN(rough) || x == 0 || math.IsInf(x, 0) || math.Abs(x) == 1 && (rough == 0 || math.IsInf(rough, 0)) {
+		return rough
+	}
+	y, _ := f.exact(bigOf(x)).Float64()
+	return y
+}
+
+func exactPow(x, y float64) float64 {
+	rough := math.Pow(x, y)
+	if math.IsNaN(rough) || x == 0 || math.IsInf(x, 0) || math.IsInf(y, 0) || math.IsNaN(x) || math.IsNaN(y) {
+		return rough
+	}
+	size, _ := bigExp(bigMul(bigOf(y), bigLog(bigOf(math.Abs(x))))).Float64()
+	return math.Copysign(size, rough)
+}
