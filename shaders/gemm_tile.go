@@ -98,7 +98,7 @@ func (p *Planner) launchPlain(g *product, tile Tile) {
 	for i, o := range [...]*driver.Operand{&g.a, &g.b} {
 		if wide[i] {
 			t.factors[i].fetch = fetchWide
-		} else if alongK(o) && !p.software() {
+		} else if alongK(o) && tile.Stages > 1 {
 			t.factors[i].fetch = fetchAlong
 		}
 		k.variant(int(t.factors[i].fetch))

@@ -83,3 +83,21 @@ func Candidates(info *driver.Info, slot Slot) []Tile {
 	}
 	return tiles
 }
+
+// KnownTiles returns every tile in the tables that fits a device, whichever
+// device it is meant for, so that tests can run them all.
+func KnownTiles(info *driver.Info, typ driver.DType) []Tile {
+	all := slices.Concat(rivals[:]...)
+	for i := range tileTable {
+		if types := tileTable[i].types; types == nil || slices.Contains(types, typ) {
+			all = append(all, tileTable[i].tiles[:]...)
+		}
+	}
+	var tiles []Tile
+	for _, t := range all {
+		if t.Fits(info, typ) && !slices.Contains(tiles, t) {
+			tiles = append(tiles, t)
+		}
+	}
+	return tiles
+}
