@@ -26,7 +26,7 @@ func findAdapters(opts driver.Options) ([]*adapter, error) {
 		a.gpu = navigator.Get("gpu")
 	}
 	if given, ok := opts.GPUDevice.(js.Value); ok && given.Truthy() {
-		if given.Type() != js.TypeObject || given.Get("createComputePipeline").Type() != js.TypeFunction {
+		if !hasMethod(given, "createComputePipeline") {
 			return nil, driver.Errorf(driver.ErrUnavailable, "the device to share is not a GPUDevice")
 		}
 		a.source, a.shared = given, true
@@ -43,6 +43,9 @@ func findAdapters(opts driver.Options) ([]*adapter, error) {
 	if !a.source.Truthy() {
 		return nil, driver.Errorf(driver.ErrUnavailable,
 			"WebGPU gives no adapter: turn on the browser's hardware acceleration, or update it or the GPU's driver")
+	}
+	if !hasMethod(a.source, "requestDevice") {
+		return nil, driver.Errorf(driver.ErrUnavailable, "what requestAdapter gave is not a GPUAdapter")
 	}
 	return []*adapter{a}, nil
 }

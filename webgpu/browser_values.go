@@ -66,6 +66,10 @@ func text(o js.Value, name string) string {
 	return ""
 }
 
+func hasMethod(o js.Value, name string) bool {
+	return o.Type() == js.TypeObject && o.Get(name).Type() == js.TypeFunction
+}
+
 // promises are results that JavaScript will deliver. They may be dropped
 // without waiting: a rejection is never unhandled, and Go is never called back.
 type promises struct{ all js.Value }

@@ -102,7 +102,7 @@ func (d *Device) Free(b driver.Buffer) {
 func (d *Device) free(b *buffer) {
 	blk := b.block
 	b.block = nil
-	if int64(blk.size) > d.pool.maxIdleBytes {
+	if blk.exposed || int64(blk.size) > d.pool.maxIdleBytes {
 		d.destroy(blk)
 		return
 	}
@@ -148,7 +148,8 @@ func (d *Device) ownRange(b driver.Buffer, offset, size int) (*buffer, error) {
 	return buf, err
 }
 
-// Expose submits the queued work and returns the hardware's handle to b.
+// Expose submits the queued work and returns the hardware's handle to b, which
+// is destroyed when b is freed.
 func (d *Device) Expose(b driver.Buffer) (Memory, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -156,7 +157,7 @@ func (d *Device) Expose(b driver.Buffer) (Memory, error) {
 	if err != nil {
 		return nil, err
 	}
-	buf.used = true
+	buf.used, buf.block.exposed = true, true
 	d.submit()
 	return buf.block.memory, d.verdict(&buf.contents)
 }

@@ -191,14 +191,9 @@ func (r *run) record(k *kernel, l *shaders.Launch) error {
 	return d.note(err)
 }
 
-// kernel returns the compiled form of p. A failure that shows at once is not
-// cached, as it may pass.
+// kernel returns the compiled form of p. A failure is not cached, as it may pass.
 func (d *Device) kernel(p *shaders.Program) (k *kernel, isNew bool, err error) {
-	if k := d.kernels[p]; k != nil {
-		if err := d.checks.update(&k.origin); err != nil {
-			delete(d.kernels, p)
-			return nil, false, err
-		}
+	if k := d.kernels[p]; k != nil && d.checks.update(&k.origin) == nil {
 		return k, false, nil
 	}
 	// The GPU can work while the host compiles.

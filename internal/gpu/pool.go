@@ -16,6 +16,8 @@ type block struct {
 	origin doubt
 	// batch is the ticket of the last batch that named the block.
 	batch ticket
+	// exposed is set once others have the memory, and may keep or destroy it.
+	exposed bool
 	// older and newer link the idle blocks in the order in which they were freed.
 	older, newer *block
 }
