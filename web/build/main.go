@@ -2,7 +2,7 @@
 // web/site. It needs only Go; where web/node_modules holds TypeScript, it also
 // writes the package's type declarations.
 //
-//	go run ./web/build [-site=false] [-types=false]
+//	go run ./web/build [-site=false] [-types=false] [-debug]
 package main
 
 import (
@@ -19,12 +19,14 @@ import (
 )
 
 func main() {
+	var p project
+	flag.BoolVar(&p.debug, "debug", false, "keep files and lines in the wasm program's crash reports")
 	site := flag.Bool("site", true, "also build the site, whose compression takes the longest")
 	types := flag.Bool("types", true, "write type declarations, if TypeScript is installed")
 	flag.Parse()
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	err := run(ctx, *site, *types)
+	err := p.build(ctx, *site, *types)
 	stop()
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "build:", err)
@@ -32,9 +34,8 @@ func main() {
 	}
 }
 
-func run(ctx context.Context, site, types bool) error {
-	p, err := locate(ctx)
-	if err != nil {
+func (p *project) build(ctx context.Context, site, types bool) error {
+	if err := p.locate(ctx); err != nil {
 		return err
 	}
 	library, err := p.buildPackage(ctx, types)
@@ -47,19 +48,20 @@ func run(ctx context.Context, site, types bool) error {
 // project knows where the sources and the Go installation are.
 type project struct {
 	root, goRoot string
+	debug        bool
 }
 
-func locate(ctx context.Context) (*project, error) {
+func (p *project) locate(ctx context.Context) error {
 	out, err := output(exec.CommandContext(ctx, "go", "env", "GOMOD", "GOROOT"))
 	if err != nil {
-		return nil, err
+		return err
 	}
 	goMod, goRoot, _ := strings.Cut(strings.TrimSpace(out), "\n")
-	p := &project{root: filepath.Dir(goMod), goRoot: goRoot}
+	p.root, p.goRoot = filepath.Dir(goMod), goRoot
 	if !exists(p.web("src", "index.ts")) {
-		return nil, errors.New("run this inside a checkout of tilemat")
+		return errors.New("run this inside a checkout of tilemat")
 	}
-	return p, nil
+	return nil
 }
 
 // web returns a path under the web folder.

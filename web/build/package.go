@@ -64,7 +64,11 @@ func (p *project) compileWasm(ctx context.Context) ([]byte, error) {
 	if _, err := output(cmd); err != nil {
 		return nil, err
 	}
-	return os.ReadFile(out)
+	wasm, err := os.ReadFile(out)
+	if err != nil || p.debug {
+		return wasm, err
+	}
+	return shrink(wasm)
 }
 
 // declarations returns the .d.ts files, or none if TypeScript is not installed.
