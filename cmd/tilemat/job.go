@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tilemat/tilemat/internal/core"
+	"github.com/tilemat/tilemat/internal/cpu"
 	"github.com/tilemat/tilemat/internal/driver"
 	"github.com/tilemat/tilemat/internal/matfile/table"
 )
@@ -89,7 +90,7 @@ func (j *job) onTables(compute func(context.Context, *core.Device, []*table.Tabl
 		}
 		used, err := withDevice(*j.device, attempt)
 		named := *j.device != "" || os.Getenv("TILEMAT_DEVICE") != ""
-		if !named && used != "cpu" && errors.Is(err, driver.ErrUnsupported) {
+		if !named && used != "cpu" && (errors.Is(err, driver.ErrUnsupported) || errors.Is(err, driver.ErrTooLarge)) {
 			say(cmd, "using the cpu device in place of %s: %v", used, err)
 			_, err = withDevice("cpu", attempt)
 		}
@@ -130,7 +131,7 @@ func (j *job) load(args []string) ([]*table.Table, error) {
 		common = j.prepare(common)
 	}
 	for _, t := range tables {
-		t.Array = t.Widened(common)
+		t.Array = t.As(common)
 	}
 	return tables, nil
 }
@@ -154,7 +155,11 @@ func commonType(a, b driver.DType) driver.DType {
 // floating is a job's prepare for what needs float32 or better.
 func floating(t driver.DType) driver.DType { return commonType(t, driver.Float32) }
 
+// upload returns a as a matrix on dev. The cpu device shares a's memory.
 func upload(dev *core.Device, a table.Array) *core.Matrix {
+	if dev.Info().Backend == "cpu" && a.Rows*a.Cols <= driver.MaxElements {
+		return core.Wrap(dev, driver.Dense(cpu.Wrap(a.Data), a.Type, a.Rows, a.Cols))
+	}
 	return core.FromBytes(dev, a.Type, a.Rows, a.Cols, a.Data)
 }
 

@@ -73,6 +73,7 @@ unless -o names a file.`,
 	root.AddCommand(
 		newDevicesCommand(),
 		newMatMulCommand(),
+		newStatsCommand(),
 		newConvertCommand(),
 	)
 	return root

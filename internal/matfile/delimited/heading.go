@@ -51,7 +51,7 @@ func (s *survey) findData(rows []*row) int {
 		// Lines such as "Rows,3" are details of an export if a wider header follows.
 		case heading && (i == first || r.filled() > fullest):
 			first = i + 1
-		case i == first && fullest <= 1 && isNumberedHeader(r, rows[i+1:]):
+		case i == first && fullest <= 1 && (i == 0 || rows[i-1].kind(0) != empty) && isNumberedHeader(r, rows[i+1:]):
 			return i + 1
 		case !heading && r.kind(0) != word:
 			return first

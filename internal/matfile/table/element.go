@@ -113,14 +113,14 @@ func (o *Options) Misfit(where string, value any, t driver.DType, fit Fit) error
 	}
 }
 
-// Widened returns a with elements of type t, which must hold every value of a's.
-func (a Array) Widened(t driver.DType) Array {
+// As returns a with elements of type t, which must hold each of its values.
+func (a Array) As(t driver.DType) Array {
 	if t == a.Type {
 		return a
 	}
-	wide := NewArray(t, a.Rows, a.Cols)
+	converted := NewArray(t, a.Rows, a.Cols)
 	for i := range a.Rows * a.Cols {
-		wide.Set(i, a.At(i))
+		converted.Set(i, a.At(i))
 	}
-	return wide
+	return converted
 }

@@ -1,0 +1,56 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"math"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tilemat/tilemat/internal/core"
+	"github.com/tilemat/tilemat/internal/driver"
+	"github.com/tilemat/tilemat/internal/matfile/table"
+)
+
+var statNames = []string{"count", "mean", "std", "min", "max"}
+
+func newStatsCommand() *cobra.Command {
+	j := newJob("stats A", "Give each column's count, mean, standard deviation, minimum and maximum",
+		"The result has those five rows. NaN is skipped, and the deviation divides by n - 1.")
+	j.cmd.Example = "  tilemat stats survey.csv"
+	j.prepare = floating
+	j.cmd.RunE = j.onTables(stats)
+	return j.cmd
+}
+
+func stats(ctx context.Context, dev *core.Device, in []*table.Table) (*table.Table, error) {
+	a := in[0]
+	if a.Type.IsComplex() {
+		return nil, fmt.Errorf("stats needs real numbers: %v values have no minimum or maximum", a.Type)
+	}
+	resultType := a.Type
+	if a.Rows > 1<<24 { // past which float32 cannot count
+		resultType = driver.Float64
+	}
+	result := &table.Table{Array: table.NewArray(resultType, len(statNames), a.Cols), Header: a.Header, RowNames: statNames}
+	if a.Rows == 0 {
+		for i := a.Cols; i < result.Rows*a.Cols; i++ {
+			result.Set(i, complex(math.NaN(), 0))
+		}
+		return result, nil
+	}
+
+	const axis = driver.PerColumn
+	m, options := upload(dev, a.Array), core.ReduceOptions{SkipNaN: true, DDOF: 1}
+	count := m.CountEqual(m, axis, options) // NaN alone differs from itself
+	for i, row := range []*core.Matrix{count, m.Mean(axis, options), m.Std(axis, options), m.Min(axis, options), m.Max(axis, options)} {
+		values, err := download(ctx, row)
+		if err != nil {
+			return nil, err
+		}
+		for j := range a.Cols {
+			result.Set(i*a.Cols+j, values.At(j))
+		}
+	}
+	return result, nil
+}

@@ -1,0 +1,129 @@
+//go:build js && wasm
+
+// Command matio is the wasm module that reads and writes files for web/src/io.ts.
+// It is apart from the library's module, whose download it would enlarge, and
+// shares no memory with it.
+//
+// An instance serves one request, so that its memory, which wasm can never give
+// back, goes with it. It finds the request in the global tilematIO:
+//
+//	{ operation: "read", bytes, expected, options, respond }
+//	{ operation: "write", bytes, type, rows, cols, format, options, respond }
+//
+// and calls respond once, with one of
+//
+//	{ bytes, type, rows, cols, header, rowNames, notes }
+//	{ chunks }
+//	{ code, message }
+//
+// Bytes and chunks are Uint8Arrays. Elements are in row-major order, and float16
+// ones travel as float32. The caller has checked the type of each option.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"syscall/js"
+
+	"github.com/tilemat/tilemat/internal/driver"
+	"github.com/tilemat/tilemat/internal/matfile"
+	"github.com/tilemat/tilemat/internal/matfile/table"
+)
+
+type object = map[string]any
+
+func main() {
+	request := js.Global().Get("tilematIO")
+	serve := read
+	if request.Get("operation").String() == "write" {
+		serve = write
+	}
+	response, err := serve(request)
+	if err != nil {
+		response = object{"code": errorCode(err), "message": err.Error()}
+	}
+	request.Call("respond", response)
+	select {} // a timer of the runtime that fired after an exit would throw
+}
+
+// errorCode returns an ErrorCode of web/src/errors.ts.
+func errorCode(err error) string {
+	for cause, code := range map[error]string{
+		table.ErrAmbiguous: "ambiguous", table.ErrValue: "value", table.ErrOption: "argument", driver.ErrTooLarge: "tooLarge",
+	} {
+		if errors.Is(err, cause) {
+			return code
+		}
+	}
+	return "format"
+}
+
+func read(request js.Value) (object, error) {
+	o, err := readOptions(request.Get("options"))
+	if err != nil {
+		return nil, err
+	}
+	expected, _ := matfile.FormatOf(request.Get("expected").String()) // any name may hold text
+	t, err := matfile.Read(context.Background(), readerOf(request.Get("bytes")), expected, o)
+	if err != nil {
+		return nil, err
+	}
+	return object{
+		"bytes": bytesToJS(t.As(t.Type.Compute()).Data), "type": t.Type.String(), "rows": t.Rows, "cols": t.Cols,
+		"header": stringsToJS(t.Header), "rowNames": stringsToJS(t.RowNames), "notes": stringsToJS(t.Notes),
+	}, nil
+}
+
+func readOptions(from js.Value) (*table.Options, error) {
+	o := &table.Options{
+		MaxBytes:   int64(optionalInt(from.Get("maxBytes"))),
+		Member:     optionalString(from.Get("member")),
+		Delimiter:  optionalString(from.Get("delimiter")),
+		Decimal:    optionalString(from.Get("decimal")),
+		Comment:    optionalString(from.Get("comment")),
+		Skip:       optionalInt(from.Get("skip")),
+		SkipFooter: optionalInt(from.Get("skipFooter")),
+		Columns:    optionalString(from.Get("columns")),
+		Missing:    optionalStrings(from.Get("missing")),
+		KeepEmpty:  from.Get("keepEmpty").Truthy(),
+		Spell:      spell,
+	}
+	if v := from.Get("header"); !v.IsUndefined() {
+		o.Header = new(v.Int())
+	}
+	if v := from.Get("rowNames"); !v.IsUndefined() {
+		o.RowNames = new(v.Bool())
+	}
+	if v := from.Get("type"); !v.IsUndefined() {
+		t, err := table.ParseType(v.String())
+		o.Type, o.Round = &t, true // as tm.matrix rounds to its type
+		return o, err
+	}
+	return o, nil
+}
+
+func spell(name string, value any) string {
+	switch name {
+	case "round":
+		name, value = "type", fmt.Sprint(value)
+	case "missing":
+		return fmt.Sprintf("{ missing: [%#v] }", value)
+	}
+	return fmt.Sprintf("{ %s: %#v }", name, value)
+}
+
+func write(request js.Value) (object, error) {
+	dtype, err := table.ParseType(request.Get("type").String())
+	if err != nil {
+		return nil, err
+	}
+	elements, options := request.Get("bytes"), request.Get("options")
+	a := table.Array{Type: dtype.Compute(), Rows: request.Get("rows").Int(), Cols: request.Get("cols").Int(), Data: make([]byte, elements.Length())}
+	js.CopyBytesToGo(a.Data, elements)
+	t := &table.Table{Array: a.As(dtype), Header: optionalStrings(options.Get("header")), RowNames: optionalStrings(options.Get("rowNames"))}
+
+	file := chunkWriter{js.Global().Get("Array").New()}
+	err = matfile.Write(context.Background(), file, t, matfile.Format(request.Get("format").String()), optionalString(options.Get("member")))
+	return object{"chunks": file.chunks}, err
+}

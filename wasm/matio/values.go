@@ -1,0 +1,71 @@
+//go:build js && wasm
+
+package main
+
+import (
+	"io"
+	"syscall/js"
+)
+
+func optionalInt(v js.Value) int {
+	if v.IsUndefined() {
+		return 0
+	}
+	return v.Int()
+}
+
+func optionalString(v js.Value) string {
+	if v.IsUndefined() {
+		return ""
+	}
+	return v.String()
+}
+
+func optionalStrings(v js.Value) []string {
+	if v.IsUndefined() {
+		return nil
+	}
+	list := make([]string, v.Length())
+	for i := range list {
+		list[i] = v.Index(i).String()
+	}
+	return list
+}
+
+// stringsToJS returns an array, or undefined for nil.
+func stringsToJS(list []string) js.Value {
+	if list == nil {
+		return js.Undefined()
+	}
+	array := js.Global().Get("Array").New()
+	for i, s := range list {
+		array.SetIndex(i, s)
+	}
+	return array
+}
+
+func bytesToJS(data []byte) js.Value {
+	array := js.Global().Get("Uint8Array").New(len(data))
+	js.CopyBytesToJS(array, data)
+	return array
+}
+
+// readerOf reads a Uint8Array in place, so that a file is never whole in Go's heap.
+func readerOf(array js.Value) io.Reader {
+	return io.NewSectionReader(arrayReader{array}, 0, int64(array.Length()))
+}
+
+type arrayReader struct{ array js.Value }
+
+// ReadAt relies on the section reader to stay within the array.
+func (r arrayReader) ReadAt(p []byte, offset int64) (int, error) {
+	return js.CopyBytesToGo(p, r.array.Call("subarray", offset)), nil
+}
+
+// chunkWriter appends what is written to an array of Uint8Arrays.
+type chunkWriter struct{ chunks js.Value }
+
+func (w chunkWriter) Write(p []byte) (int, error) {
+	w.chunks.Call("push", bytesToJS(p))
+	return len(p), nil
+}
