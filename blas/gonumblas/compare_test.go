@@ -1,0 +1,138 @@
+package gonumblas_test
+
+import (
+	"fmt"
+	"math/cmplx"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/gonum"
+
+	"github.com/tilemat/tilemat/blas/gonumblas"
+	"github.com/tilemat/tilemat/internal/devicetest"
+)
+
+// testblas leaves out single precision and most panics. Here every method meets
+// gonum's own on the same arguments, good or with one spoilt.
+
+type everything interface {
+	blas.Float32
+	blas.Float64
+	blas.Complex64
+	blas.Complex128
+}
+
+func setNumber(v reflect.Value, z complex128) {
+	if v.CanComplex() {
+		v.SetComplex(z)
+	} else {
+		v.SetFloat(real(z))
+	}
+}
+
+// numbers flattens an argument or a result.
+func numbers(v reflect.Value) (all []complex128) {
+	switch {
+	case v.CanComplex():
+		return []complex128{v.Complex()}
+	case v.CanFloat():
+		return []complex128{complex(v.Float(), 0)}
+	case v.CanInt():
+		return []complex128{complex(float64(v.Int()), 0)}
+	case v.Kind() == reflect.Struct:
+		return append(numbers(v.Field(0)), numbers(v.Field(1))...)
+	case v.Kind() == reflect.Slice || v.Kind() == reflect.Array:
+		for _, element := range v.Seq2() {
+			all = append(all, numbers(element)...)
+		}
+	}
+	return all
+}
+
+var options = map[reflect.Type]string{
+	reflect.TypeFor[blas.Transpose](): "NTC", reflect.TypeFor[blas.Uplo](): "UL",
+	reflect.TypeFor[blas.Diag](): "NU", reflect.TypeFor[blas.Side](): "LR",
+}
+
+// arguments makes a method's arguments from a seed. The integer after a slice is
+// its step, which 9 suits for a matrix and a vector alike.
+func arguments(method reflect.Type, seed uint64, spoilt int) []reflect.Value {
+	rng := rand.New(rand.NewPCG(seed, 1))
+	draw := func() complex128 { return complex(1+rng.Float64(), rng.Float64()) }
+	values := make([]reflect.Value, method.NumIn())
+	for i := range values {
+		v := reflect.New(method.In(i)).Elem()
+		good, bad := 1+rng.IntN(4), -1
+		switch choices := options[v.Type()]; {
+		case choices != "":
+			if spoilt >= 0 {
+				choices = choices[:1] // Some routines refuse the others, which would make two faults.
+			}
+			if v.SetUint(uint64(choices[rng.IntN(len(choices))])); i == spoilt {
+				v.SetUint('X')
+			}
+		case v.CanInt():
+			if i > 0 && values[i-1].Kind() == reflect.Slice {
+				good, bad = 9, 0
+			}
+			if v.SetInt(int64(good)); i == spoilt {
+				v.SetInt(int64(bad))
+			}
+		case v.Kind() == reflect.Slice && i != spoilt:
+			v = reflect.MakeSlice(v.Type(), 50, 50)
+			for _, element := range v.Seq2() {
+				setNumber(element, draw())
+			}
+		case v.Kind() == reflect.Struct:
+			v.Field(0).SetInt(int64(good - 3))
+			for _, element := range v.Field(1).Seq2() {
+				setNumber(element, draw())
+			}
+		case v.Kind() != reflect.Slice:
+			setNumber(v, draw()*[]complex128{1, 1, -1, 0}[good-1])
+		}
+		values[i] = v
+	}
+	return values
+}
+
+// outcome returns all that a call leaves in its arguments and results, or its panic.
+func outcome(method reflect.Value, seed uint64, spoilt int) (all []complex128, message any) {
+	defer func() { message = recover() }()
+	values := arguments(method.Type(), seed, spoilt)
+	for _, v := range append(values, method.Call(values)...) {
+		all = append(all, numbers(v)...)
+	}
+	return all, nil
+}
+
+func TestAgainstGonum(t *testing.T) {
+	dev := devicetest.Device(t, "cpu")
+	for method := range reflect.TypeFor[everything]().Methods() {
+		t.Run(method.Name, func(t *testing.T) {
+			theirs, tolerance := reflect.ValueOf(gonum.Implementation{}).MethodByName(method.Name), 1e-13
+			if signature := fmt.Sprint(method.Type); strings.Contains(signature, "32") || strings.Contains(signature, "complex64") {
+				tolerance = 5e-5
+			}
+			near := func(x, y complex128) bool { return cmplx.Abs(x-y) <= tolerance*(1+cmplx.Abs(y)) }
+			for _, im := range []*gonumblas.Implementation{gonumblas.New(dev), gonumblas.New(dev, gonumblas.AlwaysOnDevice())} {
+				ours := reflect.ValueOf(im).MethodByName(method.Name)
+				for n := range 24 + method.Type.NumIn() {
+					seed, spoilt := uint64(n), n-24
+					got, gotPanic := outcome(ours, seed, spoilt)
+					want, wantPanic := outcome(theirs, seed, spoilt)
+					if gotPanic != wantPanic {
+						t.Fatalf("with argument %d spoilt, the panic is %v, want %v", spoilt, gotPanic, wantPanic)
+					}
+					if !slices.EqualFunc(got, want, near) {
+						t.Fatalf("seed %d:\ngot  %v\nwant %v", seed, got, want)
+					}
+				}
+			}
+		})
+	}
+}

@@ -1,0 +1,64 @@
+// Package gonumblas makes gonum compute with tilemat. One line speeds up the
+// products and factorizations of an existing program:
+//
+//	blas64.Use(gonumblas.New(dev))
+//
+// The same value serves blas32, cblas64 and cblas128.
+//
+// gonum's data is on the host, so a call that runs on a GPU copies its arguments
+// there and its result back. Calls too small to repay that, and those that the
+// device fails at, run on tilemat's CPU back end, directly on the caller's slices.
+//
+// As gonum's contract demands, a bad argument panics, with gonum's message.
+package gonumblas
+
+import (
+	gonum "gonum.org/v1/gonum/blas"
+
+	"github.com/tilemat/tilemat"
+	"github.com/tilemat/tilemat/internal/core"
+	"github.com/tilemat/tilemat/internal/cpu"
+	"github.com/tilemat/tilemat/internal/driver"
+)
+
+// Implementation implements gonum's four BLAS interfaces. It is safe for concurrent use.
+type Implementation struct {
+	device *core.Device
+	host   host
+	// onDevice decides where a call runs, and strict forbids falling back on the CPU.
+	onDevice func(*job) bool
+	strict   bool
+}
+
+var _ interface {
+	gonum.Float32
+	gonum.Float64
+	gonum.Complex64
+	gonum.Complex128
+} = (*Implementation)(nil)
+
+// Option adjusts [New].
+type Option func(*Implementation)
+
+// AlwaysOnDevice sends every call to the device, however small. A call that the
+// device fails at then panics with the error.
+func AlwaysOnDevice() Option {
+	return func(im *Implementation) { im.onDevice, im.strict = func(*job) bool { return true }, true }
+}
+
+// New returns a BLAS that computes on dev. Once dev is closed or lost, it goes on
+// on the CPU.
+func New(dev *tilemat.Device, opts ...Option) *Implementation {
+	im := &Implementation{device: (*core.Device)(dev)}
+	var options driver.Options
+	if info := im.device.Info(); info.Backend == "cpu" {
+		options.Threads = info.Limits.ComputeUnits
+	}
+	im.host, im.onDevice = host{cpu.Open(options)}, im.repaysTransfer
+	for _, opt := range opts {
+		if opt != nil {
+			opt(im)
+		}
+	}
+	return im
+}

@@ -1,0 +1,116 @@
+package blas
+
+import "github.com/tilemat/tilemat/internal/driver"
+
+// The option values, which are CBLAS's and, for the last pair, CLBlast's.
+const (
+	RowMajor, ColMajor            = 101, 102
+	NoTrans, Trans, ConjTrans     = 111, 112, 113
+	Upper, Lower                  = 121, 122
+	NonUnit, Unit                 = 131, 132
+	Left, Right                   = 141, 142
+	CrossCorrelation, Convolution = 151, 152
+)
+
+// Routine describes one routine.
+type Routine struct {
+	Name   string
+	Params []Param
+	// Form and Scheme describe the routine's one special matrix, if it has any.
+	Form   Form
+	Scheme Scheme
+	Types  Types
+	Result Result
+
+	run func(*Call)
+	// scalars counts the parameters in Call.Scalars.
+	scalars uint8
+}
+
+// Form is what a routine assumes of its special matrix.
+type Form uint8
+
+// The forms.
+const (
+	General Form = iota
+	Symmetric
+	Hermitian
+	Triangular
+)
+
+// Scheme is how a routine's special matrix is stored.
+type Scheme uint8
+
+// The schemes.
+const (
+	Dense Scheme = iota
+	Banded
+	Packed
+)
+
+// Types is a set of element types, with bit t set for driver.DType t.
+type Types uint8
+
+// The sets that routines take.
+const (
+	RealTypes  Types = 1<<driver.Float16 | 1<<driver.Float32 | 1<<driver.Float64
+	FloatTypes Types = RealTypes | 1<<driver.Complex64 | 1<<driver.Complex128
+)
+
+// Result says what a routine returns beside its error: nothing, or a 1×1 matrix.
+type Result uint8
+
+// The results.
+const (
+	NoResult      Result = iota
+	ElementResult        // of the arguments' type
+	IndexResult          // of Int32
+	DoubleResult         // of Float64
+)
+
+// Type returns the type of the result for arguments of type t.
+func (r Result) Type(t driver.DType) driver.DType {
+	switch r {
+	case IndexResult:
+		return driver.Int32
+	case DoubleResult:
+		return driver.Float64
+	}
+	return t
+}
+
+// Param describes one parameter.
+type Param struct {
+	Name string
+	Kind Kind
+	// Slot is the argument's place in the field of Call that its Kind names.
+	Slot uint8
+	// Rows and Cols name the dimensions by letters. Within a call, a letter has one
+	// value. The letter s is the order of a matrix on a Side: m if left, n if right.
+	Rows, Cols byte
+	// Target is set if the routine writes the argument.
+	Target bool
+}
+
+// Kind is the nature of a parameter.
+type Kind uint8
+
+// The kinds, grouped by the field of Call that holds the argument.
+const (
+	Option Kind = iota // in Ints
+	Count
+	Stride
+	Scalar // in Scalars
+	RealScalar
+	Matrix // in Views
+	Vector
+	BandArray
+	PackedArray
+	OffsetList       // in Offsets
+	ScalarList       // in ScalarLists
+	Geometry         // Window
+	ModifiedRotation // Ints[Flag], and the elements of H in Scalars
+)
+
+// IsView reports whether the argument is a matrix.
+func (k Kind) IsView() bool { return k >= Matrix && k <= PackedArray }
