@@ -195,6 +195,10 @@ func (k *kernel) dispatch(groups int, work float64) {
 	most := groups
 	if work > p.MaxWork {
 		most = ceilDiv(groups, int(math.Ceil(work/p.MaxWork)))
+		// A launch that ends in a partial wave leaves compute units idle.
+		if wave := 2 * p.units(); most > wave {
+			most -= most % wave
+		}
 	}
 	side := p.info.Limits.MaxGroups
 	for first := 0; first < groups && p.err == nil; {

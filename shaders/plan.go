@@ -1,10 +1,6 @@
 package shaders
 
-import (
-	"maps"
-
-	"github.com/tilemat/tilemat/internal/driver"
-)
+import "github.com/tilemat/tilemat/internal/driver"
 
 // Language is a kernel language.
 type Language uint8
@@ -122,8 +118,8 @@ func (p *Planner) run(op driver.Op) {
 		p.planGemm(op)
 	case *Trial:
 		p.planTrial(op)
-	case Tuning:
-		p.tuning = maps.Clone(op)
+	case *Tuning:
+		p.tuning = *op
 		clear(p.tiles[:])
 	default:
 		p.fail(driver.Errorf(driver.ErrUnsupported, "no kernel for %s", op.Name()))

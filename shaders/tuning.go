@@ -38,12 +38,13 @@ type Slot struct {
 	Class Class
 }
 
-// Tuning overrides the built-in tiles. Run as an operation, it replaces the
-// device's earlier Tuning. A tile that does not fit the device is passed over.
-type Tuning map[Slot]Tile
+// Tuning overrides the built-in tiles, by type and class. Run as an operation, it
+// replaces the device's earlier Tuning. A tile that is zero, or does not fit the
+// device, is passed over.
+type Tuning [len(driver.DTypes)][classes]Tile
 
 // Name implements [driver.Op].
-func (Tuning) Name() string { return "tuning" }
+func (*Tuning) Name() string { return "tuning" }
 
 // Trial is a Gemm that runs as told, whatever its shape and the device's tuning.
 type Trial struct {
@@ -97,15 +98,15 @@ func emulated(info *driver.Info, typ driver.DType) bool {
 }
 
 // DefaultTile returns the built-in choice for a slot.
-func DefaultTile(info *driver.Info, slot Slot) Tile { return Tuning(nil).tile(info, slot, true) }
+func DefaultTile(info *driver.Info, slot Slot) Tile { return new(Tuning).tile(info, slot, true) }
 
 // tile returns the first tile that fits, of the tuning's and then the table's.
-func (tuning Tuning) tile(info *driver.Info, slot Slot, tensor bool) Tile {
+func (tuning *Tuning) tile(info *driver.Info, slot Slot, tensor bool) Tile {
 	usable := func(t Tile) bool { return (tensor || !t.Tensor) && t.Fits(info, slot.Type) }
 	if emulated(info, slot.Type) {
 		return emulatedTile
 	}
-	if t, ok := tuning[slot]; ok && usable(t) {
+	if t := tuning[slot.Type][slot.Class]; usable(t) {
 		return t
 	}
 	for i := range tileTable {
@@ -118,19 +119,19 @@ func (tuning Tuning) tile(info *driver.Info, slot Slot, tensor bool) Tile {
 
 // tileRow holds tiles for the devices that match all the fields that it sets.
 type tileRow struct {
-	software      bool
-	device        string // a part of the name
-	architectures []string
-	vendor        string
-	backend       string
-	types         []driver.DType
-	tiles         [classes]Tile
+	software     bool
+	device       string // a part of the name
+	architecture func(*driver.Info) bool
+	vendor       string
+	backend      string
+	types        []driver.DType
+	tiles        [classes]Tile
 }
 
 func (r *tileRow) matches(info *driver.Info, typ driver.DType) bool {
 	return (!r.software || info.Kind == driver.SoftwareGPU) &&
 		strings.Contains(info.Name, r.device) &&
-		(r.architectures == nil || slices.Contains(r.architectures, info.Architecture)) &&
+		(r.architecture == nil || r.architecture(info)) &&
 		(r.vendor == "" || r.vendor == info.Vendor) &&
 		(r.backend == "" || r.backend == info.Backend) &&
 		(r.types == nil || slices.Contains(r.types, typ))

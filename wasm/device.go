@@ -52,6 +52,9 @@ func init() {
 // deviceOptions reads what deviceArguments in web/src/open.ts gives, from argument i on.
 func deviceOptions(c *call, i int) driver.Options {
 	options := driver.Options{DefaultLimits: c.bool(i + 2), Timing: c.bool(i + 3)}
+	if c.has(i + 4) {
+		options.Tuning = c.string(i + 4)
+	}
 	if gpu := c.value(i); gpu.Truthy() {
 		options.GPU = gpu
 	}

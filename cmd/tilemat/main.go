@@ -75,6 +75,7 @@ unless -o names a file.`,
 		newMatMulCommand(),
 		newStatsCommand(),
 		newConvertCommand(),
+		newTuneCommand(),
 	)
 	return root
 }

@@ -3,6 +3,7 @@ package core
 import (
 	"github.com/tilemat/tilemat/internal/backend"
 	"github.com/tilemat/tilemat/internal/driver"
+	"github.com/tilemat/tilemat/internal/tune"
 )
 
 // Open opens a device by name, as backend.Open does. In a browser it waits.
@@ -14,6 +15,7 @@ func Open(name string, opts driver.Options) (*Device, error) {
 	if err != nil {
 		return nil, err
 	}
+	tune.Restore(drv, opts.Tuning)
 	d := NewDevice(drv)
 	d.passedOver = passedOver
 	return d, nil

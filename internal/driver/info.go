@@ -64,6 +64,8 @@ type Options struct {
 	Timing bool
 	// Threads bounds the CPU back end's parallelism; 0 means GOMAXPROCS.
 	Threads int
+	// Tuning is the text of a tuning to use in place of the stored one.
+	Tuning string
 	// GPU and GPUDevice are js.Values in a browser or Node: the object to use in
 	// place of navigator.gpu, and a caller's device to share. Each may be nil.
 	GPU, GPUDevice any

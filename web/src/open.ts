@@ -26,6 +26,8 @@ export interface OpenOptions extends DevicesOptions {
   defaultLimits?: boolean | undefined;
   /** Measures device time for the profile, at some cost in speed. */
   timing?: boolean | undefined;
+  /** The text that `tune` gave, to use in place of what it stored. One that is damaged, or for another device, is ignored. */
+  tuning?: string | null | undefined;
 }
 
 /** Opens a device. Any number may be open at once. */
@@ -69,5 +71,5 @@ async function enter(operation: string, options: unknown): Promise<Session> {
 
 /** Gives what deviceOptions in wasm/device.go reads. */
 function deviceArguments(options: OpenOptions): unknown[] {
-  return [options.gpu, options.gpuDevice, options.defaultLimits, options.timing];
+  return [options.gpu, options.gpuDevice, options.defaultLimits, options.timing, options.tuning ?? undefined];
 }

@@ -11,6 +11,8 @@ import type {
   ElementType,
   Profile,
   ScalarInput,
+  TuneOptions,
+  Tuning,
   TypeOptions,
   WaitOptions,
   WebGPU,
@@ -174,6 +176,15 @@ export class Tilemat {
   /** Forgets all operations, and restarts the peak from what is live. */
   clearProfile(): void {
     this.session.call("clearProfile");
+  }
+
+  /**
+   * Spends a few seconds on finding the product kernels that are fastest on this
+   * GPU, and uses them from then on. Products may round differently afterwards.
+   * On the CPU it does nothing.
+   */
+  tune(options?: TuneOptions): Promise<Tuning> {
+    return this.session.start("tune", options, options?.seconds, options?.store);
   }
 
   /** Releases the device and all its matrices. Pending reads reject. Closing twice does nothing. */

@@ -78,6 +78,38 @@ export interface ProgressOptions extends WaitOptions {
   onProgress?: ((done: number, total: number) => void) | undefined;
 }
 
+/** Options of tuning. */
+export interface TuneOptions extends ProgressOptions {
+  /** About how long to search: by default 5. */
+  seconds?: number | undefined;
+  /** False keeps the tuning out of a page's localStorage, where `open` otherwise finds it. */
+  store?: boolean | undefined;
+}
+
+/** What tuning found. */
+export interface Tuning {
+  /** What `open` takes as `tuning`, in this and every later release. It is empty for the CPU. */
+  readonly text: string;
+  /** "localStorage", or empty if the tuning was not stored, as in a worker or Node. */
+  readonly storedIn: string;
+  readonly results: readonly TuningResult[];
+}
+
+/** The outcome of tuning for one type and size. */
+export interface TuningResult {
+  readonly type: ElementType;
+  /** The order of the square product that was timed. */
+  readonly size: number;
+  /** Describes the winner, as the tuning's text does. */
+  readonly kernel: string;
+  /** GFLOP/s with the built-in kernel, and with the winner. */
+  readonly before: number;
+  readonly after: number;
+  /** How many kernels were tried, and how many of them did not compile or gave a wrong result. */
+  readonly tried: number;
+  readonly rejected: number;
+}
+
 /** A WebGPU type where the program has WebGPU's declarations, and else any object. */
 export type WebGPU<Name extends "GPU" | "GPUDevice" | "GPUBuffer"> =
   typeof globalThis extends Record<Name, { prototype: infer Instance }> ? Instance : object;
