@@ -25,7 +25,6 @@ type job struct {
 // begin starts the operation called name on m's device.
 func begin(ctx context.Context, name string, m *core.Matrix, options Options) *job {
 	j := &job{call: m.Begin(name), ctx: ctx, name: name, options: options}
-	j.call.Yield(ctx)
 	j.err = j.call.Err()
 	if t := options.Tolerance; t != nil && !(*t >= 0 && *t <= 1) {
 		j.fail(core.ErrArgument, "the tolerance is %g, and must be from 0 to 1", *t)
@@ -66,7 +65,8 @@ func (j *job) rightSide(a *view, m *core.Matrix) *view {
 // The work is about so many multiply-adds, as pace counts them.
 func (j *job) finish(work float64, algorithm func() []*view) ([]*core.Matrix, error) {
 	var results []*core.Matrix
-	if j.err == nil {
+	j.call.Yield(j.ctx)
+	if j.err = j.call.Err(); j.err == nil {
 		j.startPace(work)
 		for _, v := range algorithm() {
 			results = append(results, j.call.Matrix(v.Operand))

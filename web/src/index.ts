@@ -11,9 +11,12 @@
  * @module
  */
 export { TilematError, type ErrorCode } from "./errors.js";
+export type { CholeskyFactorization, Factorization, LUFactorization, QRFactorization } from "./factorization.js";
+export type { Linalg } from "./linalg.js";
 export { Matrix } from "./matrix.js";
 export { devices, open, type DevicesOptions, type OpenOptions } from "./open.js";
 export type { Resource } from "./resource.js";
 export type { Scope } from "./scope.js";
+export type { LogDet, RankOptions, SolverType } from "./solving.js";
 export type { Tilemat } from "./tilemat.js";
 export type * from "./types.js";

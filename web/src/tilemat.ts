@@ -1,5 +1,6 @@
 import { checkData, outgoing, tabulate, typeNumber, typeOfData } from "./elements.js";
 import { TilematError, badArgument } from "./errors.js";
+import { Linalg } from "./linalg.js";
 import type { Matrix } from "./matrix.js";
 import { makeDisposable } from "./resource.js";
 import type { Scope } from "./scope.js";
@@ -26,12 +27,15 @@ export class Tilemat {
   readonly device: DeviceInfo & { readonly passedOver: readonly Candidate[] };
   /** The GPUDevice that the work runs on, to share with a renderer; undefined on the CPU. */
   readonly gpuDevice: WebGPU<"GPUDevice"> | undefined;
+  /** The factorizations and solvers. */
+  readonly linalg: Linalg;
 
   /** @internal */
   constructor(session: Session, device: Tilemat["device"], gpuDevice: Tilemat["gpuDevice"]) {
     this.session = session;
     this.device = device;
     this.gpuDevice = gpuDevice;
+    this.linalg = new Linalg(session);
     session.owner = this;
   }
 

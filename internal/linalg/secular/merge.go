@@ -6,7 +6,6 @@ package secular
 import (
 	"math"
 	"runtime"
-	"sort"
 	"sync"
 )
 
@@ -127,26 +126,23 @@ func (m *Merge) rotate(z []float64, a, b int) {
 	}
 }
 
-// ascending returns the indices that sort sign·values.
+// ascending returns the indices that sort sign·values. Insertion is O(n²) as the
+// rest is, with a far smaller factor, and spares the wasm download package sort.
 func ascending(values []float64, sign float64) []int {
-	s := byValue{make([]int, len(values)), values, sign}
-	for j := range s.index {
-		s.index[j] = j
+	index := make([]int, len(values))
+	for j, v := range values {
+		lo, hi := 0, j
+		for lo < hi {
+			if mid := (lo + hi) / 2; sign*values[index[mid]] <= sign*v {
+				lo = mid + 1
+			} else {
+				hi = mid
+			}
+		}
+		copy(index[lo+1:j+1], index[lo:j])
+		index[lo] = j
 	}
-	sort.Sort(&s)
-	return s.index
-}
-
-type byValue struct {
-	index  []int
-	values []float64
-	sign   float64
-}
-
-func (s *byValue) Len() int      { return len(s.index) }
-func (s *byValue) Swap(i, j int) { s.index[i], s.index[j] = s.index[j], s.index[i] }
-func (s *byValue) Less(i, j int) bool {
-	return s.sign*s.values[s.index[i]] < s.sign*s.values[s.index[j]]
+	return index
 }
 
 // order sets Values and source from the values of the coordinates.

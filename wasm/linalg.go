@@ -1,0 +1,169 @@
+//go:build js && wasm
+
+package main
+
+import (
+	"context"
+
+	"github.com/tilemat/tilemat/internal/core"
+	"github.com/tilemat/tilemat/internal/driver"
+	"github.com/tilemat/tilemat/internal/linalg"
+)
+
+// progressSteps is the total that onProgress is told of.
+const progressSteps = 100
+
+// solverCall has the arguments of an operation of web/src/linalg.ts, which
+// passes whether it wants progress, the tolerance, a matrix or a factorization,
+// and then a matrix or an integer if the operation has one.
+type solverCall struct {
+	name    string
+	options linalg.Options
+	a, b    *core.Matrix
+	factors *linalg.Factorization
+	n       int
+}
+
+// What follows the options.
+const (
+	takesMatrix = 1 << iota
+	takesFactors
+	takesRightSide
+	takesInteger
+)
+
+func defineSolver(name string, takes int, run func(ctx context.Context, s *solverCall) (any, error)) {
+	defineAsync(name, func(c *call) task {
+		s := &solverCall{name: name}
+		if c.bool(0) {
+			s.options.Progress = func(fraction float64) { c.progress(int(fraction*progressSteps), progressSteps) }
+		}
+		if c.has(1) {
+			tolerance := c.float(1)
+			s.options.Tolerance = &tolerance
+		}
+		// Copies keep the caller's later writes from reaching work that has begun.
+		if takes&takesMatrix != 0 {
+			s.a = c.matrix(2).Copy()
+		} else {
+			s.factors = c.factorization(2)
+		}
+		if takes&takesRightSide != 0 {
+			s.b = c.matrix(3).Copy()
+		}
+		if takes&takesInteger != 0 {
+			s.n = c.int(3)
+		}
+		return func(ctx context.Context) (any, error) { return run(ctx, s) }
+	})
+}
+
+func (c *call) factorization(i int) *linalg.Factorization {
+	c.expect(i, kindHandle, "a factorization")
+	handle := int(c.args[i].x)
+	if handle == markClosed {
+		refuse(driver.ErrClosed, "a factorization was used after its device was closed")
+	}
+	f, ok := handles.entries[handle].value.(*linalg.Factorization)
+	if !ok {
+		refuse(core.ErrFreed, "a factorization was used after it was disposed")
+	}
+	return f
+}
+
+// answer returns x and any warning that came with it.
+func (s *solverCall) answer(x *core.Matrix, err error) (any, error) {
+	switch {
+	case x == nil:
+		return nil, err
+	case err != nil:
+		return []any{x, errorToJS(s.name, err)}, nil
+	}
+	return []any{x}, nil
+}
+
+func matrixList(matrices []*core.Matrix, err error) (any, error) {
+	list := make([]any, len(matrices))
+	for i, m := range matrices {
+		list[i] = m
+	}
+	return list, err
+}
+
+// determinant returns the value, its sign and the logarithm of its magnitude.
+func determinant(d linalg.Determinant, err error) (any, error) {
+	sign, logAbs := d.Log()
+	return []any{d.Value(), sign, logAbs}, err
+}
+
+// held returns a handle on f.
+func held(f *linalg.Factorization, err error) (any, error) {
+	if err != nil {
+		return nil, err
+	}
+	for _, m := range f.Handles() {
+		disown(m)
+	}
+	return handles.add(f, f.Handles()[0].Device()), nil
+}
+
+func init() {
+	defineSolver("solve", takesMatrix|takesRightSide, func(ctx context.Context, s *solverCall) (any, error) {
+		return s.answer(linalg.Solve(ctx, s.a, s.b, s.options))
+	})
+	defineSolver("lstsq", takesMatrix|takesRightSide, func(ctx context.Context, s *solverCall) (any, error) {
+		x, rank, err := linalg.Lstsq(ctx, s.a, s.b, s.options)
+		return []any{x, rank}, err
+	})
+	defineSolver("power", takesMatrix|takesInteger, func(ctx context.Context, s *solverCall) (any, error) {
+		return s.answer(linalg.Power(ctx, s.a, s.n, s.options))
+	})
+	defineSolver("det", takesMatrix, func(ctx context.Context, s *solverCall) (any, error) {
+		return determinant(linalg.Det(ctx, s.a, s.options))
+	})
+	defineSolver("rank", takesMatrix, func(ctx context.Context, s *solverCall) (any, error) {
+		return linalg.Rank(ctx, s.a, s.options)
+	})
+	for name, f := range map[string]func(context.Context, *core.Matrix, linalg.Options) (*core.Matrix, error){
+		"inverse": linalg.Inverse, "pinv": linalg.Pinv, "expm": linalg.Expm,
+	} {
+		defineSolver(name, takesMatrix, func(ctx context.Context, s *solverCall) (any, error) {
+			return s.answer(f(ctx, s.a, s.options))
+		})
+	}
+	for name, f := range map[string]func(context.Context, *core.Matrix, linalg.Options) (float64, error){
+		"cond": linalg.Cond, "condEstimate": linalg.CondEstimate,
+	} {
+		defineSolver(name, takesMatrix, func(ctx context.Context, s *solverCall) (any, error) {
+			return f(ctx, s.a, s.options)
+		})
+	}
+	for name, vectors := range map[string]bool{"eigh": true, "eighValues": false} {
+		defineSolver(name, takesMatrix, func(ctx context.Context, s *solverCall) (any, error) {
+			return matrixList(linalg.Eigh(ctx, s.a, vectors, s.options))
+		})
+	}
+	for name, vectors := range map[string]bool{"svd": true, "singularValues": false} {
+		defineSolver(name, takesMatrix, func(ctx context.Context, s *solverCall) (any, error) {
+			return matrixList(linalg.SVD(ctx, s.a, vectors, s.options))
+		})
+	}
+	for name, f := range map[string]func(context.Context, *core.Matrix, linalg.Options) (*linalg.Factorization, error){
+		"lu": linalg.LU, "cholesky": linalg.Cholesky, "qr": linalg.QR,
+	} {
+		defineSolver(name, takesMatrix, func(ctx context.Context, s *solverCall) (any, error) {
+			return held(f(ctx, s.a, s.options))
+		})
+	}
+
+	defineSolver("factorization.solve", takesFactors|takesRightSide, func(ctx context.Context, s *solverCall) (any, error) {
+		return s.answer(s.factors.Solve(ctx, s.b, s.options))
+	})
+	defineSolver("factorization.factors", takesFactors, func(ctx context.Context, s *solverCall) (any, error) {
+		return matrixList(s.factors.Factors(ctx, s.options))
+	})
+	defineSolver("factorization.condEstimate", takesFactors, func(ctx context.Context, s *solverCall) (any, error) {
+		return s.factors.CondEstimate(ctx, s.options)
+	})
+	define("factorization.det", func(c *call) (any, error) { return determinant(c.factorization(0).Det()) })
+}

@@ -1,0 +1,71 @@
+import type { Matrix } from "./matrix.js";
+import { Resource } from "./resource.js";
+import type { Session } from "./session.js";
+import { type Determinant, type LogDet, type SolverType, answer, detOf, logDetOf, startSolver } from "./solving.js";
+import type { ProgressOptions, Scalar } from "./types.js";
+
+/** A factored matrix, which solves again and again. Dispose it as you would a matrix. */
+export abstract class Factorization<T extends SolverType> extends Resource {
+  /** The type of the elements. */
+  readonly type: T;
+
+  /** @internal */
+  constructor(session: Session, handle: number, type: T) {
+    super(session, handle);
+    this.type = type;
+    session.scopes.adopt(this);
+  }
+
+  /**
+   * Returns the x with a·x = b for the factored matrix a; from QR, the x that
+   * comes nearest. If a is nearly singular, `x.warning` is set.
+   */
+  async solve(b: Matrix<T>, options?: ProgressOptions): Promise<Matrix<T>> {
+    return answer<T>(await startSolver(this.session, "factorization.solve", options, this, b));
+  }
+}
+
+/** A factorization that also gives the determinant and the condition of a square matrix. */
+export abstract class TriangularFactorization<T extends SolverType> extends Factorization<T> {
+  /** Returns the determinant, without waiting. */
+  det(): Scalar<T> {
+    return detOf(this.type, this.session.call("factorization.det", this) as Determinant);
+  }
+
+  /** Returns the determinant in a form that cannot overflow, without waiting. */
+  logDet(): LogDet<T> {
+    return logDetOf(this.type, this.session.call("factorization.det", this) as Determinant);
+  }
+
+  /** Estimates the condition number in the 1-norm. */
+  condEstimate(options?: ProgressOptions): Promise<number> {
+    return startSolver(this.session, "factorization.condEstimate", options, this);
+  }
+}
+
+/** The result of `linalg.lu`. */
+export class LUFactorization<T extends SolverType = SolverType> extends TriangularFactorization<T> {
+  /** Returns l, lower triangular with a unit diagonal, and u, upper. Row i of l·u is row `rows[i]` of the matrix. */
+  async factors(options?: ProgressOptions): Promise<{ rows: Matrix<"int32">; l: Matrix<T>; u: Matrix<T> }> {
+    type Factors = [Matrix<"int32">, Matrix<T>, Matrix<T>];
+    const [rows, l, u] = await startSolver<Factors>(this.session, "factorization.factors", options, this);
+    return { rows, l, u };
+  }
+}
+
+/** The result of `linalg.cholesky`. */
+export class CholeskyFactorization<T extends SolverType = SolverType> extends TriangularFactorization<T> {
+  /** Returns the lower triangular l for which the matrix is l·lᴴ. */
+  async factor(options?: ProgressOptions): Promise<Matrix<T>> {
+    return answer<T>(await startSolver(this.session, "factorization.factors", options, this));
+  }
+}
+
+/** The result of `linalg.qr`. Its `solve` needs independent columns, where `linalg.lstsq` does not. */
+export class QRFactorization<T extends SolverType = SolverType> extends Factorization<T> {
+  /** Returns the thin q, with orthonormal columns, and r, upper triangular with a diagonal that is not negative. */
+  async factors(options?: ProgressOptions): Promise<{ q: Matrix<T>; r: Matrix<T> }> {
+    const [q, r] = await startSolver<[Matrix<T>, Matrix<T>]>(this.session, "factorization.factors", options, this);
+    return { q, r };
+  }
+}

@@ -1,0 +1,57 @@
+import type { TilematError } from "./errors.js";
+import type { Matrix } from "./matrix.js";
+import type { Resource } from "./resource.js";
+import type { Session } from "./session.js";
+import type { Complex, ProgressOptions, Scalar } from "./types.js";
+
+/** An element type that the solvers take. */
+export type SolverType = "float32" | "float64" | "complex64" | "complex128";
+
+/** Options of the operations that judge rank. */
+export interface RankOptions extends ProgressOptions {
+  /** Singular values that are at most this fraction of the largest count as 0. */
+  tolerance?: number | undefined;
+}
+
+/** A determinant as `sign * Math.exp(logAbs)`. That of a singular matrix is 0 and −Infinity. */
+export interface LogDet<T extends SolverType> {
+  /** ±1, or complex with a modulus of 1. */
+  sign: Scalar<T>;
+  logAbs: number;
+}
+
+/** Starts an operation of wasm/linalg.go. @internal */
+export function startSolver<R>(
+  session: Session,
+  name: string,
+  options: RankOptions | undefined,
+  subject: Resource,
+  ...rest: unknown[]
+): Promise<R> {
+  return session.start(name, options, Boolean(options?.onProgress), options?.tolerance, subject, ...rest);
+}
+
+/** Returns the matrix that an operation gave, marked with its warning. @internal */
+export function answer<T extends SolverType>([x, warning]: [Matrix<T>, TilematError?]): Matrix<T> {
+  if (warning) x.warning = warning;
+  return x;
+}
+
+/** A determinant as Go gives it. @internal */
+export type Determinant = [value: Complex, sign: Complex, logAbs: number];
+
+/** Rounds z to an element of a type. */
+function element<T extends SolverType>(type: T, z: Complex): Scalar<T> {
+  const { re, im } = type === "float32" || type === "complex64" ? { re: Math.fround(z.re), im: Math.fround(z.im) } : z;
+  return (type.startsWith("complex") ? { re, im } : re) as Scalar<T>;
+}
+
+/** @internal */
+export function detOf<T extends SolverType>(type: T, [value]: Determinant): Scalar<T> {
+  return element(type, value);
+}
+
+/** @internal */
+export function logDetOf<T extends SolverType>(type: T, [, sign, logAbs]: Determinant): LogDet<T> {
+  return { sign: element(type, sign), logAbs };
+}

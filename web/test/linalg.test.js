@@ -1,0 +1,132 @@
+import assert from "node:assert/strict";
+import { it } from "node:test";
+import { eachDevice } from "./devices.js";
+
+/** Requires the elements of a matrix to be those of rows, to within float32's rounding. */
+async function near(matrix, rows, tolerance = 2e-5) {
+  assert.deepEqual(matrix.shape, [rows.length, rows[0].length]);
+  const want = rows.flat();
+  for (const [i, got] of (await matrix.data()).entries()) {
+    assert.ok(Math.abs(got - want[i]) <= tolerance, `element ${i} is ${got}, want ${want[i]}`);
+  }
+}
+
+const definite = [[4, 2], [2, 10]];
+
+eachDevice("linalg", (context) => {
+  it("solves, inverts and measures", async () => {
+    const { tm } = context;
+    const a = tm.matrix(definite);
+    const x = await tm.linalg.solve(a, tm.matrix([[8], [22]]));
+    await near(x, [[1], [2]]);
+    assert.equal(x.warning, undefined);
+    await near(await tm.linalg.inverse(a), [[10 / 36, -2 / 36], [-2 / 36, 4 / 36]]);
+    await near(await tm.linalg.power(a, 2), [[20, 28], [28, 104]]);
+    await near(await tm.linalg.expm(tm.matrix([[0, 1], [0, 0]])), [[1, 1], [0, 1]]);
+    assert.equal(await tm.linalg.det(a), 36);
+    const { sign, logAbs } = await tm.linalg.logDet(tm.matrix([[0, 2], [3, 0]]));
+    assert.ok(sign === -1 && Math.abs(logAbs - Math.log(6)) < 1e-6);
+    assert.ok(Math.abs((await tm.linalg.condEstimate(a)) - 4) < 1e-4);
+    assert.ok(Math.abs((await tm.linalg.cond(tm.matrix([[0, 2], [6, 0]]))) - 3) < 1e-4);
+  });
+
+  it("fits, whatever the rank", async () => {
+    const { tm } = context;
+    const a = tm.matrix([[1, 2, 3], [2, 4, 6], [1, 1, 1], [3, 5, 7]]);
+    const b = tm.matrix([[1], [2], [3], [4]]);
+    const x = await tm.linalg.lstsq(a, b);
+    await near(x, [[65 / 21], [37 / 42], [-4 / 3]], 1e-4);
+    await near((await tm.linalg.pinv(a)).matMul(b), [[65 / 21], [37 / 42], [-4 / 3]], 1e-4);
+    assert.equal(x.rank, 2);
+    assert.equal(await tm.linalg.rank(a), 2);
+    assert.equal(await tm.linalg.rank(a, { tolerance: 0.5 }), 1);
+  });
+
+  it("decomposes", async () => {
+    const { tm } = context;
+    const a = tm.matrix([[2, 1], [1, 2]]);
+    const { values, vectors } = await tm.linalg.eigh(a);
+    await near(values, [[1], [3]]);
+    await near(vectors.mulElem(values.t()).matMul(vectors.t()), [[2, 1], [1, 2]]);
+    await near(await tm.linalg.eighValues(a), [[1], [3]]);
+    const wide = [[3, 0, 0], [0, 0, -4]];
+    const { u, s, v } = await tm.linalg.svd(tm.matrix(wide));
+    await near(u.mulElem(s.t()).matMul(v.t()), wide);
+    await near(await tm.linalg.singularValues(tm.matrix(wide)), [[4], [3]]);
+  });
+
+  it("keeps factorizations until they are disposed", async () => {
+    const { tm } = context;
+    const [a, b] = [tm.matrix(definite), tm.matrix([[8], [22]])];
+    const before = tm.profile().liveBuffers;
+    for (const method of ["lu", "cholesky", "qr"]) {
+      const f = await tm.linalg[method](a);
+      const pending = f.solve(b);
+      f.dispose();
+      const x = await pending;
+      await near(x, [[1], [2]]);
+      x.dispose();
+      await assert.rejects(f.solve(b), { code: "freed" });
+    }
+    assert.ok(tm.profile().liveBuffers <= before);
+
+    const lu = await tm.linalg.lu(a);
+    const { rows, l, u } = await lu.factors();
+    await near(rows, [[0], [1]]);
+    await near(l.matMul(u), definite);
+    assert.equal(lu.det(), 36);
+    assert.ok(Math.abs((await lu.condEstimate()) - 4) < 1e-4);
+    const cholesky = await tm.linalg.cholesky(a);
+    await near(await cholesky.factor(), [[2, 0], [1, 3]]);
+    assert.ok(Math.abs(cholesky.logDet().logAbs - Math.log(36)) < 1e-5);
+    const { q, r } = await (await tm.linalg.qr(tm.matrix([[3], [4]]))).factors();
+    await near(q, [[0.6], [0.8]]);
+    await near(r, [[5]]);
+  });
+
+  it("gives a complex determinant as such", async () => {
+    const { tm } = context;
+    const a = tm.matrix([[{ re: 0, im: 2 }, 0], [0, 3]], { type: "complex64" });
+    const { re, im } = await tm.linalg.det(a);
+    assert.ok(re === 0 && im === 6);
+  });
+
+  it("names what is wrong, and warns with an answer", async () => {
+    const { tm } = context;
+    const b = tm.ones(2, 1);
+    await assert.rejects(tm.linalg.solve(tm.matrix([[1, 2], [2, 4]]), b), { code: "singular" });
+    await assert.rejects(tm.linalg.cholesky(tm.matrix([[1, 2], [2, 1]])), { code: "notPositiveDefinite" });
+    await assert.rejects(tm.linalg.eigh(tm.matrix([[1, 2], [3, 4]])), { code: "notSymmetric" });
+    await assert.rejects(tm.linalg.svd(tm.matrix([[1, NaN]])), { code: "notFinite" });
+    await assert.rejects(tm.linalg.solve(tm.ones(2, 3), b), { code: "shape", message: /^solve: .*2×3/ });
+    await assert.rejects(tm.linalg.solve([[1]], b), { code: "argument" });
+    await assert.rejects(tm.linalg.det(undefined), { code: "argument" });
+    await assert.rejects(tm.linalg.det(tm.ones(2, 2, { type: "int32" })), { code: "unsupported" });
+    const x = await tm.linalg.solve(tm.matrix([[1, 1], [1, 1 + 2 ** -23]]), b);
+    assert.equal(x.warning.code, "illConditioned");
+    await near(x, [[1], [0]]);
+  });
+
+  it("works on the values at the call", async () => {
+    const { tm } = context;
+    const [a, b] = [tm.matrix(definite), tm.matrix([[8], [22]])];
+    const pending = tm.linalg.solve(a, b);
+    a.fill(0);
+    b.dispose();
+    await near(await pending, [[1], [2]]);
+  });
+
+  it("reports progress, and stops on a signal", async () => {
+    const { tm } = context;
+    const steps = [];
+    await tm.linalg.svd(tm.randomNormal(20, 20, 1), { onProgress: (done, total) => steps.push(done / total) });
+    assert.equal(steps.at(-1), 1);
+    assert.deepEqual(steps, steps.toSorted((x, y) => x - y));
+
+    const stop = new AbortController();
+    const onProgress = () => stop.abort();
+    await assert.rejects(tm.linalg.svd(tm.randomNormal(1500, 1500, 2), { signal: stop.signal, onProgress }), {
+      name: "AbortError",
+    });
+  });
+});
