@@ -1,6 +1,7 @@
 package main
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/tilemat/tilemat/internal/core"
@@ -28,8 +29,15 @@ func TestMatMulGivesNumPysResult(t *testing.T) {
 			{"a.csv", "b.mtx", "product64.npy"},
 			{"ab.npz:a", "ab.npz:b", "product64.npy"},
 		} {
-			succeed(t, "matmul", files[0], files[1], "--device", device, "-o", "c.npy")
-			expectClose(t, loadFile(t, "c.npy"), loadFile(t, files[2]), 2*17) // each side sums at most 17 terms near 1
+			got, want := execute(t, "matmul", files[0], files[1], "--device", device, "-o", "c.npy"), loadFile(t, files[2])
+			lacksType := want.Type == driver.Float64 && !drivertest.Device(t, device).Info().NativeFloat64
+			if lacksType && got.status == exitFailure && strings.Contains(got.stderr, "use the cpu device") {
+				continue
+			}
+			if got.status != 0 {
+				t.Fatalf("%s: %+v", files, got)
+			}
+			expectClose(t, loadFile(t, "c.npy"), want, 2*17) // each side sums at most 17 terms near 1
 		}
 	})
 }

@@ -15,7 +15,9 @@ scipy.io.mmwrite("b.mtx", b)
 np.savez("ab.npz", a=a, b=b)
 np.save("product64.npy", a @ b)
 
-x = random.standard_normal((40, 3)) + [0, 1e6, -5]
+x = (random.standard_normal((40, 3)) + [0, 1e4, -5]).astype("f4")
 x[::7, 0] = np.nan
 np.save("samples.npy", x)
-np.save("stats.npy", [(x == x).sum(0), np.nanmean(x, 0), np.nanstd(x, 0, ddof=1), np.nanmin(x, 0), np.nanmax(x, 0)])
+x = x.astype("f8")
+stats = [(x == x).sum(0), np.nanmean(x, 0), np.nanstd(x, 0, ddof=1), np.nanmin(x, 0), np.nanmax(x, 0)]
+np.save("stats.npy", np.array(stats, "f4"))

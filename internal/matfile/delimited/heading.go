@@ -75,6 +75,8 @@ func (s *survey) isHeading(r *row, fullest int) bool {
 	case r.count[number] > 0:
 		isTitle := r.kind(0) == word && s.typical.kind(0) == number && len(r.kinds) != len(s.typical.kinds)
 		return isTitle || crowns && areYears(r.numbers())
+	case fullest > 0 && r.kind(0) == word && r.count[word] == 1 && r.count[missing] > 0:
+		return false // a name and NA, whatever the later names look like
 	}
 	// A name and no values make a row of data if it says NA, or follows the header.
 	return crowns || r.filled() == r.count[word] && r.filled() >= fullest

@@ -71,10 +71,10 @@ func (r *row) hasDigits() bool {
 	return slices.ContainsFunc(r.cells, func(c cell) bool { return bytes.ContainsAny(c.text, "0123456789") })
 }
 
-// crowns reports whether r has a word where the row of data has no text.
+// crowns reports whether r has a word where the row of data has a value.
 func (r *row) crowns(data *row) bool {
 	for i, k := range r.kinds {
-		if k == word && data.kind(i) <= number {
+		if k == word && (data.kind(i) == number || data.kind(i) == missing) {
 			return true
 		}
 	}
