@@ -15,16 +15,13 @@ func apply(op driver.Opcode, t driver.DType, dst, a, b []byte) {
 	if t.IsComplex() && (op == driver.Add || op == driver.Sub || op == driver.Neg) {
 		t = t.Real()
 	}
-	if done := simd.Apply(op, t, dst, a, b); done > 0 {
-		switch circular := op == driver.Sin || op == driver.Cos; {
-		case circular && t == driver.Float32:
-			finishCircular(op, cast[float32](dst[:done]))
-		case circular:
-			finishCircular(op, cast[float64](dst[:done]))
-		}
-		if done == len(a) {
-			return
-		}
+	if !t.IsComplex() && t != driver.Int32 && isFunction(op) {
+		applyFunction(op, t, dst, a, b)
+		return
+	}
+	if done := simd.Apply(op, t, dst, a, b); done == len(a) {
+		return
+	} else if done > 0 {
 		dst, a, b = dst[done:], a[done:], b[min(done, len(b)):]
 	}
 	switch t {
@@ -38,15 +35,6 @@ func apply(op driver.Opcode, t driver.DType, dst, a, b []byte) {
 		applyComplex(op, dst, cast[pair[float64]](a), cast[pair[float64]](b))
 	default:
 		applyInt(op, dst, cast[int32](a), cast[int32](b))
-	}
-}
-
-// finishCircular replaces the arguments that the vector routines passed through.
-func finishCircular[T simd.Float](op driver.Opcode, results []T) {
-	for i, x := range results {
-		if x*x > 1 {
-			results[i] = T(elementary.Real(op)(float64(x)))
-		}
 	}
 }
 
@@ -130,38 +118,28 @@ func flag(b bool) int32 {
 	return 0
 }
 
-// applyFloat computes the functions of float32 in float64, and rounds them.
 func applyFloat[T simd.Float](op driver.Opcode, dst []byte, a, b []T) {
 	d := cast[T](dst)
-	switch {
-	case op == driver.Abs:
+	switch op {
+	case driver.Abs:
 		for i, x := range a {
 			d[i] = T(math.Abs(float64(x)))
 		}
-	case op == driver.Sqrt:
+	case driver.Sqrt:
 		for i, x := range a {
 			d[i] = T(math.Sqrt(float64(x)))
 		}
-	case op == driver.Div:
+	case driver.Div:
 		for i, x := range a {
 			d[i] = x / b[i]
 		}
-	case op == driver.Pow:
-		for i, x := range a {
-			d[i] = T(elementary.Pow(float64(x), float64(b[i])))
-		}
-	case op == driver.RoundHalf:
+	case driver.RoundHalf:
 		for i, singles := 0, cast[float32](dst); i < len(a); i++ {
 			singles[i] = half.ToFloat32(half.FromFloat64(float64(a[i])))
 		}
-	case op == driver.Complex:
+	case driver.Complex:
 		for i, x := range a {
 			d[2*i], d[2*i+1] = x, b[i]
-		}
-	case op >= driver.Exp && op <= driver.Sigmoid:
-		f := elementary.Real(op)
-		for i, x := range a {
-			d[i] = T(f(float64(x)))
 		}
 	default:
 		applyNumber(op, dst, a, b)

@@ -36,7 +36,10 @@ func bytesOf(b driver.Buffer) []byte {
 	return b.(driver.HostBuffer).Bytes()
 }
 
-// cast returns the memory of s as elements of another type.
+// cast returns the memory of s as elements of another type. The pointer check
+// would object to a slice that is too short for even one.
+//
+//go:nocheckptr
 func cast[To, From any](s []From) []To {
 	var from From
 	var to To

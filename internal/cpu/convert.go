@@ -61,10 +61,14 @@ func parts(t driver.DType) int {
 
 // convert implements driver.Convert between Compute types.
 func convert(dst []byte, to driver.DType, src []byte, from driver.DType) {
-	switch from.Real() {
-	case driver.Float32:
+	switch alike := parts(to) == parts(from); {
+	case alike && from.Real() == driver.Float32 && to.Real() == driver.Float64:
+		simd.Widen(cast[float64](dst), cast[float32](src))
+	case alike && from.Real() == driver.Float64 && to.Real() == driver.Float32:
+		simd.Narrow(cast[float32](dst), cast[float64](src))
+	case from.Real() == driver.Float32:
 		convertFrom(dst, to, cast[float32](src), parts(from))
-	case driver.Float64:
+	case from.Real() == driver.Float64:
 		convertFrom(dst, to, cast[float64](src), parts(from))
 	default:
 		convertFrom(dst, to, cast[int32](src), 1)

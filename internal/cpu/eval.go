@@ -1,6 +1,9 @@
 package cpu
 
-import "github.com/tilemat/tilemat/internal/driver"
+import (
+	"github.com/tilemat/tilemat/internal/cpu/simd"
+	"github.com/tilemat/tilemat/internal/driver"
+)
 
 // tileSize bounds the elements that an evaluator takes at a time: enough to
 // hide the cost of interpreting, and few enough to keep values in the cache.
@@ -72,7 +75,7 @@ func cost(e *driver.Expr) float64 {
 		switch {
 		case in.Op == driver.Shuffle:
 			total += 10000
-		case in.Op > driver.Sqrt && in.Op <= driver.Sigmoid, in.Op == driver.Pow, in.Op == driver.Random:
+		case isFunction(in.Op), in.Op == driver.Random:
 			total += 16
 		default:
 			total += 0.5
@@ -141,7 +144,8 @@ func takeDirect[T uint32 | uint64](dst []T, o *driver.Operand, batch int, rows, 
 func choose(dst []byte, t driver.DType, mask []int32, yes, no []byte) {
 	switch t.Size() {
 	case 4:
-		chooseAs[uint32](dst, mask, yes, no)
+		done := simd.Select(cast[uint32](dst), mask, cast[uint32](yes), cast[uint32](no))
+		chooseAs[uint32](dst[4*done:], mask[done:], yes[4*done:], no[4*done:])
 	case 8:
 		chooseAs[uint64](dst, mask, yes, no)
 	default:

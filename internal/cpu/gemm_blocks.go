@@ -60,19 +60,23 @@ func (b *blocking) divide(workers int) {
 		// Blocks go by way of scratch memory, and small ones follow a triangle closely.
 		down, across = ceilDiv(m, 8*stripRows), max(across, ceilDiv(n, 256))
 	}
-	// A shorter block repeats the packing of B, and a narrower one the reading of A.
-	for workers > 1 && (down*across < 2*workers || down*across%workers != 0 && down*across < 6*workers) {
-		canCutRows, canCutCols := m/(down+1) >= stripRows/2, across < panels
-		if canCutRows && (m/down > n/across || !canCutCols) {
-			down++
-		} else if canCutCols {
-			across++
-		} else {
-			break
+	cut := func(down, across int) tiling {
+		rows, cols := roundUp(ceilDiv(m, down), b.kernel.Rows), ceilDiv(panels, across)*b.width
+		return tiling{m, n, rows, cols, ceilDiv(m, rows), ceilDiv(n, cols), true}
+	}
+	// Packing B and fetching A cost a block about as much as these extra rows
+	// and columns, and threads end a part of a block apart.
+	duration := func(g tiling) float64 {
+		return (float64(ceilDiv(g.count(), workers)) + 0.15) * float64(g.tileRows+32) * float64(g.tileCols+16)
+	}
+	b.tiles = cut(down, across)
+	for more := across; workers > 1 && more <= min(panels, across+2*workers); more++ {
+		for rounds := 1; rounds <= 8; rounds++ {
+			if g := cut(max(down, rounds*workers/more), more); duration(g) < duration(b.tiles) {
+				b.tiles = g
+			}
 		}
 	}
-	rows, cols := roundUp(ceilDiv(m, down), b.kernel.Rows), ceilDiv(panels, across)*b.width
-	b.tiles = tiling{m, n, rows, cols, ceilDiv(m, rows), ceilDiv(n, cols), true}
 }
 
 func (b *blocking) multiplyBlock(t tile, mem *arena) {

@@ -71,14 +71,19 @@ func newReduction(op *driver.Reduce) *reduction {
 			break
 		}
 	}
+	widest := tileSize
+	if r.indexed() {
+		widest = 64 // Finding an extreme within a tile is faster than between tiles.
+	}
 	switch op.Axis {
 	case driver.PerRow:
-		r.tiles = newTiling(op.Rows, op.Cols, true, tileSize, lanes(op.Cols, !byColumn))
+		r.tiles = newTiling(op.Rows, op.Cols, true, tileSize, min(widest, lanes(op.Cols, !byColumn)))
 		r.results, r.groups, r.steps = op.Rows, r.tiles.down, r.tiles.across
 	case driver.PerColumn:
-		r.tiles = newTiling(op.Rows, op.Cols, false, tileSize, lanes(op.Rows, byColumn))
+		r.tiles = newTiling(op.Rows, op.Cols, false, tileSize, min(widest, lanes(op.Rows, byColumn)))
 		r.results, r.groups, r.steps = op.Cols, r.tiles.across, r.tiles.down
 	default:
+		byColumn = byColumn && !r.indexed()
 		r.tiles = newTiling(op.Rows, op.Cols, byColumn, tileSize, lineLength(&op.Expr, byColumn))
 		r.results, r.groups, r.steps = 1, 1, r.tiles.count()
 	}
@@ -130,8 +135,8 @@ func (r *reduction) runSegment(dst []byte, segment, first, end int, mem *arena) 
 	ev := newEvaluator(&r.op.Expr, r.tiles.tileSize(), mem)
 	size, start := r.state.Size(), segment*tilesPerTask
 	steps := min(tilesPerTask, r.steps-start)
-	spare := mem.take(r.tiles.tileSize() * 16)
 	_, _, widest := r.locate(0, 0)
+	spare := mem.take((r.tiles.tileSize() + widest) * 16)
 	// As in a binary counter, the stack holds a state for each 1 in the count of tiles done.
 	stack := mem.take(bits.Len(uint(steps)) * widest * size)
 	for group := first; group < end; group++ {
@@ -172,6 +177,12 @@ func (r *reduction) fold(dst, src []byte, width int) []byte {
 	return src
 }
 
+// foldLines is fold for a Sum, Min or Max of values of the Compute type t.
+func foldLines(kind driver.Reduction, t driver.DType, dst, src []byte, width int) []byte {
+	r := reduction{op: &driver.Reduce{Kind: kind}, state: t}
+	return r.fold(dst, src, width)
+}
+
 // prepare turns the values of a tile into lines of states, in spare if need be.
 func (r *reduction) prepare(spare, values []byte, t tile, lanes int) []byte {
 	from := r.op.Expr.Type()
@@ -180,65 +191,8 @@ func (r *reduction) prepare(spare, values []byte, t tile, lanes int) []byte {
 		return r.square(spare, values, from, t.size())
 	case !r.indexed():
 		return values
-	case lanes == 1 && (!t.byColumn || t.rows == 1 || t.cols == 1):
-		// The values are in the order of their indices, so the first extreme wins.
-		at := r.firstExtreme(values, from)
-		cast[complex128](spare)[0] = complex(real(scalarAt(values, from, at)), r.index(t, at))
-		return spare[:16]
 	}
-	states := spare[:t.size()*16]
-	convert(states, r.state, values, from)
-	count, length := t.lines()
-	for l := range count {
-		index, step := r.index(t, l*length), 0.0
-		if length > 1 {
-			step = r.index(t, l*length+1) - index
-		}
-		for k, line := 0, cast[pair[float64]](states)[l*length:]; k < length; k, index = k+1, index+step {
-			line[k].im = index
-		}
-	}
-	return states
-}
-
-// index returns what ArgMin and ArgMax would give for element at of a tile.
-func (r *reduction) index(t tile, at int) float64 {
-	i, j := t.i+at/t.cols, t.j+at%t.cols
-	if t.byColumn {
-		i, j = t.i+at%t.rows, t.j+at/t.rows
-	}
-	switch r.op.Axis {
-	case driver.PerRow:
-		return float64(j)
-	case driver.PerColumn:
-		return float64(i)
-	}
-	return float64(i*r.op.Cols + j)
-}
-
-func (r *reduction) firstExtreme(values []byte, t driver.DType) int {
-	least := r.op.Kind == driver.ArgMin
-	switch t {
-	case driver.Float32:
-		return firstExtreme(cast[float32](values), least, r.op.SkipNaN)
-	case driver.Float64:
-		return firstExtreme(cast[float64](values), least, r.op.SkipNaN)
-	}
-	return firstExtreme(cast[int32](values), least, false)
-}
-
-func firstExtreme[T simd.Number](values []T, least, skipNaN bool) int {
-	at, best := 0, values[0]
-	for i, x := range values {
-		switch {
-		case least && x >= best || !least && x <= best:
-		case !isNaN(x):
-			at, best = i, x
-		case !skipNaN:
-			return i
-		}
-	}
-	return at
+	return r.findExtremes(spare, values, t, lanes)
 }
 
 // square returns |scale·x|² for n values, as float64, in which no float32 overflows.
@@ -288,7 +242,7 @@ func (r *reduction) combine(dst, a, b []byte) {
 	case kind == driver.Sum || kind == driver.Norm:
 		apply(driver.Add, r.state, dst, a, b)
 	case r.indexed():
-		r.combineIndexed(cast[pair[float64]](dst), cast[pair[float64]](a), cast[pair[float64]](b))
+		combineExtremes(cast[extreme](dst), cast[extreme](a), cast[extreme](b), r.op.SkipNaN)
 	case r.op.SkipNaN && r.state == driver.Float32:
 		combineNumbers(cast[float32](dst), cast[float32](a), cast[float32](b), kind == driver.Min)
 	case r.op.SkipNaN && r.state == driver.Float64:
@@ -311,23 +265,6 @@ func combineNumbers[T simd.Float](dst, a, b []T, least bool) {
 			x = min(x, y)
 		default:
 			x = max(x, y)
-		}
-		dst[i] = x
-	}
-}
-
-func (r *reduction) combineIndexed(dst, a, b []pair[float64]) {
-	for i, x := range a {
-		y := b[i]
-		replace := y.im < x.im
-		switch {
-		case x.re < y.re || x.re > y.re:
-			replace = (y.re < x.re) == (r.op.Kind == driver.ArgMin)
-		case isNaN(x.re) != isNaN(y.re):
-			replace = isNaN(x.re) == r.op.SkipNaN
-		}
-		if replace {
-			x = y
 		}
 		dst[i] = x
 	}

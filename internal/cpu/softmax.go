@@ -23,8 +23,7 @@ func softmaxRows(op *driver.Softmax, t tile, mem *arena) {
 	x, spare := mem.take(size), mem.take(size)
 	// overRows reduces each row, into the first line of spare.
 	overRows := func(kind driver.Reduction, values []byte) []byte {
-		r := reduction{op: &driver.Reduce{Kind: kind}, state: compute}
-		return spare[:copy(spare, r.fold(spare, values, width))]
+		return spare[:copy(spare, foldLines(kind, compute, spare, values, width))]
 	}
 	// byRow combines each element of a with its row's value in the first line of spare.
 	byRow := func(opcode driver.Opcode, a []byte) {

@@ -122,7 +122,7 @@ func read(dst, src grid, count, length int, t driver.DType, conj bool) {
 	}
 	to, from := cast[float32](dst.bytes), cast[uint16](src.bytes)
 	for l := range count {
-		simd.Widen(to[dst.at+l*dst.line:][:length], from, src.at+l*src.line, src.step)
+		simd.FromHalves(to[dst.at+l*dst.line:][:length], from, src.at+l*src.line, src.step)
 	}
 }
 
@@ -132,7 +132,7 @@ func write(dst, src grid, count, length int, t driver.DType, conj bool) {
 	case t == driver.Float16:
 		to, from := cast[uint16](dst.bytes), cast[float32](src.bytes)
 		for l := range count {
-			simd.Narrow(to, dst.at+l*dst.line, dst.step, from[src.at+l*src.line:][:length])
+			simd.ToHalves(to, dst.at+l*dst.line, dst.step, from[src.at+l*src.line:][:length])
 		}
 	case t.Size() == 4:
 		move[uint32](dst, src, count, length)

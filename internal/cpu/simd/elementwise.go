@@ -5,6 +5,7 @@ import "github.com/tilemat/tilemat/internal/driver"
 var elementwise = [driver.Select]routine{
 	driver.Add: addRoutine, driver.Sub: subRoutine, driver.Mul: mulRoutine, driver.Div: divRoutine,
 	driver.Minimum: minimumRoutine, driver.Maximum: maximumRoutine,
+	driver.Equal: equalRoutine, driver.NotEqual: notEqualRoutine, driver.Less: lessRoutine, driver.LessEqual: lessEqualRoutine,
 	driver.Neg: negRoutine, driver.Abs: absRoutine, driver.Sqrt: sqrtRoutine,
 	driver.Exp: expRoutine, driver.Log: logRoutine, driver.Tanh: tanhRoutine, driver.Sigmoid: sigmoidRoutine,
 	driver.Sin: sinRoutine, driver.Cos: cosRoutine,
@@ -17,7 +18,7 @@ var elementwise = [driver.Select]routine{
 // Sin and Cos pass large arguments through unchanged, for the caller to finish.
 func Apply(op driver.Opcode, t driver.DType, dst, a, b []byte) int {
 	s := Active()
-	if s.width == 0 || t != driver.Float32 && t != driver.Float64 || elementwise[op] == 0 {
+	if s.width == 0 || elementwise[op] == 0 || t != driver.Float32 && (t != driver.Float64 || op >= driver.Equal) {
 		return 0
 	}
 	r := elementwise[op].sized(t.Size())
@@ -42,6 +43,17 @@ func Apply(op driver.Opcode, t driver.DType, dst, a, b []byte) int {
 	s.run(r, &args{dst: pointer(rest[:]), a: pointer(rest[:]), length: s.width})
 	copy(dst[done:len(a)], rest[:])
 	return len(a)
+}
+
+// Select takes yes where the mask is not 0, and elsewhere no. It returns how
+// many elements it did, from the start.
+func Select(dst []uint32, mask []int32, yes, no []uint32) int {
+	s := Active()
+	done := s.whole(4*len(mask)) / 4
+	if done > 0 {
+		s.run(selectRoutine, &args{dst: pointer(dst[:done]), mask: pointer(mask), a: pointer(yes[:done]), b: pointer(no[:done]), length: 4 * done})
+	}
+	return done
 }
 
 // maxFold bounds the bytes that Fold takes, and so the error of its sums.

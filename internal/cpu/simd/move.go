@@ -58,26 +58,50 @@ func (s *Set) wholeHalves(n, step int) int {
 	return s.whole(4*n) / 4
 }
 
-// Widen fills dst from the halves at src[at], src[at+step], ...
-func Widen(dst []float32, src []uint16, at, step int) {
+// FromHalves fills dst from the halves at src[at], src[at+step], ...
+func FromHalves(dst []float32, src []uint16, at, step int) {
 	s := Active()
 	done := s.wholeHalves(len(dst), step)
 	if done > 0 {
-		s.run(fromHalfRoutine, &args{dst: pointer(dst), a: pointer(src[at : at+done]), length: 4 * done})
+		s.run(widenRoutine, &args{dst: pointer(dst), a: pointer(src[at : at+done]), length: 4 * done})
 	}
 	for i := done; i < len(dst); i++ {
 		dst[i] = half.ToFloat32(src[at+i*step])
 	}
 }
 
-// Narrow rounds src to the halves at dst[at], dst[at+step], ...
-func Narrow(dst []uint16, at, step int, src []float32) {
+// ToHalves rounds src to the halves at dst[at], dst[at+step], ...
+func ToHalves(dst []uint16, at, step int, src []float32) {
 	s := Active()
 	done := s.wholeHalves(len(src), step)
 	if done > 0 {
-		s.run(toHalfRoutine, &args{dst: pointer(dst[at : at+done]), a: pointer(src), length: 4 * done})
+		s.run(narrowRoutine, &args{dst: pointer(dst[at : at+done]), a: pointer(src), length: 4 * done})
 	}
 	for i := done; i < len(src); i++ {
 		dst[at+i*step] = half.FromFloat32(src[i])
+	}
+}
+
+// Widen converts src into the start of dst.
+func Widen(dst []float64, src []float32) {
+	s := Active()
+	done := s.whole(8*len(src)) / 8
+	if done > 0 {
+		s.run(widenRoutine.sized(8), &args{dst: pointer(dst[:done]), a: pointer(src), length: 8 * done})
+	}
+	for i := done; i < len(src); i++ {
+		dst[i] = float64(src[i])
+	}
+}
+
+// Narrow rounds src into the start of dst.
+func Narrow(dst []float32, src []float64) {
+	s := Active()
+	done := s.whole(8*len(src)) / 8
+	if done > 0 {
+		s.run(narrowRoutine.sized(8), &args{dst: pointer(dst[:done]), a: pointer(src), length: 8 * done})
+	}
+	for i := done; i < len(src); i++ {
+		dst[i] = float32(src[i])
 	}
 }

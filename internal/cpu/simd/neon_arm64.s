@@ -19,14 +19,14 @@ DATA routines<>+32(SB)/8, $wide2F32<>(SB)
 DATA routines<>+40(SB)/8, $wide2F64<>(SB)
 DATA routines<>+48(SB)/8, $wide1F32<>(SB)
 DATA routines<>+56(SB)/8, $wide1F64<>(SB)
-DATA routines<>+64(SB)/8, $narrow6F32<>(SB)
-DATA routines<>+72(SB)/8, $narrow6F64<>(SB)
-DATA routines<>+80(SB)/8, $narrow4F32<>(SB)
-DATA routines<>+88(SB)/8, $narrow4F64<>(SB)
-DATA routines<>+96(SB)/8, $narrow2F32<>(SB)
-DATA routines<>+104(SB)/8, $narrow2F64<>(SB)
-DATA routines<>+112(SB)/8, $narrow1F32<>(SB)
-DATA routines<>+120(SB)/8, $narrow1F64<>(SB)
+DATA routines<>+64(SB)/8, $thin6F32<>(SB)
+DATA routines<>+72(SB)/8, $thin6F64<>(SB)
+DATA routines<>+80(SB)/8, $thin4F32<>(SB)
+DATA routines<>+88(SB)/8, $thin4F64<>(SB)
+DATA routines<>+96(SB)/8, $thin2F32<>(SB)
+DATA routines<>+104(SB)/8, $thin2F64<>(SB)
+DATA routines<>+112(SB)/8, $thin1F32<>(SB)
+DATA routines<>+120(SB)/8, $thin1F64<>(SB)
 DATA routines<>+128(SB)/8, $axpyF32<>(SB)
 DATA routines<>+136(SB)/8, $axpyF64<>(SB)
 DATA routines<>+144(SB)/8, $scaleF32<>(SB)
@@ -49,8 +49,10 @@ DATA routines<>+272(SB)/8, $copyF32<>(SB)
 DATA routines<>+288(SB)/8, $packF32<>(SB)
 DATA routines<>+304(SB)/8, $transposeF32<>(SB)
 DATA routines<>+312(SB)/8, $transposeF64<>(SB)
-DATA routines<>+320(SB)/8, $fromHalfF32<>(SB)
-DATA routines<>+336(SB)/8, $toHalfF32<>(SB)
+DATA routines<>+320(SB)/8, $widenF32<>(SB)
+DATA routines<>+328(SB)/8, $widenF64<>(SB)
+DATA routines<>+336(SB)/8, $narrowF32<>(SB)
+DATA routines<>+344(SB)/8, $narrowF64<>(SB)
 DATA routines<>+352(SB)/8, $addF32<>(SB)
 DATA routines<>+360(SB)/8, $addF64<>(SB)
 DATA routines<>+368(SB)/8, $subF32<>(SB)
@@ -63,242 +65,256 @@ DATA routines<>+416(SB)/8, $minimumF32<>(SB)
 DATA routines<>+424(SB)/8, $minimumF64<>(SB)
 DATA routines<>+432(SB)/8, $maximumF32<>(SB)
 DATA routines<>+440(SB)/8, $maximumF64<>(SB)
-DATA routines<>+448(SB)/8, $negF32<>(SB)
-DATA routines<>+456(SB)/8, $negF64<>(SB)
-DATA routines<>+464(SB)/8, $absF32<>(SB)
-DATA routines<>+472(SB)/8, $absF64<>(SB)
-DATA routines<>+480(SB)/8, $sqrtF32<>(SB)
-DATA routines<>+488(SB)/8, $sqrtF64<>(SB)
-DATA routines<>+496(SB)/8, $expF32<>(SB)
-DATA routines<>+504(SB)/8, $expF64<>(SB)
-DATA routines<>+512(SB)/8, $logF32<>(SB)
-DATA routines<>+520(SB)/8, $logF64<>(SB)
-DATA routines<>+528(SB)/8, $tanhF32<>(SB)
-DATA routines<>+536(SB)/8, $tanhF64<>(SB)
-DATA routines<>+544(SB)/8, $sigmoidF32<>(SB)
-DATA routines<>+552(SB)/8, $sigmoidF64<>(SB)
-DATA routines<>+560(SB)/8, $sinF32<>(SB)
-DATA routines<>+568(SB)/8, $sinF64<>(SB)
-DATA routines<>+576(SB)/8, $cosF32<>(SB)
-DATA routines<>+584(SB)/8, $cosF64<>(SB)
-GLOBL routines<>(SB), RODATA|NOPTR, $592
+DATA routines<>+448(SB)/8, $equalF32<>(SB)
+DATA routines<>+464(SB)/8, $notEqualF32<>(SB)
+DATA routines<>+480(SB)/8, $lessF32<>(SB)
+DATA routines<>+496(SB)/8, $lessEqualF32<>(SB)
+DATA routines<>+512(SB)/8, $selectF32<>(SB)
+DATA routines<>+528(SB)/8, $negF32<>(SB)
+DATA routines<>+536(SB)/8, $negF64<>(SB)
+DATA routines<>+544(SB)/8, $absF32<>(SB)
+DATA routines<>+552(SB)/8, $absF64<>(SB)
+DATA routines<>+560(SB)/8, $sqrtF32<>(SB)
+DATA routines<>+568(SB)/8, $sqrtF64<>(SB)
+DATA routines<>+576(SB)/8, $expF32<>(SB)
+DATA routines<>+584(SB)/8, $expF64<>(SB)
+DATA routines<>+592(SB)/8, $logF32<>(SB)
+DATA routines<>+600(SB)/8, $logF64<>(SB)
+DATA routines<>+608(SB)/8, $tanhF32<>(SB)
+DATA routines<>+616(SB)/8, $tanhF64<>(SB)
+DATA routines<>+624(SB)/8, $sigmoidF32<>(SB)
+DATA routines<>+632(SB)/8, $sigmoidF64<>(SB)
+DATA routines<>+640(SB)/8, $sinF32<>(SB)
+DATA routines<>+648(SB)/8, $sinF64<>(SB)
+DATA routines<>+656(SB)/8, $cosF32<>(SB)
+DATA routines<>+664(SB)/8, $cosF64<>(SB)
+GLOBL routines<>(SB), RODATA|NOPTR, $672
 
 DATA constants<>+0(SB)/8, $0x8000000080000000
 DATA constants<>+8(SB)/8, $0x8000000080000000
 DATA constants<>+16(SB)/8, $0x8000000000000000
 DATA constants<>+24(SB)/8, $0x8000000000000000
-DATA constants<>+32(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+40(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+48(SB)/8, $0x7fffffffffffffff
-DATA constants<>+56(SB)/8, $0x7fffffffffffffff
-DATA constants<>+64(SB)/8, $0x42d2000042d20000
-DATA constants<>+72(SB)/8, $0x42d2000042d20000
-DATA constants<>+80(SB)/8, $0x4b4000004b400000
-DATA constants<>+88(SB)/8, $0x4b4000004b400000
-DATA constants<>+96(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA constants<>+104(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA constants<>+112(SB)/8, $0xbf317200bf317200
-DATA constants<>+120(SB)/8, $0xbf317200bf317200
-DATA constants<>+128(SB)/8, $0xb5bfbe8eb5bfbe8e
-DATA constants<>+136(SB)/8, $0xb5bfbe8eb5bfbe8e
-DATA constants<>+144(SB)/8, $0x39500d0139500d01
-DATA constants<>+152(SB)/8, $0x39500d0139500d01
-DATA constants<>+160(SB)/8, $0x3ab60b613ab60b61
-DATA constants<>+168(SB)/8, $0x3ab60b613ab60b61
-DATA constants<>+176(SB)/8, $0x3c0888893c088889
-DATA constants<>+184(SB)/8, $0x3c0888893c088889
-DATA constants<>+192(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constants<>+200(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constants<>+208(SB)/8, $0x3e2aaaab3e2aaaab
-DATA constants<>+216(SB)/8, $0x3e2aaaab3e2aaaab
-DATA constants<>+224(SB)/8, $0x3f0000003f000000
-DATA constants<>+232(SB)/8, $0x3f0000003f000000
-DATA constants<>+240(SB)/8, $0x3f8000003f800000
-DATA constants<>+248(SB)/8, $0x3f8000003f800000
-DATA constants<>+256(SB)/8, $0x4b40007f4b40007f
-DATA constants<>+264(SB)/8, $0x4b40007f4b40007f
-DATA constants<>+272(SB)/8, $0x4087700000000000
-DATA constants<>+280(SB)/8, $0x4087700000000000
-DATA constants<>+288(SB)/8, $0x4338000000000000
-DATA constants<>+296(SB)/8, $0x4338000000000000
-DATA constants<>+304(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+312(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+320(SB)/8, $0xbfe62e42fee00000
-DATA constants<>+328(SB)/8, $0xbfe62e42fee00000
-DATA constants<>+336(SB)/8, $0xbdea39ef35793c76
-DATA constants<>+344(SB)/8, $0xbdea39ef35793c76
-DATA constants<>+352(SB)/8, $0x3de6124613a86d09
-DATA constants<>+360(SB)/8, $0x3de6124613a86d09
-DATA constants<>+368(SB)/8, $0x3e21eed8eff8d898
-DATA constants<>+376(SB)/8, $0x3e21eed8eff8d898
-DATA constants<>+384(SB)/8, $0x3e5ae64567f544e4
-DATA constants<>+392(SB)/8, $0x3e5ae64567f544e4
-DATA constants<>+400(SB)/8, $0x3e927e4fb7789f5c
-DATA constants<>+408(SB)/8, $0x3e927e4fb7789f5c
-DATA constants<>+416(SB)/8, $0x3ec71de3a556c734
-DATA constants<>+424(SB)/8, $0x3ec71de3a556c734
-DATA constants<>+432(SB)/8, $0x3efa01a01a01a01a
-DATA constants<>+440(SB)/8, $0x3efa01a01a01a01a
-DATA constants<>+448(SB)/8, $0x3f2a01a01a01a01a
-DATA constants<>+456(SB)/8, $0x3f2a01a01a01a01a
-DATA constants<>+464(SB)/8, $0x3f56c16c16c16c17
-DATA constants<>+472(SB)/8, $0x3f56c16c16c16c17
-DATA constants<>+480(SB)/8, $0x3f81111111111111
-DATA constants<>+488(SB)/8, $0x3f81111111111111
-DATA constants<>+496(SB)/8, $0x3fa5555555555555
-DATA constants<>+504(SB)/8, $0x3fa5555555555555
-DATA constants<>+512(SB)/8, $0x3fc5555555555555
-DATA constants<>+520(SB)/8, $0x3fc5555555555555
-DATA constants<>+528(SB)/8, $0x3fe0000000000000
-DATA constants<>+536(SB)/8, $0x3fe0000000000000
-DATA constants<>+544(SB)/8, $0x3ff0000000000000
-DATA constants<>+552(SB)/8, $0x3ff0000000000000
-DATA constants<>+560(SB)/8, $0x43380000000003ff
-DATA constants<>+568(SB)/8, $0x43380000000003ff
-DATA constants<>+576(SB)/8, $0x0080000000800000
-DATA constants<>+584(SB)/8, $0x0080000000800000
-DATA constants<>+592(SB)/8, $0x4b0000004b000000
-DATA constants<>+600(SB)/8, $0x4b0000004b000000
-DATA constants<>+608(SB)/8, $0x41b8000041b80000
-DATA constants<>+616(SB)/8, $0x41b8000041b80000
-DATA constants<>+624(SB)/8, $0x004afb0d004afb0d
-DATA constants<>+632(SB)/8, $0x004afb0d004afb0d
-DATA constants<>+640(SB)/8, $0x4b00007f4b00007f
-DATA constants<>+648(SB)/8, $0x4b00007f4b00007f
-DATA constants<>+656(SB)/8, $0x007fffff007fffff
-DATA constants<>+664(SB)/8, $0x007fffff007fffff
-DATA constants<>+672(SB)/8, $0x3f3504f33f3504f3
-DATA constants<>+680(SB)/8, $0x3f3504f33f3504f3
-DATA constants<>+688(SB)/8, $0x3de38e393de38e39
-DATA constants<>+696(SB)/8, $0x3de38e393de38e39
-DATA constants<>+704(SB)/8, $0x3e1249253e124925
-DATA constants<>+712(SB)/8, $0x3e1249253e124925
-DATA constants<>+720(SB)/8, $0x3e4ccccd3e4ccccd
-DATA constants<>+728(SB)/8, $0x3e4ccccd3e4ccccd
-DATA constants<>+736(SB)/8, $0x3eaaaaab3eaaaaab
-DATA constants<>+744(SB)/8, $0x3eaaaaab3eaaaaab
-DATA constants<>+752(SB)/8, $0x35bfbe8e35bfbe8e
-DATA constants<>+760(SB)/8, $0x35bfbe8e35bfbe8e
-DATA constants<>+768(SB)/8, $0x3f3172003f317200
-DATA constants<>+776(SB)/8, $0x3f3172003f317200
-DATA constants<>+784(SB)/8, $0xff800000ff800000
-DATA constants<>+792(SB)/8, $0xff800000ff800000
-DATA constants<>+800(SB)/8, $0x7f8000007f800000
-DATA constants<>+808(SB)/8, $0x7f8000007f800000
-DATA constants<>+816(SB)/8, $0x0010000000000000
-DATA constants<>+824(SB)/8, $0x0010000000000000
-DATA constants<>+832(SB)/8, $0x4330000000000000
-DATA constants<>+840(SB)/8, $0x4330000000000000
-DATA constants<>+848(SB)/8, $0x404a000000000000
-DATA constants<>+856(SB)/8, $0x404a000000000000
-DATA constants<>+864(SB)/8, $0x00095f619980c433
-DATA constants<>+872(SB)/8, $0x00095f619980c433
-DATA constants<>+880(SB)/8, $0x43300000000003ff
-DATA constants<>+888(SB)/8, $0x43300000000003ff
-DATA constants<>+896(SB)/8, $0x000fffffffffffff
-DATA constants<>+904(SB)/8, $0x000fffffffffffff
-DATA constants<>+912(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+920(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+928(SB)/8, $0x3fa8618618618618
-DATA constants<>+936(SB)/8, $0x3fa8618618618618
-DATA constants<>+944(SB)/8, $0x3faaf286bca1af28
-DATA constants<>+952(SB)/8, $0x3faaf286bca1af28
-DATA constants<>+960(SB)/8, $0x3fae1e1e1e1e1e1e
-DATA constants<>+968(SB)/8, $0x3fae1e1e1e1e1e1e
-DATA constants<>+976(SB)/8, $0x3fb1111111111111
-DATA constants<>+984(SB)/8, $0x3fb1111111111111
-DATA constants<>+992(SB)/8, $0x3fb3b13b13b13b14
-DATA constants<>+1000(SB)/8, $0x3fb3b13b13b13b14
-DATA constants<>+1008(SB)/8, $0x3fb745d1745d1746
-DATA constants<>+1016(SB)/8, $0x3fb745d1745d1746
-DATA constants<>+1024(SB)/8, $0x3fbc71c71c71c71c
-DATA constants<>+1032(SB)/8, $0x3fbc71c71c71c71c
-DATA constants<>+1040(SB)/8, $0x3fc2492492492492
-DATA constants<>+1048(SB)/8, $0x3fc2492492492492
-DATA constants<>+1056(SB)/8, $0x3fc999999999999a
-DATA constants<>+1064(SB)/8, $0x3fc999999999999a
-DATA constants<>+1072(SB)/8, $0x3fd5555555555555
-DATA constants<>+1080(SB)/8, $0x3fd5555555555555
-DATA constants<>+1088(SB)/8, $0x3dea39ef35793c76
-DATA constants<>+1096(SB)/8, $0x3dea39ef35793c76
-DATA constants<>+1104(SB)/8, $0x3fe62e42fee00000
-DATA constants<>+1112(SB)/8, $0x3fe62e42fee00000
-DATA constants<>+1120(SB)/8, $0xfff0000000000000
-DATA constants<>+1128(SB)/8, $0xfff0000000000000
-DATA constants<>+1136(SB)/8, $0x7ff0000000000000
-DATA constants<>+1144(SB)/8, $0x7ff0000000000000
-DATA constants<>+1152(SB)/8, $0x41a0000041a00000
-DATA constants<>+1160(SB)/8, $0x41a0000041a00000
-DATA constants<>+1168(SB)/8, $0x4000000040000000
-DATA constants<>+1176(SB)/8, $0x4000000040000000
-DATA constants<>+1184(SB)/8, $0x4034000000000000
-DATA constants<>+1192(SB)/8, $0x4034000000000000
-DATA constants<>+1200(SB)/8, $0x4000000000000000
-DATA constants<>+1208(SB)/8, $0x4000000000000000
-DATA constants<>+1216(SB)/8, $0x3ea2f9833ea2f983
-DATA constants<>+1224(SB)/8, $0x3ea2f9833ea2f983
-DATA constants<>+1232(SB)/8, $0xbfc91000bfc91000
-DATA constants<>+1240(SB)/8, $0xbfc91000bfc91000
-DATA constants<>+1248(SB)/8, $0x3695700036957000
-DATA constants<>+1256(SB)/8, $0x3695700036957000
-DATA constants<>+1264(SB)/8, $0x306f5000306f5000
-DATA constants<>+1272(SB)/8, $0x306f5000306f5000
-DATA constants<>+1280(SB)/8, $0xa98c2000a98c2000
-DATA constants<>+1288(SB)/8, $0xa98c2000a98c2000
-DATA constants<>+1296(SB)/8, $0xa2d3131aa2d3131a
-DATA constants<>+1304(SB)/8, $0xa2d3131aa2d3131a
-DATA constants<>+1312(SB)/8, $0x2f3092312f309231
-DATA constants<>+1320(SB)/8, $0x2f3092312f309231
-DATA constants<>+1328(SB)/8, $0xb2d7322bb2d7322b
-DATA constants<>+1336(SB)/8, $0xb2d7322bb2d7322b
-DATA constants<>+1344(SB)/8, $0x3638ef1d3638ef1d
-DATA constants<>+1352(SB)/8, $0x3638ef1d3638ef1d
-DATA constants<>+1360(SB)/8, $0xb9500d01b9500d01
-DATA constants<>+1368(SB)/8, $0xb9500d01b9500d01
-DATA constants<>+1376(SB)/8, $0xbe2aaaabbe2aaaab
-DATA constants<>+1384(SB)/8, $0xbe2aaaabbe2aaaab
-DATA constants<>+1392(SB)/8, $0x4580000045800000
-DATA constants<>+1400(SB)/8, $0x4580000045800000
-DATA constants<>+1408(SB)/8, $0x3fd45f306dc9c883
-DATA constants<>+1416(SB)/8, $0x3fd45f306dc9c883
-DATA constants<>+1424(SB)/8, $0xbff921fb54400000
-DATA constants<>+1432(SB)/8, $0xbff921fb54400000
-DATA constants<>+1440(SB)/8, $0xbdd0b4611a600000
-DATA constants<>+1448(SB)/8, $0xbdd0b4611a600000
-DATA constants<>+1456(SB)/8, $0xbba3198a2e000000
-DATA constants<>+1464(SB)/8, $0xbba3198a2e000000
-DATA constants<>+1472(SB)/8, $0xb97b839a252049c1
-DATA constants<>+1480(SB)/8, $0xb97b839a252049c1
-DATA constants<>+1488(SB)/8, $0x3bd71b8ef6dcf572
-DATA constants<>+1496(SB)/8, $0x3bd71b8ef6dcf572
-DATA constants<>+1504(SB)/8, $0xbc62f49b46814157
-DATA constants<>+1512(SB)/8, $0xbc62f49b46814157
-DATA constants<>+1520(SB)/8, $0x3ce952c77030ad4a
-DATA constants<>+1528(SB)/8, $0x3ce952c77030ad4a
-DATA constants<>+1536(SB)/8, $0xbd6ae7f3e733b81f
-DATA constants<>+1544(SB)/8, $0xbd6ae7f3e733b81f
-DATA constants<>+1552(SB)/8, $0xbe5ae64567f544e4
-DATA constants<>+1560(SB)/8, $0xbe5ae64567f544e4
-DATA constants<>+1568(SB)/8, $0xbf2a01a01a01a01a
-DATA constants<>+1576(SB)/8, $0xbf2a01a01a01a01a
-DATA constants<>+1584(SB)/8, $0xbfc5555555555555
-DATA constants<>+1592(SB)/8, $0xbfc5555555555555
-DATA constants<>+1600(SB)/8, $0x4130000000000000
-DATA constants<>+1608(SB)/8, $0x4130000000000000
-GLOBL constants<>(SB), RODATA|NOPTR, $1616
+DATA constants<>+32(SB)/8, $0x0000000100000001
+DATA constants<>+40(SB)/8, $0x0000000100000001
+DATA constants<>+48(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+56(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+64(SB)/8, $0x7fffffffffffffff
+DATA constants<>+72(SB)/8, $0x7fffffffffffffff
+DATA constants<>+80(SB)/8, $0x42d2000042d20000
+DATA constants<>+88(SB)/8, $0x42d2000042d20000
+DATA constants<>+96(SB)/8, $0x4b4000004b400000
+DATA constants<>+104(SB)/8, $0x4b4000004b400000
+DATA constants<>+112(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA constants<>+120(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA constants<>+128(SB)/8, $0xbf317200bf317200
+DATA constants<>+136(SB)/8, $0xbf317200bf317200
+DATA constants<>+144(SB)/8, $0xb5bfbe8eb5bfbe8e
+DATA constants<>+152(SB)/8, $0xb5bfbe8eb5bfbe8e
+DATA constants<>+160(SB)/8, $0x39500d0139500d01
+DATA constants<>+168(SB)/8, $0x39500d0139500d01
+DATA constants<>+176(SB)/8, $0x3ab60b613ab60b61
+DATA constants<>+184(SB)/8, $0x3ab60b613ab60b61
+DATA constants<>+192(SB)/8, $0x3c0888893c088889
+DATA constants<>+200(SB)/8, $0x3c0888893c088889
+DATA constants<>+208(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constants<>+216(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constants<>+224(SB)/8, $0x3e2aaaab3e2aaaab
+DATA constants<>+232(SB)/8, $0x3e2aaaab3e2aaaab
+DATA constants<>+240(SB)/8, $0x3f0000003f000000
+DATA constants<>+248(SB)/8, $0x3f0000003f000000
+DATA constants<>+256(SB)/8, $0x3f8000003f800000
+DATA constants<>+264(SB)/8, $0x3f8000003f800000
+DATA constants<>+272(SB)/8, $0x4b40007f4b40007f
+DATA constants<>+280(SB)/8, $0x4b40007f4b40007f
+DATA constants<>+288(SB)/8, $0x4087700000000000
+DATA constants<>+296(SB)/8, $0x4087700000000000
+DATA constants<>+304(SB)/8, $0x4338000000000000
+DATA constants<>+312(SB)/8, $0x4338000000000000
+DATA constants<>+320(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+328(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+336(SB)/8, $0xbfe62e42fee00000
+DATA constants<>+344(SB)/8, $0xbfe62e42fee00000
+DATA constants<>+352(SB)/8, $0xbdea39ef35793c76
+DATA constants<>+360(SB)/8, $0xbdea39ef35793c76
+DATA constants<>+368(SB)/8, $0x3de6124613a86d09
+DATA constants<>+376(SB)/8, $0x3de6124613a86d09
+DATA constants<>+384(SB)/8, $0x3e21eed8eff8d898
+DATA constants<>+392(SB)/8, $0x3e21eed8eff8d898
+DATA constants<>+400(SB)/8, $0x3e5ae64567f544e4
+DATA constants<>+408(SB)/8, $0x3e5ae64567f544e4
+DATA constants<>+416(SB)/8, $0x3e927e4fb7789f5c
+DATA constants<>+424(SB)/8, $0x3e927e4fb7789f5c
+DATA constants<>+432(SB)/8, $0x3ec71de3a556c734
+DATA constants<>+440(SB)/8, $0x3ec71de3a556c734
+DATA constants<>+448(SB)/8, $0x3efa01a01a01a01a
+DATA constants<>+456(SB)/8, $0x3efa01a01a01a01a
+DATA constants<>+464(SB)/8, $0x3f2a01a01a01a01a
+DATA constants<>+472(SB)/8, $0x3f2a01a01a01a01a
+DATA constants<>+480(SB)/8, $0x3f56c16c16c16c17
+DATA constants<>+488(SB)/8, $0x3f56c16c16c16c17
+DATA constants<>+496(SB)/8, $0x3f81111111111111
+DATA constants<>+504(SB)/8, $0x3f81111111111111
+DATA constants<>+512(SB)/8, $0x3fa5555555555555
+DATA constants<>+520(SB)/8, $0x3fa5555555555555
+DATA constants<>+528(SB)/8, $0x3fc5555555555555
+DATA constants<>+536(SB)/8, $0x3fc5555555555555
+DATA constants<>+544(SB)/8, $0x3fe0000000000000
+DATA constants<>+552(SB)/8, $0x3fe0000000000000
+DATA constants<>+560(SB)/8, $0x3ff0000000000000
+DATA constants<>+568(SB)/8, $0x3ff0000000000000
+DATA constants<>+576(SB)/8, $0x43380000000003ff
+DATA constants<>+584(SB)/8, $0x43380000000003ff
+DATA constants<>+592(SB)/8, $0x0080000000800000
+DATA constants<>+600(SB)/8, $0x0080000000800000
+DATA constants<>+608(SB)/8, $0x4b0000004b000000
+DATA constants<>+616(SB)/8, $0x4b0000004b000000
+DATA constants<>+624(SB)/8, $0x41b8000041b80000
+DATA constants<>+632(SB)/8, $0x41b8000041b80000
+DATA constants<>+640(SB)/8, $0x004afb0d004afb0d
+DATA constants<>+648(SB)/8, $0x004afb0d004afb0d
+DATA constants<>+656(SB)/8, $0x4b00007f4b00007f
+DATA constants<>+664(SB)/8, $0x4b00007f4b00007f
+DATA constants<>+672(SB)/8, $0x007fffff007fffff
+DATA constants<>+680(SB)/8, $0x007fffff007fffff
+DATA constants<>+688(SB)/8, $0x3f3504f33f3504f3
+DATA constants<>+696(SB)/8, $0x3f3504f33f3504f3
+DATA constants<>+704(SB)/8, $0x3de38e393de38e39
+DATA constants<>+712(SB)/8, $0x3de38e393de38e39
+DATA constants<>+720(SB)/8, $0x3e1249253e124925
+DATA constants<>+728(SB)/8, $0x3e1249253e124925
+DATA constants<>+736(SB)/8, $0x3e4ccccd3e4ccccd
+DATA constants<>+744(SB)/8, $0x3e4ccccd3e4ccccd
+DATA constants<>+752(SB)/8, $0x3eaaaaab3eaaaaab
+DATA constants<>+760(SB)/8, $0x3eaaaaab3eaaaaab
+DATA constants<>+768(SB)/8, $0x35bfbe8e35bfbe8e
+DATA constants<>+776(SB)/8, $0x35bfbe8e35bfbe8e
+DATA constants<>+784(SB)/8, $0x3f3172003f317200
+DATA constants<>+792(SB)/8, $0x3f3172003f317200
+DATA constants<>+800(SB)/8, $0xff800000ff800000
+DATA constants<>+808(SB)/8, $0xff800000ff800000
+DATA constants<>+816(SB)/8, $0x7f8000007f800000
+DATA constants<>+824(SB)/8, $0x7f8000007f800000
+DATA constants<>+832(SB)/8, $0x0010000000000000
+DATA constants<>+840(SB)/8, $0x0010000000000000
+DATA constants<>+848(SB)/8, $0x4330000000000000
+DATA constants<>+856(SB)/8, $0x4330000000000000
+DATA constants<>+864(SB)/8, $0x404a000000000000
+DATA constants<>+872(SB)/8, $0x404a000000000000
+DATA constants<>+880(SB)/8, $0x00095f619980c433
+DATA constants<>+888(SB)/8, $0x00095f619980c433
+DATA constants<>+896(SB)/8, $0x43300000000003ff
+DATA constants<>+904(SB)/8, $0x43300000000003ff
+DATA constants<>+912(SB)/8, $0x000fffffffffffff
+DATA constants<>+920(SB)/8, $0x000fffffffffffff
+DATA constants<>+928(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+936(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+944(SB)/8, $0x3fa8618618618618
+DATA constants<>+952(SB)/8, $0x3fa8618618618618
+DATA constants<>+960(SB)/8, $0x3faaf286bca1af28
+DATA constants<>+968(SB)/8, $0x3faaf286bca1af28
+DATA constants<>+976(SB)/8, $0x3fae1e1e1e1e1e1e
+DATA constants<>+984(SB)/8, $0x3fae1e1e1e1e1e1e
+DATA constants<>+992(SB)/8, $0x3fb1111111111111
+DATA constants<>+1000(SB)/8, $0x3fb1111111111111
+DATA constants<>+1008(SB)/8, $0x3fb3b13b13b13b14
+DATA constants<>+1016(SB)/8, $0x3fb3b13b13b13b14
+DATA constants<>+1024(SB)/8, $0x3fb745d1745d1746
+DATA constants<>+1032(SB)/8, $0x3fb745d1745d1746
+DATA constants<>+1040(SB)/8, $0x3fbc71c71c71c71c
+DATA constants<>+1048(SB)/8, $0x3fbc71c71c71c71c
+DATA constants<>+1056(SB)/8, $0x3fc2492492492492
+DATA constants<>+1064(SB)/8, $0x3fc2492492492492
+DATA constants<>+1072(SB)/8, $0x3fc999999999999a
+DATA constants<>+1080(SB)/8, $0x3fc999999999999a
+DATA constants<>+1088(SB)/8, $0x3fd5555555555555
+DATA constants<>+1096(SB)/8, $0x3fd5555555555555
+DATA constants<>+1104(SB)/8, $0x3dea39ef35793c76
+DATA constants<>+1112(SB)/8, $0x3dea39ef35793c76
+DATA constants<>+1120(SB)/8, $0x3fe62e42fee00000
+DATA constants<>+1128(SB)/8, $0x3fe62e42fee00000
+DATA constants<>+1136(SB)/8, $0xfff0000000000000
+DATA constants<>+1144(SB)/8, $0xfff0000000000000
+DATA constants<>+1152(SB)/8, $0x7ff0000000000000
+DATA constants<>+1160(SB)/8, $0x7ff0000000000000
+DATA constants<>+1168(SB)/8, $0x41a0000041a00000
+DATA constants<>+1176(SB)/8, $0x41a0000041a00000
+DATA constants<>+1184(SB)/8, $0x4000000040000000
+DATA constants<>+1192(SB)/8, $0x4000000040000000
+DATA constants<>+1200(SB)/8, $0x4034000000000000
+DATA constants<>+1208(SB)/8, $0x4034000000000000
+DATA constants<>+1216(SB)/8, $0x4000000000000000
+DATA constants<>+1224(SB)/8, $0x4000000000000000
+DATA constants<>+1232(SB)/8, $0x3ea2f9833ea2f983
+DATA constants<>+1240(SB)/8, $0x3ea2f9833ea2f983
+DATA constants<>+1248(SB)/8, $0xbfc91000bfc91000
+DATA constants<>+1256(SB)/8, $0xbfc91000bfc91000
+DATA constants<>+1264(SB)/8, $0x3695700036957000
+DATA constants<>+1272(SB)/8, $0x3695700036957000
+DATA constants<>+1280(SB)/8, $0x306f5000306f5000
+DATA constants<>+1288(SB)/8, $0x306f5000306f5000
+DATA constants<>+1296(SB)/8, $0xa98c2000a98c2000
+DATA constants<>+1304(SB)/8, $0xa98c2000a98c2000
+DATA constants<>+1312(SB)/8, $0xa2d3131aa2d3131a
+DATA constants<>+1320(SB)/8, $0xa2d3131aa2d3131a
+DATA constants<>+1328(SB)/8, $0x2f3092312f309231
+DATA constants<>+1336(SB)/8, $0x2f3092312f309231
+DATA constants<>+1344(SB)/8, $0xb2d7322bb2d7322b
+DATA constants<>+1352(SB)/8, $0xb2d7322bb2d7322b
+DATA constants<>+1360(SB)/8, $0x3638ef1d3638ef1d
+DATA constants<>+1368(SB)/8, $0x3638ef1d3638ef1d
+DATA constants<>+1376(SB)/8, $0xb9500d01b9500d01
+DATA constants<>+1384(SB)/8, $0xb9500d01b9500d01
+DATA constants<>+1392(SB)/8, $0xbe2aaaabbe2aaaab
+DATA constants<>+1400(SB)/8, $0xbe2aaaabbe2aaaab
+DATA constants<>+1408(SB)/8, $0x4580000045800000
+DATA constants<>+1416(SB)/8, $0x4580000045800000
+DATA constants<>+1424(SB)/8, $0x3fd45f306dc9c883
+DATA constants<>+1432(SB)/8, $0x3fd45f306dc9c883
+DATA constants<>+1440(SB)/8, $0xbff921fb54400000
+DATA constants<>+1448(SB)/8, $0xbff921fb54400000
+DATA constants<>+1456(SB)/8, $0xbdd0b4611a600000
+DATA constants<>+1464(SB)/8, $0xbdd0b4611a600000
+DATA constants<>+1472(SB)/8, $0xbba3198a2e000000
+DATA constants<>+1480(SB)/8, $0xbba3198a2e000000
+DATA constants<>+1488(SB)/8, $0xb97b839a252049c1
+DATA constants<>+1496(SB)/8, $0xb97b839a252049c1
+DATA constants<>+1504(SB)/8, $0x3bd71b8ef6dcf572
+DATA constants<>+1512(SB)/8, $0x3bd71b8ef6dcf572
+DATA constants<>+1520(SB)/8, $0xbc62f49b46814157
+DATA constants<>+1528(SB)/8, $0xbc62f49b46814157
+DATA constants<>+1536(SB)/8, $0x3ce952c77030ad4a
+DATA constants<>+1544(SB)/8, $0x3ce952c77030ad4a
+DATA constants<>+1552(SB)/8, $0xbd6ae7f3e733b81f
+DATA constants<>+1560(SB)/8, $0xbd6ae7f3e733b81f
+DATA constants<>+1568(SB)/8, $0xbe5ae64567f544e4
+DATA constants<>+1576(SB)/8, $0xbe5ae64567f544e4
+DATA constants<>+1584(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+1592(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+1600(SB)/8, $0xbfc5555555555555
+DATA constants<>+1608(SB)/8, $0xbfc5555555555555
+DATA constants<>+1616(SB)/8, $0x4130000000000000
+DATA constants<>+1624(SB)/8, $0x4130000000000000
+GLOBL constants<>(SB), RODATA|NOPTR, $1632
 
 TEXT wide6F32<>(SB), NOSPLIT|NOFRAME, $0
-	MOVD 32(R0), R1
+	MOVD 40(R0), R1
 	MOVD 8(R0), R2
 	MOVD 0(R0), R3
-	MOVD 56(R0), R4
-	MOVD 48(R0), R5
+	MOVD 64(R0), R4
+	MOVD 56(R0), R5
 	SUBS $6, R1
 	BLT L2
 L1:
 	MOVD 16(R0), R6
-	MOVD 40(R0), R7
+	MOVD 48(R0), R7
 	MOVD R3, R8
+	MOVD R2, R16
+	ADD R4, R16
+	ADD R4, R16
+	ADD R4, R16
+	ADD R4, R16
+	ADD R4, R16
+	ADD R4, R16
 	SUBS $1, R7
 	BLT L4
 L3:
@@ -356,7 +372,7 @@ L3:
 	ADD R4, R14
 	MOVD R14, R15
 	ADD R4, R15
-	MOVD 24(R0), R9
+	MOVD 32(R0), R9
 	SUBS $8, R9
 	BLT L6
 L5:
@@ -428,6 +444,8 @@ L5:
 	WORD $0x4f9d1335 // fmla by lane 0 v21, v25, v29
 	WORD $0x4f9d1356 // fmla by lane 0 v22, v26, v29
 	WORD $0x4f9d1377 // fmla by lane 0 v23, v27, v29
+	PRFM 0(R16), PLDL2KEEP
+	ADD $8, R16
 	ADD $8, R10
 	ADD $8, R11
 	ADD $8, R12
@@ -476,6 +494,8 @@ L7:
 	WORD $0x4f9d1335 // fmla by lane 0 v21, v25, v29
 	WORD $0x4f9d1356 // fmla by lane 0 v22, v26, v29
 	WORD $0x4f9d1377 // fmla by lane 0 v23, v27, v29
+	PRFM 0(R16), PLDL2KEEP
+	ADD $4, R16
 	ADD $4, R10
 	ADD $4, R11
 	ADD $4, R12
@@ -487,7 +507,9 @@ L7:
 	BGE L7
 L8:
 	ADD $4, R9
-	FMOVS 72(R0), F28
+	MOVD 72(R0), R9
+	ADD R9, R16
+	FMOVS 88(R0), F28
 	VDUP V28.S[0], V28.S4
 	WORD $0x6e3cdc00 // fmul v0, v0, v28
 	WORD $0x6e3cdc21 // fmul v1, v1, v28
@@ -513,9 +535,9 @@ L8:
 	WORD $0x6e3cdeb5 // fmul v21, v21, v28
 	WORD $0x6e3cded6 // fmul v22, v22, v28
 	WORD $0x6e3cdef7 // fmul v23, v23, v28
-	MOVD 88(R0), R9
+	MOVD 104(R0), R9
 	CBZ R9, L9
-	FMOVS 80(R0), F28
+	FMOVS 96(R0), F28
 	VDUP V28.S[0], V28.S4
 	MOVD R8, R10
 	FMOVQ 0(R10), F24
@@ -628,17 +650,24 @@ L2:
 	RET
 
 TEXT wide6F64<>(SB), NOSPLIT|NOFRAME, $0
-	MOVD 32(R0), R1
+	MOVD 40(R0), R1
 	MOVD 8(R0), R2
 	MOVD 0(R0), R3
-	MOVD 56(R0), R4
-	MOVD 48(R0), R5
+	MOVD 64(R0), R4
+	MOVD 56(R0), R5
 	SUBS $6, R1
 	BLT L2
 L1:
 	MOVD 16(R0), R6
-	MOVD 40(R0), R7
+	MOVD 48(R0), R7
 	MOVD R3, R8
+	MOVD R2, R16
+	ADD R4, R16
+	ADD R4, R16
+	ADD R4, R16
+	ADD R4, R16
+	ADD R4, R16
+	ADD R4, R16
 	SUBS $1, R7
 	BLT L4
 L3:
@@ -696,7 +725,7 @@ L3:
 	ADD R4, R14
 	MOVD R14, R15
 	ADD R4, R15
-	MOVD 24(R0), R9
+	MOVD 32(R0), R9
 	SUBS $16, R9
 	BLT L6
 L5:
@@ -768,6 +797,8 @@ L5:
 	WORD $0x4fdd1335 // fmla by lane 0 v21, v25, v29
 	WORD $0x4fdd1356 // fmla by lane 0 v22, v26, v29
 	WORD $0x4fdd1377 // fmla by lane 0 v23, v27, v29
+	PRFM 0(R16), PLDL2KEEP
+	ADD $16, R16
 	ADD $16, R10
 	ADD $16, R11
 	ADD $16, R12
@@ -816,6 +847,8 @@ L7:
 	WORD $0x4fdd1335 // fmla by lane 0 v21, v25, v29
 	WORD $0x4fdd1356 // fmla by lane 0 v22, v26, v29
 	WORD $0x4fdd1377 // fmla by lane 0 v23, v27, v29
+	PRFM 0(R16), PLDL2KEEP
+	ADD $8, R16
 	ADD $8, R10
 	ADD $8, R11
 	ADD $8, R12
@@ -827,7 +860,9 @@ L7:
 	BGE L7
 L8:
 	ADD $8, R9
-	FMOVD 72(R0), F28
+	MOVD 72(R0), R9
+	ADD R9, R16
+	FMOVD 88(R0), F28
 	VDUP V28.D[0], V28.D2
 	WORD $0x6e7cdc00 // fmul v0, v0, v28
 	WORD $0x6e7cdc21 // fmul v1, v1, v28
@@ -853,9 +888,9 @@ L8:
 	WORD $0x6e7cdeb5 // fmul v21, v21, v28
 	WORD $0x6e7cded6 // fmul v22, v22, v28
 	WORD $0x6e7cdef7 // fmul v23, v23, v28
-	MOVD 88(R0), R9
+	MOVD 104(R0), R9
 	CBZ R9, L9
-	FMOVD 80(R0), F28
+	FMOVD 96(R0), F28
 	VDUP V28.D[0], V28.D2
 	MOVD R8, R10
 	FMOVQ 0(R10), F24
@@ -968,17 +1003,22 @@ L2:
 	RET
 
 TEXT wide4F32<>(SB), NOSPLIT|NOFRAME, $0
-	MOVD 32(R0), R1
+	MOVD 40(R0), R1
 	MOVD 8(R0), R2
 	MOVD 0(R0), R3
-	MOVD 56(R0), R4
-	MOVD 48(R0), R5
+	MOVD 64(R0), R4
+	MOVD 56(R0), R5
 	SUBS $4, R1
 	BLT L2
 L1:
 	MOVD 16(R0), R6
-	MOVD 40(R0), R7
+	MOVD 48(R0), R7
 	MOVD R3, R8
+	MOVD R2, R14
+	ADD R4, R14
+	ADD R4, R14
+	ADD R4, R14
+	ADD R4, R14
 	SUBS $1, R7
 	BLT L4
 L3:
@@ -1018,7 +1058,7 @@ L3:
 	ADD R4, R12
 	MOVD R12, R13
 	ADD R4, R13
-	MOVD 24(R0), R9
+	MOVD 32(R0), R9
 	SUBS $8, R9
 	BLT L6
 L5:
@@ -1070,6 +1110,8 @@ L5:
 	WORD $0x4f95122d // fmla by lane 0 v13, v17, v21
 	WORD $0x4f95124e // fmla by lane 0 v14, v18, v21
 	WORD $0x4f95126f // fmla by lane 0 v15, v19, v21
+	PRFM 0(R14), PLDL2KEEP
+	ADD $8, R14
 	ADD $8, R10
 	ADD $8, R11
 	ADD $8, R12
@@ -1106,6 +1148,8 @@ L7:
 	WORD $0x4f95122d // fmla by lane 0 v13, v17, v21
 	WORD $0x4f95124e // fmla by lane 0 v14, v18, v21
 	WORD $0x4f95126f // fmla by lane 0 v15, v19, v21
+	PRFM 0(R14), PLDL2KEEP
+	ADD $4, R14
 	ADD $4, R10
 	ADD $4, R11
 	ADD $4, R12
@@ -1115,7 +1159,9 @@ L7:
 	BGE L7
 L8:
 	ADD $4, R9
-	FMOVS 72(R0), F20
+	MOVD 72(R0), R9
+	ADD R9, R14
+	FMOVS 88(R0), F20
 	VDUP V20.S[0], V20.S4
 	WORD $0x6e34dc00 // fmul v0, v0, v20
 	WORD $0x6e34dc21 // fmul v1, v1, v20
@@ -1133,9 +1179,9 @@ L8:
 	WORD $0x6e34ddad // fmul v13, v13, v20
 	WORD $0x6e34ddce // fmul v14, v14, v20
 	WORD $0x6e34ddef // fmul v15, v15, v20
-	MOVD 88(R0), R9
+	MOVD 104(R0), R9
 	CBZ R9, L9
-	FMOVS 80(R0), F20
+	FMOVS 96(R0), F20
 	VDUP V20.S[0], V20.S4
 	MOVD R8, R10
 	FMOVQ 0(R10), F16
@@ -1216,17 +1262,22 @@ L2:
 	RET
 
 TEXT wide4F64<>(SB), NOSPLIT|NOFRAME, $0
-	MOVD 32(R0), R1
+	MOVD 40(R0), R1
 	MOVD 8(R0), R2
 	MOVD 0(R0), R3
-	MOVD 56(R0), R4
-	MOVD 48(R0), R5
+	MOVD 64(R0), R4
+	MOVD 56(R0), R5
 	SUBS $4, R1
 	BLT L2
 L1:
 	MOVD 16(R0), R6
-	MOVD 40(R0), R7
+	MOVD 48(R0), R7
 	MOVD R3, R8
+	MOVD R2, R14
+	ADD R4, R14
+	ADD R4, R14
+	ADD R4, R14
+	ADD R4, R14
 	SUBS $1, R7
 	BLT L4
 L3:
@@ -1266,7 +1317,7 @@ L3:
 	ADD R4, R12
 	MOVD R12, R13
 	ADD R4, R13
-	MOVD 24(R0), R9
+	MOVD 32(R0), R9
 	SUBS $16, R9
 	BLT L6
 L5:
@@ -1318,6 +1369,8 @@ L5:
 	WORD $0x4fd5122d // fmla by lane 0 v13, v17, v21
 	WORD $0x4fd5124e // fmla by lane 0 v14, v18, v21
 	WORD $0x4fd5126f // fmla by lane 0 v15, v19, v21
+	PRFM 0(R14), PLDL2KEEP
+	ADD $16, R14
 	ADD $16, R10
 	ADD $16, R11
 	ADD $16, R12
@@ -1354,6 +1407,8 @@ L7:
 	WORD $0x4fd5122d // fmla by lane 0 v13, v17, v21
 	WORD $0x4fd5124e // fmla by lane 0 v14, v18, v21
 	WORD $0x4fd5126f // fmla by lane 0 v15, v19, v21
+	PRFM 0(R14), PLDL2KEEP
+	ADD $8, R14
 	ADD $8, R10
 	ADD $8, R11
 	ADD $8, R12
@@ -1363,7 +1418,9 @@ L7:
 	BGE L7
 L8:
 	ADD $8, R9
-	FMOVD 72(R0), F20
+	MOVD 72(R0), R9
+	ADD R9, R14
+	FMOVD 88(R0), F20
 	VDUP V20.D[0], V20.D2
 	WORD $0x6e74dc00 // fmul v0, v0, v20
 	WORD $0x6e74dc21 // fmul v1, v1, v20
@@ -1381,9 +1438,9 @@ L8:
 	WORD $0x6e74ddad // fmul v13, v13, v20
 	WORD $0x6e74ddce // fmul v14, v14, v20
 	WORD $0x6e74ddef // fmul v15, v15, v20
-	MOVD 88(R0), R9
+	MOVD 104(R0), R9
 	CBZ R9, L9
-	FMOVD 80(R0), F20
+	FMOVD 96(R0), F20
 	VDUP V20.D[0], V20.D2
 	MOVD R8, R10
 	FMOVQ 0(R10), F16
@@ -1464,17 +1521,20 @@ L2:
 	RET
 
 TEXT wide2F32<>(SB), NOSPLIT|NOFRAME, $0
-	MOVD 32(R0), R1
+	MOVD 40(R0), R1
 	MOVD 8(R0), R2
 	MOVD 0(R0), R3
-	MOVD 56(R0), R4
-	MOVD 48(R0), R5
+	MOVD 64(R0), R4
+	MOVD 56(R0), R5
 	SUBS $2, R1
 	BLT L2
 L1:
 	MOVD 16(R0), R6
-	MOVD 40(R0), R7
+	MOVD 48(R0), R7
 	MOVD R3, R8
+	MOVD R2, R12
+	ADD R4, R12
+	ADD R4, R12
 	SUBS $1, R7
 	BLT L4
 L3:
@@ -1496,7 +1556,7 @@ L3:
 	MOVD R2, R10
 	MOVD R10, R11
 	ADD R4, R11
-	MOVD 24(R0), R9
+	MOVD 32(R0), R9
 	SUBS $4, R9
 	BLT L6
 L5:
@@ -1514,6 +1574,8 @@ L5:
 	WORD $0x4f8d1125 // fmla by lane 0 v5, v9, v13
 	WORD $0x4f8d1146 // fmla by lane 0 v6, v10, v13
 	WORD $0x4f8d1167 // fmla by lane 0 v7, v11, v13
+	PRFM 0(R12), PLDL2KEEP
+	ADD $4, R12
 	ADD $4, R10
 	ADD $4, R11
 	ADD $64, R6
@@ -1521,7 +1583,9 @@ L5:
 	BGE L5
 L6:
 	ADD $4, R9
-	FMOVS 72(R0), F12
+	MOVD 72(R0), R9
+	ADD R9, R12
+	FMOVS 88(R0), F12
 	VDUP V12.S[0], V12.S4
 	WORD $0x6e2cdc00 // fmul v0, v0, v12
 	WORD $0x6e2cdc21 // fmul v1, v1, v12
@@ -1531,9 +1595,9 @@ L6:
 	WORD $0x6e2cdca5 // fmul v5, v5, v12
 	WORD $0x6e2cdcc6 // fmul v6, v6, v12
 	WORD $0x6e2cdce7 // fmul v7, v7, v12
-	MOVD 88(R0), R9
+	MOVD 104(R0), R9
 	CBZ R9, L7
-	FMOVS 80(R0), F12
+	FMOVS 96(R0), F12
 	VDUP V12.S[0], V12.S4
 	MOVD R8, R10
 	FMOVQ 0(R10), F8
@@ -1582,17 +1646,20 @@ L2:
 	RET
 
 TEXT wide2F64<>(SB), NOSPLIT|NOFRAME, $0
-	MOVD 32(R0), R1
+	MOVD 40(R0), R1
 	MOVD 8(R0), R2
 	MOVD 0(R0), R3
-	MOVD 56(R0), R4
-	MOVD 48(R0), R5
+	MOVD 64(R0), R4
+	MOVD 56(R0), R5
 	SUBS $2, R1
 	BLT L2
 L1:
 	MOVD 16(R0), R6
-	MOVD 40(R0), R7
+	MOVD 48(R0), R7
 	MOVD R3, R8
+	MOVD R2, R12
+	ADD R4, R12
+	ADD R4, R12
 	SUBS $1, R7
 	BLT L4
 L3:
@@ -1614,7 +1681,7 @@ L3:
 	MOVD R2, R10
 	MOVD R10, R11
 	ADD R4, R11
-	MOVD 24(R0), R9
+	MOVD 32(R0), R9
 	SUBS $8, R9
 	BLT L6
 L5:
@@ -1632,6 +1699,8 @@ L5:
 	WORD $0x4fcd1125 // fmla by lane 0 v5, v9, v13
 	WORD $0x4fcd1146 // fmla by lane 0 v6, v10, v13
 	WORD $0x4fcd1167 // fmla by lane 0 v7, v11, v13
+	PRFM 0(R12), PLDL2KEEP
+	ADD $8, R12
 	ADD $8, R10
 	ADD $8, R11
 	ADD $64, R6
@@ -1639,7 +1708,9 @@ L5:
 	BGE L5
 L6:
 	ADD $8, R9
-	FMOVD 72(R0), F12
+	MOVD 72(R0), R9
+	ADD R9, R12
+	FMOVD 88(R0), F12
 	VDUP V12.D[0], V12.D2
 	WORD $0x6e6cdc00 // fmul v0, v0, v12
 	WORD $0x6e6cdc21 // fmul v1, v1, v12
@@ -1649,9 +1720,9 @@ L6:
 	WORD $0x6e6cdca5 // fmul v5, v5, v12
 	WORD $0x6e6cdcc6 // fmul v6, v6, v12
 	WORD $0x6e6cdce7 // fmul v7, v7, v12
-	MOVD 88(R0), R9
+	MOVD 104(R0), R9
 	CBZ R9, L7
-	FMOVD 80(R0), F12
+	FMOVD 96(R0), F12
 	VDUP V12.D[0], V12.D2
 	MOVD R8, R10
 	FMOVQ 0(R10), F8
@@ -1700,17 +1771,19 @@ L2:
 	RET
 
 TEXT wide1F32<>(SB), NOSPLIT|NOFRAME, $0
-	MOVD 32(R0), R1
+	MOVD 40(R0), R1
 	MOVD 8(R0), R2
 	MOVD 0(R0), R3
-	MOVD 56(R0), R4
-	MOVD 48(R0), R5
+	MOVD 64(R0), R4
+	MOVD 56(R0), R5
 	SUBS $1, R1
 	BLT L2
 L1:
 	MOVD 16(R0), R6
-	MOVD 40(R0), R7
+	MOVD 48(R0), R7
 	MOVD R3, R8
+	MOVD R2, R11
+	ADD R4, R11
 	SUBS $1, R7
 	BLT L4
 L3:
@@ -1723,7 +1796,7 @@ L3:
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	MOVD R2, R10
-	MOVD 24(R0), R9
+	MOVD 32(R0), R9
 	SUBS $4, R9
 	BLT L6
 L5:
@@ -1736,21 +1809,25 @@ L5:
 	WORD $0x4f8810a1 // fmla by lane 0 v1, v5, v8
 	WORD $0x4f8810c2 // fmla by lane 0 v2, v6, v8
 	WORD $0x4f8810e3 // fmla by lane 0 v3, v7, v8
+	PRFM 0(R11), PLDL2KEEP
+	ADD $4, R11
 	ADD $4, R10
 	ADD $64, R6
 	SUBS $4, R9
 	BGE L5
 L6:
 	ADD $4, R9
-	FMOVS 72(R0), F8
+	MOVD 72(R0), R9
+	ADD R9, R11
+	FMOVS 88(R0), F8
 	VDUP V8.S[0], V8.S4
 	WORD $0x6e28dc00 // fmul v0, v0, v8
 	WORD $0x6e28dc21 // fmul v1, v1, v8
 	WORD $0x6e28dc42 // fmul v2, v2, v8
 	WORD $0x6e28dc63 // fmul v3, v3, v8
-	MOVD 88(R0), R9
+	MOVD 104(R0), R9
 	CBZ R9, L7
-	FMOVS 80(R0), F8
+	FMOVS 96(R0), F8
 	VDUP V8.S[0], V8.S4
 	MOVD R8, R10
 	FMOVQ 0(R10), F4
@@ -1783,17 +1860,19 @@ L2:
 	RET
 
 TEXT wide1F64<>(SB), NOSPLIT|NOFRAME, $0
-	MOVD 32(R0), R1
+	MOVD 40(R0), R1
 	MOVD 8(R0), R2
 	MOVD 0(R0), R3
-	MOVD 56(R0), R4
-	MOVD 48(R0), R5
+	MOVD 64(R0), R4
+	MOVD 56(R0), R5
 	SUBS $1, R1
 	BLT L2
 L1:
 	MOVD 16(R0), R6
-	MOVD 40(R0), R7
+	MOVD 48(R0), R7
 	MOVD R3, R8
+	MOVD R2, R11
+	ADD R4, R11
 	SUBS $1, R7
 	BLT L4
 L3:
@@ -1806,7 +1885,7 @@ L3:
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	MOVD R2, R10
-	MOVD 24(R0), R9
+	MOVD 32(R0), R9
 	SUBS $8, R9
 	BLT L6
 L5:
@@ -1819,21 +1898,25 @@ L5:
 	WORD $0x4fc810a1 // fmla by lane 0 v1, v5, v8
 	WORD $0x4fc810c2 // fmla by lane 0 v2, v6, v8
 	WORD $0x4fc810e3 // fmla by lane 0 v3, v7, v8
+	PRFM 0(R11), PLDL2KEEP
+	ADD $8, R11
 	ADD $8, R10
 	ADD $64, R6
 	SUBS $8, R9
 	BGE L5
 L6:
 	ADD $8, R9
-	FMOVD 72(R0), F8
+	MOVD 72(R0), R9
+	ADD R9, R11
+	FMOVD 88(R0), F8
 	VDUP V8.D[0], V8.D2
 	WORD $0x6e68dc00 // fmul v0, v0, v8
 	WORD $0x6e68dc21 // fmul v1, v1, v8
 	WORD $0x6e68dc42 // fmul v2, v2, v8
 	WORD $0x6e68dc63 // fmul v3, v3, v8
-	MOVD 88(R0), R9
+	MOVD 104(R0), R9
 	CBZ R9, L7
-	FMOVD 80(R0), F8
+	FMOVD 96(R0), F8
 	VDUP V8.D[0], V8.D2
 	MOVD R8, R10
 	FMOVQ 0(R10), F4
@@ -1865,18 +1948,25 @@ L2:
 	ADD $1, R1
 	RET
 
-TEXT narrow6F32<>(SB), NOSPLIT|NOFRAME, $0
-	MOVD 32(R0), R1
+TEXT thin6F32<>(SB), NOSPLIT|NOFRAME, $0
+	MOVD 40(R0), R1
 	MOVD 8(R0), R2
 	MOVD 0(R0), R3
-	MOVD 56(R0), R4
-	MOVD 48(R0), R5
+	MOVD 64(R0), R4
+	MOVD 56(R0), R5
 	SUBS $6, R1
 	BLT L2
 L1:
 	MOVD 16(R0), R6
-	MOVD 40(R0), R7
+	MOVD 48(R0), R7
 	MOVD R3, R8
+	MOVD R2, R16
+	ADD R4, R16
+	ADD R4, R16
+	ADD R4, R16
+	ADD R4, R16
+	ADD R4, R16
+	ADD R4, R16
 	SUBS $1, R7
 	BLT L4
 L3:
@@ -1916,7 +2006,7 @@ L3:
 	ADD R4, R14
 	MOVD R14, R15
 	ADD R4, R15
-	MOVD 24(R0), R9
+	MOVD 32(R0), R9
 	SUBS $4, R9
 	BLT L6
 L5:
@@ -1933,6 +2023,8 @@ L5:
 	WORD $0x4f8710c4 // fmla by lane 0 v4, v6, v7
 	FMOVS 0(R15), F8
 	WORD $0x4f8810c5 // fmla by lane 0 v5, v6, v8
+	PRFM 0(R16), PLDL2KEEP
+	ADD $4, R16
 	ADD $4, R10
 	ADD $4, R11
 	ADD $4, R12
@@ -1944,7 +2036,9 @@ L5:
 	BGE L5
 L6:
 	ADD $4, R9
-	FMOVS 72(R0), F7
+	MOVD 72(R0), R9
+	ADD R9, R16
+	FMOVS 88(R0), F7
 	VDUP V7.S[0], V7.S4
 	WORD $0x6e27dc00 // fmul v0, v0, v7
 	WORD $0x6e27dc21 // fmul v1, v1, v7
@@ -1952,9 +2046,9 @@ L6:
 	WORD $0x6e27dc63 // fmul v3, v3, v7
 	WORD $0x6e27dc84 // fmul v4, v4, v7
 	WORD $0x6e27dca5 // fmul v5, v5, v7
-	MOVD 88(R0), R9
+	MOVD 104(R0), R9
 	CBZ R9, L7
-	FMOVS 80(R0), F7
+	FMOVS 96(R0), F7
 	VDUP V7.S[0], V7.S4
 	MOVD R8, R10
 	FMOVQ 0(R10), F6
@@ -2012,18 +2106,25 @@ L2:
 	ADD $6, R1
 	RET
 
-TEXT narrow6F64<>(SB), NOSPLIT|NOFRAME, $0
-	MOVD 32(R0), R1
+TEXT thin6F64<>(SB), NOSPLIT|NOFRAME, $0
+	MOVD 40(R0), R1
 	MOVD 8(R0), R2
 	MOVD 0(R0), R3
-	MOVD 56(R0), R4
-	MOVD 48(R0), R5
+	MOVD 64(R0), R4
+	MOVD 56(R0), R5
 	SUBS $6, R1
 	BLT L2
 L1:
 	MOVD 16(R0), R6
-	MOVD 40(R0), R7
+	MOVD 48(R0), R7
 	MOVD R3, R8
+	MOVD R2, R16
+	ADD R4, R16
+	ADD R4, R16
+	ADD R4, R16
+	ADD R4, R16
+	ADD R4, R16
+	ADD R4, R16
 	SUBS $1, R7
 	BLT L4
 L3:
@@ -2063,7 +2164,7 @@ L3:
 	ADD R4, R14
 	MOVD R14, R15
 	ADD R4, R15
-	MOVD 24(R0), R9
+	MOVD 32(R0), R9
 	SUBS $8, R9
 	BLT L6
 L5:
@@ -2080,6 +2181,8 @@ L5:
 	WORD $0x4fc710c4 // fmla by lane 0 v4, v6, v7
 	FMOVD 0(R15), F8
 	WORD $0x4fc810c5 // fmla by lane 0 v5, v6, v8
+	PRFM 0(R16), PLDL2KEEP
+	ADD $8, R16
 	ADD $8, R10
 	ADD $8, R11
 	ADD $8, R12
@@ -2091,7 +2194,9 @@ L5:
 	BGE L5
 L6:
 	ADD $8, R9
-	FMOVD 72(R0), F7
+	MOVD 72(R0), R9
+	ADD R9, R16
+	FMOVD 88(R0), F7
 	VDUP V7.D[0], V7.D2
 	WORD $0x6e67dc00 // fmul v0, v0, v7
 	WORD $0x6e67dc21 // fmul v1, v1, v7
@@ -2099,9 +2204,9 @@ L6:
 	WORD $0x6e67dc63 // fmul v3, v3, v7
 	WORD $0x6e67dc84 // fmul v4, v4, v7
 	WORD $0x6e67dca5 // fmul v5, v5, v7
-	MOVD 88(R0), R9
+	MOVD 104(R0), R9
 	CBZ R9, L7
-	FMOVD 80(R0), F7
+	FMOVD 96(R0), F7
 	VDUP V7.D[0], V7.D2
 	MOVD R8, R10
 	FMOVQ 0(R10), F6
@@ -2159,18 +2264,23 @@ L2:
 	ADD $6, R1
 	RET
 
-TEXT narrow4F32<>(SB), NOSPLIT|NOFRAME, $0
-	MOVD 32(R0), R1
+TEXT thin4F32<>(SB), NOSPLIT|NOFRAME, $0
+	MOVD 40(R0), R1
 	MOVD 8(R0), R2
 	MOVD 0(R0), R3
-	MOVD 56(R0), R4
-	MOVD 48(R0), R5
+	MOVD 64(R0), R4
+	MOVD 56(R0), R5
 	SUBS $4, R1
 	BLT L2
 L1:
 	MOVD 16(R0), R6
-	MOVD 40(R0), R7
+	MOVD 48(R0), R7
 	MOVD R3, R8
+	MOVD R2, R14
+	ADD R4, R14
+	ADD R4, R14
+	ADD R4, R14
+	ADD R4, R14
 	SUBS $1, R7
 	BLT L4
 L3:
@@ -2198,7 +2308,7 @@ L3:
 	ADD R4, R12
 	MOVD R12, R13
 	ADD R4, R13
-	MOVD 24(R0), R9
+	MOVD 32(R0), R9
 	SUBS $4, R9
 	BLT L6
 L5:
@@ -2211,6 +2321,8 @@ L5:
 	WORD $0x4f851082 // fmla by lane 0 v2, v4, v5
 	FMOVS 0(R13), F6
 	WORD $0x4f861083 // fmla by lane 0 v3, v4, v6
+	PRFM 0(R14), PLDL2KEEP
+	ADD $4, R14
 	ADD $4, R10
 	ADD $4, R11
 	ADD $4, R12
@@ -2220,15 +2332,17 @@ L5:
 	BGE L5
 L6:
 	ADD $4, R9
-	FMOVS 72(R0), F5
+	MOVD 72(R0), R9
+	ADD R9, R14
+	FMOVS 88(R0), F5
 	VDUP V5.S[0], V5.S4
 	WORD $0x6e25dc00 // fmul v0, v0, v5
 	WORD $0x6e25dc21 // fmul v1, v1, v5
 	WORD $0x6e25dc42 // fmul v2, v2, v5
 	WORD $0x6e25dc63 // fmul v3, v3, v5
-	MOVD 88(R0), R9
+	MOVD 104(R0), R9
 	CBZ R9, L7
-	FMOVS 80(R0), F5
+	FMOVS 96(R0), F5
 	VDUP V5.S[0], V5.S4
 	MOVD R8, R10
 	FMOVQ 0(R10), F4
@@ -2272,18 +2386,23 @@ L2:
 	ADD $4, R1
 	RET
 
-TEXT narrow4F64<>(SB), NOSPLIT|NOFRAME, $0
-	MOVD 32(R0), R1
+TEXT thin4F64<>(SB), NOSPLIT|NOFRAME, $0
+	MOVD 40(R0), R1
 	MOVD 8(R0), R2
 	MOVD 0(R0), R3
-	MOVD 56(R0), R4
-	MOVD 48(R0), R5
+	MOVD 64(R0), R4
+	MOVD 56(R0), R5
 	SUBS $4, R1
 	BLT L2
 L1:
 	MOVD 16(R0), R6
-	MOVD 40(R0), R7
+	MOVD 48(R0), R7
 	MOVD R3, R8
+	MOVD R2, R14
+	ADD R4, R14
+	ADD R4, R14
+	ADD R4, R14
+	ADD R4, R14
 	SUBS $1, R7
 	BLT L4
 L3:
@@ -2311,7 +2430,7 @@ L3:
 	ADD R4, R12
 	MOVD R12, R13
 	ADD R4, R13
-	MOVD 24(R0), R9
+	MOVD 32(R0), R9
 	SUBS $8, R9
 	BLT L6
 L5:
@@ -2324,6 +2443,8 @@ L5:
 	WORD $0x4fc51082 // fmla by lane 0 v2, v4, v5
 	FMOVD 0(R13), F6
 	WORD $0x4fc61083 // fmla by lane 0 v3, v4, v6
+	PRFM 0(R14), PLDL2KEEP
+	ADD $8, R14
 	ADD $8, R10
 	ADD $8, R11
 	ADD $8, R12
@@ -2333,15 +2454,17 @@ L5:
 	BGE L5
 L6:
 	ADD $8, R9
-	FMOVD 72(R0), F5
+	MOVD 72(R0), R9
+	ADD R9, R14
+	FMOVD 88(R0), F5
 	VDUP V5.D[0], V5.D2
 	WORD $0x6e65dc00 // fmul v0, v0, v5
 	WORD $0x6e65dc21 // fmul v1, v1, v5
 	WORD $0x6e65dc42 // fmul v2, v2, v5
 	WORD $0x6e65dc63 // fmul v3, v3, v5
-	MOVD 88(R0), R9
+	MOVD 104(R0), R9
 	CBZ R9, L7
-	FMOVD 80(R0), F5
+	FMOVD 96(R0), F5
 	VDUP V5.D[0], V5.D2
 	MOVD R8, R10
 	FMOVQ 0(R10), F4
@@ -2385,18 +2508,21 @@ L2:
 	ADD $4, R1
 	RET
 
-TEXT narrow2F32<>(SB), NOSPLIT|NOFRAME, $0
-	MOVD 32(R0), R1
+TEXT thin2F32<>(SB), NOSPLIT|NOFRAME, $0
+	MOVD 40(R0), R1
 	MOVD 8(R0), R2
 	MOVD 0(R0), R3
-	MOVD 56(R0), R4
-	MOVD 48(R0), R5
+	MOVD 64(R0), R4
+	MOVD 56(R0), R5
 	SUBS $2, R1
 	BLT L2
 L1:
 	MOVD 16(R0), R6
-	MOVD 40(R0), R7
+	MOVD 48(R0), R7
 	MOVD R3, R8
+	MOVD R2, R12
+	ADD R4, R12
+	ADD R4, R12
 	SUBS $1, R7
 	BLT L4
 L3:
@@ -2412,7 +2538,7 @@ L3:
 	MOVD R2, R10
 	MOVD R10, R11
 	ADD R4, R11
-	MOVD 24(R0), R9
+	MOVD 32(R0), R9
 	SUBS $4, R9
 	BLT L6
 L5:
@@ -2421,6 +2547,8 @@ L5:
 	WORD $0x4f831040 // fmla by lane 0 v0, v2, v3
 	FMOVS 0(R11), F4
 	WORD $0x4f841041 // fmla by lane 0 v1, v2, v4
+	PRFM 0(R12), PLDL2KEEP
+	ADD $4, R12
 	ADD $4, R10
 	ADD $4, R11
 	ADD $64, R6
@@ -2428,13 +2556,15 @@ L5:
 	BGE L5
 L6:
 	ADD $4, R9
-	FMOVS 72(R0), F3
+	MOVD 72(R0), R9
+	ADD R9, R12
+	FMOVS 88(R0), F3
 	VDUP V3.S[0], V3.S4
 	WORD $0x6e23dc00 // fmul v0, v0, v3
 	WORD $0x6e23dc21 // fmul v1, v1, v3
-	MOVD 88(R0), R9
+	MOVD 104(R0), R9
 	CBZ R9, L7
-	FMOVS 80(R0), F3
+	FMOVS 96(R0), F3
 	VDUP V3.S[0], V3.S4
 	MOVD R8, R10
 	FMOVQ 0(R10), F2
@@ -2464,18 +2594,21 @@ L2:
 	ADD $2, R1
 	RET
 
-TEXT narrow2F64<>(SB), NOSPLIT|NOFRAME, $0
-	MOVD 32(R0), R1
+TEXT thin2F64<>(SB), NOSPLIT|NOFRAME, $0
+	MOVD 40(R0), R1
 	MOVD 8(R0), R2
 	MOVD 0(R0), R3
-	MOVD 56(R0), R4
-	MOVD 48(R0), R5
+	MOVD 64(R0), R4
+	MOVD 56(R0), R5
 	SUBS $2, R1
 	BLT L2
 L1:
 	MOVD 16(R0), R6
-	MOVD 40(R0), R7
+	MOVD 48(R0), R7
 	MOVD R3, R8
+	MOVD R2, R12
+	ADD R4, R12
+	ADD R4, R12
 	SUBS $1, R7
 	BLT L4
 L3:
@@ -2491,7 +2624,7 @@ L3:
 	MOVD R2, R10
 	MOVD R10, R11
 	ADD R4, R11
-	MOVD 24(R0), R9
+	MOVD 32(R0), R9
 	SUBS $8, R9
 	BLT L6
 L5:
@@ -2500,6 +2633,8 @@ L5:
 	WORD $0x4fc31040 // fmla by lane 0 v0, v2, v3
 	FMOVD 0(R11), F4
 	WORD $0x4fc41041 // fmla by lane 0 v1, v2, v4
+	PRFM 0(R12), PLDL2KEEP
+	ADD $8, R12
 	ADD $8, R10
 	ADD $8, R11
 	ADD $64, R6
@@ -2507,13 +2642,15 @@ L5:
 	BGE L5
 L6:
 	ADD $8, R9
-	FMOVD 72(R0), F3
+	MOVD 72(R0), R9
+	ADD R9, R12
+	FMOVD 88(R0), F3
 	VDUP V3.D[0], V3.D2
 	WORD $0x6e63dc00 // fmul v0, v0, v3
 	WORD $0x6e63dc21 // fmul v1, v1, v3
-	MOVD 88(R0), R9
+	MOVD 104(R0), R9
 	CBZ R9, L7
-	FMOVD 80(R0), F3
+	FMOVD 96(R0), F3
 	VDUP V3.D[0], V3.D2
 	MOVD R8, R10
 	FMOVQ 0(R10), F2
@@ -2543,18 +2680,20 @@ L2:
 	ADD $2, R1
 	RET
 
-TEXT narrow1F32<>(SB), NOSPLIT|NOFRAME, $0
-	MOVD 32(R0), R1
+TEXT thin1F32<>(SB), NOSPLIT|NOFRAME, $0
+	MOVD 40(R0), R1
 	MOVD 8(R0), R2
 	MOVD 0(R0), R3
-	MOVD 56(R0), R4
-	MOVD 48(R0), R5
+	MOVD 64(R0), R4
+	MOVD 56(R0), R5
 	SUBS $1, R1
 	BLT L2
 L1:
 	MOVD 16(R0), R6
-	MOVD 40(R0), R7
+	MOVD 48(R0), R7
 	MOVD R3, R8
+	MOVD R2, R11
+	ADD R4, R11
 	SUBS $1, R7
 	BLT L4
 L3:
@@ -2564,25 +2703,29 @@ L3:
 	ADD R5, R10
 	VMOVI $0, V0.B16
 	MOVD R2, R10
-	MOVD 24(R0), R9
+	MOVD 32(R0), R9
 	SUBS $4, R9
 	BLT L6
 L5:
 	FMOVQ 0(R6), F1
 	FMOVS 0(R10), F2
 	WORD $0x4f821020 // fmla by lane 0 v0, v1, v2
+	PRFM 0(R11), PLDL2KEEP
+	ADD $4, R11
 	ADD $4, R10
 	ADD $64, R6
 	SUBS $4, R9
 	BGE L5
 L6:
 	ADD $4, R9
-	FMOVS 72(R0), F2
+	MOVD 72(R0), R9
+	ADD R9, R11
+	FMOVS 88(R0), F2
 	VDUP V2.S[0], V2.S4
 	WORD $0x6e22dc00 // fmul v0, v0, v2
-	MOVD 88(R0), R9
+	MOVD 104(R0), R9
 	CBZ R9, L7
-	FMOVS 80(R0), F2
+	FMOVS 96(R0), F2
 	VDUP V2.S[0], V2.S4
 	MOVD R8, R10
 	FMOVQ 0(R10), F1
@@ -2605,18 +2748,20 @@ L2:
 	ADD $1, R1
 	RET
 
-TEXT narrow1F64<>(SB), NOSPLIT|NOFRAME, $0
-	MOVD 32(R0), R1
+TEXT thin1F64<>(SB), NOSPLIT|NOFRAME, $0
+	MOVD 40(R0), R1
 	MOVD 8(R0), R2
 	MOVD 0(R0), R3
-	MOVD 56(R0), R4
-	MOVD 48(R0), R5
+	MOVD 64(R0), R4
+	MOVD 56(R0), R5
 	SUBS $1, R1
 	BLT L2
 L1:
 	MOVD 16(R0), R6
-	MOVD 40(R0), R7
+	MOVD 48(R0), R7
 	MOVD R3, R8
+	MOVD R2, R11
+	ADD R4, R11
 	SUBS $1, R7
 	BLT L4
 L3:
@@ -2626,25 +2771,29 @@ L3:
 	ADD R5, R10
 	VMOVI $0, V0.B16
 	MOVD R2, R10
-	MOVD 24(R0), R9
+	MOVD 32(R0), R9
 	SUBS $8, R9
 	BLT L6
 L5:
 	FMOVQ 0(R6), F1
 	FMOVD 0(R10), F2
 	WORD $0x4fc21020 // fmla by lane 0 v0, v1, v2
+	PRFM 0(R11), PLDL2KEEP
+	ADD $8, R11
 	ADD $8, R10
 	ADD $64, R6
 	SUBS $8, R9
 	BGE L5
 L6:
 	ADD $8, R9
-	FMOVD 72(R0), F2
+	MOVD 72(R0), R9
+	ADD R9, R11
+	FMOVD 88(R0), F2
 	VDUP V2.D[0], V2.D2
 	WORD $0x6e62dc00 // fmul v0, v0, v2
-	MOVD 88(R0), R9
+	MOVD 104(R0), R9
 	CBZ R9, L7
-	FMOVD 80(R0), F2
+	FMOVD 96(R0), F2
 	VDUP V2.D[0], V2.D2
 	MOVD R8, R10
 	FMOVQ 0(R10), F1
@@ -2670,9 +2819,9 @@ L2:
 TEXT axpyF32<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
-	FMOVS 72(R0), F0
+	FMOVS 88(R0), F0
 	VDUP V0.S[0], V0.S4
-	MOVD 24(R0), R3
+	MOVD 32(R0), R3
 	SUBS $64, R3
 	BLT L2
 L1:
@@ -2716,9 +2865,9 @@ L4:
 TEXT axpyF64<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
-	FMOVD 72(R0), F0
+	FMOVD 88(R0), F0
 	VDUP V0.D[0], V0.D2
-	MOVD 24(R0), R3
+	MOVD 32(R0), R3
 	SUBS $64, R3
 	BLT L2
 L1:
@@ -2761,9 +2910,9 @@ L4:
 
 TEXT scaleF32<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD 0(R0), R1
-	FMOVS 72(R0), F0
+	FMOVS 88(R0), F0
 	VDUP V0.S[0], V0.S4
-	MOVD 24(R0), R2
+	MOVD 32(R0), R2
 	SUBS $64, R2
 	BLT L2
 L1:
@@ -2799,9 +2948,9 @@ L4:
 
 TEXT scaleF64<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD 0(R0), R1
-	FMOVD 72(R0), F0
+	FMOVD 88(R0), F0
 	VDUP V0.D[0], V0.D2
-	MOVD 24(R0), R2
+	MOVD 32(R0), R2
 	SUBS $64, R2
 	BLT L2
 L1:
@@ -2838,13 +2987,13 @@ L4:
 TEXT rotF32<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD 8(R0), R1
 	MOVD 16(R0), R2
-	FMOVS 72(R0), F0
+	FMOVS 88(R0), F0
 	VDUP V0.S[0], V0.S4
-	FMOVS 80(R0), F1
+	FMOVS 96(R0), F1
 	VDUP V1.S[0], V1.S4
 	FMOVQ 0(R19), F2
 	VEOR V1.B16, V2.B16, V2.B16
-	MOVD 24(R0), R3
+	MOVD 32(R0), R3
 	SUBS $32, R3
 	BLT L2
 L1:
@@ -2892,13 +3041,13 @@ L4:
 TEXT rotF64<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD 8(R0), R1
 	MOVD 16(R0), R2
-	FMOVD 72(R0), F0
+	FMOVD 88(R0), F0
 	VDUP V0.D[0], V0.D2
-	FMOVD 80(R0), F1
+	FMOVD 96(R0), F1
 	VDUP V1.D[0], V1.D2
 	FMOVQ 16(R19), F2
 	VEOR V1.B16, V2.B16, V2.B16
-	MOVD 24(R0), R3
+	MOVD 32(R0), R3
 	SUBS $32, R3
 	BLT L2
 L1:
@@ -2945,7 +3094,7 @@ L4:
 
 TEXT dotF32<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD 8(R0), R1
-	MOVD 24(R0), R2
+	MOVD 32(R0), R2
 	MOVD 16(R0), R3
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
@@ -2989,12 +3138,12 @@ L4:
 	WORD $0x4e21d400 // fadd v0, v0, v1
 	WORD $0x6e20d400 // faddp v0, v0, v0
 	WORD $0x6e20d400 // faddp v0, v0, v0
-	FMOVS F0, 96(R0)
+	FMOVS F0, 112(R0)
 	RET
 
 TEXT dotF64<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD 8(R0), R1
-	MOVD 24(R0), R2
+	MOVD 32(R0), R2
 	MOVD 16(R0), R3
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
@@ -3037,14 +3186,14 @@ L4:
 	WORD $0x4e63d421 // fadd v1, v1, v3
 	WORD $0x4e61d400 // fadd v0, v0, v1
 	WORD $0x6e60d400 // faddp v0, v0, v0
-	FMOVD F0, 96(R0)
+	FMOVD F0, 112(R0)
 	RET
 
 TEXT dotLinesF32<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
-	MOVD 56(R0), R3
-	MOVD 32(R0), R10
+	MOVD 64(R0), R3
+	MOVD 40(R0), R10
 	SUBS $4, R10
 	BLT L2
 L1:
@@ -3056,7 +3205,7 @@ L1:
 	MOVD R8, R9
 	ADD R3, R9
 	MOVD 16(R0), R4
-	MOVD 24(R0), R5
+	MOVD 32(R0), R5
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
@@ -3146,8 +3295,8 @@ L2:
 TEXT dotLinesF64<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
-	MOVD 56(R0), R3
-	MOVD 32(R0), R10
+	MOVD 64(R0), R3
+	MOVD 40(R0), R10
 	SUBS $4, R10
 	BLT L2
 L1:
@@ -3159,7 +3308,7 @@ L1:
 	MOVD R8, R9
 	ADD R3, R9
 	MOVD 16(R0), R4
-	MOVD 24(R0), R5
+	MOVD 32(R0), R5
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
@@ -3244,9 +3393,9 @@ L2:
 
 TEXT addLinesF32<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD 8(R0), R1
-	MOVD 56(R0), R2
+	MOVD 64(R0), R2
 	MOVD 16(R0), R3
-	MOVD 32(R0), R10
+	MOVD 40(R0), R10
 	SUBS $4, R10
 	BLT L2
 L1:
@@ -3258,7 +3407,7 @@ L1:
 	MOVD R8, R9
 	ADD R2, R9
 	MOVD 0(R0), R4
-	MOVD 24(R0), R5
+	MOVD 32(R0), R5
 	FMOVS 0(R3), F0
 	VDUP V0.S[0], V0.S4
 	FMOVS 4(R3), F1
@@ -3334,9 +3483,9 @@ L2:
 
 TEXT addLinesF64<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD 8(R0), R1
-	MOVD 56(R0), R2
+	MOVD 64(R0), R2
 	MOVD 16(R0), R3
-	MOVD 32(R0), R10
+	MOVD 40(R0), R10
 	SUBS $4, R10
 	BLT L2
 L1:
@@ -3348,7 +3497,7 @@ L1:
 	MOVD R8, R9
 	ADD R2, R9
 	MOVD 0(R0), R4
-	MOVD 24(R0), R5
+	MOVD 32(R0), R5
 	FMOVD 0(R3), F0
 	VDUP V0.D[0], V0.D2
 	FMOVD 8(R3), F1
@@ -3432,7 +3581,7 @@ TEXT sumF32<>(SB), NOSPLIT|NOFRAME, $0
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
-	MOVD 24(R0), R2
+	MOVD 32(R0), R2
 	SUBS $128, R2
 	BLT L2
 L1:
@@ -3490,7 +3639,7 @@ TEXT sumF64<>(SB), NOSPLIT|NOFRAME, $0
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
-	MOVD 24(R0), R2
+	MOVD 32(R0), R2
 	SUBS $128, R2
 	BLT L2
 L1:
@@ -3543,7 +3692,7 @@ TEXT leastF32<>(SB), NOSPLIT|NOFRAME, $0
 	FMOVQ 0(R1), F1
 	FMOVQ 0(R1), F2
 	FMOVQ 0(R1), F3
-	MOVD 24(R0), R2
+	MOVD 32(R0), R2
 	SUBS $64, R2
 	BLT L2
 L1:
@@ -3583,7 +3732,7 @@ TEXT leastF64<>(SB), NOSPLIT|NOFRAME, $0
 	FMOVQ 0(R1), F1
 	FMOVQ 0(R1), F2
 	FMOVQ 0(R1), F3
-	MOVD 24(R0), R2
+	MOVD 32(R0), R2
 	SUBS $64, R2
 	BLT L2
 L1:
@@ -3623,7 +3772,7 @@ TEXT greatestF32<>(SB), NOSPLIT|NOFRAME, $0
 	FMOVQ 0(R1), F1
 	FMOVQ 0(R1), F2
 	FMOVQ 0(R1), F3
-	MOVD 24(R0), R2
+	MOVD 32(R0), R2
 	SUBS $64, R2
 	BLT L2
 L1:
@@ -3663,7 +3812,7 @@ TEXT greatestF64<>(SB), NOSPLIT|NOFRAME, $0
 	FMOVQ 0(R1), F1
 	FMOVQ 0(R1), F2
 	FMOVQ 0(R1), F3
-	MOVD 24(R0), R2
+	MOVD 32(R0), R2
 	SUBS $64, R2
 	BLT L2
 L1:
@@ -3700,15 +3849,15 @@ L4:
 TEXT copyF32<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
-	MOVD 48(R0), R3
-	MOVD 56(R0), R4
-	MOVD 32(R0), R8
+	MOVD 56(R0), R3
+	MOVD 64(R0), R4
+	MOVD 40(R0), R8
 	SUBS $1, R8
 	BLT L2
 L1:
 	MOVD R1, R5
 	MOVD R2, R6
-	MOVD 24(R0), R7
+	MOVD 32(R0), R7
 	SUBS $32, R7
 	BLT L4
 L3:
@@ -3744,15 +3893,15 @@ L2:
 TEXT packF32<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
-	MOVD 56(R0), R3
-	MOVD 64(R0), R4
-	MOVD 32(R0), R5
+	MOVD 64(R0), R3
+	MOVD 80(R0), R4
+	MOVD 40(R0), R5
 	SUBS $8, R5
 	BLT L2
 L1:
 	MOVD R1, R6
 	MOVD R2, R7
-	MOVD 40(R0), R9
+	MOVD 48(R0), R9
 	SUBS $1, R9
 	BLT L4
 L3:
@@ -3853,7 +4002,7 @@ L2:
 L5:
 	MOVD R1, R6
 	MOVD R2, R7
-	MOVD 40(R0), R9
+	MOVD 48(R0), R9
 	SUBS $1, R9
 	BLT L8
 L7:
@@ -3884,9 +4033,9 @@ L6:
 TEXT transposeF32<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
-	MOVD 48(R0), R3
-	MOVD 56(R0), R4
-	MOVD 32(R0), R11
+	MOVD 56(R0), R3
+	MOVD 64(R0), R4
+	MOVD 40(R0), R11
 	SUBS $4, R11
 	BLT L2
 L1:
@@ -3898,7 +4047,7 @@ L1:
 	MOVD R9, R10
 	ADD R4, R10
 	MOVD R1, R5
-	MOVD 24(R0), R6
+	MOVD 32(R0), R6
 	SUBS $16, R6
 	BLT L4
 L3:
@@ -3944,9 +4093,9 @@ L2:
 TEXT transposeF64<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
-	MOVD 48(R0), R3
-	MOVD 56(R0), R4
-	MOVD 32(R0), R9
+	MOVD 56(R0), R3
+	MOVD 64(R0), R4
+	MOVD 40(R0), R9
 	SUBS $2, R9
 	BLT L2
 L1:
@@ -3954,7 +4103,7 @@ L1:
 	MOVD R7, R8
 	ADD R4, R8
 	MOVD R1, R5
-	MOVD 24(R0), R6
+	MOVD 32(R0), R6
 	SUBS $16, R6
 	BLT L4
 L3:
@@ -3981,10 +4130,10 @@ L2:
 	ADD $2, R9
 	RET
 
-TEXT fromHalfF32<>(SB), NOSPLIT|NOFRAME, $0
+TEXT widenF32<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
-	MOVD 24(R0), R3
+	MOVD 32(R0), R3
 	SUBS $16, R3
 	BLT L2
 L1:
@@ -3999,10 +4148,28 @@ L2:
 	ADD $16, R3
 	RET
 
-TEXT toHalfF32<>(SB), NOSPLIT|NOFRAME, $0
+TEXT widenF64<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
-	MOVD 24(R0), R3
+	MOVD 32(R0), R3
+	SUBS $16, R3
+	BLT L2
+L1:
+	FMOVD 0(R2), F0
+	WORD $0x0e617800 // fcvtl v0, v0
+	FMOVQ F0, 0(R1)
+	ADD $8, R2
+	ADD $16, R1
+	SUBS $16, R3
+	BGE L1
+L2:
+	ADD $16, R3
+	RET
+
+TEXT narrowF32<>(SB), NOSPLIT|NOFRAME, $0
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	MOVD 32(R0), R3
 	SUBS $16, R3
 	BLT L2
 L1:
@@ -4017,11 +4184,29 @@ L2:
 	ADD $16, R3
 	RET
 
+TEXT narrowF64<>(SB), NOSPLIT|NOFRAME, $0
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	MOVD 32(R0), R3
+	SUBS $16, R3
+	BLT L2
+L1:
+	FMOVQ 0(R2), F0
+	WORD $0x0e61681f // fcvtn v31, v0
+	FMOVD F31, 0(R1)
+	ADD $8, R1
+	ADD $16, R2
+	SUBS $16, R3
+	BGE L1
+L2:
+	ADD $16, R3
+	RET
+
 TEXT addF32<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
 	MOVD 16(R0), R3
-	MOVD 24(R0), R4
+	MOVD 32(R0), R4
 	SUBS $32, R4
 	BLT L2
 L1:
@@ -4060,7 +4245,7 @@ TEXT addF64<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
 	MOVD 16(R0), R3
-	MOVD 24(R0), R4
+	MOVD 32(R0), R4
 	SUBS $32, R4
 	BLT L2
 L1:
@@ -4099,7 +4284,7 @@ TEXT subF32<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
 	MOVD 16(R0), R3
-	MOVD 24(R0), R4
+	MOVD 32(R0), R4
 	SUBS $32, R4
 	BLT L2
 L1:
@@ -4138,7 +4323,7 @@ TEXT subF64<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
 	MOVD 16(R0), R3
-	MOVD 24(R0), R4
+	MOVD 32(R0), R4
 	SUBS $32, R4
 	BLT L2
 L1:
@@ -4177,7 +4362,7 @@ TEXT mulF32<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
 	MOVD 16(R0), R3
-	MOVD 24(R0), R4
+	MOVD 32(R0), R4
 	SUBS $32, R4
 	BLT L2
 L1:
@@ -4216,7 +4401,7 @@ TEXT mulF64<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
 	MOVD 16(R0), R3
-	MOVD 24(R0), R4
+	MOVD 32(R0), R4
 	SUBS $32, R4
 	BLT L2
 L1:
@@ -4255,7 +4440,7 @@ TEXT divF32<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
 	MOVD 16(R0), R3
-	MOVD 24(R0), R4
+	MOVD 32(R0), R4
 	SUBS $32, R4
 	BLT L2
 L1:
@@ -4294,7 +4479,7 @@ TEXT divF64<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
 	MOVD 16(R0), R3
-	MOVD 24(R0), R4
+	MOVD 32(R0), R4
 	SUBS $32, R4
 	BLT L2
 L1:
@@ -4333,7 +4518,7 @@ TEXT minimumF32<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
 	MOVD 16(R0), R3
-	MOVD 24(R0), R4
+	MOVD 32(R0), R4
 	SUBS $32, R4
 	BLT L2
 L1:
@@ -4372,7 +4557,7 @@ TEXT minimumF64<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
 	MOVD 16(R0), R3
-	MOVD 24(R0), R4
+	MOVD 32(R0), R4
 	SUBS $32, R4
 	BLT L2
 L1:
@@ -4411,7 +4596,7 @@ TEXT maximumF32<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
 	MOVD 16(R0), R3
-	MOVD 24(R0), R4
+	MOVD 32(R0), R4
 	SUBS $32, R4
 	BLT L2
 L1:
@@ -4450,7 +4635,7 @@ TEXT maximumF64<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
 	MOVD 16(R0), R3
-	MOVD 24(R0), R4
+	MOVD 32(R0), R4
 	SUBS $32, R4
 	BLT L2
 L1:
@@ -4485,10 +4670,232 @@ L4:
 	ADD $16, R4
 	RET
 
+TEXT equalF32<>(SB), NOSPLIT|NOFRAME, $0
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+	MOVD 32(R0), R4
+	SUBS $32, R4
+	BLT L2
+L1:
+	FMOVQ 0(R2), F0
+	FMOVQ 0(R3), F1
+	WORD $0x4e21e400 // fcmeq v0, v0, v1
+	FMOVQ 32(R19), F7
+	VAND V7.B16, V0.B16, V0.B16
+	FMOVQ F0, 0(R1)
+	FMOVQ 16(R2), F0
+	FMOVQ 16(R3), F1
+	WORD $0x4e21e400 // fcmeq v0, v0, v1
+	FMOVQ 32(R19), F7
+	VAND V7.B16, V0.B16, V0.B16
+	FMOVQ F0, 16(R1)
+	ADD $32, R1
+	ADD $32, R2
+	ADD $32, R3
+	SUBS $32, R4
+	BGE L1
+L2:
+	ADD $32, R4
+	SUBS $16, R4
+	BLT L4
+L3:
+	FMOVQ 0(R2), F0
+	FMOVQ 0(R3), F1
+	WORD $0x4e21e400 // fcmeq v0, v0, v1
+	FMOVQ 32(R19), F7
+	VAND V7.B16, V0.B16, V0.B16
+	FMOVQ F0, 0(R1)
+	ADD $16, R1
+	ADD $16, R2
+	ADD $16, R3
+	SUBS $16, R4
+	BGE L3
+L4:
+	ADD $16, R4
+	RET
+
+TEXT notEqualF32<>(SB), NOSPLIT|NOFRAME, $0
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+	MOVD 32(R0), R4
+	SUBS $32, R4
+	BLT L2
+L1:
+	FMOVQ 0(R2), F0
+	FMOVQ 0(R3), F1
+	WORD $0x4e21e400 // fcmeq v0, v0, v1
+	FMOVQ 32(R19), F7
+	VEOR V7.B16, V0.B16, V0.B16
+	FMOVQ 32(R19), F7
+	VAND V7.B16, V0.B16, V0.B16
+	FMOVQ F0, 0(R1)
+	FMOVQ 16(R2), F0
+	FMOVQ 16(R3), F1
+	WORD $0x4e21e400 // fcmeq v0, v0, v1
+	FMOVQ 32(R19), F7
+	VEOR V7.B16, V0.B16, V0.B16
+	FMOVQ 32(R19), F7
+	VAND V7.B16, V0.B16, V0.B16
+	FMOVQ F0, 16(R1)
+	ADD $32, R1
+	ADD $32, R2
+	ADD $32, R3
+	SUBS $32, R4
+	BGE L1
+L2:
+	ADD $32, R4
+	SUBS $16, R4
+	BLT L4
+L3:
+	FMOVQ 0(R2), F0
+	FMOVQ 0(R3), F1
+	WORD $0x4e21e400 // fcmeq v0, v0, v1
+	FMOVQ 32(R19), F7
+	VEOR V7.B16, V0.B16, V0.B16
+	FMOVQ 32(R19), F7
+	VAND V7.B16, V0.B16, V0.B16
+	FMOVQ F0, 0(R1)
+	ADD $16, R1
+	ADD $16, R2
+	ADD $16, R3
+	SUBS $16, R4
+	BGE L3
+L4:
+	ADD $16, R4
+	RET
+
+TEXT lessF32<>(SB), NOSPLIT|NOFRAME, $0
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+	MOVD 32(R0), R4
+	SUBS $32, R4
+	BLT L2
+L1:
+	FMOVQ 0(R2), F0
+	FMOVQ 0(R3), F1
+	WORD $0x6ea0e420 // fcmgt v0, v1, v0
+	FMOVQ 32(R19), F7
+	VAND V7.B16, V0.B16, V0.B16
+	FMOVQ F0, 0(R1)
+	FMOVQ 16(R2), F0
+	FMOVQ 16(R3), F1
+	WORD $0x6ea0e420 // fcmgt v0, v1, v0
+	FMOVQ 32(R19), F7
+	VAND V7.B16, V0.B16, V0.B16
+	FMOVQ F0, 16(R1)
+	ADD $32, R1
+	ADD $32, R2
+	ADD $32, R3
+	SUBS $32, R4
+	BGE L1
+L2:
+	ADD $32, R4
+	SUBS $16, R4
+	BLT L4
+L3:
+	FMOVQ 0(R2), F0
+	FMOVQ 0(R3), F1
+	WORD $0x6ea0e420 // fcmgt v0, v1, v0
+	FMOVQ 32(R19), F7
+	VAND V7.B16, V0.B16, V0.B16
+	FMOVQ F0, 0(R1)
+	ADD $16, R1
+	ADD $16, R2
+	ADD $16, R3
+	SUBS $16, R4
+	BGE L3
+L4:
+	ADD $16, R4
+	RET
+
+TEXT lessEqualF32<>(SB), NOSPLIT|NOFRAME, $0
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+	MOVD 32(R0), R4
+	SUBS $32, R4
+	BLT L2
+L1:
+	FMOVQ 0(R2), F0
+	FMOVQ 0(R3), F1
+	WORD $0x6ea0e425 // fcmgt v5, v1, v0
+	WORD $0x4e21e400 // fcmeq v0, v0, v1
+	VORR V5.B16, V0.B16, V0.B16
+	FMOVQ 32(R19), F7
+	VAND V7.B16, V0.B16, V0.B16
+	FMOVQ F0, 0(R1)
+	FMOVQ 16(R2), F0
+	FMOVQ 16(R3), F1
+	WORD $0x6ea0e425 // fcmgt v5, v1, v0
+	WORD $0x4e21e400 // fcmeq v0, v0, v1
+	VORR V5.B16, V0.B16, V0.B16
+	FMOVQ 32(R19), F7
+	VAND V7.B16, V0.B16, V0.B16
+	FMOVQ F0, 16(R1)
+	ADD $32, R1
+	ADD $32, R2
+	ADD $32, R3
+	SUBS $32, R4
+	BGE L1
+L2:
+	ADD $32, R4
+	SUBS $16, R4
+	BLT L4
+L3:
+	FMOVQ 0(R2), F0
+	FMOVQ 0(R3), F1
+	WORD $0x6ea0e425 // fcmgt v5, v1, v0
+	WORD $0x4e21e400 // fcmeq v0, v0, v1
+	VORR V5.B16, V0.B16, V0.B16
+	FMOVQ 32(R19), F7
+	VAND V7.B16, V0.B16, V0.B16
+	FMOVQ F0, 0(R1)
+	ADD $16, R1
+	ADD $16, R2
+	ADD $16, R3
+	SUBS $16, R4
+	BGE L3
+L4:
+	ADD $16, R4
+	RET
+
+TEXT selectF32<>(SB), NOSPLIT|NOFRAME, $0
+	MOVD 0(R0), R1
+	MOVD 24(R0), R2
+	MOVD 8(R0), R3
+	MOVD 16(R0), R4
+	MOVD 32(R0), R5
+	SUBS $16, R5
+	BLT L2
+L1:
+	FMOVQ 0(R2), F5
+	VUSHR $1, V5.S4, V6.S4
+	VORR V6.B16, V5.B16, V5.B16
+	VMOVI $0, V7.B16
+	WORD $0x4e27e4a5 // fcmeq v5, v5, v7
+	FMOVQ 0(R3), F0
+	FMOVQ 0(R4), F1
+	VORR V5.B16, V5.B16, V31.B16
+	VBSL V0.B16, V1.B16, V31.B16
+	VORR V31.B16, V31.B16, V0.B16
+	FMOVQ F0, 0(R1)
+	ADD $16, R1
+	ADD $16, R2
+	ADD $16, R3
+	ADD $16, R4
+	SUBS $16, R5
+	BGE L1
+L2:
+	ADD $16, R5
+	RET
+
 TEXT negF32<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
-	MOVD 24(R0), R3
+	MOVD 32(R0), R3
 	SUBS $16, R3
 	BLT L2
 L1:
@@ -4507,7 +4914,7 @@ L2:
 TEXT negF64<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
-	MOVD 24(R0), R3
+	MOVD 32(R0), R3
 	SUBS $16, R3
 	BLT L2
 L1:
@@ -4526,26 +4933,7 @@ L2:
 TEXT absF32<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
-	MOVD 24(R0), R3
-	SUBS $16, R3
-	BLT L2
-L1:
-	FMOVQ 0(R2), F0
-	FMOVQ 32(R19), F7
-	VAND V7.B16, V0.B16, V0.B16
-	FMOVQ F0, 0(R1)
-	ADD $16, R1
-	ADD $16, R2
-	SUBS $16, R3
-	BGE L1
-L2:
-	ADD $16, R3
-	RET
-
-TEXT absF64<>(SB), NOSPLIT|NOFRAME, $0
-	MOVD 0(R0), R1
-	MOVD 8(R0), R2
-	MOVD 24(R0), R3
+	MOVD 32(R0), R3
 	SUBS $16, R3
 	BLT L2
 L1:
@@ -4561,10 +4949,29 @@ L2:
 	ADD $16, R3
 	RET
 
+TEXT absF64<>(SB), NOSPLIT|NOFRAME, $0
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	MOVD 32(R0), R3
+	SUBS $16, R3
+	BLT L2
+L1:
+	FMOVQ 0(R2), F0
+	FMOVQ 64(R19), F7
+	VAND V7.B16, V0.B16, V0.B16
+	FMOVQ F0, 0(R1)
+	ADD $16, R1
+	ADD $16, R2
+	SUBS $16, R3
+	BGE L1
+L2:
+	ADD $16, R3
+	RET
+
 TEXT sqrtF32<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
-	MOVD 24(R0), R3
+	MOVD 32(R0), R3
 	SUBS $16, R3
 	BLT L2
 L1:
@@ -4582,7 +4989,7 @@ L2:
 TEXT sqrtF64<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
-	MOVD 24(R0), R3
+	MOVD 32(R0), R3
 	SUBS $16, R3
 	BLT L2
 L1:
@@ -4600,57 +5007,57 @@ L2:
 TEXT expF32<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
-	MOVD 24(R0), R3
+	MOVD 32(R0), R3
 	SUBS $16, R3
 	BLT L2
 L1:
 	FMOVQ 0(R2), F0
-	FMOVQ 32(R19), F7
+	FMOVQ 48(R19), F7
 	VAND V7.B16, V0.B16, V5.B16
-	FMOVQ 64(R19), F7
+	FMOVQ 80(R19), F7
 	WORD $0x6ea7e4a5 // fcmgt v5, v5, v7
 	FMOVQ 0(R19), F7
 	VAND V7.B16, V0.B16, V3.B16
-	FMOVQ 64(R19), F7
+	FMOVQ 80(R19), F7
 	VORR V7.B16, V3.B16, V3.B16
 	VORR V5.B16, V5.B16, V31.B16
 	VBSL V0.B16, V3.B16, V31.B16
 	VORR V31.B16, V31.B16, V0.B16
-	FMOVQ 80(R19), F2
-	FMOVQ 96(R19), F7
-	WORD $0x4e27cc02 // fmla v2, v0, v7
-	FMOVQ 80(R19), F7
-	WORD $0x4ea7d442 // fsub v2, v2, v7
+	FMOVQ 96(R19), F2
 	FMOVQ 112(R19), F7
-	WORD $0x4e27cc40 // fmla v0, v2, v7
+	WORD $0x4e27cc02 // fmla v2, v0, v7
+	FMOVQ 96(R19), F7
+	WORD $0x4ea7d442 // fsub v2, v2, v7
 	FMOVQ 128(R19), F7
 	WORD $0x4e27cc40 // fmla v0, v2, v7
-	FMOVQ 144(R19), F5
-	FMOVQ 160(R19), F4
+	FMOVQ 144(R19), F7
+	WORD $0x4e27cc40 // fmla v0, v2, v7
+	FMOVQ 160(R19), F5
+	FMOVQ 176(R19), F4
 	WORD $0x4e20cca4 // fmla v4, v5, v0
-	FMOVQ 176(R19), F5
+	FMOVQ 192(R19), F5
 	WORD $0x4e20cc85 // fmla v5, v4, v0
-	FMOVQ 192(R19), F4
+	FMOVQ 208(R19), F4
 	WORD $0x4e20cca4 // fmla v4, v5, v0
-	FMOVQ 208(R19), F5
+	FMOVQ 224(R19), F5
 	WORD $0x4e20cc85 // fmla v5, v4, v0
-	FMOVQ 224(R19), F4
+	FMOVQ 240(R19), F4
 	WORD $0x4e20cca4 // fmla v4, v5, v0
 	WORD $0x6e20dc03 // fmul v3, v0, v0
 	WORD $0x4e24cc60 // fmla v0, v3, v4
-	FMOVQ 240(R19), F7
+	FMOVQ 256(R19), F7
 	WORD $0x4e27d400 // fadd v0, v0, v7
-	FMOVQ 80(R19), F5
-	FMOVQ 224(R19), F7
+	FMOVQ 96(R19), F5
+	FMOVQ 240(R19), F7
 	WORD $0x4e27cc45 // fmla v5, v2, v7
-	FMOVQ 80(R19), F7
+	FMOVQ 96(R19), F7
 	WORD $0x4ea7d4a5 // fsub v5, v5, v7
 	WORD $0x4ea5d442 // fsub v2, v2, v5
-	FMOVQ 256(R19), F7
+	FMOVQ 272(R19), F7
 	WORD $0x4e27d4a5 // fadd v5, v5, v7
 	VSHL $23, V5.S4, V5.S4
 	WORD $0x6e25dc00 // fmul v0, v0, v5
-	FMOVQ 256(R19), F7
+	FMOVQ 272(R19), F7
 	WORD $0x4e27d442 // fadd v2, v2, v7
 	VSHL $23, V2.S4, V2.S4
 	WORD $0x6e22dc00 // fmul v0, v0, v2
@@ -4666,69 +5073,69 @@ L2:
 TEXT expF64<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
-	MOVD 24(R0), R3
+	MOVD 32(R0), R3
 	SUBS $16, R3
 	BLT L2
 L1:
 	FMOVQ 0(R2), F0
-	FMOVQ 48(R19), F7
+	FMOVQ 64(R19), F7
 	VAND V7.B16, V0.B16, V5.B16
-	FMOVQ 272(R19), F7
+	FMOVQ 288(R19), F7
 	WORD $0x6ee7e4a5 // fcmgt v5, v5, v7
 	FMOVQ 16(R19), F7
 	VAND V7.B16, V0.B16, V3.B16
-	FMOVQ 272(R19), F7
+	FMOVQ 288(R19), F7
 	VORR V7.B16, V3.B16, V3.B16
 	VORR V5.B16, V5.B16, V31.B16
 	VBSL V0.B16, V3.B16, V31.B16
 	VORR V31.B16, V31.B16, V0.B16
-	FMOVQ 288(R19), F2
-	FMOVQ 304(R19), F7
-	WORD $0x4e67cc02 // fmla v2, v0, v7
-	FMOVQ 288(R19), F7
-	WORD $0x4ee7d442 // fsub v2, v2, v7
+	FMOVQ 304(R19), F2
 	FMOVQ 320(R19), F7
-	WORD $0x4e67cc40 // fmla v0, v2, v7
+	WORD $0x4e67cc02 // fmla v2, v0, v7
+	FMOVQ 304(R19), F7
+	WORD $0x4ee7d442 // fsub v2, v2, v7
 	FMOVQ 336(R19), F7
 	WORD $0x4e67cc40 // fmla v0, v2, v7
-	FMOVQ 352(R19), F5
-	FMOVQ 368(R19), F4
+	FMOVQ 352(R19), F7
+	WORD $0x4e67cc40 // fmla v0, v2, v7
+	FMOVQ 368(R19), F5
+	FMOVQ 384(R19), F4
 	WORD $0x4e60cca4 // fmla v4, v5, v0
-	FMOVQ 384(R19), F5
+	FMOVQ 400(R19), F5
 	WORD $0x4e60cc85 // fmla v5, v4, v0
-	FMOVQ 400(R19), F4
+	FMOVQ 416(R19), F4
 	WORD $0x4e60cca4 // fmla v4, v5, v0
-	FMOVQ 416(R19), F5
+	FMOVQ 432(R19), F5
 	WORD $0x4e60cc85 // fmla v5, v4, v0
-	FMOVQ 432(R19), F4
+	FMOVQ 448(R19), F4
 	WORD $0x4e60cca4 // fmla v4, v5, v0
-	FMOVQ 448(R19), F5
+	FMOVQ 464(R19), F5
 	WORD $0x4e60cc85 // fmla v5, v4, v0
-	FMOVQ 464(R19), F4
+	FMOVQ 480(R19), F4
 	WORD $0x4e60cca4 // fmla v4, v5, v0
-	FMOVQ 480(R19), F5
+	FMOVQ 496(R19), F5
 	WORD $0x4e60cc85 // fmla v5, v4, v0
-	FMOVQ 496(R19), F4
+	FMOVQ 512(R19), F4
 	WORD $0x4e60cca4 // fmla v4, v5, v0
-	FMOVQ 512(R19), F5
+	FMOVQ 528(R19), F5
 	WORD $0x4e60cc85 // fmla v5, v4, v0
-	FMOVQ 528(R19), F4
+	FMOVQ 544(R19), F4
 	WORD $0x4e60cca4 // fmla v4, v5, v0
 	WORD $0x6e60dc03 // fmul v3, v0, v0
 	WORD $0x4e64cc60 // fmla v0, v3, v4
-	FMOVQ 544(R19), F7
+	FMOVQ 560(R19), F7
 	WORD $0x4e67d400 // fadd v0, v0, v7
-	FMOVQ 288(R19), F5
-	FMOVQ 528(R19), F7
+	FMOVQ 304(R19), F5
+	FMOVQ 544(R19), F7
 	WORD $0x4e67cc45 // fmla v5, v2, v7
-	FMOVQ 288(R19), F7
+	FMOVQ 304(R19), F7
 	WORD $0x4ee7d4a5 // fsub v5, v5, v7
 	WORD $0x4ee5d442 // fsub v2, v2, v5
-	FMOVQ 560(R19), F7
+	FMOVQ 576(R19), F7
 	WORD $0x4e67d4a5 // fadd v5, v5, v7
 	VSHL $52, V5.D2, V5.D2
 	WORD $0x6e65dc00 // fmul v0, v0, v5
-	FMOVQ 560(R19), F7
+	FMOVQ 576(R19), F7
 	WORD $0x4e67d442 // fadd v2, v2, v7
 	VSHL $52, V2.D2, V2.D2
 	WORD $0x6e62dc00 // fmul v0, v0, v2
@@ -4744,60 +5151,60 @@ L2:
 TEXT logF32<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
-	MOVD 24(R0), R3
+	MOVD 32(R0), R3
 	SUBS $16, R3
 	BLT L2
 L1:
 	FMOVQ 0(R2), F0
-	FMOVQ 576(R19), F7
-	WORD $0x6ea0e4e6 // fcmgt v6, v7, v0
 	FMOVQ 592(R19), F7
+	WORD $0x6ea0e4e6 // fcmgt v6, v7, v0
+	FMOVQ 608(R19), F7
 	WORD $0x6e27dc01 // fmul v1, v0, v7
 	VORR V6.B16, V6.B16, V31.B16
 	VBSL V0.B16, V1.B16, V31.B16
 	VORR V31.B16, V31.B16, V1.B16
-	FMOVQ 608(R19), F7
-	VAND V7.B16, V6.B16, V6.B16
 	FMOVQ 624(R19), F7
+	VAND V7.B16, V6.B16, V6.B16
+	FMOVQ 640(R19), F7
 	VADD V7.S4, V1.S4, V1.S4
 	VUSHR $23, V1.S4, V2.S4
-	FMOVQ 592(R19), F7
+	FMOVQ 608(R19), F7
 	VORR V7.B16, V2.B16, V2.B16
-	FMOVQ 640(R19), F7
+	FMOVQ 656(R19), F7
 	WORD $0x4ea7d442 // fsub v2, v2, v7
 	WORD $0x4ea6d442 // fsub v2, v2, v6
-	FMOVQ 656(R19), F7
-	VAND V7.B16, V1.B16, V1.B16
 	FMOVQ 672(R19), F7
+	VAND V7.B16, V1.B16, V1.B16
+	FMOVQ 688(R19), F7
 	VADD V7.S4, V1.S4, V1.S4
-	FMOVQ 240(R19), F7
+	FMOVQ 256(R19), F7
 	WORD $0x4e27d425 // fadd v5, v1, v7
 	WORD $0x4ea7d421 // fsub v1, v1, v7
 	WORD $0x6e25fc21 // fdiv v1, v1, v5
 	WORD $0x6e21dc23 // fmul v3, v1, v1
-	FMOVQ 688(R19), F5
-	FMOVQ 704(R19), F4
+	FMOVQ 704(R19), F5
+	FMOVQ 720(R19), F4
 	WORD $0x4e23cca4 // fmla v4, v5, v3
-	FMOVQ 720(R19), F5
+	FMOVQ 736(R19), F5
 	WORD $0x4e23cc85 // fmla v5, v4, v3
-	FMOVQ 736(R19), F4
+	FMOVQ 752(R19), F4
 	WORD $0x4e23cca4 // fmla v4, v5, v3
 	WORD $0x4e21d421 // fadd v1, v1, v1
 	WORD $0x6e21dc63 // fmul v3, v3, v1
 	WORD $0x4e24cc61 // fmla v1, v3, v4
-	FMOVQ 752(R19), F7
-	WORD $0x4e27cc41 // fmla v1, v2, v7
 	FMOVQ 768(R19), F7
+	WORD $0x4e27cc41 // fmla v1, v2, v7
+	FMOVQ 784(R19), F7
 	WORD $0x4e27cc41 // fmla v1, v2, v7
 	VMOVI $0, V7.B16
 	WORD $0x6ea0e4e5 // fcmgt v5, v7, v0
 	WORD $0x6ea7e406 // fcmgt v6, v0, v7
-	FMOVQ 784(R19), F7
+	FMOVQ 800(R19), F7
 	VORR V7.B16, V5.B16, V5.B16
 	VORR V6.B16, V6.B16, V31.B16
 	VBSL V5.B16, V1.B16, V31.B16
 	VORR V31.B16, V31.B16, V1.B16
-	FMOVQ 800(R19), F7
+	FMOVQ 816(R19), F7
 	WORD $0x6ea0e4e6 // fcmgt v6, v7, v0
 	VORR V6.B16, V6.B16, V31.B16
 	VBSL V0.B16, V1.B16, V31.B16
@@ -4814,72 +5221,72 @@ L2:
 TEXT logF64<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
-	MOVD 24(R0), R3
+	MOVD 32(R0), R3
 	SUBS $16, R3
 	BLT L2
 L1:
 	FMOVQ 0(R2), F0
-	FMOVQ 816(R19), F7
-	WORD $0x6ee0e4e6 // fcmgt v6, v7, v0
 	FMOVQ 832(R19), F7
+	WORD $0x6ee0e4e6 // fcmgt v6, v7, v0
+	FMOVQ 848(R19), F7
 	WORD $0x6e67dc01 // fmul v1, v0, v7
 	VORR V6.B16, V6.B16, V31.B16
 	VBSL V0.B16, V1.B16, V31.B16
 	VORR V31.B16, V31.B16, V1.B16
-	FMOVQ 848(R19), F7
-	VAND V7.B16, V6.B16, V6.B16
 	FMOVQ 864(R19), F7
+	VAND V7.B16, V6.B16, V6.B16
+	FMOVQ 880(R19), F7
 	VADD V7.D2, V1.D2, V1.D2
 	VUSHR $52, V1.D2, V2.D2
-	FMOVQ 832(R19), F7
+	FMOVQ 848(R19), F7
 	VORR V7.B16, V2.B16, V2.B16
-	FMOVQ 880(R19), F7
+	FMOVQ 896(R19), F7
 	WORD $0x4ee7d442 // fsub v2, v2, v7
 	WORD $0x4ee6d442 // fsub v2, v2, v6
-	FMOVQ 896(R19), F7
-	VAND V7.B16, V1.B16, V1.B16
 	FMOVQ 912(R19), F7
+	VAND V7.B16, V1.B16, V1.B16
+	FMOVQ 928(R19), F7
 	VADD V7.D2, V1.D2, V1.D2
-	FMOVQ 544(R19), F7
+	FMOVQ 560(R19), F7
 	WORD $0x4e67d425 // fadd v5, v1, v7
 	WORD $0x4ee7d421 // fsub v1, v1, v7
 	WORD $0x6e65fc21 // fdiv v1, v1, v5
 	WORD $0x6e61dc23 // fmul v3, v1, v1
-	FMOVQ 928(R19), F5
-	FMOVQ 944(R19), F4
+	FMOVQ 944(R19), F5
+	FMOVQ 960(R19), F4
 	WORD $0x4e63cca4 // fmla v4, v5, v3
-	FMOVQ 960(R19), F5
+	FMOVQ 976(R19), F5
 	WORD $0x4e63cc85 // fmla v5, v4, v3
-	FMOVQ 976(R19), F4
+	FMOVQ 992(R19), F4
 	WORD $0x4e63cca4 // fmla v4, v5, v3
-	FMOVQ 992(R19), F5
+	FMOVQ 1008(R19), F5
 	WORD $0x4e63cc85 // fmla v5, v4, v3
-	FMOVQ 1008(R19), F4
+	FMOVQ 1024(R19), F4
 	WORD $0x4e63cca4 // fmla v4, v5, v3
-	FMOVQ 1024(R19), F5
+	FMOVQ 1040(R19), F5
 	WORD $0x4e63cc85 // fmla v5, v4, v3
-	FMOVQ 1040(R19), F4
+	FMOVQ 1056(R19), F4
 	WORD $0x4e63cca4 // fmla v4, v5, v3
-	FMOVQ 1056(R19), F5
+	FMOVQ 1072(R19), F5
 	WORD $0x4e63cc85 // fmla v5, v4, v3
-	FMOVQ 1072(R19), F4
+	FMOVQ 1088(R19), F4
 	WORD $0x4e63cca4 // fmla v4, v5, v3
 	WORD $0x4e61d421 // fadd v1, v1, v1
 	WORD $0x6e61dc63 // fmul v3, v3, v1
 	WORD $0x4e64cc61 // fmla v1, v3, v4
-	FMOVQ 1088(R19), F7
-	WORD $0x4e67cc41 // fmla v1, v2, v7
 	FMOVQ 1104(R19), F7
+	WORD $0x4e67cc41 // fmla v1, v2, v7
+	FMOVQ 1120(R19), F7
 	WORD $0x4e67cc41 // fmla v1, v2, v7
 	VMOVI $0, V7.B16
 	WORD $0x6ee0e4e5 // fcmgt v5, v7, v0
 	WORD $0x6ee7e406 // fcmgt v6, v0, v7
-	FMOVQ 1120(R19), F7
+	FMOVQ 1136(R19), F7
 	VORR V7.B16, V5.B16, V5.B16
 	VORR V6.B16, V6.B16, V31.B16
 	VBSL V5.B16, V1.B16, V31.B16
 	VORR V31.B16, V31.B16, V1.B16
-	FMOVQ 1136(R19), F7
+	FMOVQ 1152(R19), F7
 	WORD $0x6ee0e4e6 // fcmgt v6, v7, v0
 	VORR V6.B16, V6.B16, V31.B16
 	VBSL V0.B16, V1.B16, V31.B16
@@ -4896,7 +5303,7 @@ L2:
 TEXT tanhF32<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
-	MOVD 24(R0), R3
+	MOVD 32(R0), R3
 	SUBS $16, R3
 	BLT L2
 L1:
@@ -4904,38 +5311,38 @@ L1:
 	FMOVQ 0(R19), F7
 	VAND V7.B16, V0.B16, V6.B16
 	VEOR V6.B16, V0.B16, V0.B16
-	FMOVQ 1152(R19), F7
+	FMOVQ 1168(R19), F7
 	WORD $0x4ea7f400 // fmin v0, v0, v7
 	WORD $0x4e20d400 // fadd v0, v0, v0
-	FMOVQ 80(R19), F2
-	FMOVQ 96(R19), F7
-	WORD $0x4e27cc02 // fmla v2, v0, v7
-	FMOVQ 80(R19), F7
-	WORD $0x4ea7d442 // fsub v2, v2, v7
+	FMOVQ 96(R19), F2
 	FMOVQ 112(R19), F7
-	WORD $0x4e27cc40 // fmla v0, v2, v7
+	WORD $0x4e27cc02 // fmla v2, v0, v7
+	FMOVQ 96(R19), F7
+	WORD $0x4ea7d442 // fsub v2, v2, v7
 	FMOVQ 128(R19), F7
 	WORD $0x4e27cc40 // fmla v0, v2, v7
-	FMOVQ 144(R19), F5
-	FMOVQ 160(R19), F4
+	FMOVQ 144(R19), F7
+	WORD $0x4e27cc40 // fmla v0, v2, v7
+	FMOVQ 160(R19), F5
+	FMOVQ 176(R19), F4
 	WORD $0x4e20cca4 // fmla v4, v5, v0
-	FMOVQ 176(R19), F5
+	FMOVQ 192(R19), F5
 	WORD $0x4e20cc85 // fmla v5, v4, v0
-	FMOVQ 192(R19), F4
+	FMOVQ 208(R19), F4
 	WORD $0x4e20cca4 // fmla v4, v5, v0
-	FMOVQ 208(R19), F5
+	FMOVQ 224(R19), F5
 	WORD $0x4e20cc85 // fmla v5, v4, v0
-	FMOVQ 224(R19), F4
+	FMOVQ 240(R19), F4
 	WORD $0x4e20cca4 // fmla v4, v5, v0
 	WORD $0x6e20dc03 // fmul v3, v0, v0
 	WORD $0x4e24cc60 // fmla v0, v3, v4
-	FMOVQ 256(R19), F7
+	FMOVQ 272(R19), F7
 	WORD $0x4e27d442 // fadd v2, v2, v7
 	VSHL $23, V2.S4, V2.S4
-	FMOVQ 240(R19), F7
+	FMOVQ 256(R19), F7
 	WORD $0x4ea7d445 // fsub v5, v2, v7
 	WORD $0x4e20cc45 // fmla v5, v2, v0
-	FMOVQ 1168(R19), F7
+	FMOVQ 1184(R19), F7
 	WORD $0x4e27d4a0 // fadd v0, v5, v7
 	WORD $0x6e20fca0 // fdiv v0, v5, v0
 	VORR V6.B16, V0.B16, V0.B16
@@ -4951,7 +5358,7 @@ L2:
 TEXT tanhF64<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
-	MOVD 24(R0), R3
+	MOVD 32(R0), R3
 	SUBS $16, R3
 	BLT L2
 L1:
@@ -4959,50 +5366,50 @@ L1:
 	FMOVQ 16(R19), F7
 	VAND V7.B16, V0.B16, V6.B16
 	VEOR V6.B16, V0.B16, V0.B16
-	FMOVQ 1184(R19), F7
+	FMOVQ 1200(R19), F7
 	WORD $0x4ee7f400 // fmin v0, v0, v7
 	WORD $0x4e60d400 // fadd v0, v0, v0
-	FMOVQ 288(R19), F2
-	FMOVQ 304(R19), F7
-	WORD $0x4e67cc02 // fmla v2, v0, v7
-	FMOVQ 288(R19), F7
-	WORD $0x4ee7d442 // fsub v2, v2, v7
+	FMOVQ 304(R19), F2
 	FMOVQ 320(R19), F7
-	WORD $0x4e67cc40 // fmla v0, v2, v7
+	WORD $0x4e67cc02 // fmla v2, v0, v7
+	FMOVQ 304(R19), F7
+	WORD $0x4ee7d442 // fsub v2, v2, v7
 	FMOVQ 336(R19), F7
 	WORD $0x4e67cc40 // fmla v0, v2, v7
-	FMOVQ 352(R19), F5
-	FMOVQ 368(R19), F4
+	FMOVQ 352(R19), F7
+	WORD $0x4e67cc40 // fmla v0, v2, v7
+	FMOVQ 368(R19), F5
+	FMOVQ 384(R19), F4
 	WORD $0x4e60cca4 // fmla v4, v5, v0
-	FMOVQ 384(R19), F5
+	FMOVQ 400(R19), F5
 	WORD $0x4e60cc85 // fmla v5, v4, v0
-	FMOVQ 400(R19), F4
+	FMOVQ 416(R19), F4
 	WORD $0x4e60cca4 // fmla v4, v5, v0
-	FMOVQ 416(R19), F5
+	FMOVQ 432(R19), F5
 	WORD $0x4e60cc85 // fmla v5, v4, v0
-	FMOVQ 432(R19), F4
+	FMOVQ 448(R19), F4
 	WORD $0x4e60cca4 // fmla v4, v5, v0
-	FMOVQ 448(R19), F5
+	FMOVQ 464(R19), F5
 	WORD $0x4e60cc85 // fmla v5, v4, v0
-	FMOVQ 464(R19), F4
+	FMOVQ 480(R19), F4
 	WORD $0x4e60cca4 // fmla v4, v5, v0
-	FMOVQ 480(R19), F5
+	FMOVQ 496(R19), F5
 	WORD $0x4e60cc85 // fmla v5, v4, v0
-	FMOVQ 496(R19), F4
+	FMOVQ 512(R19), F4
 	WORD $0x4e60cca4 // fmla v4, v5, v0
-	FMOVQ 512(R19), F5
+	FMOVQ 528(R19), F5
 	WORD $0x4e60cc85 // fmla v5, v4, v0
-	FMOVQ 528(R19), F4
+	FMOVQ 544(R19), F4
 	WORD $0x4e60cca4 // fmla v4, v5, v0
 	WORD $0x6e60dc03 // fmul v3, v0, v0
 	WORD $0x4e64cc60 // fmla v0, v3, v4
-	FMOVQ 560(R19), F7
+	FMOVQ 576(R19), F7
 	WORD $0x4e67d442 // fadd v2, v2, v7
 	VSHL $52, V2.D2, V2.D2
-	FMOVQ 544(R19), F7
+	FMOVQ 560(R19), F7
 	WORD $0x4ee7d445 // fsub v5, v2, v7
 	WORD $0x4e60cc45 // fmla v5, v2, v0
-	FMOVQ 1200(R19), F7
+	FMOVQ 1216(R19), F7
 	WORD $0x4e67d4a0 // fadd v0, v5, v7
 	WORD $0x6e60fca0 // fdiv v0, v5, v0
 	VORR V6.B16, V0.B16, V0.B16
@@ -5018,7 +5425,7 @@ L2:
 TEXT sigmoidF32<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
-	MOVD 24(R0), R3
+	MOVD 32(R0), R3
 	SUBS $16, R3
 	BLT L2
 L1:
@@ -5027,56 +5434,56 @@ L1:
 	WORD $0x6ea0e4e6 // fcmgt v6, v7, v0
 	FMOVQ 0(R19), F7
 	VORR V7.B16, V0.B16, V0.B16
-	FMOVQ 32(R19), F7
+	FMOVQ 48(R19), F7
 	VAND V7.B16, V0.B16, V5.B16
-	FMOVQ 64(R19), F7
+	FMOVQ 80(R19), F7
 	WORD $0x6ea7e4a5 // fcmgt v5, v5, v7
 	FMOVQ 0(R19), F7
 	VAND V7.B16, V0.B16, V3.B16
-	FMOVQ 64(R19), F7
+	FMOVQ 80(R19), F7
 	VORR V7.B16, V3.B16, V3.B16
 	VORR V5.B16, V5.B16, V31.B16
 	VBSL V0.B16, V3.B16, V31.B16
 	VORR V31.B16, V31.B16, V0.B16
-	FMOVQ 80(R19), F2
-	FMOVQ 96(R19), F7
-	WORD $0x4e27cc02 // fmla v2, v0, v7
-	FMOVQ 80(R19), F7
-	WORD $0x4ea7d442 // fsub v2, v2, v7
+	FMOVQ 96(R19), F2
 	FMOVQ 112(R19), F7
-	WORD $0x4e27cc40 // fmla v0, v2, v7
+	WORD $0x4e27cc02 // fmla v2, v0, v7
+	FMOVQ 96(R19), F7
+	WORD $0x4ea7d442 // fsub v2, v2, v7
 	FMOVQ 128(R19), F7
 	WORD $0x4e27cc40 // fmla v0, v2, v7
-	FMOVQ 144(R19), F5
-	FMOVQ 160(R19), F4
+	FMOVQ 144(R19), F7
+	WORD $0x4e27cc40 // fmla v0, v2, v7
+	FMOVQ 160(R19), F5
+	FMOVQ 176(R19), F4
 	WORD $0x4e20cca4 // fmla v4, v5, v0
-	FMOVQ 176(R19), F5
+	FMOVQ 192(R19), F5
 	WORD $0x4e20cc85 // fmla v5, v4, v0
-	FMOVQ 192(R19), F4
+	FMOVQ 208(R19), F4
 	WORD $0x4e20cca4 // fmla v4, v5, v0
-	FMOVQ 208(R19), F5
+	FMOVQ 224(R19), F5
 	WORD $0x4e20cc85 // fmla v5, v4, v0
-	FMOVQ 224(R19), F4
+	FMOVQ 240(R19), F4
 	WORD $0x4e20cca4 // fmla v4, v5, v0
 	WORD $0x6e20dc03 // fmul v3, v0, v0
 	WORD $0x4e24cc60 // fmla v0, v3, v4
-	FMOVQ 240(R19), F7
+	FMOVQ 256(R19), F7
 	WORD $0x4e27d400 // fadd v0, v0, v7
-	FMOVQ 80(R19), F5
-	FMOVQ 224(R19), F7
+	FMOVQ 96(R19), F5
+	FMOVQ 240(R19), F7
 	WORD $0x4e27cc45 // fmla v5, v2, v7
-	FMOVQ 80(R19), F7
+	FMOVQ 96(R19), F7
 	WORD $0x4ea7d4a5 // fsub v5, v5, v7
 	WORD $0x4ea5d442 // fsub v2, v2, v5
-	FMOVQ 256(R19), F7
+	FMOVQ 272(R19), F7
 	WORD $0x4e27d4a5 // fadd v5, v5, v7
 	VSHL $23, V5.S4, V5.S4
 	WORD $0x6e25dc00 // fmul v0, v0, v5
-	FMOVQ 256(R19), F7
+	FMOVQ 272(R19), F7
 	WORD $0x4e27d442 // fadd v2, v2, v7
 	VSHL $23, V2.S4, V2.S4
 	WORD $0x6e22dc00 // fmul v0, v0, v2
-	FMOVQ 240(R19), F7
+	FMOVQ 256(R19), F7
 	WORD $0x4e27d405 // fadd v5, v0, v7
 	VORR V6.B16, V6.B16, V31.B16
 	VBSL V7.B16, V0.B16, V31.B16
@@ -5094,7 +5501,7 @@ L2:
 TEXT sigmoidF64<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
-	MOVD 24(R0), R3
+	MOVD 32(R0), R3
 	SUBS $16, R3
 	BLT L2
 L1:
@@ -5103,68 +5510,68 @@ L1:
 	WORD $0x6ee0e4e6 // fcmgt v6, v7, v0
 	FMOVQ 16(R19), F7
 	VORR V7.B16, V0.B16, V0.B16
-	FMOVQ 48(R19), F7
+	FMOVQ 64(R19), F7
 	VAND V7.B16, V0.B16, V5.B16
-	FMOVQ 272(R19), F7
+	FMOVQ 288(R19), F7
 	WORD $0x6ee7e4a5 // fcmgt v5, v5, v7
 	FMOVQ 16(R19), F7
 	VAND V7.B16, V0.B16, V3.B16
-	FMOVQ 272(R19), F7
+	FMOVQ 288(R19), F7
 	VORR V7.B16, V3.B16, V3.B16
 	VORR V5.B16, V5.B16, V31.B16
 	VBSL V0.B16, V3.B16, V31.B16
 	VORR V31.B16, V31.B16, V0.B16
-	FMOVQ 288(R19), F2
-	FMOVQ 304(R19), F7
-	WORD $0x4e67cc02 // fmla v2, v0, v7
-	FMOVQ 288(R19), F7
-	WORD $0x4ee7d442 // fsub v2, v2, v7
+	FMOVQ 304(R19), F2
 	FMOVQ 320(R19), F7
-	WORD $0x4e67cc40 // fmla v0, v2, v7
+	WORD $0x4e67cc02 // fmla v2, v0, v7
+	FMOVQ 304(R19), F7
+	WORD $0x4ee7d442 // fsub v2, v2, v7
 	FMOVQ 336(R19), F7
 	WORD $0x4e67cc40 // fmla v0, v2, v7
-	FMOVQ 352(R19), F5
-	FMOVQ 368(R19), F4
+	FMOVQ 352(R19), F7
+	WORD $0x4e67cc40 // fmla v0, v2, v7
+	FMOVQ 368(R19), F5
+	FMOVQ 384(R19), F4
 	WORD $0x4e60cca4 // fmla v4, v5, v0
-	FMOVQ 384(R19), F5
+	FMOVQ 400(R19), F5
 	WORD $0x4e60cc85 // fmla v5, v4, v0
-	FMOVQ 400(R19), F4
+	FMOVQ 416(R19), F4
 	WORD $0x4e60cca4 // fmla v4, v5, v0
-	FMOVQ 416(R19), F5
+	FMOVQ 432(R19), F5
 	WORD $0x4e60cc85 // fmla v5, v4, v0
-	FMOVQ 432(R19), F4
+	FMOVQ 448(R19), F4
 	WORD $0x4e60cca4 // fmla v4, v5, v0
-	FMOVQ 448(R19), F5
+	FMOVQ 464(R19), F5
 	WORD $0x4e60cc85 // fmla v5, v4, v0
-	FMOVQ 464(R19), F4
+	FMOVQ 480(R19), F4
 	WORD $0x4e60cca4 // fmla v4, v5, v0
-	FMOVQ 480(R19), F5
+	FMOVQ 496(R19), F5
 	WORD $0x4e60cc85 // fmla v5, v4, v0
-	FMOVQ 496(R19), F4
+	FMOVQ 512(R19), F4
 	WORD $0x4e60cca4 // fmla v4, v5, v0
-	FMOVQ 512(R19), F5
+	FMOVQ 528(R19), F5
 	WORD $0x4e60cc85 // fmla v5, v4, v0
-	FMOVQ 528(R19), F4
+	FMOVQ 544(R19), F4
 	WORD $0x4e60cca4 // fmla v4, v5, v0
 	WORD $0x6e60dc03 // fmul v3, v0, v0
 	WORD $0x4e64cc60 // fmla v0, v3, v4
-	FMOVQ 544(R19), F7
+	FMOVQ 560(R19), F7
 	WORD $0x4e67d400 // fadd v0, v0, v7
-	FMOVQ 288(R19), F5
-	FMOVQ 528(R19), F7
+	FMOVQ 304(R19), F5
+	FMOVQ 544(R19), F7
 	WORD $0x4e67cc45 // fmla v5, v2, v7
-	FMOVQ 288(R19), F7
+	FMOVQ 304(R19), F7
 	WORD $0x4ee7d4a5 // fsub v5, v5, v7
 	WORD $0x4ee5d442 // fsub v2, v2, v5
-	FMOVQ 560(R19), F7
+	FMOVQ 576(R19), F7
 	WORD $0x4e67d4a5 // fadd v5, v5, v7
 	VSHL $52, V5.D2, V5.D2
 	WORD $0x6e65dc00 // fmul v0, v0, v5
-	FMOVQ 560(R19), F7
+	FMOVQ 576(R19), F7
 	WORD $0x4e67d442 // fadd v2, v2, v7
 	VSHL $52, V2.D2, V2.D2
 	WORD $0x6e62dc00 // fmul v0, v0, v2
-	FMOVQ 544(R19), F7
+	FMOVQ 560(R19), F7
 	WORD $0x4e67d405 // fadd v5, v0, v7
 	VORR V6.B16, V6.B16, V31.B16
 	VBSL V7.B16, V0.B16, V31.B16
@@ -5182,24 +5589,22 @@ L2:
 TEXT sinF32<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
-	MOVD 24(R0), R3
+	MOVD 32(R0), R3
 	SUBS $16, R3
 	BLT L2
 L1:
 	FMOVQ 0(R2), F0
-	FMOVQ 32(R19), F7
+	FMOVQ 48(R19), F7
 	VAND V7.B16, V0.B16, V1.B16
-	FMOVQ 1216(R19), F7
+	FMOVQ 1232(R19), F7
 	WORD $0x6e27dc22 // fmul v2, v1, v7
-	FMOVQ 80(R19), F7
+	FMOVQ 96(R19), F7
 	WORD $0x4e27d442 // fadd v2, v2, v7
 	VSHL $31, V2.S4, V6.S4
 	WORD $0x4ea7d442 // fsub v2, v2, v7
 	WORD $0x4e22d442 // fadd v2, v2, v2
 	VEOR V1.B16, V0.B16, V5.B16
 	VEOR V5.B16, V6.B16, V6.B16
-	FMOVQ 1232(R19), F7
-	WORD $0x4e27cc41 // fmla v1, v2, v7
 	FMOVQ 1248(R19), F7
 	WORD $0x4e27cc41 // fmla v1, v2, v7
 	FMOVQ 1264(R19), F7
@@ -5208,17 +5613,19 @@ L1:
 	WORD $0x4e27cc41 // fmla v1, v2, v7
 	FMOVQ 1296(R19), F7
 	WORD $0x4e27cc41 // fmla v1, v2, v7
+	FMOVQ 1312(R19), F7
+	WORD $0x4e27cc41 // fmla v1, v2, v7
 	WORD $0x6e21dc23 // fmul v3, v1, v1
-	FMOVQ 1312(R19), F5
-	FMOVQ 1328(R19), F4
+	FMOVQ 1328(R19), F5
+	FMOVQ 1344(R19), F4
 	WORD $0x4e23cca4 // fmla v4, v5, v3
-	FMOVQ 1344(R19), F5
-	WORD $0x4e23cc85 // fmla v5, v4, v3
-	FMOVQ 1360(R19), F4
-	WORD $0x4e23cca4 // fmla v4, v5, v3
-	FMOVQ 176(R19), F5
+	FMOVQ 1360(R19), F5
 	WORD $0x4e23cc85 // fmla v5, v4, v3
 	FMOVQ 1376(R19), F4
+	WORD $0x4e23cca4 // fmla v4, v5, v3
+	FMOVQ 192(R19), F5
+	WORD $0x4e23cc85 // fmla v5, v4, v3
+	FMOVQ 1392(R19), F4
 	WORD $0x4e23cca4 // fmla v4, v5, v3
 	WORD $0x6e21dc63 // fmul v3, v3, v1
 	WORD $0x4e24cc61 // fmla v1, v3, v4
@@ -5226,15 +5633,15 @@ L1:
 	VAND V7.B16, V1.B16, V5.B16
 	VEOR V5.B16, V6.B16, V6.B16
 	VEOR V5.B16, V1.B16, V1.B16
-	FMOVQ 240(R19), F7
+	FMOVQ 256(R19), F7
 	WORD $0x6ea1e4e5 // fcmgt v5, v7, v1
 	VORR V5.B16, V5.B16, V31.B16
 	VBSL V7.B16, V1.B16, V31.B16
 	VORR V31.B16, V31.B16, V1.B16
 	VEOR V6.B16, V1.B16, V1.B16
-	FMOVQ 32(R19), F7
+	FMOVQ 48(R19), F7
 	VAND V7.B16, V0.B16, V5.B16
-	FMOVQ 1392(R19), F7
+	FMOVQ 1408(R19), F7
 	WORD $0x6ea5e4e5 // fcmgt v5, v7, v5
 	VORR V5.B16, V5.B16, V31.B16
 	VBSL V0.B16, V1.B16, V31.B16
@@ -5251,49 +5658,49 @@ L2:
 TEXT sinF64<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
-	MOVD 24(R0), R3
+	MOVD 32(R0), R3
 	SUBS $16, R3
 	BLT L2
 L1:
 	FMOVQ 0(R2), F0
-	FMOVQ 48(R19), F7
+	FMOVQ 64(R19), F7
 	VAND V7.B16, V0.B16, V1.B16
-	FMOVQ 1408(R19), F7
+	FMOVQ 1424(R19), F7
 	WORD $0x6e67dc22 // fmul v2, v1, v7
-	FMOVQ 288(R19), F7
+	FMOVQ 304(R19), F7
 	WORD $0x4e67d442 // fadd v2, v2, v7
 	VSHL $63, V2.D2, V6.D2
 	WORD $0x4ee7d442 // fsub v2, v2, v7
 	WORD $0x4e62d442 // fadd v2, v2, v2
 	VEOR V1.B16, V0.B16, V5.B16
 	VEOR V5.B16, V6.B16, V6.B16
-	FMOVQ 1424(R19), F7
-	WORD $0x4e67cc41 // fmla v1, v2, v7
 	FMOVQ 1440(R19), F7
 	WORD $0x4e67cc41 // fmla v1, v2, v7
 	FMOVQ 1456(R19), F7
 	WORD $0x4e67cc41 // fmla v1, v2, v7
 	FMOVQ 1472(R19), F7
 	WORD $0x4e67cc41 // fmla v1, v2, v7
+	FMOVQ 1488(R19), F7
+	WORD $0x4e67cc41 // fmla v1, v2, v7
 	WORD $0x6e61dc23 // fmul v3, v1, v1
-	FMOVQ 1488(R19), F5
-	FMOVQ 1504(R19), F4
+	FMOVQ 1504(R19), F5
+	FMOVQ 1520(R19), F4
 	WORD $0x4e63cca4 // fmla v4, v5, v3
-	FMOVQ 1520(R19), F5
-	WORD $0x4e63cc85 // fmla v5, v4, v3
-	FMOVQ 1536(R19), F4
-	WORD $0x4e63cca4 // fmla v4, v5, v3
-	FMOVQ 352(R19), F5
+	FMOVQ 1536(R19), F5
 	WORD $0x4e63cc85 // fmla v5, v4, v3
 	FMOVQ 1552(R19), F4
 	WORD $0x4e63cca4 // fmla v4, v5, v3
-	FMOVQ 416(R19), F5
+	FMOVQ 368(R19), F5
 	WORD $0x4e63cc85 // fmla v5, v4, v3
 	FMOVQ 1568(R19), F4
 	WORD $0x4e63cca4 // fmla v4, v5, v3
-	FMOVQ 480(R19), F5
+	FMOVQ 432(R19), F5
 	WORD $0x4e63cc85 // fmla v5, v4, v3
 	FMOVQ 1584(R19), F4
+	WORD $0x4e63cca4 // fmla v4, v5, v3
+	FMOVQ 496(R19), F5
+	WORD $0x4e63cc85 // fmla v5, v4, v3
+	FMOVQ 1600(R19), F4
 	WORD $0x4e63cca4 // fmla v4, v5, v3
 	WORD $0x6e61dc63 // fmul v3, v3, v1
 	WORD $0x4e64cc61 // fmla v1, v3, v4
@@ -5301,15 +5708,15 @@ L1:
 	VAND V7.B16, V1.B16, V5.B16
 	VEOR V5.B16, V6.B16, V6.B16
 	VEOR V5.B16, V1.B16, V1.B16
-	FMOVQ 544(R19), F7
+	FMOVQ 560(R19), F7
 	WORD $0x6ee1e4e5 // fcmgt v5, v7, v1
 	VORR V5.B16, V5.B16, V31.B16
 	VBSL V7.B16, V1.B16, V31.B16
 	VORR V31.B16, V31.B16, V1.B16
 	VEOR V6.B16, V1.B16, V1.B16
-	FMOVQ 48(R19), F7
+	FMOVQ 64(R19), F7
 	VAND V7.B16, V0.B16, V5.B16
-	FMOVQ 1600(R19), F7
+	FMOVQ 1616(R19), F7
 	WORD $0x6ee5e4e5 // fcmgt v5, v7, v5
 	VORR V5.B16, V5.B16, V31.B16
 	VBSL V0.B16, V1.B16, V31.B16
@@ -5326,26 +5733,24 @@ L2:
 TEXT cosF32<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
-	MOVD 24(R0), R3
+	MOVD 32(R0), R3
 	SUBS $16, R3
 	BLT L2
 L1:
 	FMOVQ 0(R2), F0
-	FMOVQ 32(R19), F7
+	FMOVQ 48(R19), F7
 	VAND V7.B16, V0.B16, V1.B16
-	FMOVQ 1216(R19), F7
+	FMOVQ 1232(R19), F7
 	WORD $0x6e27dc22 // fmul v2, v1, v7
-	FMOVQ 224(R19), F7
+	FMOVQ 240(R19), F7
 	WORD $0x4e27d442 // fadd v2, v2, v7
-	FMOVQ 80(R19), F7
+	FMOVQ 96(R19), F7
 	WORD $0x4e27d442 // fadd v2, v2, v7
 	VSHL $31, V2.S4, V6.S4
 	WORD $0x4ea7d442 // fsub v2, v2, v7
 	WORD $0x4e22d442 // fadd v2, v2, v2
-	FMOVQ 240(R19), F7
+	FMOVQ 256(R19), F7
 	WORD $0x4ea7d442 // fsub v2, v2, v7
-	FMOVQ 1232(R19), F7
-	WORD $0x4e27cc41 // fmla v1, v2, v7
 	FMOVQ 1248(R19), F7
 	WORD $0x4e27cc41 // fmla v1, v2, v7
 	FMOVQ 1264(R19), F7
@@ -5354,17 +5759,19 @@ L1:
 	WORD $0x4e27cc41 // fmla v1, v2, v7
 	FMOVQ 1296(R19), F7
 	WORD $0x4e27cc41 // fmla v1, v2, v7
+	FMOVQ 1312(R19), F7
+	WORD $0x4e27cc41 // fmla v1, v2, v7
 	WORD $0x6e21dc23 // fmul v3, v1, v1
-	FMOVQ 1312(R19), F5
-	FMOVQ 1328(R19), F4
+	FMOVQ 1328(R19), F5
+	FMOVQ 1344(R19), F4
 	WORD $0x4e23cca4 // fmla v4, v5, v3
-	FMOVQ 1344(R19), F5
-	WORD $0x4e23cc85 // fmla v5, v4, v3
-	FMOVQ 1360(R19), F4
-	WORD $0x4e23cca4 // fmla v4, v5, v3
-	FMOVQ 176(R19), F5
+	FMOVQ 1360(R19), F5
 	WORD $0x4e23cc85 // fmla v5, v4, v3
 	FMOVQ 1376(R19), F4
+	WORD $0x4e23cca4 // fmla v4, v5, v3
+	FMOVQ 192(R19), F5
+	WORD $0x4e23cc85 // fmla v5, v4, v3
+	FMOVQ 1392(R19), F4
 	WORD $0x4e23cca4 // fmla v4, v5, v3
 	WORD $0x6e21dc63 // fmul v3, v3, v1
 	WORD $0x4e24cc61 // fmla v1, v3, v4
@@ -5372,15 +5779,15 @@ L1:
 	VAND V7.B16, V1.B16, V5.B16
 	VEOR V5.B16, V6.B16, V6.B16
 	VEOR V5.B16, V1.B16, V1.B16
-	FMOVQ 240(R19), F7
+	FMOVQ 256(R19), F7
 	WORD $0x6ea1e4e5 // fcmgt v5, v7, v1
 	VORR V5.B16, V5.B16, V31.B16
 	VBSL V7.B16, V1.B16, V31.B16
 	VORR V31.B16, V31.B16, V1.B16
 	VEOR V6.B16, V1.B16, V1.B16
-	FMOVQ 32(R19), F7
+	FMOVQ 48(R19), F7
 	VAND V7.B16, V0.B16, V5.B16
-	FMOVQ 1392(R19), F7
+	FMOVQ 1408(R19), F7
 	WORD $0x6ea5e4e5 // fcmgt v5, v7, v5
 	VORR V5.B16, V5.B16, V31.B16
 	VBSL V0.B16, V1.B16, V31.B16
@@ -5397,51 +5804,51 @@ L2:
 TEXT cosF64<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
-	MOVD 24(R0), R3
+	MOVD 32(R0), R3
 	SUBS $16, R3
 	BLT L2
 L1:
 	FMOVQ 0(R2), F0
-	FMOVQ 48(R19), F7
+	FMOVQ 64(R19), F7
 	VAND V7.B16, V0.B16, V1.B16
-	FMOVQ 1408(R19), F7
+	FMOVQ 1424(R19), F7
 	WORD $0x6e67dc22 // fmul v2, v1, v7
-	FMOVQ 528(R19), F7
+	FMOVQ 544(R19), F7
 	WORD $0x4e67d442 // fadd v2, v2, v7
-	FMOVQ 288(R19), F7
+	FMOVQ 304(R19), F7
 	WORD $0x4e67d442 // fadd v2, v2, v7
 	VSHL $63, V2.D2, V6.D2
 	WORD $0x4ee7d442 // fsub v2, v2, v7
 	WORD $0x4e62d442 // fadd v2, v2, v2
-	FMOVQ 544(R19), F7
+	FMOVQ 560(R19), F7
 	WORD $0x4ee7d442 // fsub v2, v2, v7
-	FMOVQ 1424(R19), F7
-	WORD $0x4e67cc41 // fmla v1, v2, v7
 	FMOVQ 1440(R19), F7
 	WORD $0x4e67cc41 // fmla v1, v2, v7
 	FMOVQ 1456(R19), F7
 	WORD $0x4e67cc41 // fmla v1, v2, v7
 	FMOVQ 1472(R19), F7
 	WORD $0x4e67cc41 // fmla v1, v2, v7
+	FMOVQ 1488(R19), F7
+	WORD $0x4e67cc41 // fmla v1, v2, v7
 	WORD $0x6e61dc23 // fmul v3, v1, v1
-	FMOVQ 1488(R19), F5
-	FMOVQ 1504(R19), F4
+	FMOVQ 1504(R19), F5
+	FMOVQ 1520(R19), F4
 	WORD $0x4e63cca4 // fmla v4, v5, v3
-	FMOVQ 1520(R19), F5
-	WORD $0x4e63cc85 // fmla v5, v4, v3
-	FMOVQ 1536(R19), F4
-	WORD $0x4e63cca4 // fmla v4, v5, v3
-	FMOVQ 352(R19), F5
+	FMOVQ 1536(R19), F5
 	WORD $0x4e63cc85 // fmla v5, v4, v3
 	FMOVQ 1552(R19), F4
 	WORD $0x4e63cca4 // fmla v4, v5, v3
-	FMOVQ 416(R19), F5
+	FMOVQ 368(R19), F5
 	WORD $0x4e63cc85 // fmla v5, v4, v3
 	FMOVQ 1568(R19), F4
 	WORD $0x4e63cca4 // fmla v4, v5, v3
-	FMOVQ 480(R19), F5
+	FMOVQ 432(R19), F5
 	WORD $0x4e63cc85 // fmla v5, v4, v3
 	FMOVQ 1584(R19), F4
+	WORD $0x4e63cca4 // fmla v4, v5, v3
+	FMOVQ 496(R19), F5
+	WORD $0x4e63cc85 // fmla v5, v4, v3
+	FMOVQ 1600(R19), F4
 	WORD $0x4e63cca4 // fmla v4, v5, v3
 	WORD $0x6e61dc63 // fmul v3, v3, v1
 	WORD $0x4e64cc61 // fmla v1, v3, v4
@@ -5449,15 +5856,15 @@ L1:
 	VAND V7.B16, V1.B16, V5.B16
 	VEOR V5.B16, V6.B16, V6.B16
 	VEOR V5.B16, V1.B16, V1.B16
-	FMOVQ 544(R19), F7
+	FMOVQ 560(R19), F7
 	WORD $0x6ee1e4e5 // fcmgt v5, v7, v1
 	VORR V5.B16, V5.B16, V31.B16
 	VBSL V7.B16, V1.B16, V31.B16
 	VORR V31.B16, V31.B16, V1.B16
 	VEOR V6.B16, V1.B16, V1.B16
-	FMOVQ 48(R19), F7
+	FMOVQ 64(R19), F7
 	VAND V7.B16, V0.B16, V5.B16
-	FMOVQ 1600(R19), F7
+	FMOVQ 1616(R19), F7
 	WORD $0x6ee5e4e5 // fcmgt v5, v7, v5
 	VORR V5.B16, V5.B16, V31.B16
 	VBSL V0.B16, V1.B16, V31.B16

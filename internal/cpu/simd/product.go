@@ -51,7 +51,7 @@ func (k *Kernel) multiplyVectors(b *Block, spare []byte) {
 	checkLines(b.C, b.CStride, b.Rows, rowBytes)
 	checkLines(b.B, panelWidth*b.Depth, (b.Cols+k.Cols-1)/k.Cols, panelWidth*b.Depth)
 
-	p := args{b: pointer(b.B), length: b.Depth * k.size, panels: panels, aStride: b.AStride,
+	p := args{b: pointer(b.B), length: b.Depth * k.size, panels: panels, aStride: b.AStride, aGap: b.AStride - b.Depth*k.size,
 		alpha: scalar(b.Alpha, k.size), beta: scalar(b.Beta, k.size)}
 	if b.Beta != 0 {
 		p.readsDst = 1
@@ -65,7 +65,7 @@ func (k *Kernel) multiplyVectors(b *Block, spare []byte) {
 	for at := start; at < rowBytes; at += width {
 		p.b = pointer(b.B[start*b.Depth+at-start:])
 		if at+width <= rowBytes {
-			k.runRows(&narrowRoutines, &p, b, b.C[at:], b.CStride)
+			k.runRows(&thinRoutines, &p, b, b.C[at:], b.CStride)
 			continue
 		}
 		spare = spare[:b.Rows*width]
@@ -73,15 +73,15 @@ func (k *Kernel) multiplyVectors(b *Block, spare []byte) {
 			clear(spare) // Stray subnormals would slow the arithmetic.
 			CopyLines(spare, width, b.C[at:], b.CStride, b.Rows, rowBytes-at)
 		}
-		k.runRows(&narrowRoutines, &p, b, spare, width)
+		k.runRows(&thinRoutines, &p, b, spare, width)
 		CopyLines(b.C[at:], b.CStride, spare, width, b.Rows, rowBytes-at)
 	}
 }
 
 var (
-	routineRows    = [...]int{6, 4, 2, 1}
-	wideRoutines   = [...]routine{wide6Routine, wide4Routine, wide2Routine, wide1Routine}
-	narrowRoutines = [...]routine{narrow6Routine, narrow4Routine, narrow2Routine, narrow1Routine}
+	routineRows  = [...]int{6, 4, 2, 1}
+	wideRoutines = [...]routine{wide6Routine, wide4Routine, wide2Routine, wide1Routine}
+	thinRoutines = [...]routine{thin6Routine, thin4Routine, thin2Routine, thin1Routine}
 )
 
 // runRows covers the rows of a block with the tallest routines that fit.

@@ -9,11 +9,13 @@ type args struct {
 	dst         unsafe.Pointer
 	a           unsafe.Pointer
 	b           unsafe.Pointer
+	mask        unsafe.Pointer
 	length      int
 	lines       int
 	panels      int
 	dstStride   int
 	aStride     int
+	aGap        int
 	panelStride int
 	alpha       uint64
 	beta        uint64
@@ -27,10 +29,10 @@ const (
 	wide4Routine     routine = 2
 	wide2Routine     routine = 4
 	wide1Routine     routine = 6
-	narrow6Routine   routine = 8
-	narrow4Routine   routine = 10
-	narrow2Routine   routine = 12
-	narrow1Routine   routine = 14
+	thin6Routine     routine = 8
+	thin4Routine     routine = 10
+	thin2Routine     routine = 12
+	thin1Routine     routine = 14
 	axpyRoutine      routine = 16
 	scaleRoutine     routine = 18
 	rotRoutine       routine = 20
@@ -43,24 +45,29 @@ const (
 	copyRoutine      routine = 34
 	packRoutine      routine = 36
 	transposeRoutine routine = 38
-	fromHalfRoutine  routine = 40
-	toHalfRoutine    routine = 42
+	widenRoutine     routine = 40
+	narrowRoutine    routine = 42
 	addRoutine       routine = 44
 	subRoutine       routine = 46
 	mulRoutine       routine = 48
 	divRoutine       routine = 50
 	minimumRoutine   routine = 52
 	maximumRoutine   routine = 54
-	negRoutine       routine = 56
-	absRoutine       routine = 58
-	sqrtRoutine      routine = 60
-	expRoutine       routine = 62
-	logRoutine       routine = 64
-	tanhRoutine      routine = 66
-	sigmoidRoutine   routine = 68
-	sinRoutine       routine = 70
-	cosRoutine       routine = 72
-	routineCount             = 74
+	equalRoutine     routine = 56
+	notEqualRoutine  routine = 58
+	lessRoutine      routine = 60
+	lessEqualRoutine routine = 62
+	selectRoutine    routine = 64
+	negRoutine       routine = 66
+	absRoutine       routine = 68
+	sqrtRoutine      routine = 70
+	expRoutine       routine = 72
+	logRoutine       routine = 74
+	tanhRoutine      routine = 76
+	sigmoidRoutine   routine = 78
+	sinRoutine       routine = 80
+	cosRoutine       routine = 82
+	routineCount             = 84
 )
 
 // shapes gives what the routines were written for, by instruction set.

@@ -92,6 +92,7 @@ func sizeOf[T any]() int {
 
 func pointer[T any](s []T) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(s)) }
 
+//go:nocheckptr
 func view[T any](b []byte) []T { return unsafe.Slice((*T)(pointer(b)), len(b)/sizeOf[T]()) }
 
 // scalar returns v as a routine on elements of that size reads it.

@@ -111,16 +111,51 @@ func TestHalves(t *testing.T) {
 		for h := range halves {
 			halves[h], want[h] = uint16(h), half.ToFloat32(uint16(h))
 		}
-		Widen(wide, halves, 0, 1)
-		equal(t, "Widen", n, wide, want)
+		FromHalves(wide, halves, 0, 1)
+		equal(t, "FromHalves", n, wide, want)
 		even := make([]uint16, n)
 		for h := range n - 1 {
 			wide[h] = -(want[h] + want[h+1]) / 2
 			even[h] = half.FromFloat32(wide[h])
 		}
 		even[n-1] = n - 1
-		Narrow(halves, 0, 1, wide)
-		equal(t, "Narrow", n, halves, even)
+		ToHalves(halves, 0, 1, wide)
+		equal(t, "ToHalves", n, halves, even)
+	})
+}
+
+func TestWidenAndNarrow(t *testing.T) {
+	eachSet(t, func(t *testing.T) {
+		for _, n := range lengths {
+			wide, narrow := make([]float64, n+1), make([]float32, n+1)
+			Widen(wide, integers[float32](n))
+			equal(t, "Widen", n, wide, append(integers[float64](n), 0))
+			Narrow(narrow, wide[:n])
+			equal(t, "Narrow", n, narrow, append(integers[float32](n), 0))
+		}
+	})
+}
+
+func TestComparisonsAndSelect(t *testing.T) {
+	eachSet(t, func(t *testing.T) {
+		xs, ys := specialPairs[float32]()
+		for op, f := range map[driver.Opcode]func(x, y float32) bool{
+			driver.Equal:     func(x, y float32) bool { return x == y },
+			driver.NotEqual:  func(x, y float32) bool { return x != y },
+			driver.Less:      func(x, y float32) bool { return x < y },
+			driver.LessEqual: func(x, y float32) bool { return x <= y },
+		} {
+			got := make([]int32, len(xs))
+			for i := range Apply(op, driver.Float32, bytesOf(got), bytesOf(xs), bytesOf(ys)) / 4 {
+				if got[i] != map[bool]int32{true: 1}[f(xs[i], ys[i])] {
+					t.Errorf("opcode %d of %v and %v is %v", op, xs[i], ys[i], got[i])
+				}
+			}
+		}
+		mask := slices.Repeat([]int32{0, 1, -1, math.MinInt32, 0}, 40)
+		got, yes, no := make([]uint32, 200), slices.Repeat([]uint32{7}, 200), slices.Repeat([]uint32{9}, 200)
+		done := Select(got, mask, yes, no)
+		equal(t, "Select", done, got[:done], slices.Repeat([]uint32{9, 7, 7, 7, 9}, 40)[:done])
 	})
 }
 
@@ -130,14 +165,18 @@ func same(x, y float64) bool {
 
 func TestExactOperations(t *testing.T) { eachSet(t, testExact[float32], testExact[float64]) }
 
-func testExact[T Float](t *testing.T) {
-	var xs, ys []T
+func specialPairs[T Float]() (xs, ys []T) {
 	special := []float64{0, math.Copysign(0, -1), 1, -1, 3, -0.1, 1e-40, 3e38, 7, math.Inf(1), math.Inf(-1), math.NaN()}
 	for _, x := range special {
 		for _, y := range special {
 			xs, ys = append(xs, T(x)), append(ys, T(y))
 		}
 	}
+	return xs, ys
+}
+
+func testExact[T Float](t *testing.T) {
+	xs, ys := specialPairs[T]()
 	for op, f := range map[driver.Opcode]func(x, y T) T{
 		driver.Add:     func(x, y T) T { return x + y },
 		driver.Sub:     func(x, y T) T { return x - y },

@@ -42,9 +42,9 @@ func (m *arm) move(d, s reg)               { m.emit("MOVD R%d, R%d", s, d) }
 func (m *arm) add(d, s reg)                { m.emit("ADD R%d, R%d", s, d) }
 func (m *arm) addConst(d reg, n int)       { m.emit("ADD $%d, R%d", n, d) }
 
-func (m *arm) prefetch(a address) {
+func (m *arm) prefetch(a address, level int) {
 	a.offset &^= 7
-	m.emit("PRFM %s, PLDL1KEEP", m.address(a))
+	m.emit("PRFM %s, PLDL%dKEEP", m.address(a), level)
 }
 
 func (m *arm) loop(counter reg, step int, body func()) {
@@ -90,12 +90,12 @@ func (m *arm) storeSum(a address, s vec) {
 	m.emit("FMOV%s F%d, %s", m.pick("S", "D"), s, m.address(a))
 }
 
-func (m *arm) loadHalves(d vec, a address) {
+func (m *arm) loadNarrow(d vec, a address) {
 	m.emit("FMOVD %s, F%d", m.address(a), d)
 	m.unaryWord("fcvtl", 0x0e217800, d, d)
 }
 
-func (m *arm) storeHalves(a address, s vec) {
+func (m *arm) storeNarrow(a address, s vec) {
 	m.unaryWord("fcvtn", 0x0e216800, armSpare, s)
 	m.emit("FMOVD F%d, %s", armSpare, m.address(a))
 }
@@ -107,6 +107,8 @@ func (m *arm) op(o operation, d, a, b vec) {
 	case addBits, zipLow, zipHigh:
 		op := map[operation]string{addBits: "VADD", zipLow: "VZIP1", zipHigh: "VZIP2"}[o]
 		m.emit("%s V%d.%s, V%d.%[3]s, V%[5]d.%[3]s", op, b, m.lanes(), a, d)
+	case equal:
+		m.word("fcmeq", 0x4e20e400, d, a, b)
 	case less:
 		m.word("fcmgt", 0x6ea0e400, d, b, a)
 	default:

@@ -18,16 +18,26 @@ const (
 )
 
 func elementwiseRoutines() []routine {
-	binary := func(name string, o operation) routine {
-		return routine{name: name, write: func(b *builder) {
+	binaryBy := func(f func(*builder)) func(*builder) {
+		return func(b *builder) {
 			dst, xs, ys := b.arg("dst"), b.arg("a"), b.arg("b")
 			b.sweep(b.arg("length"), 2, func(_, offset int) {
 				b.load(x, at(xs, offset))
 				b.load(y, at(ys, offset))
-				b.op(o, x, x, y)
+				f(b)
 				b.store(at(dst, offset), x)
 			}, dst, xs, ys)
-		}}
+		}
+	}
+	binary := func(name string, o operation) routine {
+		return routine{name: name, write: binaryBy(func(b *builder) { b.op(o, x, x, y) })}
+	}
+	// A comparison gives the integer 0 or 1, which has the size of a float32.
+	comparison := func(name string, mask func(*builder)) routine {
+		return routine{name: name, wanted: onlySingle, write: binaryBy(func(b *builder) {
+			mask(b)
+			b.opBits(and, x, x, 1)
+		})}
 	}
 	unary := func(name string, f func(*builder)) routine {
 		return routine{name: name, write: func(b *builder) {
@@ -42,12 +52,39 @@ func elementwiseRoutines() []routine {
 	return []routine{
 		binary("add", add), binary("sub", sub), binary("mul", mul), binary("div", div),
 		binary("minimum", minimum), binary("maximum", maximum),
+		comparison("equal", func(b *builder) { b.op(equal, x, x, y) }),
+		comparison("notEqual", func(b *builder) {
+			b.op(equal, x, x, y)
+			b.opBits(xor, x, x, 1)
+		}),
+		comparison("less", func(b *builder) { b.op(less, x, x, y) }),
+		comparison("lessEqual", func(b *builder) {
+			b.op(less, work, x, y)
+			b.op(equal, x, x, y)
+			b.op(or, x, x, work)
+		}),
+		{name: "select", write: selectByMask, wanted: onlySingle},
 		unary("neg", func(b *builder) { b.opBits(xor, x, x, b.signBit()) }),
 		unary("abs", func(b *builder) { b.opBits(and, x, x, b.signBit()-1) }),
 		unary("sqrt", func(b *builder) { b.sqrt(x, x) }),
 		unary("exp", exp), unary("log", logarithm), unary("tanh", tanh), unary("sigmoid", sigmoid),
 		unary("sin", func(b *builder) { sine(b, false) }), unary("cos", func(b *builder) { sine(b, true) }),
 	}
+}
+
+// selectByMask takes a where the integer in mask is not 0, and elsewhere b.
+func selectByMask(b *builder) {
+	dst, mask, yes, no := b.arg("dst"), b.arg("mask"), b.arg("a"), b.arg("b")
+	b.sweep(b.arg("length"), 1, func(int, int) {
+		b.load(work, at(mask, 0))
+		b.shift(saved, work, -1) // The sign bit alone would compare as 0.
+		b.op(or, work, work, saved)
+		b.op(equal, work, work, b.number(0))
+		b.load(x, at(yes, 0))
+		b.load(y, at(no, 0))
+		b.choose(x, work, y, x)
+		b.store(at(dst, 0), x)
+	}, dst, mask, yes, no)
 }
 
 // precision describes a floating-point type to the functions below.

@@ -18,7 +18,8 @@ type machine interface {
 	// loop repeats body, taking step off the counter, while that much is left.
 	loop(counter reg, step int, body func())
 	ifNonzero(r reg, body func())
-	prefetch(a address)
+	// prefetch asks for memory to be brought to the first-level cache, or the second.
+	prefetch(a address, level int)
 
 	load(d vec, a address)
 	store(a address, s vec)
@@ -29,9 +30,9 @@ type machine interface {
 	constant(d vec, bits uint64)
 	// storeSum stores the sum of the lanes of s, which it may change.
 	storeSum(a address, s vec)
-	// loadHalves and storeHalves convert between float16 in memory and float32 lanes.
-	loadHalves(d vec, a address)
-	storeHalves(a address, s vec)
+	// loadNarrow and storeNarrow convert between lanes and floats of half their size in memory.
+	loadNarrow(d vec, a address)
+	storeNarrow(a address, s vec)
 
 	op(o operation, d, a, b vec)
 	sqrt(d, a vec)
@@ -53,10 +54,10 @@ type traits struct {
 	// The product kernel keeps rows×vectors sums in registers, and unrolls so many steps.
 	rows, vectors, unroll int
 	indexed               bool // addresses may have an index
-	halves                bool // has loadHalves and storeHalves
+	halves                bool // converts float16
 }
 
-// reg is an integer register, from 0 to 12, or to 15 where addresses have no index.
+// reg is an integer register, from 0 to 12, or to 16 where addresses have no index.
 // Register 0 points to the arguments.
 type reg int
 
@@ -82,7 +83,8 @@ const (
 	div
 	minimum // NaN if either is, and −0 is less than 0
 	maximum
-	less // gives a mask
+	less  // gives a mask
+	equal // gives a mask
 	and
 	or
 	xor
@@ -94,9 +96,9 @@ const (
 
 // fields are those of the one struct that routines take, of 8 bytes each.
 var fields = []struct{ name, goType string }{
-	{"dst", "unsafe.Pointer"}, {"a", "unsafe.Pointer"}, {"b", "unsafe.Pointer"},
+	{"dst", "unsafe.Pointer"}, {"a", "unsafe.Pointer"}, {"b", "unsafe.Pointer"}, {"mask", "unsafe.Pointer"},
 	{"length", "int"}, {"lines", "int"}, {"panels", "int"},
-	{"dstStride", "int"}, {"aStride", "int"}, {"panelStride", "int"},
+	{"dstStride", "int"}, {"aStride", "int"}, {"aGap", "int"}, {"panelStride", "int"},
 	{"alpha", "uint64"}, {"beta", "uint64"}, {"readsDst", "int"}, {"result", "uint64"},
 }
 

@@ -19,6 +19,8 @@ type routine struct {
 	wanted func(t traits, size int) bool
 }
 
+func onlySingle(_ traits, size int) bool { return size == 4 }
+
 func routines() []routine {
 	all := append(productRoutines(), vectorRoutines()...)
 	return append(append(all, movingRoutines()...), elementwiseRoutines()...)
@@ -46,7 +48,8 @@ func files() map[string][]byte {
 	avx2 := traits{name: "avx2", width: 32, rows: 6, vectors: 2, unroll: 4, indexed: true, halves: true}
 	avx512 := traits{name: "avx512", width: 64, rows: 6, vectors: 4, unroll: 2, indexed: true, halves: true}
 	neon := traits{name: "neon", width: 16, rows: 6, vectors: 4, unroll: 2, halves: true}
-	simd128 := traits{name: "simd128", width: 16, rows: 4, vectors: 2, unroll: 2}
+	// V8 does all of a loop's loads first, so unrolling would spill the sums.
+	simd128 := traits{name: "simd128", width: 16, rows: 4, vectors: 2, unroll: 1}
 	return map[string][]byte{
 		"routines.go":    declarations(avx2, avx512, neon, simd128),
 		"avx2_amd64.s":   render(&x86{assembly: assembly{target: avx2}}),

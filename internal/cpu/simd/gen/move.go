@@ -1,15 +1,14 @@
 package main
 
 func movingRoutines() []routine {
-	halves := func(t traits, size int) bool { return t.halves && size == 4 }
-	bytewise := func(_ traits, size int) bool { return size == 4 }
+	convertible := func(t traits, size int) bool { return t.halves || size == 8 }
 	return []routine{
-		{name: "copy", write: copyLines, wanted: bytewise},
-		{name: "pack", write: pack, wanted: bytewise},
+		{name: "copy", write: copyLines, wanted: onlySingle},
+		{name: "pack", write: pack, wanted: onlySingle},
 		// Sixteen rows at once would not fit the ways of the cache.
 		{name: "transpose", write: transpose, wanted: func(t traits, _ int) bool { return t.width <= 32 }},
-		{name: "fromHalf", write: fromHalf, wanted: halves},
-		{name: "toHalf", write: toHalf, wanted: halves},
+		{name: "widen", write: widen, wanted: convertible},
+		{name: "narrow", write: narrow, wanted: convertible},
 	}
 }
 
@@ -92,22 +91,22 @@ func transpose(b *builder) {
 	})
 }
 
-// fromHalf widens a into dst, whose length is given.
-func fromHalf(b *builder) {
+// widen converts a into dst, whose length is given.
+func widen(b *builder) {
 	dst, a := b.arg("dst"), b.arg("a")
 	b.sweep(b.arg("length"), 1, func(int, int) {
-		b.loadHalves(0, at(a, 0))
+		b.loadNarrow(0, at(a, 0))
 		b.store(at(dst, 0), 0)
 		b.advance(b.width/2, a)
 	}, dst)
 }
 
-// toHalf rounds a, whose length is given, into dst.
-func toHalf(b *builder) {
+// narrow rounds a, whose length is given, into dst.
+func narrow(b *builder) {
 	dst, a := b.arg("dst"), b.arg("a")
 	b.sweep(b.arg("length"), 1, func(int, int) {
 		b.load(0, at(a, 0))
-		b.storeHalves(at(dst, 0), 0)
+		b.storeNarrow(at(dst, 0), 0)
 		b.advance(b.width/2, dst)
 	}, a)
 }

@@ -6,15 +6,15 @@ import "fmt"
 // edges: of 4, 2 and 1 rows, and one vector wide.
 func productRoutines() []routine {
 	var all []routine
-	for _, narrow := range []bool{false, true} {
+	for _, thin := range []bool{false, true} {
 		for _, rows := range []int{6, 4, 2, 1} {
 			name := fmt.Sprint("wide", rows)
-			if narrow {
-				name = fmt.Sprint("narrow", rows)
+			if thin {
+				name = fmt.Sprint("thin", rows)
 			}
 			all = append(all, routine{
 				name:   name,
-				write:  func(b *builder) { product(b, rows, narrow) },
+				write:  func(b *builder) { product(b, rows, thin) },
 				wanted: func(t traits, _ int) bool { return rows <= t.rows },
 			})
 		}
@@ -25,13 +25,13 @@ func productRoutines() []routine {
 // product computes dst = alpha·a·b + beta·dst in tiles of so many rows. Each
 // group of rows of a, of the given length, passes all the panels of b, while the
 // sums of a tile stay in registers.
-func product(b *builder, rows int, narrow bool) {
+func product(b *builder, rows int, thin bool) {
 	t := b.traits()
 	vectors, unroll := t.vectors, t.unroll
-	if narrow {
+	if thin {
 		vectors = 1
 	}
-	if narrow || rows < 4 {
+	if thin || rows < 4 {
 		unroll = 1
 	}
 	sum := func(row, v int) vec { return vec(row*vectors + v) }
@@ -42,6 +42,8 @@ func product(b *builder, rows int, narrow bool) {
 	aStride, cStride := b.arg("aStride"), b.arg("dstStride")
 	panel, panelsLeft, c, left := b.newReg(), b.newReg(), b.newReg(), b.newReg()
 	a := b.newLines(rows, aStride)
+	// While a tile reads its rows of a, ahead runs along one of the rows to come.
+	ahead := b.newReg()
 	cRow := a.pointers[0] // The two are never needed together.
 
 	eachRowOfC := func(do func(row int)) {
@@ -72,16 +74,17 @@ func product(b *builder, rows int, narrow bool) {
 					}
 				}
 			}
-			b.advance(count*b.size, a.pointers...)
+			b.prefetch(at(ahead, 0), 2)
+			b.advance(count*b.size, append([]reg{ahead}, a.pointers...)...)
 			b.advance(count*t.vectors*b.width, panel)
 		})
 	}
 	tile := func() {
 		eachRowOfC(func(int) {
 			for offset := 0; offset < vectors*b.width; offset += 64 {
-				b.prefetch(at(cRow, offset))
+				b.prefetch(at(cRow, offset), 1)
 			}
-			b.prefetch(at(cRow, vectors*b.width-1))
+			b.prefetch(at(cRow, vectors*b.width-1), 1)
 		})
 		for s := range fromB {
 			b.constant(s, 0)
@@ -92,6 +95,8 @@ func product(b *builder, rows int, narrow bool) {
 			steps(unroll)
 		}
 		steps(1)
+		b.loadArg(left, "aGap")
+		b.add(ahead, left)
 
 		b.splat(fromA, arg("alpha"))
 		for s := range fromB {
@@ -112,6 +117,8 @@ func product(b *builder, rows int, narrow bool) {
 		b.loadArg(panel, "b")
 		b.loadArg(panelsLeft, "panels")
 		b.move(c, cTop)
+		b.move(ahead, aTop)
+		b.skip(ahead, aStride, rows)
 		b.loop(panelsLeft, 1, tile)
 		b.skip(aTop, aStride, rows)
 		b.skip(cTop, cStride, rows)

@@ -121,7 +121,7 @@ func (m *wasm) addConst(d reg, n int) {
 	m.emit(opAdd, opLocalSet, byte(d))
 }
 
-func (*wasm) prefetch(address) {}
+func (*wasm) prefetch(address, int) {}
 
 func (m *wasm) loop(counter reg, step int, body func()) {
 	m.emit(opBlock, typeNone, opLocalGet, byte(counter))
@@ -181,12 +181,25 @@ func (m *wasm) storeSum(a address, s vec) {
 	m.offset(a)
 }
 
-func (*wasm) loadHalves(vec, address)  { panic("wasm has no half precision") }
-func (*wasm) storeHalves(address, vec) { panic("wasm has no half precision") }
+func (m *wasm) loadNarrow(d vec, a address) {
+	m.loadBy(0, 0x5d, d, a) // load64_zero
+	m.get(d)
+	m.vector(0, 0x5f) // promote_low
+	m.set(d)
+}
+
+func (m *wasm) storeNarrow(a address, s vec) {
+	m.getReg(a.base)
+	m.get(s)
+	m.vector(0, 0x5e) // demote
+	m.vector(0, 0x5b) // store64_lane
+	m.offset(a)
+	m.emit(0)
+}
 
 var wasmOperations = map[operation][2]uint64{
 	add: {0xe4, 0xf0}, sub: {0xe5, 0xf1}, mul: {0xe6, 0xf2}, div: {0xe7, 0xf3},
-	minimum: {0xe8, 0xf4}, maximum: {0xe9, 0xf5}, less: {0x43, 0x49},
+	minimum: {0xe8, 0xf4}, maximum: {0xe9, 0xf5}, less: {0x43, 0x49}, equal: {0x41, 0x47},
 	and: {0x4e, 0x4e}, or: {0x50, 0x50}, xor: {0x51, 0x51}, addBits: {0xae, 0xce},
 	zipLow: {0x0d, 0x0d}, zipHigh: {0x0d, 0x0d}, // shuffle
 }

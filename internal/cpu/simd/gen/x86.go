@@ -46,7 +46,8 @@ func (m *x86) loadArg(d reg, field string) { m.emit("MOVQ %s, %s", m.address(arg
 func (m *x86) move(d, s reg)               { m.emit("MOVQ %s, %s", m.reg(s), m.reg(d)) }
 func (m *x86) add(d, s reg)                { m.emit("ADDQ %s, %s", m.reg(s), m.reg(d)) }
 func (m *x86) addConst(d reg, n int)       { m.emit("ADDQ $%d, %s", n, m.reg(d)) }
-func (m *x86) prefetch(a address)          { m.emit("PREFETCHT0 %s", m.address(a)) }
+
+func (m *x86) prefetch(a address, level int) { m.emit("PREFETCHT%d %s", level-1, m.address(a)) }
 
 func (m *x86) loop(counter reg, step int, body func()) {
 	top, done := m.newLabel(), m.newLabel()
@@ -105,11 +106,25 @@ func (m *x86) storeSum(a address, s vec) {
 	m.emit("VMOV%s X%d, %s", m.pick("SS", "SD"), s, m.address(a))
 }
 
-func (m *x86) loadHalves(d vec, a address)  { m.emit("VCVTPH2PS %s, %s", m.address(a), m.vec(d)) }
-func (m *x86) storeHalves(a address, s vec) { m.emit("VCVTPS2PH $0, %s, %s", m.vec(s), m.address(a)) }
+func (m *x86) loadNarrow(d vec, a address) {
+	m.emit("%s %s, %s", m.pick("VCVTPH2PS", "VCVTPS2PD"), m.address(a), m.vec(d))
+}
+
+func (m *x86) storeNarrow(a address, s vec) {
+	switch {
+	case m.size == 4:
+		m.emit("VCVTPS2PH $0, %s, %s", m.vec(s), m.address(a))
+	case m.is512():
+		m.emit("VCVTPD2PS Z%d, Y%d", s, x86Spare)
+		m.emit("VMOVUPS Y%d, %s", x86Spare, m.address(a))
+	default:
+		m.emit("VCVTPD2PSY Y%d, X%d", s, x86Spare)
+		m.emit("VMOVUPS X%d, %s", x86Spare, m.address(a))
+	}
+}
 
 func (m *x86) op(o operation, d, a, b vec) {
-	const lessThan, unordered = 0x11, 3
+	const equalTo, lessThan, unordered = 0, 0x11, 3
 	switch o {
 	case minimum:
 		// Of a NaN or two zeros, the instruction gives its second argument, so try both orders.
@@ -124,6 +139,8 @@ func (m *x86) op(o operation, d, a, b vec) {
 		m.packed("VOR", d, d, x86Spare2)
 	case less:
 		m.compare(lessThan, d, a, b)
+	case equal:
+		m.compare(equalTo, d, a, b)
 	case addBits:
 		m.emit("VPADD%s %s, %s, %s", m.pick("D", "Q"), m.vec(b), m.vec(a), m.vec(d))
 	default:

@@ -1,0 +1,85 @@
+package cpu
+
+import (
+	"math"
+	"slices"
+
+	"github.com/tilemat/tilemat/internal/cpu/elementary"
+	"github.com/tilemat/tilemat/internal/cpu/simd"
+	"github.com/tilemat/tilemat/internal/driver"
+)
+
+// isFunction reports whether op is an elementary function, whose result is approximate.
+func isFunction(op driver.Opcode) bool {
+	return op >= driver.Exp && op <= driver.Sigmoid || op == driver.Pow
+}
+
+// applyFunction computes an elementary function of float32 or float64.
+func applyFunction(op driver.Opcode, t driver.DType, dst, a, b []byte) {
+	circular := op == driver.Sin || op == driver.Cos
+	switch vectors := simd.Apply(op, t, dst, a, b) > 0; {
+	case vectors && circular && t == driver.Float32:
+		finishCircular(op, cast[float32](dst[:len(a)]))
+	case vectors && circular:
+		finishCircular(op, cast[float64](dst[:len(a)]))
+	case vectors:
+	case t == driver.Float64:
+		applyScalars(op, cast[float64](dst), cast[float64](a), cast[float64](b))
+	default:
+		applyWidened(op, cast[float32](dst), cast[float32](a), cast[float32](b))
+	}
+}
+
+// finishCircular replaces the arguments that the vector routines passed through.
+func finishCircular[T simd.Float](op driver.Opcode, results []T) {
+	for i, x := range results {
+		if x*x > 1 {
+			results[i] = T(elementary.Real(op)(float64(x)))
+		}
+	}
+}
+
+func applyScalars(op driver.Opcode, dst, a, b []float64) {
+	if op == driver.Pow {
+		for i, x := range a {
+			dst[i] = elementary.Pow(x, b[i])
+		}
+		return
+	}
+	f := elementary.Real(op)
+	for i, x := range a {
+		dst[i] = f(x)
+	}
+}
+
+// applyWidened computes a function of float32 in float64, and rounds it.
+func applyWidened(op driver.Opcode, dst, a, b []float32) {
+	if op == driver.Pow && !slices.ContainsFunc(b, func(y float32) bool { return y != 2 }) {
+		apply(driver.Mul, driver.Float32, cast[byte](dst), cast[byte](a), cast[byte](a))
+		return
+	}
+	mem := newArena()
+	defer mem.release()
+	x, y, result := cast[float64](mem.take(8*len(a))), cast[float64](mem.take(8*len(a))), cast[float64](mem.take(8*len(a)))
+	simd.Widen(x, a)
+	if op == driver.Pow {
+		simd.Widen(y, b)
+		roughPow(result, x, y)
+	} else {
+		applyScalars(op, result, x, nil)
+	}
+	simd.Narrow(dst, result)
+}
+
+// roughPow is e^(y·log x), which has digits enough for float32.
+func roughPow(dst, x, y []float64) {
+	d := cast[byte](dst)
+	apply(driver.Log, driver.Float64, d, cast[byte](x), nil)
+	apply(driver.Mul, driver.Float64, d, d, cast[byte](y))
+	apply(driver.Exp, driver.Float64, d, d, nil)
+	for i, power := range dst {
+		if x[i] <= 0 || y[i] == 2 || math.IsNaN(power) {
+			dst[i] = elementary.Pow(x[i], y[i])
+		}
+	}
+}
