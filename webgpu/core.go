@@ -1,7 +1,6 @@
 package webgpu
 
 import (
-	"encoding/binary"
 	"errors"
 
 	"github.com/tilemat/tilemat/internal/driver"
@@ -213,10 +212,11 @@ func (h *hardware) Launch(l *gpu.Launch) error {
 		h.groups[key] = group
 	}
 	offset := (len(h.paramBytes) + paramsAlignment - 1) &^ (paramsAlignment - 1)
-	h.paramBytes = h.paramBytes[:offset+4*len(l.Params)]
-	for i, word := range l.Params {
-		binary.LittleEndian.PutUint32(h.paramBytes[offset+4*i:], word)
+	params := h.paramBytes[:offset]
+	for _, w := range l.Params { // package binary would bring reflect into the wasm download
+		params = append(params, byte(w), byte(w>>8), byte(w>>16), byte(w>>24))
 	}
+	h.paramBytes = params
 	h.dispatches = append(h.dispatches, dispatch{k, group, offset, l.Grid, l.Meter})
 	return nil
 }

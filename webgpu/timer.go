@@ -1,8 +1,6 @@
 package webgpu
 
 import (
-	"encoding/binary"
-
 	"github.com/tilemat/tilemat/internal/driver"
 	"github.com/tilemat/tilemat/internal/gpu"
 )
@@ -47,12 +45,19 @@ func (h *hardware) collectTimes(meters []*driver.Meter, batch gpu.Outcome) gpu.O
 			}
 		}
 		for i := 0; arrived && i < len(meters); i++ {
-			start := binary.LittleEndian.Uint64(ticks[bytesPerPass*i:])
-			end := binary.LittleEndian.Uint64(ticks[bytesPerPass*i+8:])
+			start, end := timestamp(ticks, 2*i), timestamp(ticks, 2*i+1)
 			if end > start { // a GPU may reset its clock
 				meters[i].Nanos.Add(int64(float64(end-start) * h.timer.period))
 			}
 		}
 		return nil
 	}
+}
+
+// timestamp returns the little-endian number at an index of resolved queries.
+func timestamp(resolved []byte, index int) (ticks uint64) {
+	for i, b := range resolved[8*index:][:8] {
+		ticks |= uint64(b) << (8 * i)
+	}
+	return ticks
 }
