@@ -7,7 +7,7 @@
 // An instance serves one request, so that its memory, which wasm can never give
 // back, goes with it. It finds the request in the global tilematIO:
 //
-//	{ operation: "read", bytes, expected, options, respond }
+//	{ operation: "read", bytes, name, options, respond }
 //	{ operation: "write", bytes, type, rows, cols, format, options, respond }
 //
 // and calls respond once, with one of
@@ -64,7 +64,7 @@ func read(request js.Value) (object, error) {
 	if err != nil {
 		return nil, err
 	}
-	expected, _ := matfile.FormatOf(request.Get("expected").String()) // any name may hold text
+	expected, _ := matfile.FormatOf(request.Get("name").String()) // any name may hold text
 	t, err := matfile.Read(context.Background(), readerOf(request.Get("bytes")), expected, o)
 	if err != nil {
 		return nil, err

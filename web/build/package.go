@@ -23,7 +23,10 @@ func (p *project) buildPackage(ctx context.Context, types bool) (tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	if library["tilemat.wasm"], err = p.compileWasm(ctx); err != nil {
+	if library["tilemat.wasm"], err = p.compileWasm(ctx, "./wasm", "tilemat.wasm"); err != nil {
+		return nil, err
+	}
+	if library["tilemat-io.wasm"], err = p.compileWasm(ctx, "./wasm/matio", "tilemat-io.wasm"); err != nil {
 		return nil, err
 	}
 
@@ -55,10 +58,10 @@ func (p *project) goLicence() []byte {
 	return []byte("Go's runtime is copyright The Go Authors, under the BSD licence at https://go.dev/LICENSE\n")
 }
 
-func (p *project) compileWasm(ctx context.Context) ([]byte, error) {
+func (p *project) compileWasm(ctx context.Context, pkg, name string) ([]byte, error) {
 	// Go skips the link when the output that it finds is current.
-	out := p.web(".cache", "tilemat.wasm")
-	cmd := exec.CommandContext(ctx, "go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", out, "./wasm")
+	out := p.web(".cache", name)
+	cmd := exec.CommandContext(ctx, "go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", out, pkg)
 	cmd.Dir = p.root
 	cmd.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
 	if _, err := output(cmd); err != nil {

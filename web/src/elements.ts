@@ -67,6 +67,11 @@ function checkShape(operation: string, rows: number, cols: number): void {
   if (rows < 0 || cols < 0) throw new TilematError("shape", `${operation}: ${rows}×${cols} has a negative dimension`);
 }
 
+/** Views a whole buffer as the array that holds elements of a type. @internal */
+export function dataIn(type: ElementType, buffer: ArrayBuffer): DataOf<ElementType> {
+  return new arrayClasses[type](buffer);
+}
+
 /** Views an array's memory. @internal */
 export function bytesOf(data: ArrayBufferView): Uint8Array {
   return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);

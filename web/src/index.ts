@@ -13,6 +13,7 @@
 export { TilematError, type ErrorCode } from "./errors.js";
 export type { CholeskyFactorization, Factorization, LUFactorization, QRFactorization } from "./factorization.js";
 export type { Linalg } from "./linalg.js";
+export type { FileFormat, IO, ReadOptions, ReadResult, WriteOptions } from "./io.js";
 export { Matrix } from "./matrix.js";
 export { devices, open, type DevicesOptions, type OpenOptions } from "./open.js";
 export type { Resource } from "./resource.js";

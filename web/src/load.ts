@@ -2,10 +2,14 @@ import { install, type Go } from "go:support";
 import { TilematError, messageOf } from "./errors.js";
 import type { WasmSource } from "./types.js";
 
-/** Fetches or reads the wasm file and compiles it. @internal */
-export async function compile(source?: WasmSource): Promise<WebAssembly.Module> {
+/** Fetches or reads the library's wasm file and compiles it. @internal */
+export function compile(source?: WasmSource): Promise<WebAssembly.Module> {
   // Bundlers recognise this very expression, and copy the file.
-  source ??= new URL("./tilemat.wasm", import.meta.url);
+  return compileFile("open", "tilemat.wasm", source ?? new URL("./tilemat.wasm", import.meta.url));
+}
+
+/** Compiles the wasm file that `operation` needs. @internal */
+export async function compileFile(operation: string, file: string, source: WasmSource): Promise<WebAssembly.Module> {
   if (source instanceof WebAssembly.Module) return source;
   const location = typeof source === "string" || source instanceof URL ? source : undefined;
   try {
@@ -14,7 +18,7 @@ export async function compile(source?: WasmSource): Promise<WebAssembly.Module> 
     const where = location === undefined ? "" : ` from ${String(location).slice(0, 200)}`;
     throw new TilematError(
       "unavailable",
-      `open: cannot load tilemat.wasm${where}: ${messageOf(cause)}; open({ wasm }) says where the file is`,
+      `${operation}: cannot load ${file}${where}: ${messageOf(cause)}; ${operation}({ wasm }) says where the file is`,
       { cause },
     );
   }

@@ -1,6 +1,7 @@
 import { checkData, outgoing, tabulate, typeNumber, typeOfData } from "./elements.js";
 import { TilematError, badArgument } from "./errors.js";
 import { Linalg } from "./linalg.js";
+import { IO } from "./io.js";
 import type { Matrix } from "./matrix.js";
 import { makeDisposable } from "./resource.js";
 import type { Scope } from "./scope.js";
@@ -29,6 +30,8 @@ export class Tilemat {
   readonly gpuDevice: WebGPU<"GPUDevice"> | undefined;
   /** The factorizations and solvers. */
   readonly linalg: Linalg;
+  /** Reads and writes files: .npy, .npz, Matrix Market and delimited text. */
+  readonly io: IO = new IO(this);
 
   /** @internal */
   constructor(session: Session, device: Tilemat["device"], gpuDevice: Tilemat["gpuDevice"]) {

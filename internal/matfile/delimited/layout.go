@@ -59,7 +59,7 @@ func (s *survey) layout(rows []*row) (l layout, err error) {
 
 func (s *survey) noData() error {
 	if len(s.above) == 0 {
-		return table.Errorf(table.ErrFormat, "no row of numbers was found at the top of the file")
+		return table.Errorf(table.ErrFormat, "no row of numbers was found at the top of the file; if a long preamble comes first, use %s", s.hintN("skip"))
 	}
 	last := s.above[len(s.above)-1]
 	return table.Errorf(table.ErrFormat, "no row of numbers was found up to line %d, which is %s. "+

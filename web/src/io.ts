@@ -1,0 +1,179 @@
+import { bytesOf, dataIn } from "./elements.js";
+import { TilematError, badArgument, messageOf, type ErrorCode } from "./errors.js";
+import { compileFile, isolatedGo } from "./load.js";
+import { Matrix } from "./matrix.js";
+import type { Tilemat } from "./tilemat.js";
+import type { ElementType, WaitOptions, WasmSource } from "./types.js";
+
+type PlainFormat = "npy" | "npz" | "mtx" | "csv" | "tsv" | "txt";
+
+/** A file format, named by its extension; "txt" is delimited by spaces. */
+export type FileFormat = PlainFormat | `${PlainFormat}.gz`;
+
+interface ModuleOptions extends WaitOptions {
+  /** Where tilemat-io.wasm is, if not beside the package's script. It is loaded once, by the first call. */
+  wasm?: WasmSource | undefined;
+}
+
+/** Options of {@link IO.read}. What is not given is inferred. */
+export interface ReadOptions<T extends ElementType = ElementType> extends ModuleOptions {
+  /** Rounds to this type. By default no value changes: an array keeps its type, and text is float64. */
+  type?: T | undefined;
+  /** The size of the largest matrix that is read: by default 1 GiB. */
+  maxBytes?: number | undefined;
+  /** The array to read from an .npz archive that has several. */
+  member?: string | undefined;
+  /** What separates cells: a name, or one character. */
+  delimiter?: "comma" | "semicolon" | "tab" | "space" | "pipe" | (string & {}) | undefined;
+  /** The decimal mark. */
+  decimal?: "point" | "comma" | undefined;
+  /** How many rows at the top are headings, which may be 0. The first names the columns. */
+  header?: number | undefined;
+  /** Says that the first column holds names, or that none does. */
+  rowNames?: boolean | undefined;
+  /** How many lines to pass over at the top. */
+  skip?: number | undefined;
+  /** How many lines to pass over at the end, not counting blank ones. */
+  skipFooter?: number | undefined;
+  /** The columns to read, counted from 1 as in messages: "2-4,7". */
+  columns?: string | undefined;
+  /** Further cells that mean NaN. */
+  missing?: readonly string[] | undefined;
+  /** What starts a comment line, in place of #, % and //, or "none". */
+  comment?: string | undefined;
+  /** Reads rows and outer columns of empty cells as NaN, rather than leaving them out. */
+  keepEmpty?: boolean | undefined;
+}
+
+/** What a file holds. */
+export interface ReadResult<T extends ElementType = ElementType> {
+  matrix: Matrix<T>;
+  /** A name for each column, if the file has them. */
+  header: string[] | undefined;
+  /** A name for each row, if the file has them. */
+  rowNames: string[] | undefined;
+  /** What was inferred or left out, for people to read. Like the names, they quote the file: show them as text. */
+  notes: string[];
+}
+
+/** Options of {@link IO.write}. */
+export interface WriteOptions extends ModuleOptions {
+  /** The columns' names, for delimited text. */
+  header?: readonly string[] | undefined;
+  /** The rows' names, for delimited text. */
+  rowNames?: readonly string[] | undefined;
+  /** The array's name in an .npz archive: by default "arr_0". */
+  member?: string | undefined;
+}
+
+/** Reads and writes matrix files. Parsing holds the thread, so large files are best read in a worker. */
+export class IO {
+  readonly #tm: Tilemat;
+
+  /** @internal */
+  constructor(tm: Tilemat) {
+    this.#tm = tm;
+  }
+
+  /** Reads .npy, .npz, Matrix Market or delimited text, gzipped or not, finding the format from the content. */
+  async read<T extends ElementType = ElementType>(
+    file: Blob | ArrayBuffer | ArrayBufferView,
+    options: ReadOptions<T> = {},
+  ): Promise<ReadResult<T>> {
+    const checked = checkOptions("io.read", options, readRules);
+    const { name } = Object(file) as { name?: unknown };
+    const request = { operation: "read", bytes: await contentOf(file), name: typeof name === "string" ? name : "", options: checked };
+    const { bytes, type, rows, cols, ...labels } = await serve<Parsed>("io.read", options, request);
+    const matrix = this.#tm.fromData(rows, cols, dataIn(type, bytes.buffer), { type }) as Matrix<T>;
+    return { matrix, header: labels.header, rowNames: labels.rowNames, notes: labels.notes ?? [] };
+  }
+
+  /** Waits for the matrix and returns the content of a file that reads back the same. */
+  async write(matrix: Matrix, format: FileFormat, options: WriteOptions = {}): Promise<Uint8Array<ArrayBuffer>> {
+    if (!(matrix instanceof Matrix)) throw badArgument("io.write", "a matrix", matrix);
+    if (typeof format !== "string") throw badArgument("io.write", 'a format, such as "npy" or "csv"', format);
+    const checked = checkOptions("io.write", options, writeRules);
+    const { type, rows, cols } = matrix;
+    const request = { operation: "write", bytes: bytesOf(await matrix.data(options)), type, rows, cols, format, options: checked };
+    const { chunks } = await serve<{ chunks: Uint8Array<ArrayBuffer>[] }>("io.write", options, request);
+    return new Uint8Array(await new Blob(chunks).arrayBuffer());
+  }
+}
+
+interface Parsed extends Partial<Omit<ReadResult, "matrix">> {
+  bytes: Uint8Array<ArrayBuffer>;
+  type: ElementType;
+  rows: number;
+  cols: number;
+}
+
+async function contentOf(file: unknown): Promise<Uint8Array> {
+  if (ArrayBuffer.isView(file)) return bytesOf(file);
+  // Unlike instanceof, these tests also know the objects of other frames.
+  if (Object.prototype.toString.call(file) === "[object ArrayBuffer]") return new Uint8Array(file as ArrayBuffer);
+  if ("arrayBuffer" in Object(file)) return new Uint8Array(await (file as Blob).arrayBuffer());
+  throw badArgument("io.read", "a Blob or bytes (for text, pass new Blob([text]))", file);
+}
+
+type Rule = readonly [expected: string, holds: (value: unknown) => boolean];
+
+const text: Rule = ["a string", (value) => typeof value === "string"];
+const flag: Rule = ["true or false", (value) => typeof value === "boolean"];
+const count: Rule = ["a whole number", (value) => Number.isSafeInteger(value) && (value as number) >= 0];
+const texts: Rule = ["an array of strings", (value) => Array.isArray(value) && Array.from(value).every(text[1])];
+
+type Rules<Options> = Record<Exclude<keyof Options, keyof ModuleOptions>, Rule>;
+
+const readRules: Rules<ReadOptions> = {
+  type: text,
+  maxBytes: count,
+  member: text,
+  delimiter: text,
+  decimal: text,
+  header: count,
+  rowNames: flag,
+  skip: count,
+  skipFooter: count,
+  columns: text,
+  missing: texts,
+  comment: text,
+  keepEmpty: flag,
+};
+const writeRules: Rules<WriteOptions> = { header: texts, rowNames: texts, member: text };
+
+/** Returns a copy of the options that Go reads, which trusts their types. */
+function checkOptions(operation: string, options: unknown, rules: Record<string, Rule>): object {
+  if (typeof options !== "object" || !options) throw badArgument(operation, "options", options);
+  const checked: Record<string, unknown> = {};
+  for (const [name, [expected, holds]] of Object.entries(rules)) {
+    const value: unknown = Reflect.get(options, name);
+    if (value !== undefined && !holds(value)) throw badArgument(operation, `${expected} for ${name}`, value);
+    checked[name] = Array.isArray(value) ? Array.from(value) : value;
+  }
+  return checked;
+}
+
+let compiled: WebAssembly.Module | undefined;
+
+/** Has a new instance of wasm/matio serve one request: see that package for their forms. */
+async function serve<Response extends object>(operation: string, options: ModuleOptions, request: object): Promise<Response> {
+  // Bundlers recognise this very expression, and copy the file.
+  compiled ??= await compileFile(operation, "tilemat-io.wasm", options.wasm ?? new URL("./tilemat-io.wasm", import.meta.url));
+  const module = compiled;
+  options.signal?.throwIfAborted();
+  const response = await new Promise<Response | { code: ErrorCode; message: string }>((respond) => {
+    const fail = (cause: unknown) => {
+      respond({ code: "internal", message: `tilemat-io.wasm stopped, perhaps for lack of memory: ${messageOf(cause)}` });
+    };
+    const go = isolatedGo({ tilematIO: { ...request, respond } });
+    go.exit = (status) => {
+      fail(`status ${status}`);
+    };
+    WebAssembly.instantiate(module, go.importObject)
+      .then((instance) => go.run(instance))
+      .catch(fail);
+  });
+  options.signal?.throwIfAborted();
+  if ("code" in response) throw new TilematError(response.code, `${operation}: ${response.message}`);
+  return response;
+}

@@ -1,0 +1,68 @@
+import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
+import { it } from "node:test";
+import { eachDevice } from "./devices.js";
+
+const sample = (name) => readFile(new URL(`../../matio/testdata/${name}`, import.meta.url));
+const cases = JSON.parse(await sample("cases.json"));
+
+const number = (value) => Number(String(value).replace(/Inf$/, "Infinity")) + 0; // the list has no negative zero
+
+eachDevice("files", (context) => {
+  it("reads the files that people save", { skip: context.backend !== "cpu" && "the parsers use no device" }, async () => {
+    for (const { file, member, rows, shape, error } of cases) {
+      const reading = context.tm.io.read(await sample(file), { member });
+      if (error) {
+        await assert.rejects(reading, { name: "TilematError", code: /^(format|ambiguous|tooLarge)$/ }, file);
+        continue;
+      }
+      const { matrix } = await reading;
+      assert.deepEqual([matrix.rows, matrix.cols], shape ?? [rows.length, rows[0].length], file);
+      assert.deepEqual(Array.from(await matrix.data(), number), rows.flat(2).map(number), file);
+    }
+  });
+
+  it("gives the labels and notes, and writes no formula", async () => {
+    const { io } = context.tm;
+    const { matrix, header, rowNames, notes } = await io.read(new Blob(["id;=x;y\nOslo;1,5;2\n"]), { type: "float32" });
+    assert.deepEqual([matrix.type, header, rowNames], ["float32", ["=x", "y"], ["Oslo"]]);
+    assert.match(notes.join("\n"), /line 1 for the header/);
+    assert.equal(new TextDecoder().decode(await io.write(matrix, "csv", { header, rowNames })), ",'=x,y\nOslo,1.5,2\n");
+  });
+
+  it("reads back what it writes", async () => {
+    const { tm } = context;
+    for (const [type, format] of [["float16", "npy"], ["int32", "npz"], ["complex64", "mtx.gz"], ["float32", "tsv"]]) {
+      const matrix = tm.matrix([[0.1, -2, 3]], { type });
+      const back = await tm.io.read((await tm.io.write(matrix, format)).buffer, format.startsWith("np") ? {} : { type });
+      assert.equal(back.matrix.type, type);
+      assert.deepEqual(await back.matrix.toArray(), await matrix.toArray());
+    }
+  });
+
+  it("names the option that settles a file", async () => {
+    const { io } = context.tm;
+    const file = new Blob(["1,2O\n3,4\n"]);
+    await assert.rejects(io.read(file), { code: "ambiguous", message: /line 1.*"2O".*\{ header: 1 \}/ });
+    assert.deepEqual(await (await io.read(file, { header: 1, type: "int32" })).matrix.toArray(), [[3, 4]]);
+    await assert.rejects(io.read(file, { header: 1, maxBytes: 8 }), { code: "tooLarge", message: /maxBytes/ });
+    await assert.rejects(io.read(new Blob(["1e39"]), { type: "float32" }), { code: "value" });
+    await assert.rejects(io.read(new File(["1 1 1"], "a.mtx")), { code: "format", message: /banner/ });
+  });
+
+  it("refuses wrong arguments", async () => {
+    const { io } = context.tm;
+    const [file, matrix] = [new Blob(["1"]), context.tm.matrix([[1]])];
+    for (const call of [
+      () => io.read("1,2"),
+      () => io.read(file, { header: "yes" }),
+      () => io.read(file, { type: "float8" }),
+      () => io.write([[1]], "csv"),
+      () => io.write(matrix, "xlsx"),
+      () => io.write(matrix, "csv", { header: ["a", "b"] }),
+    ]) {
+      await assert.rejects(call, { code: "argument" });
+    }
+    await assert.rejects(io.read(file, { signal: AbortSignal.abort() }), { name: "AbortError" });
+  });
+});
