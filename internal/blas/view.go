@@ -8,7 +8,7 @@ import (
 // VectorView returns the column of n elements of data that lie inc apart, from
 // offset on. A negative inc takes the same elements backwards.
 func VectorView(data *core.Matrix, n, offset, inc int) *core.Matrix {
-	op := data.Begin("vector")
+	op := data.Begin("blas.Vector")
 	checkRange(op, "n", n, 0)
 	checkRange(op, "offset", offset, 0)
 	if inc == 0 {
@@ -27,7 +27,7 @@ func VectorView(data *core.Matrix, n, offset, inc int) *core.Matrix {
 // GeneralView returns the rows×cols matrix in data whose rows, or columns, lie
 // ld apart from offset on.
 func GeneralView(layout int, data *core.Matrix, rows, cols, offset, ld int) *core.Matrix {
-	op := data.Begin("general")
+	op := data.Begin("blas.General")
 	CheckOption(op, "layout", LayoutArg, layout)
 	checkRange(op, "rows", rows, 0)
 	checkRange(op, "cols", cols, 0)
@@ -54,7 +54,7 @@ func endView(op *core.Call, data *core.Matrix, offset, lines, step, width int) e
 
 // TransposedView returns a, its transpose or its conjugate transpose.
 func TransposedView(trans int, a *core.Matrix) *core.Matrix {
-	op := a.Begin("op")
+	op := a.Begin("blas.Op")
 	CheckOption(op, "trans", TransArg, trans)
 	switch err := op.End(); {
 	case err != nil:

@@ -10,6 +10,8 @@
  * Operations queue their work and return at once; only reads wait.
  * @module
  */
+export type { Blas } from "./blas.gen.js";
+export type { BlasType, ConvolutionWindow, Diag, KernelMode, Layout, RealBlasType, Rotation, Side, Transpose, Uplo } from "./blas.js";
 export { TilematError, type ErrorCode } from "./errors.js";
 export type { CholeskyFactorization, Factorization, LUFactorization, QRFactorization } from "./factorization.js";
 export type { Linalg } from "./linalg.js";

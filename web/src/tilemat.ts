@@ -1,3 +1,4 @@
+import { Blas } from "./blas.gen.js";
 import { checkData, outgoing, tabulate, typeNumber, typeOfData } from "./elements.js";
 import { TilematError, badArgument } from "./errors.js";
 import { Linalg } from "./linalg.js";
@@ -28,6 +29,8 @@ export class Tilemat {
   readonly device: DeviceInfo & { readonly passedOver: readonly Candidate[] };
   /** The GPUDevice that the work runs on, to share with a renderer; undefined on the CPU. */
   readonly gpuDevice: WebGPU<"GPUDevice"> | undefined;
+  /** The BLAS routines. */
+  readonly blas: Blas;
   /** The factorizations and solvers. */
   readonly linalg: Linalg;
   /** Reads and writes files: .npy, .npz, Matrix Market and delimited text. */
@@ -38,6 +41,7 @@ export class Tilemat {
     this.session = session;
     this.device = device;
     this.gpuDevice = gpuDevice;
+    this.blas = new Blas(session);
     this.linalg = new Linalg(session);
     session.owner = this;
   }

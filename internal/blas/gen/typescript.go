@@ -13,7 +13,7 @@ func bindings() []byte {
 	t.line(`import { BlasBase, rotationArguments, windowArguments } from "./blas.js";`)
 	t.line(`import type { BlasType, ConvolutionWindow, Diag, Layout, RealBlasType, Rotation, Side, Transpose, Uplo } from "./blas.js";`)
 	t.line(`import type { Matrix } from "./matrix.js";`)
-	t.line(`import type { Scalar } from "./types.js";`)
+	t.line(`import type { ScalarInput } from "./types.js";`)
 	t.line(`
 /**
  * The BLAS on device matrices. Routines queue their work and return at once; a
