@@ -87,6 +87,8 @@ var delimitedCases = []readCase{
 	{name: "dates", content: "2024-01-01 10:00,5\n2024-01-02 11:00,6\n", want: "5; 6", says: "row names"},
 	{name: "numbered names", content: "Sample 1\t5\nSample 2\t6\n", want: "5; 6", says: "row names"},
 	{name: "names last", content: "1,2,setosa\n3,4,virginica\n", want: "1 2; 3 4", says: "column 3 for row names"},
+	{name: "more text", content: "id,city,x,remark\na,Oslo,1,fine\n", want: "1", says: "2 further columns"},
+	{name: "measures are no names", content: "1.5 metres,1\n2.5 metres,2\n", cause: table.ErrAmbiguous, says: "1.5 metres"},
 	{name: "named row of NA", content: "a,NA,NA\nb,1,2\n", want: "NaN NaN; 1 2", says: "row names"},
 	{name: "named row of gaps", content: "id,x,y\na,,\nb,1,2\n", want: "NaN NaN; 1 2", says: "row names"},
 	{name: "name of two lines", content: "\"a\nb\",1\nc,2\n", want: "1; 2", says: "runs on"},

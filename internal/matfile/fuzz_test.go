@@ -1,7 +1,9 @@
 package matfile
 
 import (
+	"fmt"
 	"math"
+	"math/rand/v2"
 	"strconv"
 	"strings"
 	"testing"
@@ -59,16 +61,28 @@ func FuzzNumber(f *testing.F) {
 	for _, s := range []string{"0.1", "-0", "999999999999999", "9007199254740.993", ".1234567", "16777217", "1e-320", "1e39"} {
 		f.Add(s)
 	}
-	f.Fuzz(func(t *testing.T, s string) {
-		for _, dtype := range []driver.DType{driver.Float32, driver.Float64} {
-			got, fit, ok := text.NewParser(new(rounded(dtype))).Parse([]byte(s), '.')
-			if dtype == driver.Float32 {
-				got = float64(float32(got))
-			}
-			want, err := strconv.ParseFloat(strings.NewReplacer("d", "e", "D", "e").Replace(s), 8*dtype.Size())
-			if ok && (math.Float64bits(got) != math.Float64bits(want) || (fit == table.Exact) != (err == nil)) {
-				t.Errorf("%q as %v: got %v, want %v, %v", s, dtype, got, want, err)
-			}
+	f.Fuzz(checkNumber)
+}
+
+func TestLongNumbersRoundAsStrconvDoes(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 50000 {
+		checkNumber(t, fmt.Sprintf("%de-%d", random.Uint64()>>random.IntN(64), random.IntN(30)))
+		// Halfway between two values of float64, and just either side.
+		tie := (1<<53 | random.Uint64N(1<<53) | 1) * 125
+		checkNumber(t, fmt.Sprintf("%de-3", tie+random.Uint64N(3)-1))
+	}
+}
+
+func checkNumber(t *testing.T, s string) {
+	for _, dtype := range []driver.DType{driver.Float32, driver.Float64} {
+		got, fit, ok := text.NewParser(new(rounded(dtype))).Parse([]byte(s), '.')
+		if dtype == driver.Float32 {
+			got = float64(float32(got))
 		}
-	})
+		want, err := strconv.ParseFloat(strings.ReplaceAll(strings.ToLower(s), "d", "e"), 8*dtype.Size())
+		if ok && (math.Float64bits(got) != math.Float64bits(want) || (fit == table.Exact) != (err == nil)) {
+			t.Errorf("%q as %v: got %v, want %v, %v", s, dtype, got, want, err)
+		}
+	}
 }

@@ -197,5 +197,6 @@ func isNearNumber(b []byte) bool {
 		return false
 	}
 	isDate := len(rest) > 1 && strings.ContainsRune("-/:", rune(rest[0]))
-	return !isDate && utf8.RuneCountInString(rest) <= 4
+	isMeasure := strings.Contains(s[:len(s)-len(rest)], ".") && !strings.Contains(s, ". ") && !strings.ContainsAny(rest, " 0123456789")
+	return !isDate && (isMeasure || utf8.RuneCountInString(rest) <= 4)
 }

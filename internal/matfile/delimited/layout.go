@@ -43,6 +43,7 @@ func (s *survey) layout(rows []*row) (l layout, err error) {
 	if l.names = s.findNames(l); l.names != noColumn {
 		l.columns = slices.DeleteFunc(l.columns, func(c int) bool { return c == l.names })
 	}
+	textColumns := s.trimText(&l)
 	if len(l.columns) == 0 {
 		return l, table.Errorf(table.ErrFormat, "line %d: there is no column but the row names", l.widthLine)
 	}
@@ -52,6 +53,10 @@ func (s *survey) layout(rows []*row) (l layout, err error) {
 	if l.names != noColumn && s.RowNames == nil {
 		names, _ := column(s.data, l.names)
 		s.notes.Notef("took column %d for row names: %s", l.names+1, quote(names))
+	}
+	if len(textColumns) > 0 {
+		cells, _ := column(s.data, textColumns[0])
+		s.notes.Notef("left out %s of text, such as column %d: %s", plural(len(textColumns), "further column"), textColumns[0]+1, quote(cells))
 	}
 	s.noteSplitNumbers()
 	return l, s.checkFirstRow(l.names != noColumn)
@@ -124,19 +129,35 @@ func (s *survey) findNames(l layout) int {
 		last = max(last, min(r.width(), l.width)-1)
 	}
 	isFree := func(c int) bool { return s.ranges == nil || !slices.Contains(l.columns, c) }
-	isText := func(c int) bool {
-		_, count := column(s.data, c)
-		return count[number] == 0 && count[word] > count[nearNumber]
-	}
 	switch {
 	case s.RowNames != nil || first >= last:
 		return noColumn
-	case isFree(first) && (isText(first) || l.header != nil && len(l.header[first].text) == 0 && len(l.header[first+1].text) > 0):
+	case isFree(first) && (s.isText(first) || l.header != nil && len(l.header[first].text) == 0 && len(l.header[first+1].text) > 0):
 		return first
-	case isFree(last) && isText(last) && (len(s.data) > 1 || l.header != nil):
+	case isFree(last) && s.isText(last) && (len(s.data) > 1 || l.header != nil):
 		return last
 	}
 	return noColumn
+}
+
+func (s *survey) isText(c int) bool {
+	_, count := column(s.data, c)
+	return count[number] == 0 && count[word] > count[nearNumber]
+}
+
+// trimText removes and returns the columns of text on either side of the
+// numbers, in a table that has a header and row names.
+func (s *survey) trimText(l *layout) (removed []int) {
+	if l.header == nil || l.names == noColumn || s.ranges != nil {
+		return nil
+	}
+	for len(l.columns) > 1 && s.isText(l.columns[0]) {
+		removed, l.columns = append(removed, l.columns[0]), l.columns[1:]
+	}
+	for last := len(l.columns) - 1; last > 0 && s.isText(l.columns[last]); last-- {
+		removed, l.columns = append(removed, l.columns[last]), l.columns[:last]
+	}
+	return removed
 }
 
 // noteSplitNumbers warns of a cell such as the 05 in 1,05 or the 000 in 1,000.

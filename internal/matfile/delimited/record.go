@@ -111,7 +111,8 @@ func (s *scanner) split(line []byte) {
 func (s *scanner) splitQuoted(line []byte) error {
 	s.unquoted = s.unquoted[:0]
 	for more := true; more; {
-		start, quoted := len(s.unquoted), false
+		start := len(s.unquoted)
+		var quoted bool
 		if line, quoted = bytes.CutPrefix(s.skipBlanks(line), []byte(`"`)); quoted {
 			var err error
 			if line, err = s.readQuoted(line); err != nil {

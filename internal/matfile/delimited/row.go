@@ -120,12 +120,14 @@ func countsFrom(first int, cells []cell) bool {
 
 func isIndex(cells []cell) bool { return countsFrom(0, cells) || countsFrom(1, cells) }
 
+const firstYear, lastYear = 1800, 2199
+
 // areYears reports whether the cells are years in rising order.
 func areYears(cells []cell) bool {
-	last := 1799
+	last := firstYear - 1
 	for _, c := range cells {
 		year, err := strconv.Atoi(string(c.text))
-		if err != nil || year <= last || year > 2199 {
+		if err != nil || year <= last || year > lastYear {
 			return false
 		}
 		last = year

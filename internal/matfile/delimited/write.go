@@ -78,7 +78,7 @@ func headerCells(t *table.Table, delimiter byte) []string {
 	reader := cellReader{delimiter: delimiter}
 	isNoWord := func(name string) bool { return reader.kindOfLabel(name) != word }
 	needsCorner := slices.ContainsFunc(t.RowNames, isNoWord)
-	if t.Header == nil && !needsCorner {
+	if t.Header == nil && !needsCorner && !startsLikeHeader(t) {
 		return nil
 	}
 	names := make([]string, t.Cols)
@@ -103,6 +103,18 @@ func headerCells(t *table.Table, delimiter byte) []string {
 	return cells
 }
 
+// startsLikeHeader reports whether the first row is a name and years.
+func startsLikeHeader(t *table.Table) bool {
+	if t.RowNames == nil || t.Cols < 2 || t.Cols > lastYear-firstYear+1 {
+		return false
+	}
+	cells := make([]cell, t.Cols)
+	for j := range cells {
+		cells[j].text = appendValue(nil, t.At(j), t.Type.IsComplex())
+	}
+	return areYears(cells)
+}
+
 func (r *cellReader) kindOfLabel(name string) kind {
 	return r.kind(cell{text: trim([]byte(defuse(name))), quoted: true})
 }
@@ -110,7 +122,7 @@ func (r *cellReader) kindOfLabel(name string) kind {
 // label returns a name as a cell.
 func label(name string, delimiter byte, forceQuotes bool) string {
 	name = defuse(name)
-	if forceQuotes || strings.ContainsAny(name, "\"\n\t;|,#%`/"+string(delimiter)) || name == "" && delimiter == ' ' {
+	if forceQuotes || strings.ContainsAny(name, "\"\n#%`/"+delimiters) || name == "" && delimiter == ' ' {
 		return `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
 	}
 	return name

@@ -3,6 +3,7 @@ package text
 import (
 	"bytes"
 	"math"
+	"math/bits"
 	"strconv"
 
 	"github.com/tilemat/tilemat/internal/driver"
@@ -45,16 +46,16 @@ func (p Parser) Parse(s []byte, mark byte) (v float64, fit table.Fit, ok bool) {
 		digits, decimals = digits-1, i-markAt-1
 	}
 	hasExponent := i < len(s)
-	if digits == 0 || hasExponent && !isExponent(s[i:]) {
+	exponent, ok := parseExponent(s[i:])
+	if digits == 0 || !ok {
 		return 0, table.Exact, false
 	}
 	if !hasExponent && digits < len(powersOfTen) && (!p.single || digits <= 7) {
 		// Both operands are exact in the type, so their quotient is rounded once.
-		v = float64(mantissa) / powersOfTen[decimals]
-		if s[0] == '-' {
-			v = -v
-		}
-		return v, table.Exact, true
+		return withSign(s, float64(mantissa)/powersOfTen[decimals]), table.Exact, true
+	}
+	if k := decimals - exponent; !p.single && digits <= 19 && k > 0 && k < len(powersOfFive) {
+		return withSign(s, divideByPowerOfTen(mantissa, k)), table.Exact, true
 	}
 
 	if fortran := hasExponent && s[i]|0x20 == 'd'; fortran || markAt >= 0 && mark != '.' {
@@ -90,14 +91,49 @@ func skipSign(s []byte, i int) int {
 	return i
 }
 
-func isExponent(s []byte) bool {
+func withSign(s []byte, v float64) float64 {
+	if s[0] == '-' {
+		return -v
+	}
+	return v
+}
+
+// parseExponent reads what follows the digits, which may be nothing. A vast
+// exponent comes out as a smaller one that is still far out of range.
+func parseExponent(s []byte) (exponent int, ok bool) {
+	if len(s) == 0 {
+		return 0, true
+	}
 	digits := s[skipSign(s, 1):]
 	for _, c := range digits {
 		if c-'0' > 9 {
-			return false
+			return 0, false
 		}
+		exponent = min(exponent*10+int(c-'0'), 1e6)
 	}
-	return len(digits) > 0 && (s[0]|0x20 == 'e' || s[0]|0x20 == 'd')
+	if len(digits) > 0 && s[1] == '-' {
+		exponent = -exponent
+	}
+	return exponent, len(digits) > 0 && (s[0]|0x20 == 'e' || s[0]|0x20 == 'd')
+}
+
+// powersOfFive has those below 2⁶³.
+var powersOfFive = func() (powers [28]uint64) {
+	for k, p := 0, uint64(1); k < len(powers); k, p = k+1, 5*p {
+		powers[k] = p
+	}
+	return powers
+}()
+
+// divideByPowerOfTen returns n/10ᵏ, correctly rounded. It spares strconv a second
+// pass over the 17 to 19 digits that programs write by default.
+func divideByPowerOfTen(n uint64, k int) float64 {
+	nShift, dShift := bits.LeadingZeros64(n), bits.LeadingZeros64(powersOfFive[k])
+	n <<= nShift
+	// The quotient has 63 or 64 bits, and its last stands in for the remainder.
+	quotient, remainder := bits.Div64(n>>1, n<<63, powersOfFive[k]<<dShift)
+	const bias = 1023
+	return float64(quotient|min(remainder, 1)) * math.Float64frombits(uint64(bias-63-nShift+dShift-k)<<52)
 }
 
 // ParseNonFinite reads NaN, Inf or Infinity, with any sign and letter case.
