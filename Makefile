@@ -9,7 +9,7 @@ WASM := GOOS=js GOARCH=wasm
 WASM_PACKAGES = $(shell $(WASM) go list ./... | grep -Ev '/(bench|cmd|examples|matio|native|wasmtest|web)(/|$$)')
 CROSS := darwin/amd64 darwin/arm64 windows/amd64 windows/arm64 linux/arm64 linux/386 freebsd/amd64
 
-.PHONY: run build site test test-native test-browser test-dawn test-web test-race cross deps lint bench clean
+.PHONY: run build site test test-native test-browser test-dawn test-web test-race test-neon cross deps lint bench clean
 .NOTPARALLEL:
 
 run: build
@@ -46,6 +46,10 @@ test-web:
 
 test-race:
 	go test -race -run 'Concurren|Goroutines|During|TwoDevices' $(TESTFLAGS) . ./internal/gpu ./internal/drivertest ./internal/devicetest
+
+# The CPU back end's arm64 assembly, under emulation. Needs qemu-user.
+test-neon:
+	CGO_ENABLED=0 GOARCH=arm64 go test -exec qemu-aarch64 $(TESTFLAGS) ./internal/cpu ./internal/cpu/simd ./internal/cpu/elementary
 
 cross:
 	@for target in $(CROSS); do \

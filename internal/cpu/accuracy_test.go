@@ -113,7 +113,7 @@ func arguments(t driver.DType, low, high float64) (xs []float64) {
 			}
 		}
 	}
-	add(math.Ldexp(6381956970095103, 797), 16367173*0x1p72, 252.89820861816406, 88.7, 89.4, -103, 709.7, 710.4, -744, 0x1p-1070, 0x1p-147)
+	add(math.Ldexp(6381956970095103, 797), 16367173*0x1p72, 252.89820861816406, 8.5e-8, 88.7, 89.4, -103, 709.7, 710.4, -744, 0x1p-1070, 0x1p-147)
 	for range count {
 		u, small := 2*rng.Float64()-1, math.Ldexp(rng.Float64(), -rng.IntN(54))
 		add(math.Ldexp(u, rng.IntN(2*span)-span), math.Ldexp(u, rng.IntN(30)-8), u, 4*u, u*high, 1+small, 1-small, small-1,

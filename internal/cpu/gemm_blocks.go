@@ -8,8 +8,8 @@ import (
 // blocking divides a product for the caches and the threads.
 //
 // Each task owns a block of C, so threads never meet. For each slice of the
-// inner index, it packs its part of B into panels that stay in the second-level
-// cache, and runs rows of A past them. Rows are read in place where they can be.
+// inner index, it packs its part of B into panels that stay in the cache,
+// and runs rows of A past them. Rows are read in place where they can be.
 //
 // A complex product is a real one of twice the width and depth: A and C are
 // read as their parts, and each element of B is packed as [re im; −im re].

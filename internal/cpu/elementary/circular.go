@@ -17,11 +17,7 @@ func cos(x float64) float64 {
 
 func tan(x float64) float64 {
 	r, quarters := reduce(math.Abs(x))
-	t := math.Tan(r)
-	if quarters&1 == 1 {
-		t = -1 / t
-	}
-	return math.Copysign(1, x) * t
+	return math.Copysign(1, x) * sinOfReduced(r, quarters) / sinOfReduced(r, quarters+1)
 }
 
 func sinOfReduced(r float64, quarters int) float64 {

@@ -8,15 +8,25 @@ func runAVX2(r routine, p *args)
 //go:noescape
 func runAVX512(r routine, p *args)
 
-// secondLevelKiB returns the size of a core's second-level cache, or 0.
-func secondLevelKiB() int
+// cpuidECX returns what the CPUID instruction leaves in ECX.
+func cpuidECX(leaf uint32) uint32
+
+// panelCache returns how many bytes of panels a kernel can read at its full speed.
+func panelCache() int {
+	const vendorLeaf, cacheLeaf, endOfAMD = 0, 0x80000006, 'c' | 'A'<<8 | 'M'<<16 | 'D'<<24
+	if cpuidECX(vendorLeaf) == endOfAMD {
+		return 1 << 20 // AMD's third-level cache keeps up too.
+	}
+	secondLevel := min(max(int(cpuidECX(cacheLeaf)>>16), 256), 2048) << 10
+	return secondLevel / 2
+}
 
 func vectorSets() []*Set {
 	// Every processor with these two also has F16C.
 	if !cpu.X86.HasAVX2 || !cpu.X86.HasFMA {
 		return nil
 	}
-	cache := min(max(secondLevelKiB(), 256), 2048) << 10 / 2
+	cache := panelCache()
 	avx2 := newSet("AVX2", shapes.avx2, 32, 256, cache)
 	if !cpu.X86.HasAVX512F || !cpu.X86.HasAVX512DQ {
 		return []*Set{avx2}
