@@ -45,7 +45,7 @@ test-web:
 	@if test -d web/node_modules; then $(MAKE) site && cd web && npm test; else test -z "$$CI"; fi
 
 test-race:
-	go test -race -run 'Concurren|Goroutines|During|TwoDevices' $(TESTFLAGS) . ./internal/gpu ./internal/drivertest ./internal/devicetest
+	go test -race -run 'Concurren|Goroutines|During' $(TESTFLAGS) . ./internal/gpu ./internal/core ./internal/devicetest
 
 # The CPU back end's arm64 assembly, under emulation. Needs qemu-user.
 test-neon:

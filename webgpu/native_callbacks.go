@@ -45,14 +45,21 @@ func onDeviceMade(status, handle uintptr, message string, id uintptr) {
 func onLost(_, _ uintptr, message string, id uintptr) {
 	listener, _ := listeners.Load(id)
 	if d, ok := listener.(*device); ok && d.lost == nil {
-		d.lost = errLost(strings.Join(strings.Fields(message), " "))
+		d.lost = errLost(cause(message))
 	}
 }
 
 func onError(_, kind uintptr, message string, id uintptr) {
 	listener, _ := listeners.Load(id)
-	if d, ok := listener.(*device); ok && d.err == nil {
-		d.err = d.task.failed(uint32(kind) == errorOutOfMemory, strings.TrimSpace(message))
+	d, ok := listener.(*device)
+	// The library gives most errors the kind "validation", whatever their cause.
+	switch {
+	case !ok:
+	case strings.Contains(message, "device is lost"):
+		onLost(0, 0, message, id)
+	case d.err == nil:
+		outOfMemory := uint32(kind) == errorOutOfMemory || strings.Contains(message, "Not enough memory")
+		d.err = d.task.failed(outOfMemory, cause(message))
 	}
 }
 
@@ -64,4 +71,12 @@ func onMapped(status uintptr, message string, id uintptr) {
 			m.err = task{}.failed(false, message)
 		}
 	}
+}
+
+// cause returns a message of the library without its heading.
+func cause(message string) string {
+	if _, after, found := strings.Cut(message, "Caused by:"); found {
+		message = after
+	}
+	return strings.TrimSpace(message)
 }

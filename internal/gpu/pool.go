@@ -2,7 +2,6 @@ package gpu
 
 import (
 	"math/bits"
-	"slices"
 
 	"github.com/tilemat/tilemat/internal/driver"
 )
@@ -84,7 +83,8 @@ func (p *pool) takeOldest() *block {
 func (p *pool) remove(b *block) *block {
 	list := p.idle[b.size]
 	if last := len(list) - 1; list[last] == b {
-		p.idle[b.size] = slices.Delete(list, last, last+1)
+		list[last] = nil
+		p.idle[b.size] = list[:last]
 	} else {
 		list[0] = nil
 		p.idle[b.size] = list[1:]

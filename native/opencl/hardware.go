@@ -17,6 +17,7 @@ type hardware struct {
 	// mapper is a second queue, on which mapping staging memory waits for nothing.
 	mapper       clQueue
 	buildOptions string
+	bufferFlags  uintptr
 	kernels      []*kernel
 
 	// inFlight marks the ends of the latest batches.
@@ -42,7 +43,12 @@ type timedLaunch struct {
 
 func newHardware(d found, timing bool) (*hardware, error) {
 	// Warnings are off because some drivers print them to standard error.
-	h := &hardware{device: d.id, buildOptions: "-cl-std=CL1.2 -w"}
+	h := &hardware{device: d.id, buildOptions: "-cl-std=CL1.2 -w", bufferFlags: memReadWrite}
+	if d.id.number(deviceType)&deviceTypeCPU != 0 {
+		// PoCL then allocates at once. Otherwise it does so on first use, and
+		// aborts the process if that fails.
+		h.bufferFlags |= memAllocHostPtr
+	}
 	if d.id.number(deviceSingleFPConfig)&fpCorrectlyRoundedDivideSqrt != 0 {
 		h.buildOptions += " -cl-fp32-correctly-rounded-divide-sqrt"
 	}
@@ -83,7 +89,7 @@ func (h *hardware) allocate(size int) (clMem, error) {
 	// Drivers allocate on first use. Forcing that for a large buffer makes Alloc
 	// the call that fails, while its caller can still free something.
 	const worthCommitting = 16 << 20
-	m, s := h.context.newBuffer(memReadWrite, size)
+	m, s := h.context.newBuffer(h.bufferFlags, size)
 	if s == success && size >= worthCommitting {
 		if s = h.queue.commit(m); s != success {
 			m.release()
