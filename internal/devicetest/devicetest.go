@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 	"math/cmplx"
+	"reflect"
 	"sync"
 	"testing"
 
@@ -40,7 +41,13 @@ func Driver(dev *tilemat.Device) driver.Device { return (*core.Device)(dev).Driv
 
 // Type returns the untyped name of T.
 func Type[T tilemat.Element]() driver.DType {
-	return (*core.Matrix)(tilemat.Zeros[T](nil, 0, 0)).Type()
+	name := reflect.TypeFor[T]().Name()
+	for _, t := range driver.DTypes {
+		if t.String() == name {
+			return t
+		}
+	}
+	return driver.Float16
 }
 
 // Narrow returns v, rounded to T.

@@ -1,0 +1,121 @@
+package tilemat_test
+
+import (
+	"errors"
+	"math"
+	"testing"
+
+	"github.com/tilemat/tilemat"
+	"github.com/tilemat/tilemat/internal/devicetest"
+	"github.com/tilemat/tilemat/internal/driver"
+	"github.com/tilemat/tilemat/internal/drivertest"
+)
+
+// TestKnownFaults holds tilemat to inputs on which other GPU matrix libraries have gone wrong.
+func TestKnownFaults(t *testing.T) {
+	half := tilemat.NewFloat16
+	cases := []struct {
+		name string
+		test func(*testing.T, *tilemat.Scope)
+	}{
+		{"tanh of large arguments", func(t *testing.T, s *tilemat.Scope) {
+			exactly(t, row[float32](s, 1000, 89, -89).Tanh(), 1, 1, -1)
+			exactly(t, row(s, half(12)).Tanh(), 1)
+		}},
+		{"fused test for NaN", func(t *testing.T, s *tilemat.Scope) {
+			exactly(t, row(s, nan, 1, nan, 2).Link().Scale(1).ReplaceNaN(0), 0, 1, 0, 2)
+		}},
+		{"powers", func(t *testing.T, s *tilemat.Scope) {
+			exactly(t, row[float32](s, -3, -2, -2, 576).Pow(row[float32](s, 2, 3, 0.5, 0.5)), 9, -8, cNaN, 24)
+		}},
+		{"extremes past a stand-in for infinity", func(t *testing.T, s *tilemat.Scope) {
+			exactly(t, row[float32](s, 32768, 32767).Min(tilemat.All), 32767)
+			exactly(t, row[float32](s, -32768, -32767).Max(tilemat.All), -32767)
+			exactly(t, row[float32](s, -math.MaxFloat32, -math.MaxFloat32).Softmax(), 0.5, 0.5)
+		}},
+		{"argmax at every index", func(t *testing.T, s *tilemat.Scope) {
+			spikes := tilemat.Identity[float32](s, 88)
+			for k := range 88 {
+				exactly(t, spikes.Row(k).ArgMax(tilemat.All), complex(float64(k), 0))
+			}
+		}},
+		{"int32 keeps its digits", func(t *testing.T, s *tilemat.Scope) {
+			exactly(t, tilemat.Full[int32](s, 4194304, 1, 255).Sum(tilemat.All), 1069547520)
+			const n = 4099
+			data, err := tilemat.Generate(s, n, n, func(i, j int) int32 { return int32(n*i + j) }).T().Data(ctx)
+			must(t, err)
+			for k, v := range data {
+				if v != int32(k%n*n+k/n) {
+					t.Fatalf("element %d of the transpose is %d", k, v)
+				}
+			}
+		}},
+		{"more than 65535 workgroups", func(t *testing.T, s *tilemat.Scope) {
+			everywhere(t, tilemat.Zeros[float32](s, 17000000, 1).AddScalar(1), 1)
+			everywhere(t, tilemat.Ones[float32](s, 70000, 3).Sum(tilemat.PerRow), 3)
+		}},
+		{"just past 128 MiB", func(t *testing.T, s *tilemat.Scope) {
+			if m := tilemat.Ones[float32](s, 528, 64000); !errors.Is(m.Err(), tilemat.ErrTooLarge) {
+				everywhere(t, m, 1)
+			}
+		}},
+		{"empty operands", func(t *testing.T, s *tilemat.Scope) {
+			empty := tilemat.Zeros[float32](s, 0, 3)
+			if m := empty.Select(empty, empty); m.Wait(ctx) != nil || m.Rows() != 0 || m.Cols() != 3 {
+				t.Errorf("got %v", m)
+			}
+			exactly(t, tilemat.Zeros[float32](s, 2, 0).MatMul(empty), 0, 0, 0, 0, 0, 0)
+		}},
+		{"an odd count of halves", func(t *testing.T, s *tilemat.Scope) {
+			m := row(s, half(0), half(1), half(2))
+			exactly(t, m, 0, 1, 2)
+			must(t, m.Set(0, 1, half(7)))
+			exactly(t, m, 0, 7, 2)
+			must(t, m.ColRange(0, 1).SetData([]tilemat.Float16{half(5)}))
+			exactly(t, m, 5, 7, 2)
+		}},
+		{"half-precision mean", func(t *testing.T, s *tilemat.Scope) {
+			exactly(t, tilemat.Ones[tilemat.Float16](s, 70000, 1).Mean(tilemat.All), 1)
+		}},
+		{"overlapping copies", func(t *testing.T, s *tilemat.Scope) {
+			x := row[float32](s, 1, 2, 3, 4)
+			must(t, x.ColRange(1, 4).Assign(x.ColRange(0, 3)))
+			exactly(t, x, 1, 1, 2, 3)
+			a := tilemat.FromRows(s, [][]float32{{1, 2}, {3, 4}})
+			must(t, a.Assign(a.T()))
+			exactly(t, a, 1, 3, 2, 4)
+			large, want := counting(s, 300, 300), counting(s, 300, 300).T()
+			must(t, large.Assign(large.T()))
+			exactly(t, large, devicetest.Values(t, want)...)
+		}},
+		{"freeing what queued work uses", func(t *testing.T, s *tilemat.Scope) {
+			a := row[float32](s, 1, 2, 3)
+			doubled := a.Add(a)
+			a.Free()
+			row[float32](s, 7, 7, 7) // which may be given the same buffer
+			exactly(t, doubled, 2, 4, 6)
+		}},
+	}
+	devicetest.Each(t, func(t *testing.T, dev *tilemat.Device) {
+		for _, c := range cases {
+			t.Run(c.name, func(t *testing.T) {
+				scope := dev.NewScope()
+				defer scope.Close()
+				c.test(t, scope)
+			})
+		}
+	})
+}
+
+func TestMoreInputsThanBindings(t *testing.T) {
+	for _, name := range drivertest.Names() {
+		t.Run(name, func(t *testing.T) {
+			dev := devicetest.Over(drivertest.Open(t, name, driver.Options{DefaultLimits: true}))
+			total := tilemat.Full[float32](dev, 64, 64, 1).Link()
+			for k := 2; k <= 12; k++ {
+				total = total.Add(tilemat.Full(dev, 64, 64, float32(k)))
+			}
+			everywhere(t, total, 78)
+		})
+	}
+}
