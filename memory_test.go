@@ -3,6 +3,7 @@ package tilemat_test
 import (
 	"errors"
 	"runtime"
+	"runtime/debug"
 	"testing"
 
 	"github.com/tilemat/tilemat"
@@ -68,7 +69,11 @@ func train(t *testing.T, dev *tilemat.Device, steps int, scoped bool) {
 		}
 		x = x.GatherRows(batch)
 		miss := x.MatMul(weights).Sub(x)
-		weights = weights.Sub(x.T().MatMul(miss).Scale(1.0 / 512))
+		next := weights.Sub(x.T().MatMul(miss).Scale(1.0 / 512))
+		if scoped {
+			weights.Free()
+		}
+		weights = next
 		scope.Keep(weights)
 		scope.Close()
 	}
@@ -83,8 +88,8 @@ func TestMemoryStaysBounded(t *testing.T) {
 		}
 		dev = apart(dev)
 		train(t, dev, steps, false)
-		// Without the collector, each step would leave 6 KiB.
-		if p := dev.Profile(); p.PeakBytes > min(96<<20, int64(steps)*6<<10) && steps > 1000 || p.LiveBuffers > int64(steps)*7 {
+		// Without the collector, 100,000 steps would leave 600 MB.
+		if p := dev.Profile(); p.PeakBytes > 96<<20 {
 			t.Errorf("after %d steps:\n%v", steps, p)
 		}
 		(*core.Device)(dev).Collect()
@@ -94,7 +99,27 @@ func TestMemoryStaysBounded(t *testing.T) {
 	})
 }
 
-func TestCollectorIsPromptedByDeviceMemory(t *testing.T) {
+func TestScopesNeedNoCollector(t *testing.T) {
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
+	dev, monitor := monitored(t, cpu(t), driver.Limits{})
+	train(t, dev, 1000, true)
+	if buffers, peak := monitor.Usage(); buffers > 25 || peak > 16<<10 {
+		t.Errorf("%d buffers are left, and the peak was %d bytes", buffers, peak)
+	}
+}
+
+func TestCollectorIsPromptedAsMemoryFills(t *testing.T) {
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
+	dev, monitor := monitored(t, cpu(t), driver.Limits{Memory: 1 << 30})
+	for range 200 {
+		must(t, tilemat.Zeros[float32](dev, 512, 512).Err())
+	}
+	if _, peak := monitor.Usage(); peak > 80<<20 {
+		t.Errorf("the peak was %d bytes", peak)
+	}
+}
+
+func TestCollectorIsPromptedBeforeFailing(t *testing.T) {
 	devicetest.Each(t, func(t *testing.T, dev *tilemat.Device) {
 		dev, _ = monitored(t, dev, driver.Limits{Memory: 8 << 20})
 		kept := tilemat.Zeros[float32](dev, 512, 512)

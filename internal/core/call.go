@@ -346,10 +346,10 @@ func (c *Call) handle(n *node, linked bool) *Matrix {
 
 // End finishes the call and returns its first error.
 func (c *Call) End() error {
-	err := c.err
-	if err == nil {
+	if c.err == nil {
 		c.handOnChecks()
 	}
+	err := c.err
 	for _, m := range c.results {
 		if err != nil {
 			m.Free()

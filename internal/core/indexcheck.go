@@ -90,8 +90,7 @@ func (c *Call) handOnChecks() {
 	}
 }
 
-// mergeChecks replaces the call's checks by one. If the device refuses, they
-// stay as they are: the call's own work is done, and is not undone by that.
+// mergeChecks replaces the call's checks by one. If the device fails, they stay as they are.
 func (c *Call) mergeChecks() {
 	word := c.Clone(c.checks[0].word())
 	name, limit := c.checks[0].name, c.checks[0].limit
