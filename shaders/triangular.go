@@ -26,7 +26,8 @@ func (p *Planner) planTriangularSolve(op *driver.TriangularSolve) {
 	shift := min(ceilLog2(widest), ceilLog2(b.Cols), max(2, ceilLog2(ceilDiv(b.Cols, units))))
 	lanes := p.lanes()
 	if p.software() {
-		shift, lanes = min(ceilLog2(widest), ceilLog2(b.Cols)), 64
+		// What is unrolled grows with the step, and takes seconds to compile.
+		step, shift, lanes = 2, min(ceilLog2(widest), ceilLog2(b.Cols)), min(lanes, 128)
 	}
 
 	k := p.kernel("triangular", t)
