@@ -25,7 +25,7 @@ func (s *survey) splitHeadings(all []*row) error {
 	rows := slices.DeleteFunc(slices.Clone(all), func(r *row) bool { return r.filled() == 0 })
 	s.typical = &row{}
 	for _, r := range rows {
-		if r.count[number] > 0 || r.count[missing] > 0 && s.typical.count[number] == 0 {
+		if r.count[number]+r.count[missing] > 0 {
 			s.typical = r
 		}
 	}
@@ -47,11 +47,14 @@ func (s *survey) splitHeadings(all []*row) error {
 func (s *survey) findData(rows []*row) int {
 	first, fullest := 0, 0
 	for i, r := range rows {
+		belowCorner := i > 0 && i == first && rows[i-1].kind(0) == empty
 		switch heading := s.isHeading(r, fullest); {
+		case belowCorner && r.kind(0) == word && r.count[word] == 1 && r.count[number] > 0:
+			return first // a named row, even if its numbers could be years
 		// Lines such as "Rows,3" are details of an export if a wider header follows.
 		case heading && (i == first || r.filled() > fullest):
 			first = i + 1
-		case i == first && fullest <= 1 && (i == 0 || rows[i-1].kind(0) != empty) && isNumberedHeader(r, rows[i+1:]):
+		case i == first && fullest <= 1 && !belowCorner && isNumberedHeader(r, rows[i+1:]):
 			return i + 1
 		case !heading && r.kind(0) != word:
 			return first

@@ -44,7 +44,7 @@ func Write(w io.Writer, t *table.Table, delimiter byte) error {
 	}
 	for i := range t.Rows {
 		if t.RowNames != nil {
-			_, _ = out.WriteString(label(t.RowNames[i], delimiter, false) + string(delimiter))
+			_, _ = out.WriteString(label(nameOr(i, t.RowNames[i]), delimiter, false) + string(delimiter))
 		}
 		for j := range t.Cols {
 			if j > 0 {
@@ -84,14 +84,15 @@ func headerCells(t *table.Table, delimiter byte) []string {
 	names := make([]string, t.Cols)
 	copy(names, t.Header)
 	for j, name := range names {
-		if reader.kindOfLabel(name) == empty { // it would pass for the corner
-			names[j] = strconv.Itoa(j)
+		names[j] = nameOr(j, name)
+		if strings.Contains(name, ",") && reader.kindOfLabel(name) == number { // quotes alone do not mark 0,5 as a name
+			names[j] = "'" + name
 		}
 	}
 	quoteAll := slices.ContainsFunc(names, isNoWord)
 	if t.RowNames != nil {
 		corner := t.Corner
-		if needsCorner {
+		if needsCorner || isNoWord(corner) {
 			corner = ""
 		}
 		names = slices.Concat([]string{corner}, names)
@@ -113,6 +114,15 @@ func startsLikeHeader(t *table.Table) bool {
 		cells[j].text = appendValue(nil, t.At(j), t.Type.IsComplex())
 	}
 	return areYears(cells)
+}
+
+// nameOr returns index in place of an empty name, which would pass for the
+// corner or for padding.
+func nameOr(index int, name string) string {
+	if new(cellReader).kindOfLabel(name) == empty {
+		return strconv.Itoa(index)
+	}
+	return name
 }
 
 func (r *cellReader) kindOfLabel(name string) kind {
