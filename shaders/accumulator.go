@@ -19,9 +19,12 @@ func accumulatorFor(kind driver.Reduction, t driver.DType) accumulator {
 	case driver.Norm:
 		return accumulator{"norm", t, t.Real(), 3, normText, "finish"}
 	case driver.Min, driver.Max:
-		return accumulator{"extreme", t, driver.Int32, 3, extremeText, "finish_value"}
+		if t.Size() == 4 {
+			return accumulator{"extreme", t, driver.Int32, 1, keyText + shortExtremeText, "finish"}
+		}
+		return accumulator{"extreme", t, driver.Int32, 3, keyText + extremeText, "finish_value"}
 	}
-	return accumulator{"arg_extreme", t, driver.Int32, 3, extremeText, "finish_index"}
+	return accumulator{"arg_extreme", t, driver.Int32, 3, keyText + extremeText, "finish_index"}
 }
 
 // bind passes the parameters that the text reads.
@@ -85,11 +88,21 @@ fn finish(s: State) -> R {
 // The greatest key wins, and of equal keys the least index. A minimum flips the
 // keys; NaN gets the greatest, or the least if it is to be skipped, and both of
 // those turn back into NaN.
+const keyText = `fn key_of(v: T) -> vec2u { return select(T_key(v) ^ vec2u(p.flip), vec2u(p.nan_key), T_is_nan(v)); }
+fn value_of(key: vec2u) -> T { return T_from_key(key ^ vec2u(p.flip)); }
+`
+
+// A key of one word without an index is cheap enough to keep up with memory.
+const shortExtremeText = `fn start() -> State { return State(); }
+fn lift(v: T, index: u32) -> State { return State(i32(key_of(v).y)); }
+fn combine(a: State, b: State) -> State { return State(i32(max(u32(a.f0), u32(b.f0)))); }
+fn finish(s: State) -> T { return value_of(vec2u(0u, u32(s.f0))); }
+`
+
 const extremeText = `fn start() -> State { return State(0, 0, -1); }
 
 fn lift(v: T, index: u32) -> State {
-  let plain = select(v, T(), p.merge_zeros != 0u && T_is_zero(v));
-  let key = select(T_key(plain) ^ vec2u(p.flip), vec2u(p.nan_key), T_is_nan(v));
+  let key = key_of(select(v, T(), p.merge_zeros != 0u && T_is_zero(v)));
   return State(i32(key.x), i32(key.y), i32(index));
 }
 
@@ -99,6 +112,6 @@ fn combine(a: State, b: State) -> State {
   return State(select(a.f0, b.f0, later), select(a.f1, b.f1, later), select(a.f2, b.f2, later));
 }
 
-fn finish_value(s: State) -> T { return T_from_key(vec2u(u32(s.f0), u32(s.f1)) ^ vec2u(p.flip)); }
+fn finish_value(s: State) -> T { return value_of(vec2u(u32(s.f0), u32(s.f1))); }
 fn finish_index(s: State) -> i32 { return s.f2; }
 `

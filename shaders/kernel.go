@@ -171,21 +171,10 @@ func (k *kernel) launch(groups, lanes int, ops float64, text func(w *writer)) {
 			p.programs[string(k.key)] = program
 		}
 		k.pending.Program = program
-		k.checkFloat64()
 		k.dispatch(groups, ops*p.cost(k.elem))
 	}
 	clear(k.pending.Buffers)
 	p.idle = append(p.idle, k)
-}
-
-func (k *kernel) checkFloat64() {
-	uses := k.p.emulated(k.elem)
-	for _, o := range k.operands {
-		uses = uses || k.p.emulated(o.elem)
-	}
-	if uses && library()["softfloat"] == nil {
-		k.p.fail(driver.Errorf(driver.ErrUnsupported, "this GPU has no float64: use the cpu device"))
-	}
 }
 
 // dispatch covers the groups with full rectangles, so that no kernel needs a

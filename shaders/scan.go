@@ -6,7 +6,6 @@ import "github.com/tilemat/tilemat/internal/driver"
 // launch sums the runs, a scan of those sums gives what precedes each run, and a
 // second launch walks the runs again and stores. Rounding errors thus grow with
 // the logarithm of the length.
-const scanRun = 16
 
 func (p *Planner) planScan(op *driver.Scan) {
 	dst, src := op.Dst, op.Src
@@ -20,8 +19,13 @@ func (p *Planner) planScan(op *driver.Scan) {
 	if op.Axis == driver.All {
 		lines, length = 1, lines*length
 	}
-	runs := ceilDiv(length, scanRun)
 	acrossFirst := lines > 1 && columnMajor(&src)
+	run := 16
+	if !acrossFirst && lines*length >= 16*largeWork {
+		// Shorter runs take more launches, but keep a warp's accesses together.
+		run = 4
+	}
+	runs := ceilDiv(length, run)
 
 	before := p.temp(src.Type.Compute(), lines, runs)
 	// walk stores every prefix in out, or else only the sum of each run.
@@ -31,7 +35,7 @@ func (p *Planner) planScan(op *driver.Scan) {
 		k.out("dst", out)
 		k.in("before", &before)
 		k.param("prefixes", flag(prefixes))
-		k.constant("RUN", scanRun)
+		k.param("run", run)
 		k.param("lines", lines)
 		k.param("length", length)
 		k.param("runs", runs)
@@ -58,11 +62,11 @@ const scanText = `fn run(group: u32, lane: u32) {
   if (id >= p.lines * p.runs) { return; }
   let line = select(id / p.runs, id % p.lines, p.across_first != 0u);
   let nth = select(id % p.runs, id / p.lines, p.across_first != 0u);
-  var i = line + nth * RUN / p.cols;
-  var j = nth * RUN % p.cols;
+  var i = line + nth * p.run / p.cols;
+  var j = nth * p.run % p.cols;
   var sum = T();
   if (p.prefixes != 0u && nth > 0u) { sum = before_get(0u, line, nth - 1u); }
-  for (var left = min(RUN, p.length - nth * RUN); left > 0u; left--) {
+  for (var left = min(p.run, p.length - nth * p.run); left > 0u; left--) {
     sum = T_add(sum, src_get(0u, i, j));
     if (p.prefixes != 0u) { dst_set(0u, i, j, sum); }
     j++;

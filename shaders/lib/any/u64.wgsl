@@ -32,3 +32,31 @@ fn mul_high(a: u32, b: u32) -> u32 {
 }
 
 fn mul_wide(a: u32, b: u32) -> vec2u { return vec2u(a * b, mul_high(a, b)); }
+
+fn u64_is_zero(a: vec2u) -> bool { return (a.x | a.y) == 0u; }
+fn u64_mul(a: vec2u, b: vec2u) -> vec2u { return mul_wide(a.x, b.x) + vec2u(0u, a.x * b.y + a.y * b.x); }
+
+// The whole product, low words first.
+fn u64_mul_wide(a: vec2u, b: vec2u) -> vec4u {
+  let low = mul_wide(a.x, b.x);
+  let first = u64_add(mul_wide(a.x, b.y), vec2u(low.y, 0u));
+  let second = u64_add(mul_wide(a.y, b.x), vec2u(first.x, 0u));
+  return vec4u(low.x, second.x, u64_add(u64_add(mul_wide(a.y, b.y), vec2u(first.y, 0u)), vec2u(second.y, 0u)));
+}
+
+// a/d for d below 2¹⁶.
+fn u64_div_short(a: vec2u, d: u32) -> vec2u {
+  let middle = ((a.y % d) << 16u) | (a.x >> 16u);
+  let low = ((middle % d) << 16u) | (a.x & 0xffffu);
+  return vec2u(((middle / d) << 16u) | (low / d), a.y / d);
+}
+
+// Shifts right, and sets the last bit if any that fell off was set.
+fn u64_shr_sticky(a: vec2u, n: u32) -> vec2u {
+  let kept = u64_shr(a, n);
+  return kept | vec2u(u32(any(u64_shl(kept, n) != a)), 0u);
+}
+
+// The two's complement value, to float32's precision but no finer than 2⁸.
+fn i64_estimate(a: vec2u) -> f32 { return f32(i32(a.y)) * 0x1p32 + f32(a.x); }
+fn i64_from(a: i32) -> vec2u { return vec2u(u32(a), u32(a >> 31u)); }

@@ -80,9 +80,9 @@ fn T_pow_positive(x: T, y: T) -> T {
   let logarithm = T_log2_fixed(x);
   let below_one = logarithm.y >= 0x80000000u;
   let size = select(logarithm, u64_neg(logarithm), below_one);
-  if ((size.x | size.y) == 0u) { return 1.0; }
+  if (u64_is_zero(size)) { return 1.0; }
   let zeros = u64_clz(size);
-  let product = mul_wide(u64_shl(size, zeros).y, (T_bits(y) & 0x7fffffu) | 0x800000u);
+  let product = mul_wide(u64_shl(size, zeros).y, T_significand(y));
   let drop = 14 + i32(zeros) - T_exponent(y);
   let shrinks = below_one != T_is_negative(y);
   if (drop < 4) { return select(T_inf(), 0.0, shrinks); }

@@ -11,7 +11,7 @@ struct T_Angle { quadrant: u32, rest: T }
 // bits of 2/π that reach the last two whole bits of the product and 62 below.
 fn T_reduce(x: T) -> T_Angle {
   if (x <= 0.7853981) { return T_Angle(0u, x); }
-  let significand = (T_bits(x) & 0x7fffffu) | 0x800000u;
+  let significand = T_significand(x);
   let start = u32(T_exponent(x) + 7);
   var window = vec3u();
   for (var n = 0u; n < 3u; n++) {

@@ -12,7 +12,7 @@ fn T_ln2() -> T { return T_from_bits(vec2u(0xfefa39efu, 0x3fe62e42u)); }
 
 fn T_uniform(words: vec2u) -> T {
   let integer = u64_shr(words.yx, 11u);
-  if ((integer.x | integer.y) == 0u) { return T(); }
+  if (u64_is_zero(integer)) { return T(); }
   let shift = u64_clz(integer) - 11u;
   return T_from_bits(u64_shl(integer, shift) + vec2u(0u, (1021u - shift) << 20u));
 }

@@ -16,5 +16,3 @@ fn T_to_i32(x: T) -> i32 { return select(i32(x), 0, T_is_nan(x)); }
 // The next two serve the types that float64/ leaves open.
 fn T_bits(x: T) -> vec2u { return bitcast<vec2u>(x); }
 fn T_from_bits(bits: vec2u) -> T { return bitcast<T>(bits); }
-
-fn T_pow_positive(x: T, y: T) -> T { return pow(x, y); }
