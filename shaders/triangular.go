@@ -164,7 +164,9 @@ const triangularRun = `fn run(group: u32, lane: u32) {
   }
   for (var i = lane; i < ORDER; i += LANES) { prepare(i); }
 
-  for (var first = 0u; first < p.n; first += STEP) {
+  // A loop that surely runs once spares PoCL a second copy of what follows.
+  var first = 0u;
+  loop {
     #pragma unroll
     for (var s = 0u; s < SHARE; s++) {
       let cell = panel_cell(lane + s * LANES);
@@ -176,6 +178,8 @@ const triangularRun = `fn run(group: u32, lane: u32) {
     workgroupBarrier();
     eliminate(first, first + STEP + (lane >> p.shift), lane & (width - 1u));
     workgroupBarrier();
+    first += STEP;
+    if (first >= p.n) { break; }
   }
 
   for (var e = lane; e < ORDER * width; e += LANES) {

@@ -125,16 +125,18 @@ func checkExtremePivots(t *testing.T, dev driver.Device, dtype driver.DType) {
 		huge, tiny = 0x1.8p1023, 0x1p-1060
 	}
 	for _, pivot := range []float64{49, 41, huge, tiny} {
-		memory := &Shadow{Type: dtype, Values: []complex128{complex(pivot, 0), complex(-pivot, 0)}}
-		buf := memory.Upload(t, dev)
-		a, b := driver.Dense(buf, dtype, 1, 1), driver.Dense(buf, dtype, 1, 1)
-		a.Storage, b.Offset = &driver.Storage{}, 1
+		single := func(v float64) driver.Operand {
+			return driver.Dense((&Shadow{Type: dtype, Values: []complex128{complex(v, 0)}}).Upload(t, dev), dtype, 1, 1)
+		}
+		a, b := single(pivot), single(-pivot)
+		a.Storage = &driver.Storage{}
 		if err := dev.Run(&driver.TriangularSolve{A: a, B: b}, nil); err != nil {
 			t.Fatal(err)
 		}
-		if got := Download(t, dev, buf, dtype, 2).Values[1]; got != -1 {
+		if got := Download(t, dev, b.Buf, dtype, 1).Values[0]; got != -1 {
 			t.Errorf("%g/%g = %v, want -1", -pivot, pivot, got)
 		}
-		dev.Free(buf)
+		dev.Free(a.Buf)
+		dev.Free(b.Buf)
 	}
 }
