@@ -18,26 +18,46 @@ type cholesky struct {
 
 func (j *job) factorCholesky(a *view) *cholesky {
 	n := a.Rows
-	// Bringing the diagonal near 1 does the same for all of a positive definite matrix.
-	roots := j.readReal(a.diagonal())
-	for i, x := range roots {
-		roots[i] = math.Sqrt(math.Abs(x))
+	f := &cholesky{l: j.like(a), rows: make(exponents, n)}
+	if j.hasty {
+		j.assumeModerate(a.diagonal())
+	} else {
+		// Bringing the diagonal near 1 does the same for all of a positive definite matrix.
+		for i, x := range j.readReal(a.diagonal()) {
+			f.rows[i] = exponentsOf(a.Type, math.Sqrt(math.Abs(x)))[0]
+		}
 	}
-	f := &cholesky{l: j.like(a), rows: exponentsOf(a.Type, roots...)}
 	down := f.rows.negated()
 	asymmetry := j.asymmetry(a, down)
 	if a.ColStride == 1 {
 		a = a.adjoint() // the same matrix, with contiguous columns
 	}
 	w := j.scaled(a, down, down)
-	j.inHalves(0, n, driver.MaxCholeskyPanel, func(lo, hi int) {
+	panel := driver.MaxCholeskyPanel
+	if j.onCPU() {
+		panel = 32 // there, a product costs no launch
+	}
+	j.inHalves(0, n, panel, func(lo, hi int) {
 		j.run(&driver.CholeskyPanel{L: f.l.block(lo, lo, n-lo, hi-lo).Operand, A: w.block(lo, lo, n-lo, hi-lo).Operand})
 	}, func(lo, mid, hi int) {
 		left := f.l.block(mid, lo, n-mid, mid-lo)
 		j.gemm(w.block(mid, mid, n-mid, hi-mid).lower(false), -1, left, left.rows(0, hi-mid).adjoint(), 1)
 	})
-	j.requireSymmetric(a, asymmetry)
-	f.diagonal = j.readReal(f.l.diagonal())
+	read := j.readAll(f.l.diagonal(), asymmetry)
+	f.diagonal = realParts(read[0])
+	if j.hasty {
+		// Without the scales, asymmetry must be small beside the least of the
+		// pivots, which is no larger than any element of the diagonal.
+		least := math.Inf(1)
+		for _, x := range f.diagonal {
+			least = min(least, x)
+		}
+		if !(least > 0 && largest(realParts(read[1])) <= symmetryTolerance(a)*least*least/4) {
+			j.startAgain()
+		}
+	} else {
+		j.requireSymmetric(a, read[1])
+	}
 	for i, x := range f.diagonal {
 		if !(x > 0 && finite(x)) {
 			j.finiteMaxima(a, theMatrix)
@@ -60,14 +80,14 @@ func (f *cholesky) substitute(j *job, x *view) *view {
 
 func (f *cholesky) solve(j *job, b *view) *view {
 	down := f.rows.negated()
-	columns := exponentsOf(b.Type, j.finiteMaxima(b, theRightSide)...)
+	columns := j.roughExponents(b, theRightSide)
 	x := f.substitute(j, j.scaled(b, down, columns.negated()))
 	x = j.scaledResult(x, down, columns)
 	f.conditioning.check(j, b.Type, f.condition)
 	return x
 }
 
-func (f *cholesky) condition(j *job, limit float64) float64 {
+func (f *cholesky) condition(j *job, quick bool) float64 {
 	t, n, l := f.l.Type, f.l.Rows, f.l.lower(false)
 	if n == 0 {
 		return 1
@@ -75,11 +95,11 @@ func (f *cholesky) condition(j *job, limit float64) float64 {
 	// Estimating the norm from the factor spares the factorization a pass over A.
 	norm := j.estimateNorm(&operator{t, n, f.rows, f.rows, func(x *view, _ bool) *view {
 		return j.product(l, j.product(l.adjoint(), x))
-	}}, 0)
+	}}, quick)
 	down := f.rows.negated()
 	return j.condition(norm, 2*f.rows.largest(), &operator{t, n, down, down, func(x *view, _ bool) *view {
 		return f.substitute(j, x)
-	}}, limit)
+	}}, quick)
 }
 
 func (f *cholesky) determinant() Determinant {
@@ -93,5 +113,9 @@ func (f *cholesky) determinant() Determinant {
 
 // factors returns L.
 func (f *cholesky) factors(j *job) []*view {
-	return []*view{j.scaledResult(j.clone(f.l.lower(false)), f.rows, nil)}
+	l := j.result(f.l.lower(false))
+	if !f.rows.zero() {
+		j.scaleInto(l, l, f.rows, nil)
+	}
+	return []*view{l}
 }

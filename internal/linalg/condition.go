@@ -23,8 +23,9 @@ const probes = 3
 
 // estimateNorm returns a lower bound, as a rule within a factor of 3, on the
 // 1-norm of m without the largest exponent on each side. It is the method of
-// Hager and Higham, which it cuts short where the bound is far under limit.
-func (j *job) estimateNorm(m *operator, limit float64) float64 {
+// Hager and Higham. A quick estimate stops after one round, which is close where
+// it matters: the inverse of a nearly singular matrix is nearly of low rank.
+func (j *job) estimateNorm(m *operator, quick bool) float64 {
 	n := m.n
 	x := make([]complex128, probes*n)
 	share := 1 / float64(n)
@@ -35,52 +36,37 @@ func (j *job) estimateNorm(m *operator, limit float64) float64 {
 		x[2*n+i] = complex(share*(float64(uint32((i+1)*(i+7))*2654435761)/(1<<31)-1), 0)
 	}
 	estimate := 0.0
-	for range 4 {
+	for range 5 {
+		y := j.applyScaled(m, j.upload(m.t, n, probes, x), false)
+		read := j.readAll(y, j.applyScaled(m, j.signs(y), true))
 		before := estimate
-		x = j.applyScaled(m, x, false)
-		for p := range probes {
-			sum := 0.0
-			for i := p * n; i < (p+1)*n; i++ {
-				sum += cmplx.Abs(x[i])
-				x[i] = phase(x[i])
-			}
-			estimate = max(estimate, sum)
-		}
-		if !finite(estimate) || estimate <= before {
-			break
-		}
-		// The largest element of Mᴴ·x points to the column to try next.
-		x = j.applyScaled(m, x, true)
-		for p := range probes {
-			column, best := x[p*n:(p+1)*n], 0
-			for i, v := range column {
-				if cmplx.Abs(v) > cmplx.Abs(column[best]) {
-					best = i
+		clear(x)
+		for first := 0; first < len(x); first += n {
+			// The largest element of mᴴ·sign(y) points to the column to try next.
+			sum, best, size := 0.0, first, 0.0
+			for i := first; i < first+n; i++ {
+				sum += cmplx.Abs(read[0][i])
+				if z := cmplx.Abs(read[1][i]); z > size || !finite(z) {
+					best, size = i, z
 				}
 			}
-			estimate = max(estimate, cmplx.Abs(column[best]))
-			clear(column)
-			column[best] = 1
+			estimate, x[best] = max(estimate, sum, size), 1
 		}
-		if !finite(estimate) || estimate < limit/10 || estimate > limit && limit > 0 {
+		if !finite(estimate) {
+			return math.Inf(1)
+		}
+		if quick || estimate <= before*1.001 {
 			break
 		}
-	}
-	if !finite(estimate) {
-		return math.Inf(1)
 	}
 	return estimate
 }
 
-// applyScaled returns m·x or mᴴ·x for the probes x.
-func (j *job) applyScaled(m *operator, x []complex128, adjoint bool) []complex128 {
+// applyScaled returns m·x or mᴴ·x, and may overwrite x.
+func (j *job) applyScaled(m *operator, x *view, adjoint bool) *view {
 	scale := func(e exponents) {
-		top := e.largest()
-		for i, exponent := range e {
-			factor := complex(math.Ldexp(1, exponent-top), 0)
-			for p := range probes {
-				x[p*m.n+i] *= factor
-			}
+		if e = e.relative(); !e.zero() {
+			j.scaleInto(x, x, e, nil)
 		}
 	}
 	first, second := m.right, m.left
@@ -88,14 +74,21 @@ func (j *job) applyScaled(m *operator, x []complex128, adjoint bool) []complex12
 		first, second = second, first
 	}
 	scale(first)
-	x = j.read(m.apply(j.upload(m.t, m.n, probes, x), adjoint))
+	x = m.apply(x, adjoint)
 	scale(second)
 	return x
 }
 
+func (j *job) signs(a *view) *view {
+	m := &driver.Map{Dst: j.like(a).Operand}
+	m.Expr.Apply(driver.Sign, m.Expr.Load(a.Operand))
+	j.run(m)
+	return &view{m.Dst}
+}
+
 // condition estimates the condition number, in the 1-norm, of a matrix whose
-// norm is norm·2^exponent. With a limit, it only settles on which side it lies.
-func (j *job) condition(norm float64, exponent int, inverse *operator, limit float64) float64 {
+// norm is norm·2^exponent.
+func (j *job) condition(norm float64, exponent int, inverse *operator, quick bool) float64 {
 	if inverse.n == 0 {
 		return 1
 	}
@@ -103,7 +96,7 @@ func (j *job) condition(norm float64, exponent int, inverse *operator, limit flo
 	if !finite(norm) {
 		return math.Inf(1)
 	}
-	return max(1, norm*j.estimateNorm(inverse, limit/norm))
+	return max(1, norm*j.estimateNorm(inverse, quick))
 }
 
 // phase returns z/|z|, and 1 for 0.
@@ -120,11 +113,11 @@ func phase(z complex128) complex128 {
 type conditioning struct{ bits atomic.Uint64 }
 
 // check gives the job a warning if no digit of a solution can be trusted.
-func (c *conditioning) check(j *job, t driver.DType, estimate func(j *job, limit float64) float64) {
+func (c *conditioning) check(j *job, t driver.DType, estimate func(j *job, quick bool) float64) {
 	limit := 1 / t.Epsilon()
 	cond := math.Float64frombits(c.bits.Load())
 	if cond == 0 {
-		if cond = estimate(j, limit); j.err != nil {
+		if cond = estimate(j, true); j.err != nil {
 			return
 		}
 		c.bits.Store(math.Float64bits(cond))

@@ -12,7 +12,10 @@ func (j *job) eigh(a *view, wantVectors bool) []*view {
 		}
 		return []*view{j.output(t, 0, 1), j.output(t, 0, 0)}
 	}
-	j.requireSymmetric(a, j.asymmetry(scaled, nil))
+	asymmetry := j.asymmetry(scaled, nil)
+	if !j.hasty { // a long job fails early
+		j.requireSymmetric(a, j.read(asymmetry))
+	}
 	w := j.like(a)
 	j.combine(w, 0.5, scaled, 0.5, scaled.adjoint())
 	j.free(scaled)
@@ -28,10 +31,12 @@ func (j *job) eigh(a *view, wantVectors bool) []*view {
 		j.reflect(rest.adjoint(), x, v, beta)
 	}
 
+	read := j.readAll(w.diagonal(), below, asymmetry)
+	j.requireSymmetric(a, read[2])
 	// Scaling row and column k by a phase makes the tridiagonal matrix real.
-	d, e, phases := j.readReal(w.diagonal()), make([]float64, n-1), make([]complex128, n)
+	d, e, phases := realParts(read[0]), make([]float64, n-1), make([]complex128, n)
 	phases[0] = 1
-	for k, z := range j.read(below) {
+	for k, z := range read[1] {
 		e[k], phases[k+1] = cmplx.Abs(z), phase(phase(z)*phases[k])
 	}
 	j.free(w)

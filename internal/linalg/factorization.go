@@ -11,7 +11,7 @@ type method interface {
 	// views lists the factors that lie on the device.
 	views() []*view
 	solve(j *job, b *view) *view
-	condition(j *job, limit float64) float64
+	condition(j *job, quick bool) float64
 	factors(j *job) []*view
 }
 
@@ -112,7 +112,7 @@ func (f *Factorization) Factors(ctx context.Context, options Options) ([]*core.M
 func (f *Factorization) CondEstimate(ctx context.Context, options Options) (cond float64, err error) {
 	j, a := f.begin(ctx, "CondEstimate", options)
 	j.requireSquare(a)
-	err = j.none(solveWork(a, 0), func() { cond = f.method.condition(j, 0) })
+	err = j.none(solveWork(a, 0), func() { cond = f.method.condition(j, false) })
 	return cond, err
 }
 

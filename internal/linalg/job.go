@@ -2,6 +2,7 @@ package linalg
 
 import (
 	"context"
+	"errors"
 	"math"
 
 	"github.com/tilemat/tilemat/internal/core"
@@ -20,12 +21,16 @@ type job struct {
 	warning error
 	// rank is the numerical rank, where the operation found one.
 	rank int
+	// hasty and assumed are explained in read.go.
+	hasty   bool
+	assumed []*view
+	scratch []*view
 }
 
 // begin starts the operation called name on m's device.
 func begin(ctx context.Context, name string, m *core.Matrix, options Options) *job {
 	j := &job{call: m.Begin(name), ctx: ctx, name: name, options: options}
-	j.err = j.call.Err()
+	j.check()
 	if t := options.Tolerance; t != nil && !(*t >= 0 && *t <= 1) {
 		j.fail(core.ErrArgument, "the tolerance is %g, and must be from 0 to 1", *t)
 	}
@@ -35,7 +40,7 @@ func begin(ctx context.Context, name string, m *core.Matrix, options Options) *j
 // input takes a matrix.
 func (j *job) input(m *core.Matrix) *view {
 	a := &view{j.call.Input(m)}
-	j.err = j.call.Err()
+	j.check()
 	if a.Type == driver.Int32 || a.Type == driver.Float16 {
 		j.fail(driver.ErrUnsupported, "not defined for %v: convert the matrix to float32 or float64", a.Type)
 	}
@@ -52,7 +57,7 @@ func (j *job) requireSquare(a *view) {
 func (j *job) rightSide(a *view, m *core.Matrix) *view {
 	b := j.input(m)
 	j.call.SameType(a.Type, b.Type)
-	j.err = j.call.Err()
+	j.check()
 	if a.Rows != b.Rows {
 		j.fail(core.ErrShape, "the matrix is %d×%d, so the right-hand side must have %d rows, but it is %d×%d",
 			a.Rows, a.Cols, a.Rows, b.Rows, b.Cols)
@@ -66,9 +71,19 @@ func (j *job) rightSide(a *view, m *core.Matrix) *view {
 func (j *job) finish(work float64, algorithm func() []*view) ([]*core.Matrix, error) {
 	var results []*core.Matrix
 	j.call.Yield(j.ctx)
-	if j.err = j.call.Err(); j.err == nil {
+	if j.check(); j.err == nil {
 		j.startPace(work)
-		for _, v := range algorithm() {
+		j.hasty = !j.onCPU() && work < j.pace.budget
+		views := algorithm()
+		if len(j.assumed) > 0 {
+			j.readAll()
+		}
+		if errors.Is(j.err, errHasty) {
+			j.err, j.warning, j.hasty, j.assumed = nil, nil, false, nil
+			j.free(j.scratch...)
+			views = algorithm()
+		}
+		for _, v := range views {
 			results = append(results, j.call.Matrix(v.Operand))
 		}
 		j.endPace()
@@ -79,9 +94,21 @@ func (j *job) finish(work float64, algorithm func() []*view) ([]*core.Matrix, er
 	return results, j.warning
 }
 
+// check takes over the call's error.
+func (j *job) check() {
+	if err := j.call.Err(); err != nil {
+		j.err = err
+	}
+}
+
 func (j *job) fail(cause error, format string, args ...any) {
-	j.call.Failf(cause, format, args...)
-	j.err = j.call.Err()
+	if j.hasty && len(j.assumed) > 0 {
+		j.readAll() // the fault may lie in an assumption
+	}
+	if j.err == nil {
+		j.call.Failf(cause, format, args...)
+		j.check()
+	}
 }
 
 func (j *job) warn(cond float64, t driver.DType) {
@@ -118,8 +145,14 @@ func (j *job) alloc(t driver.DType, rows, cols int) *view {
 
 // output returns scratch in row-major order, as callers expect their results.
 func (j *job) output(t driver.DType, rows, cols int) *view {
-	v := &view{j.call.Scratch(t, rows, cols)}
-	j.err = j.call.Err()
+	return j.own(&view{j.call.Scratch(t, rows, cols)})
+}
+
+// own notes new scratch, which a hasty attempt must give up if it starts again.
+func (j *job) own(v *view) *view {
+	if j.check(); j.hasty {
+		j.scratch = append(j.scratch, v)
+	}
 	return v
 }
 
@@ -132,9 +165,7 @@ func (j *job) free(views ...*view) {
 
 // send returns scratch that holds the start of data, by columns.
 func (j *job) send(t driver.DType, rows, cols int, data []byte) *view {
-	v := &view{j.call.Upload(t, cols, rows, data[:rows*cols*t.Size()]).T()}
-	j.err = j.call.Err()
-	return v
+	return j.own(&view{j.call.Upload(t, cols, rows, data[:rows*cols*t.Size()]).T()})
 }
 
 // upload is send for values that are not yet encoded.
@@ -144,31 +175,4 @@ func (j *job) upload(t driver.DType, rows, cols int, values []complex128) *view 
 		core.Encode(t, data[i*t.Size():], v)
 	}
 	return j.send(t, rows, cols, data)
-}
-
-// read waits for a, and returns its elements by columns.
-func (j *job) read(a *view) []complex128 {
-	values, size := make([]complex128, a.Rows*a.Cols), a.Type.Size()
-	if len(values) == 0 {
-		return values
-	}
-	data := make([]byte, len(values)*size)
-	j.call.Read(j.ctx, a.T(), data)
-	if j.err = j.call.Err(); j.err == nil {
-		for i := range values {
-			values[i] = core.Decode(a.Type, data[i*size:])
-		}
-		j.pace.queued = 0
-	}
-	return values
-}
-
-// readReal is read for the real parts.
-func (j *job) readReal(a *view) []float64 {
-	values := j.read(a)
-	parts := make([]float64, len(values))
-	for i, v := range values {
-		parts[i] = real(v)
-	}
-	return parts
 }

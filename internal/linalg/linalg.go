@@ -75,7 +75,7 @@ func Det(ctx context.Context, m *core.Matrix, options Options) (d Determinant, e
 func CondEstimate(ctx context.Context, m *core.Matrix, options Options) (cond float64, err error) {
 	j := begin(ctx, "CondEstimate", m, options)
 	a := j.square(m)
-	err = j.none(luWork(a), func() { cond = j.factorLU(a).condition(j, 0) })
+	err = j.none(luWork(a), func() { cond = j.factorLU(a).condition(j, false) })
 	return cond, err
 }
 

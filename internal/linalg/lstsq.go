@@ -1,9 +1,6 @@
 package linalg
 
-import (
-	"math"
-	"slices"
-)
+import "math"
 
 // leastSquares returns the shortest x that minimizes ‖a·x − b‖, and sets the
 // job's rank. It uses QR where a plainly has full rank, and otherwise the SVD.
@@ -12,10 +9,7 @@ func (j *job) leastSquares(a, b *view) *view {
 	m, n := a.Rows, a.Cols
 	// The customary max(m, n)·ε would throw away fits that QR gets digits of.
 	tolerance := j.tolerance(max(4, math.Sqrt(float64(max(m, n)))) * a.Type.Epsilon())
-	plainlyFull := func(f *qr) bool {
-		limit := 0.1 / tolerance
-		return f.condition(j, limit) < limit
-	}
+	plainlyFull := func(f *qr) bool { return f.condition(j, true)*tolerance < 0.1 }
 	j.rank = min(m, n)
 
 	if m < n {
@@ -48,15 +42,14 @@ func (j *job) shortest(s *svd, scales exponents, c *view, columns exponents) *vi
 	y := s.divideRows(j, j.product(s.u.columns(0, j.rank).adjoint(), c))
 	// Any x with Vᴴ·2^scales·x = y fits best. V·y gives the shortest in scaled
 	// units, which is the answer only if the columns were scaled alike.
-	top := scales.largest()
-	if j.rank > 0 && slices.Min(scales) < top {
+	if relative := scales.relative(); j.rank > 0 && !relative.zero() {
 		// QR is accurate for rows of very different sizes if the large ones lead.
 		order, places := descending(scales)
-		constraints := j.gatherRows(j.scaled(v, scales.from(top).negated(), nil), order)
+		constraints := j.gatherRows(j.scaled(v, relative, nil), order)
 		x, growth := j.factorQR(constraints).solveAdjoint(j, y)
 		x = j.scaled(x, nil, growth)
 		if j.satisfies(constraints.adjoint(), x, y) {
-			return j.scaledResult(j.gatherRows(x, places), exponents{-top}, columns)
+			return j.scaledResult(j.gatherRows(x, places), exponents{-scales.largest()}, columns)
 		}
 		// The scales span more than the type's digits. A best fit that is not
 		// the shortest serves better than a short one that does not fit.

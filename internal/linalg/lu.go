@@ -13,8 +13,8 @@ type lu struct {
 	// packed has U, and under the diagonal L.
 	packed  *view
 	columns exponents
-	// sums has the 1-norms of A's columns, as they were scaled.
-	sums *view
+	// norm is A's 1-norm, without the largest of those exponents.
+	norm float64
 	// order gives, for each row of L·U, the row of A.
 	order        []int
 	oddSwaps     bool
@@ -23,8 +23,9 @@ type lu struct {
 }
 
 func (j *job) factorLU(a *view) *lu {
-	w, columns := j.normalizeColumns(a, theMatrix)
-	f := &lu{packed: w, columns: columns, sums: j.columnSums(w)}
+	columns := j.roughExponents(a, theMatrix)
+	w := j.scaled(a, nil, columns.negated())
+	sums := j.columnSums(w)
 	steps := min(w.Rows, w.Cols)
 	swaps := j.alloc(driver.Int32, steps, 1)
 	update := func(lo, mid, hi int) {
@@ -39,17 +40,21 @@ func (j *job) factorLU(a *view) *lu {
 		update(0, steps, w.Cols)
 	}
 
-	f.order = make([]int, w.Rows)
+	read := j.readAll(swaps, w.diagonal(), sums)
+	f := &lu{packed: w, columns: columns, order: make([]int, w.Rows), pivots: read[1]}
+	top := columns.largest()
+	for k, sum := range read[2] {
+		f.norm = max(f.norm, math.Ldexp(real(sum), columns[k]-top))
+	}
 	for i := range f.order {
 		f.order[i] = i
 	}
-	for i, row := range j.readReal(swaps) {
-		if p := int(row); p != i {
+	for i, row := range read[0] {
+		if p := int(real(row)); p != i {
 			f.order[i], f.order[p] = f.order[p], f.order[i]
 			f.oddSwaps = !f.oddSwaps
 		}
 	}
-	f.pivots = j.read(w.diagonal())
 	for _, pivot := range f.pivots {
 		if !finite(cmplx.Abs(pivot)) {
 			j.fail(core.ErrNotFinite, "elimination overflows %v", a.Type)
@@ -58,7 +63,7 @@ func (j *job) factorLU(a *view) *lu {
 	return f
 }
 
-func (f *lu) views() []*view { return []*view{f.packed, f.sums} }
+func (f *lu) views() []*view { return []*view{f.packed} }
 
 // zeroAt returns the position of the first 0, or −1.
 func zeroAt(pivots []complex128) int {
@@ -87,7 +92,8 @@ func (f *lu) solve(j *job, b *view) *view {
 }
 
 func (f *lu) solveUnchecked(j *job, b *view) *view {
-	x, columns := j.normalizeColumns(b, theRightSide)
+	columns := j.roughExponents(b, theRightSide)
+	x := j.scaled(b, nil, columns.negated())
 	if at := zeroAt(f.pivots); at >= 0 {
 		j.fail(core.ErrSingular, "the matrix is singular: column %d has no pivot", at)
 	}
@@ -97,20 +103,16 @@ func (f *lu) solveUnchecked(j *job, b *view) *view {
 	return j.scaledResult(permuted, f.columns.negated(), columns)
 }
 
-func (f *lu) condition(j *job, limit float64) float64 {
+func (f *lu) condition(j *job, quick bool) float64 {
 	if zeroAt(f.pivots) >= 0 {
 		return math.Inf(1)
-	}
-	norm, top := 0.0, f.columns.largest()
-	for k, sum := range j.readReal(f.sums) {
-		norm = max(norm, math.Ldexp(sum, f.columns[k]-top))
 	}
 	// P changes no 1-norm.
 	inverse := &operator{t: f.packed.Type, n: f.packed.Rows, left: f.columns.negated(), apply: func(x *view, adjoint bool) *view {
 		f.substitute(j, x, adjoint)
 		return x
 	}}
-	return j.condition(norm, top, inverse, limit)
+	return j.condition(f.norm, f.columns.largest(), inverse, quick)
 }
 
 func (f *lu) determinant() Determinant {

@@ -15,6 +15,7 @@ type pace struct {
 	queued, budget float64
 	lastWait       time.Time
 	reported       float64
+	steps          int
 }
 
 // stride is about how long the device works between waits.
@@ -44,7 +45,7 @@ func (j *job) endPace() {
 func (j *job) wait() {
 	if j.err == nil {
 		j.call.Fail(j.call.Device().Driver().Wait(j.ctx))
-		j.err = j.call.Err()
+		j.check()
 	}
 }
 
@@ -60,8 +61,11 @@ func (j *job) advance(work float64) {
 		p.budget *= max(0.5, min(float64(stride)/float64(now.Sub(p.lastWait)+1), 4))
 		p.queued, p.lastWait = 0, now
 	}
-	j.call.Yield(j.ctx)
-	j.err = j.call.Err()
+	// Yielding reads the clock, which in wasm costs as much as a small step.
+	if p.steps++; p.queued == 0 || p.steps%16 == 0 || j.onCPU() {
+		j.call.Yield(j.ctx)
+		j.check()
+	}
 	fraction := min(p.done/(p.total+1), 0.99)
 	if report := j.options.Progress; report != nil && j.err == nil && fraction >= p.reported+0.01 && (p.queued == 0 || j.onCPU()) {
 		p.reported = fraction
@@ -94,7 +98,7 @@ func (j *job) run(op driver.Op) {
 		work = reflectCost * size(&op.A)
 	}
 	j.call.Run(op)
-	j.err = j.call.Err()
+	j.check()
 	if work > 0 {
 		j.advance(work)
 	}

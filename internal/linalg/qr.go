@@ -64,7 +64,7 @@ func (f *qr) solveAdjoint(j *job, b *view) (*view, exponents) {
 
 // condition is that of the square R, whose columns are scaled alike: the scale
 // of a column does not harm a solve by QR.
-func (f *qr) condition(j *job, limit float64) float64 {
+func (f *qr) condition(j *job, quick bool) float64 {
 	if zeroAt(f.diagonal) >= 0 {
 		return math.Inf(1)
 	}
@@ -76,7 +76,7 @@ func (f *qr) condition(j *job, limit float64) float64 {
 		j.substitute(r, x)
 		return x
 	}}
-	return j.condition(largest(j.readReal(j.columnSums(f.r))), 0, inverse, limit)
+	return j.condition(largest(j.readReal(j.columnSums(f.r))), 0, inverse, quick)
 }
 
 // factors returns the thin Q and R, made unique by a diagonal that is not negative.

@@ -2,7 +2,6 @@ package linalg
 
 import (
 	"math"
-	"slices"
 
 	"github.com/tilemat/tilemat/internal/core"
 	"github.com/tilemat/tilemat/internal/driver"
@@ -38,11 +37,26 @@ func (e exponents) from(origin int) exponents {
 
 func (e exponents) negated() exponents { return e.from(0) }
 
-func (e exponents) largest() int {
-	if len(e) == 0 {
-		return 0
+func (e exponents) zero() bool {
+	for _, exponent := range e {
+		if exponent != 0 {
+			return false
+		}
 	}
-	return slices.Max(e)
+	return true
+}
+
+// relative returns e less its largest.
+func (e exponents) relative() exponents { return e.from(e.largest()).negated() }
+
+func (e exponents) largest() int {
+	top := 0
+	for i, exponent := range e {
+		if i == 0 || exponent > top {
+			top = exponent
+		}
+	}
+	return top
 }
 
 // magnitude appends max(|re|, |im|), which unlike the modulus cannot overflow.
@@ -73,9 +87,13 @@ func (j *job) columnMaxima(a *view) []float64 {
 	if a.Rows == 0 {
 		return make([]float64, a.Cols)
 	}
+	return j.readReal(j.queueMaxima(a))
+}
+
+func (j *job) queueMaxima(a *view) *view {
 	var e driver.Expr
 	magnitude(&e, e.Load(a.Operand))
-	return j.readReal(j.reduceColumns(driver.Max, &e, a))
+	return j.reduceColumns(driver.Max, &e, a)
 }
 
 // finiteMaxima is columnMaxima for an input, which it requires to be finite.
@@ -111,6 +129,16 @@ func (j *job) normalizeColumns(a *view, name string) (*view, exponents) {
 	return j.scaled(a, nil, e.negated()), e
 }
 
+// roughExponents returns exponents for the columns of an input, for an algorithm
+// that needs them only to keep within range.
+func (j *job) roughExponents(a *view, name string) exponents {
+	if !j.hasty || a.Rows == 0 {
+		return exponentsOf(a.Type, j.finiteMaxima(a, name)...)
+	}
+	j.assumeModerate(j.queueMaxima(a))
+	return make(exponents, a.Cols)
+}
+
 // normalize is normalizeColumns with one exponent for the whole matrix.
 func (j *job) normalize(a *view) (*view, exponents) {
 	e := exponentsOf(a.Type, largest(j.finiteMaxima(a, theMatrix)))
@@ -140,10 +168,13 @@ func (j *job) scaleInto(dst, a *view, rows, cols exponents) {
 // appendScaling multiplies v, of a's shape, by 2^(rows[i] + cols[k]). That may
 // be out of range, so it multiplies twice by the square root, which is not.
 func (j *job) appendScaling(e *driver.Expr, v driver.Value, a *view, rows, cols exponents) driver.Value {
-	if rows == nil {
+	if rows.zero() && cols.zero() {
+		return v
+	}
+	if rows.zero() {
 		rows = exponents{0}
 	}
-	if cols == nil {
+	if cols.zero() {
 		cols = exponents{0}
 	}
 	roots := make([]complex128, 0, len(rows)+len(cols))
@@ -175,12 +206,14 @@ func (j *job) asymmetry(a *view, e exponents) *view {
 	return j.reduceColumns(driver.Max, &x, a)
 }
 
-// requireSymmetric fails unless the asymmetry of a, which was scaled to bring
-// its values near 1, is what rounding could have left.
-func (j *job) requireSymmetric(a, asymmetry *view) {
-	tolerance := 32 * math.Sqrt(float64(a.Rows)) * a.Type.Epsilon()
-	for k, x := range j.readReal(asymmetry) {
-		if !(x <= tolerance) {
+// symmetryTolerance is the asymmetry that rounding could have left in a, were
+// its values near 1.
+func symmetryTolerance(a *view) float64 { return 32 * math.Sqrt(float64(a.Rows)) * a.Type.Epsilon() }
+
+// requireSymmetric judges the asymmetry of a, scaled to bring its values near 1.
+func (j *job) requireSymmetric(a *view, asymmetry []complex128) {
+	for k, x := range asymmetry {
+		if !(real(x) <= symmetryTolerance(a)) {
 			j.finiteMaxima(a, theMatrix)
 			if a.Type.IsComplex() {
 				j.fail(core.ErrNotSymmetric, "the matrix is not Hermitian: row %d is not the conjugate of column %d", k, k)
