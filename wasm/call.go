@@ -65,6 +65,9 @@ func (c *call) describe(i int) string {
 
 func describe(v js.Value) string { return hostDescribe.Invoke(v).String() }
 
+// typeOf is JavaScript's typeof. Unlike Value.Type, it does not panic on a bigint.
+func typeOf(v js.Value) string { return hostTypeOf.Invoke(v).String() }
+
 func (c *call) float(i int) float64 {
 	c.expect(i, kindNumber, "a number")
 	return c.args[i].x
@@ -109,7 +112,7 @@ func (c *call) value(i int) js.Value {
 func (c *call) string(i int) string {
 	c.expect(i, kindValue, "a string")
 	v := c.value(i)
-	if v.Type() != js.TypeString {
+	if typeOf(v) != "string" {
 		refuse(core.ErrArgument, "expected a string, got %s", describe(v))
 	}
 	return v.String()
@@ -122,7 +125,7 @@ func (c *call) dtype(i int) driver.DType { return driver.DTypes[c.int(i)] }
 func (c *call) list(i int, description string) []js.Value {
 	c.expect(i, kindValue, description)
 	v := c.value(i)
-	if v.Type() != js.TypeObject || v.Get("length").Type() != js.TypeNumber {
+	if typeOf(v) != "object" || typeOf(v.Get("length")) != "number" {
 		refuse(core.ErrArgument, "expected %s, got %s", description, describe(v))
 	}
 	list := make([]js.Value, v.Length())
@@ -132,11 +135,13 @@ func (c *call) list(i int, description string) []js.Value {
 	return list
 }
 
+var isInteger = js.Global().Get("Number").Get("isSafeInteger")
+
 // ints takes an array of integers.
 func (c *call) ints(i int) []int {
 	var ints []int
 	for _, v := range c.list(i, "an array of integers") {
-		if v.Type() != js.TypeNumber || v.Float() != float64(v.Int()) {
+		if !isInteger.Invoke(v).Bool() {
 			refuse(core.ErrArgument, "expected integers, got %s", describe(v))
 		}
 		ints = append(ints, v.Int())

@@ -20,6 +20,7 @@ var (
 	hostWrap     = host.Get("wrap")
 	hostError    = host.Get("error")
 	hostDescribe = host.Get("describe")
+	hostTypeOf   = host.Get("typeOf")
 	hostProgress = host.Get("progress")
 	hostSettle   = host.Get("settle")
 )

@@ -3,10 +3,10 @@
 package backend
 
 import (
-	"os"
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 
 	"github.com/tilemat/tilemat/internal/cpu"
 	"github.com/tilemat/tilemat/internal/driver"
@@ -126,8 +126,8 @@ func Open(name string, opts driver.Options) (driver.Device, []Candidate, error) 
 	case name != "":
 	case opts.GPUDevice != nil:
 		name = "webgpu"
-	case os.Getenv("TILEMAT_DEVICE") != "":
-		dev, err := openNamed(backends, os.Getenv("TILEMAT_DEVICE"), opts)
+	case environment() != "":
+		dev, err := openNamed(backends, environment(), opts)
 		if err != nil {
 			return nil, nil, driver.Errorf(err, "$TILEMAT_DEVICE: %v", err)
 		}
@@ -172,4 +172,10 @@ func openNamed(from []backend, name string, opts driver.Options) (driver.Device,
 		return nil, driver.Errorf(driver.ErrUnavailable, "there is no device %s: the last is %s", name, Name(infos[len(infos)-1]))
 	}
 	return from[at].open(int(index), opts)
+}
+
+// environment returns $TILEMAT_DEVICE without package os, which would add to the wasm download.
+func environment() string {
+	name, _ := syscall.Getenv("TILEMAT_DEVICE")
+	return name
 }

@@ -58,10 +58,21 @@ func (p *project) goLicence() []byte {
 	return []byte("Go's runtime is copyright The Go Authors, under the BSD licence at https://go.dev/LICENSE\n")
 }
 
+// notInlined are the packages that loop over no elements. Inlining them would add
+// 70 KB to the download for little speed.
+var notInlined = []string{
+	"./wasm/...", "./shaders/...", "./webgpu", "./internal/backend", "./internal/blas", "./internal/core",
+	"./internal/gpu", "./internal/linalg",
+}
+
 func (p *project) compileWasm(ctx context.Context, pkg, name string) ([]byte, error) {
 	// Go skips the link when the output that it finds is current.
 	out := p.web(".cache", name)
-	cmd := exec.CommandContext(ctx, "go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", out, pkg)
+	args := []string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", out}
+	for _, pattern := range notInlined {
+		args = append(args, "-gcflags="+pattern+"=-l")
+	}
+	cmd := exec.CommandContext(ctx, "go", append(args, pkg)...)
 	cmd.Dir = p.root
 	cmd.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
 	if _, err := output(cmd); err != nil {

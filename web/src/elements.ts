@@ -1,5 +1,5 @@
 import { TilematError, badArgument, choice } from "./errors.js";
-import type { Complex, DataOf, ElementType, Scalar } from "./types.js";
+import type { Complex, DataOf, ElementType, Scalar, TypeOptions } from "./types.js";
 
 /** In the order of Go's driver.DTypes. @internal */
 export const elementTypes = ["float32", "float64", "complex64", "complex128", "int32", "float16"] as const;
@@ -13,9 +13,16 @@ const arrayClasses = {
   float16: Float32Array,
 } as const;
 
-/** Returns the number by which Go knows a type; float32 if none is given. @internal */
-export function typeNumber(operation: string, type: ElementType = "float32"): number {
+/** Returns the number by which Go knows a type. @internal */
+export function typeNumber(operation: string, type: ElementType): number {
   return choice(operation, elementTypes, type);
+}
+
+/** Returns the type that options ask for, if any. @internal */
+export function typeOption(operation: string, options: unknown): ElementType | undefined {
+  // A bare "float64" is an easy slip, which must not give float32.
+  if (options !== undefined && typeof options !== "object") throw badArgument(operation, "options, such as { type: ... }", options);
+  return (options as TypeOptions<ElementType> | null | undefined)?.type;
 }
 
 /** Returns how many numbers stand for one element. @internal */

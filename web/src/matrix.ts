@@ -1,4 +1,4 @@
-import { allocate, bytesOf, checkData, elementTypes, elementsOf, outgoing, typeNumber } from "./elements.js";
+import { allocate, bytesOf, checkData, elementTypes, elementsOf, outgoing, typeNumber, typeOption } from "./elements.js";
 import { TilematError, badArgument } from "./errors.js";
 import { Operations } from "./operations.js";
 import type { Session } from "./session.js";
@@ -95,7 +95,6 @@ export class Matrix<T extends ElementType = ElementType> extends Operations<T> {
    * part: that takes {@link real}.
    */
   convert<U extends ElementType>(type: U): Matrix<U> {
-    if (typeof type !== "string") throw badArgument("convert", "an element type", type);
     return this.session.call("convert", this, typeNumber("convert", type)) as Matrix<U>;
   }
 
@@ -119,7 +118,8 @@ export class Matrix<T extends ElementType = ElementType> extends Operations<T> {
    * is 1 at the index and 0 elsewhere. Indices are checked as in {@link gatherRows}.
    */
   oneHot<U extends ElementType = "float32">(this: Matrix<"int32">, n: number, options?: TypeOptions<U>): Matrix<U> {
-    return this.session.call("oneHot", this, typeNumber("oneHot", options?.type), n) as Matrix<U>;
+    const type = typeOption("oneHot", options) ?? "float32";
+    return this.session.call("oneHot", this, typeNumber("oneHot", type), n) as Matrix<U>;
   }
 
   /**

@@ -40,6 +40,7 @@ interface Host {
   wrap(task: number, ...matrix: Parameters<Wrap>): unknown;
   error: typeof errorFromGo;
   describe: typeof describe;
+  typeOf(value: unknown): string;
   progress(task: number, done: number, total: number): void;
   settle(task: number, failed: boolean, result: unknown): void;
   // Go sets these.
@@ -106,6 +107,7 @@ export class Runtime {
     wrap: (task, ...matrix) => (task === 0 ? this.#wrap : this.#tasks.get(task)?.wrap)?.(...matrix),
     error: errorFromGo,
     describe,
+    typeOf: (value) => (value === null ? "null" : typeof value),
     progress: (task, done, total) => this.#tasks.get(task)?.progress(done, total),
     settle: (id, failed, result) => {
       const task = this.#tasks.get(id);
@@ -228,8 +230,7 @@ export class Runtime {
         slots[at + 2] = arg.im;
       } else {
         slots[at] = Kind.value;
-        // Package syscall/js panics at the sight of a bigint.
-        slots[at + 1] = values.push(typeof arg === "bigint" ? Object(arg) : arg) - 1;
+        slots[at + 1] = values.push(arg) - 1;
       }
       at += slotSize;
     }

@@ -1,4 +1,4 @@
-import { TilematError } from "./errors.js";
+import { TilematError, badArgument } from "./errors.js";
 import type { Resource } from "./resource.js";
 import type { Runtime, Wrap } from "./runtime.js";
 import { Scopes } from "./scope.js";
@@ -55,6 +55,7 @@ export class Session {
   start<R>(name: string, options: ProgressOptions | undefined, ...args: unknown[]): Promise<R> {
     return new Promise<R>((resolve, reject: (reason: unknown) => void) => {
       const { signal, onProgress } = options ?? {};
+      if (signal && !(signal instanceof AbortSignal)) throw badArgument(name, "an AbortSignal", signal);
       signal?.throwIfAborted();
       this.checkOpen(name);
       const listening = signal && new AbortController();

@@ -1,5 +1,5 @@
 import { Blas } from "./blas.gen.js";
-import { checkData, outgoing, tabulate, typeNumber, typeOfData } from "./elements.js";
+import { checkData, outgoing, tabulate, typeNumber, typeOfData, typeOption } from "./elements.js";
 import { TilematError, badArgument } from "./errors.js";
 import { Linalg } from "./linalg.js";
 import { IO } from "./io.js";
@@ -73,9 +73,9 @@ export class Tilemat {
     element: (i: number, j: number) => unknown,
     options?: TypeOptions<T>,
   ): Matrix<T> {
-    const type = typeNumber(operation, options?.type);
-    const bytes = tabulate(operation, options?.type ?? "float32", rows, cols, element);
-    return this.session.call(operation, type, rows, cols, bytes) as Matrix<T>;
+    const type = typeOption(operation, options) ?? "float32";
+    const number = typeNumber(operation, type);
+    return this.session.call(operation, number, rows, cols, tabulate(operation, type, rows, cols, element)) as Matrix<T>;
   }
 
   /**
@@ -101,14 +101,15 @@ export class Tilemat {
   /** Returns a matrix of the given type, with a copy of row-major data. */
   fromData<T extends ElementType>(rows: number, cols: number, data: DataOf<T>, options: { type: T }): Matrix<T>;
   fromData(rows: number, cols: number, data: DataOf<ElementType>, options?: TypeOptions<ElementType>): Matrix {
-    const type = options?.type ?? typeOfData("fromData", data);
+    const type = typeOption("fromData", options) ?? typeOfData("fromData", data);
     const number = typeNumber("fromData", type);
     checkData("fromData", type, rows, cols, data);
     return this.session.call("fromData", number, rows, cols, outgoing(type, data)) as Matrix;
   }
 
   #make<T extends ElementType>(operation: string, options: TypeOptions<T> | undefined, ...args: unknown[]): Matrix<T> {
-    return this.session.call(operation, typeNumber(operation, options?.type), ...args) as Matrix<T>;
+    const type = typeOption(operation, options) ?? "float32";
+    return this.session.call(operation, typeNumber(operation, type), ...args) as Matrix<T>;
   }
 
   /** Returns a matrix of zeros. */

@@ -11,6 +11,9 @@ export const backends = ["cpu", "webgpu"].filter((name) =>
 /** Whether a back end or a tool that is missing fails the tests, rather than being named and skipped. */
 export const required = Boolean(process.env.CI || process.env.TILEMAT_TEST_DEVICES);
 
+/** Whether $TILEMAT_TEST_FULL asks for the runs that suit only a real GPU. */
+export const longRuns = Boolean(process.env.TILEMAT_TEST_FULL);
+
 // Dawn refuses Mesa's software GPU, but takes the one that comes with Chromium.
 const swiftShader = ["/usr/lib/chromium", "/usr/lib64/chromium", "/opt/google/chrome"]
   .map((folder) => `${folder}/vk_swiftshader_icd.json`)

@@ -1,0 +1,45 @@
+// Drives headless Chromium, and serves it files.
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { delimiter, extname, join } from "node:path";
+import { chromium } from "playwright-core";
+
+/** The path of Chromium: $TILEMAT_CHROMIUM, or the first on PATH. */
+export const chromiumPath =
+  process.env.TILEMAT_CHROMIUM ??
+  ["chromium", "chromium-browser", "google-chrome"]
+    .flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)))
+    .find(existsSync);
+
+/** The `skip` option of a test that needs Chromium. In CI it is never skipped. */
+export const skipWithoutChromium = !chromiumPath && !process.env.CI && "there is no Chromium: run `make deps`";
+
+/** Starts Chromium. With `webgpu` it has an adapter even where there is no GPU. */
+export function launch({ webgpu }) {
+  const quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"];
+  return chromium.launch({
+    executablePath: chromiumPath,
+    args: [...quiet, "--no-first-run", webgpu ? "--enable-unsafe-webgpu" : "--disable-gpu"],
+  });
+}
+
+const contentTypes = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".wasm": "application/wasm" };
+
+/** Serves a folder on a free port of this machine, under a path that ends in "/". */
+export async function serve(folder, base = "/") {
+  const server = createServer(async (request, response) => {
+    const path = new URL(request.url, "http://localhost").pathname.replace(/\/$/, "/index.html");
+    const content = path.startsWith(base) && (await readFile(join(folder, path.slice(base.length))).catch(() => undefined));
+    response.writeHead(content ? 200 : 404, { "Content-Type": contentTypes[extname(path)] ?? "text/plain" });
+    response.end(content || "");
+  });
+  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+  return {
+    url: `http://127.0.0.1:${server.address().port}${base}`,
+    close() {
+      server.closeAllConnections();
+      server.close();
+    },
+  };
+}
