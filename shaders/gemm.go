@@ -90,6 +90,8 @@ func (p *Planner) multiply(g *product) {
 		g.alpha, g.a.Cols, g.b.Cols = 0, 0, 0
 	}
 	switch m, n, k := g.shape(); {
+	case p.suitsOzaki(g):
+		p.multiplyOzaki(g)
 	case k <= maxOuter && g.batch*m*n >= largeWork && g.table == nil && g.a.Storage == nil && g.b.Storage == nil && g.madd == plainMadd:
 		p.planMap(g.asMap())
 	case k <= maxOuter || min(m, n) == 1 || max(m, n) <= maxUntiled:

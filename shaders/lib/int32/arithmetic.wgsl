@@ -44,3 +44,10 @@ fn T_is_finite(x: T) -> bool { return true; }
 // A 64-bit key that sorts as the value does, and the way back.
 fn T_key(x: T) -> vec2u { return vec2u(0u, u32(x) ^ 0x80000000u); }
 fn T_from_key(key: vec2u) -> T { return i32(key.y ^ 0x80000000u); }
+
+// What dot4I8Packed computes, for devices without it.
+fn dot_bytes(a: i32, b: i32) -> i32 {
+  let up = vec4u(24u, 16u, 8u, 0u);
+  let products = (bitcast<vec4i>(vec4u(u32(a)) << up) >> vec4u(24u)) * (bitcast<vec4i>(vec4u(u32(b)) << up) >> vec4u(24u));
+  return products.x + products.y + products.z + products.w;
+}
