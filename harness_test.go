@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/cmplx"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -93,6 +94,11 @@ func sample(random *rand.Rand, t driver.DType, rows, cols int, domain func(compl
 // thorough reports whether dev can afford every kernel there is.
 func thorough(dev *tilemat.Device) bool { return dev.Info().Backend == "cpu" || drivertest.Full() }
 
+// slowToCompile reports whether each kernel costs dev a good part of a second.
+func slowToCompile(dev *tilemat.Device) bool {
+	return !thorough(dev) && (dev.Info().Backend == "opencl" || runtime.GOOS == "js")
+}
+
 func TestOperations(t *testing.T) {
 	devicetest.Each(t, func(t *testing.T, dev *tilemat.Device) {
 		t.Run("float32", func(t *testing.T) { testOperations[float32](t, dev) })
@@ -105,16 +111,21 @@ func TestOperations(t *testing.T) {
 }
 
 // testOperations runs each operation on every kind of view. Where kernels are
-// slow to compile, an operation takes its turn on one type and one kind of view.
+// slow to compile, an operation takes its turn on one type and one kind of view,
+// and the slowest compilers get a share of the operations.
 func testOperations[T tilemat.Element](t *testing.T, dev *tilemat.Device) {
-	dtype := devicetest.Type[T]()
+	dtype, share := devicetest.Type[T](), 1
+	if slowToCompile(dev) {
+		share = 7
+	}
 	for k, op := range slices.Concat(elementwise[T](), reductions[T](), rearrangements[T]()) {
 		views := devicetest.Views
 		if !thorough(dev) && slices.Contains(op.types, dtype) {
-			if op.types[k%len(op.types)] != dtype {
+			turn := k / share
+			if k%share != 0 || op.types[turn%len(op.types)] != dtype {
 				continue
 			}
-			views = views[k%len(views):][:1]
+			views = views[turn%len(views):][:1]
 		}
 		t.Run(op.name, func(t *testing.T) {
 			if !slices.Contains(op.types, dtype) {
@@ -131,7 +142,7 @@ func testOperations[T tilemat.Element](t *testing.T, dev *tilemat.Device) {
 					op.check(t, dev, view, shape[0], shape[1], false)
 				}
 			}
-			if thorough(dev) {
+			if dev.Info().Backend == "cpu" { // links are resolved above the back ends
 				op.check(t, dev, devicetest.Block, 5, 6, true)
 			}
 		})
@@ -147,7 +158,7 @@ func (op *operation[T]) check(t *testing.T, dev *tilemat.Device, view devicetest
 	for k := range args {
 		models[k] = sample(random, dtype, rows, cols, op.domain)
 		args[k] = devicetest.Lay(scope, view, rows, cols, narrowed[T](models[k].data))
-		if k == 1 && thorough(dev) { // views of two kinds must work together
+		if k == 1 && dev.Info().Backend == "cpu" { // views of two kinds must work together
 			args[k] = tilemat.FromSlice(scope, rows, cols, narrowed[T](models[k].data))
 		}
 		if linked {

@@ -84,16 +84,21 @@ func (n *node) retain() *node {
 
 // release drops a reference. It loops, as a chain of links may be of any length.
 func (n *node) release() {
-	var buffer [8]*node
-	pending := append(buffer[:0], n)
-	for len(pending) > 0 {
+	var pending []*node
+	for {
+		if n.refs.Add(-1) == 0 {
+			if n.store != nil {
+				n.store.release()
+			}
+			for _, a := range n.args {
+				if a != nil {
+					pending = append(pending, a)
+				}
+			}
+		}
+		if len(pending) == 0 {
+			return
+		}
 		n, pending = pending[len(pending)-1], pending[:len(pending)-1]
-		if n == nil || n.refs.Add(-1) > 0 {
-			continue
-		}
-		if n.store != nil {
-			n.store.release()
-		}
-		pending = append(pending, n.args[:]...)
 	}
 }
