@@ -47,11 +47,16 @@ func newProduct(op *driver.Gemm) product {
 		batch: max(op.Batch, 1), table: op.Table, splits: 1, madd: plainMadd,
 	}
 	g.aBand, g.bBand, g.cBand = bandOf(g.a.Storage, true), bandOf(g.b.Storage, true), bandOf(g.c.Storage, false)
-	// Neighbouring invocations take neighbouring columns.
+	g.orient()
+	return g
+}
+
+// orient makes C's rows compact, since neighbouring invocations take neighbouring
+// columns. A vector becomes a row.
+func (g *product) orient() {
 	if g.c.Cols == 1 || g.c.Rows > 1 && abs(g.c.RowStride) < abs(g.c.ColStride) {
 		g.transpose()
 	}
-	return g
 }
 
 // transpose turns C = A·B into Cᵀ = Bᵀ·Aᵀ.
@@ -96,8 +101,32 @@ func (p *Planner) multiply(g *product) {
 		p.planMap(g.asMap())
 	case k <= maxOuter || min(m, n) == 1 || max(m, n) <= maxUntiled:
 		p.multiplyDirect(g, p.shareOut(g))
+	case g.hasFringe(m):
+		p.multiplyApart(g)
+	case g.hasFringe(n):
+		g.transpose()
+		p.multiplyApart(g)
 	default:
 		p.multiplyTiled(g, p.chooseTile(g))
+	}
+}
+
+// hasFringe reports whether a length of a large product just passes a multiple of
+// the tiles. The tiles for the last few lines would cost as much as full ones,
+// and often a whole wave of workgroups.
+func (g *product) hasFringe(length int) bool {
+	general := g.a.Storage == nil && g.b.Storage == nil && g.c.Storage == nil
+	return general && length > fringeGrain && (length-1)%fringeGrain < maxFringe && g.ops() > 5e10
+}
+
+// multiplyApart computes the fringe of rows as a product of its own.
+func (p *Planner) multiplyApart(g *product) {
+	m, n, k := g.shape()
+	for _, rows := range [...][2]int{{0, m - m%fringeGrain}, {m - m%fringeGrain, m % fringeGrain}} {
+		part := *g
+		part.a, part.c = g.a.Block(rows[0], 0, rows[1], k), g.c.Block(rows[0], 0, rows[1], n)
+		part.orient()
+		p.multiply(&part)
 	}
 }
 
@@ -107,6 +136,8 @@ const (
 	maxOuter = 2
 	// Up to this order, most of any tile would be empty.
 	maxUntiled = 8
+	// A fringe is at most maxFringe lines past a multiple of fringeGrain.
+	maxFringe, fringeGrain = 16, 128
 )
 
 // asMap writes out a product with a very short inner dimension.

@@ -6,16 +6,18 @@ import "github.com/tilemat/tilemat/internal/driver"
 // of a GPU. Times are counted in the multiply-adds that one compute unit could
 // have done; the constants were fitted on an H100.
 const (
-	launchTime = 6e5
-	byteTime   = 8 // for each unit's share of the memory traffic
-	// tileOverhead is the depth that costs as much as starting and storing a tile.
-	tileOverhead = 24
+	launchTime = 5e5
+	// hostTime is what two launches take the host, however little they do.
+	hostTime = 4e6
+	byteTime = 16 // for each unit's share of the memory traffic
+	// busyArea is the count of sums that a unit needs in flight to hide its latencies.
+	busyArea = 12288
 	// minChunk is the least depth worth a workgroup of its own.
 	minChunk = 64
 )
 
 // classSpeed is each class's rate on a full device, over that of Large.
-var classSpeed = [classes]float64{Large: 1, Medium: 0.8, Small: 0.5, Skinny: 0.5}
+var classSpeed = [classes]float64{Large: 1, Medium: 0.9, Small: 0.7, Skinny: 0.65}
 
 // units returns the count of compute units, which WebGPU does not tell.
 func (p *Planner) units() int {
@@ -80,12 +82,13 @@ func (p *Planner) estimate(g *product, t Tile, splits int, speed float64) float6
 	if t.Tensor {
 		speed *= tensorGain(g.c.Type)
 	}
-	// A unit with few sums in flight waits for its own latencies.
 	area := float64(t.Rows * t.Cols)
-	speed *= min(1, 0.3+0.7*each*area/(128*128))
-	time := each * area * float64(ceilDiv(g.depth(), splits)+tileOverhead) / speed
+	speed *= min(1, 0.35+0.65*each*area/busyArea)
+	// The larger a tile, the fewer others run while it starts and stores.
+	overhead := 12 + area/256
+	time := each * area * (float64(ceilDiv(g.depth(), splits)) + overhead) / speed
 	if splits > 1 {
-		time += launchTime + byteTime*float64(splits*g.batch*m*n*g.c.Type.Compute().Size())/float64(p.units())
+		time = max(1.05*time+launchTime+byteTime*float64(splits*g.batch*m*n*g.c.Type.Compute().Size())/float64(p.units()), hostTime)
 	}
 	return time
 }

@@ -28,14 +28,16 @@ func (p *Planner) threads() int { return p.units() * 2048 }
 // teams returns the share for a count of sums, each of so many terms.
 func (p *Planner) teams(sums, terms int, alongK bool) share {
 	s := share{lanes: p.lanes(), alongK: alongK}
-	most := s.lanes
-	s.team = floorPow2(max(p.threads()/sums, 1))
-	if alongK {
-		s.team = max(s.team, warp, floorPow2(max(terms/32, 1)))
-	} else {
-		most /= min(warp, s.lanes, 1<<ceilLog2(sums))
+	s.team = min(floorPow2(max(p.threads()/sums, 1, warp*flag(alongK))), floorPow2(max(terms/4, 1)))
+	neighbours := 1
+	if !alongK {
+		neighbours = min(warp, 1<<ceilLog2(sums))
+		// Larger workgroups often save splitting.
+		if s.team*neighbours >= 1024 && !p.software() {
+			s.lanes = min(1024, floorPow2(p.info.Limits.MaxInvocations))
+		}
 	}
-	s.team = min(s.team, most, floorPow2(max(terms/4, 1)))
+	s.team = min(s.team, s.lanes/neighbours)
 	return s
 }
 
@@ -49,7 +51,7 @@ func (p *Planner) shareOut(g *product) share {
 		s.alongK, s.team = true, min(s.team, 8)
 	}
 	// A second launch must save more rounds of loads than it costs.
-	if terms := g.depth() / s.team; terms >= 16*directUnroll && g.depth() == k {
+	if terms := g.depth() / s.team; terms >= 16*directUnroll && g.depth() == k && sums*s.team < p.threads()/3 {
 		g.splits = max(min(p.threads()/sums/s.team, terms/(2*directUnroll)), 1)
 	}
 	p.boundLoops(g, g.depth()/s.team)
@@ -71,8 +73,14 @@ func (p *Planner) boundLoops(g *product, terms int) {
 func (p *Planner) multiplyDirect(g *product, s share) {
 	p.inSplits(g, func(g *product) {
 		k := p.kernel("gemv", g.c.Type)
-		k.bindProduct(g, [3]bool{})
+		// Single halves are too small to keep memory busy.
+		wide := g.a.Type == driver.Float16 && s.alongK && g.table == nil && g.ops() >= largeWork && wideRows(&g.a) && wideRows(&g.b)
+		k.bindProduct(g, [3]bool{wide, wide, false})
 		p.launchTeams(k, g, s, g.ops()*elementWork/2, func(w *writer) {
+			if wide {
+				w.put(wideTerms)
+				return
+			}
 			w.put(`fn first_term(job: Job) -> u32 { return job.begin; }
 fn last_term(job: Job) -> u32 { return job.end; }
 fn add_term(job: Job, k: u32, sum: T) -> T { return madd(a_get(job.a, job.row, k), b_get(job.b, job.col, k), sum); }
@@ -80,6 +88,15 @@ fn add_term(job: Job, k: u32, sum: T) -> T { return madd(a_get(job.a, job.row, k
 		})
 	})
 }
+
+const wideTerms = `fn first_term(job: Job) -> u32 { return job.begin / 4u; }
+fn last_term(job: Job) -> u32 { return job.end / 4u; }
+fn add_term(job: Job, k: u32, sum: T) -> T {
+  let a = a_load4(a_index(job.a, job.row, 4u * k));
+  let b = b_load4(b_index(job.b, job.col, 4u * k));
+  return madd(a.w, b.w, madd(a.z, b.z, madd(a.y, b.y, madd(a.x, b.x, sum))));
+}
+`
 
 // addSplits finishes g from its partial results, which lie as a batch does.
 func (p *Planner) addSplits(g *product, partial driver.Operand) {

@@ -107,6 +107,7 @@ func (k *kernel) bindTiles(g *product, t Tile) int {
 	for _, choice := range [...]int{t.Depth, t.PartRows, t.PartCols, t.Stages} {
 		k.variant(choice)
 	}
+	k.param("general", flag(g.c.Storage == nil))
 	k.param("down", down)
 	k.param("across", across)
 	// Under a lower triangle the last tiles take longest, so they should start first.
@@ -125,5 +126,12 @@ fn tile_job(group: u32) -> Job {
   let rest = tile - top * p.across;
   let column = rest / height;
   return job_at(nth, (top + rest - column * height) * TILE_ROWS, column * TILE_COLS, TILE_ROWS, TILE_COLS);
+}
+
+// Whether all of a tile is stored in C, and none of it on a special diagonal.
+fn whole(job: Job) -> bool {
+  let bottom = job.row + TILE_ROWS - 1u;
+  let right = job.col + TILE_COLS - 1u;
+  return inside(bottom, job.col) && inside(job.row, right) && (p.general != 0u || bottom < job.col || right < job.row);
 }
 `

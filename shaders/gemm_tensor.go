@@ -20,7 +20,7 @@ func tensorGain(t driver.DType) float64 {
 	if t == driver.Float16 {
 		return 8
 	}
-	return 2
+	return 2.5
 }
 
 func (t Tile) fitsTensor(info *driver.Info, typ driver.DType) bool {
@@ -59,7 +59,8 @@ func (p *Planner) suitsTensor(g *product) bool {
 
 func (p *Planner) launchTensor(g *product, t Tile) {
 	c := &g.c
-	pairs := g.table == nil && c.Storage == nil && c.ColStride == 1 && (c.Offset|c.RowStride|c.BatchStride|c.Cols)%2 == 0
+	pairs := g.table == nil && c.ColStride == 1 && (c.Offset|c.RowStride|c.BatchStride)%2 == 0 &&
+		(c.Storage == nil || c.Storage.RowTri == 0 && c.Storage.ColTri == 0)
 	copyBytes, aAlongK, bAlongK := min(tensorCopy(g, &g.a), tensorCopy(g, &g.b)), flag(alongK(&g.a)), flag(alongK(&g.b))
 	k := p.kernel("gemm_tensor", c.Type)
 	k.variant(copyBytes<<3 | aAlongK<<2 | bAlongK<<1 | flag(pairs))
@@ -80,45 +81,37 @@ func (p *Planner) launchTensor(g *product, t Tile) {
 		w.WriteString(tensorInstructions + "\n" + tensorProduct + "}\n\n")
 		writeJob(w, g)
 		w.put(tileJob)
-		writePairMerge(w, g, pairs)
-		w.put(tensorRun, t.Stages*t.Depth*(t.Rows+t.Cols)*g.a.Type.Size()/16, t.PartRows*t.PartCols/warp)
+		writeMerge(w, g)
+		writePairs(w, c.Type, pairs)
+		sums := t.PartRows * t.PartCols / warp
+		w.put(tensorRun, t.Stages*t.Depth*(t.Rows+t.Cols)*g.a.Type.Size()/16, sums, min(sums, loadsTogether))
 	})
 }
 
-// writePairMerge is writeMerge for the two neighbouring sums that mma leaves in a lane.
-func writePairMerge(w *writer, g *product, aligned bool) {
-	if !aligned {
-		writeMerge(w, g)
-		w.put(`fn pair_with_old(job: Job, i: u32, j: u32, sum: vec2<T>) -> vec2<T> {
-  return vec2<T>(with_old(job, i, j, sum.x), with_old(job, i, j + 1u, sum.y));
+// writePairs adds the functions that access two neighbours in C, as mma leaves
+// them in a lane: at once, if they are aligned.
+func writePairs(w *writer, t driver.DType, aligned bool) {
+	load := "v = vec2<T>(c_load(at), c_load(c_index(job.c, place.x, place.y + 1u)));"
+	store := "c_store(at, v.x);\n  c_store(c_index(job.c, place.x, place.y + 1u), v.y);"
+	if aligned {
+		load, store = "opencl { v = *(global const Pair *)(c_data + at); }", "opencl { *(global Pair *)(c_data + at) = v; }"
+	}
+	if aligned && t == driver.Float16 {
+		load = "opencl { v = unpack_halves(*(global const uint *)(c_data + at)); }"
+		store = "opencl { *(global uint *)(c_data + at) = pack_halves(v); }"
+	}
+	w.put(`fn old_pair(job: Job, place: vec2u) -> vec2<T> {
+  let at = c_index(job.c, place.x, place.y);
+  var v = vec2<T>();
+  $0
+  return v;
 }
 
-fn put_pair(job: Job, i: u32, j: u32, v: vec2<T>) {
-  put(job, i, j, v.x);
-  put(job, i, j + 1u, v.y);
+fn put_pair(job: Job, place: vec2u, v: vec2<T>) {
+  let at = c_index(job.c, place.x, place.y);
+  $1
 }
-`)
-		return
-	}
-	load, store := "old = *(global const $0 *)(c_data + at);", "*(global $0 *)(c_data + at) = v;"
-	if g.c.Type == driver.Float16 {
-		load, store = "old = unpack_halves(*(global const uint *)(c_data + at));", "*(global uint *)(c_data + at) = pack_halves(v);"
-	}
-	pair := [...]string{"float2", "double2"}[flag(g.c.Type == driver.Float64)]
-	w.put(`fn pair_with_old(job: Job, i: u32, j: u32, sum: vec2<T>) -> vec2<T> {
-  let at = select(0u, c_index(job.c, i, j), inside(i, j));
-  var old = vec2<T>();
-  opencl { $0 }
-  return sum + job.beta * old;
-}
-
-fn put_pair(job: Job, i: u32, j: u32, v: vec2<T>) {
-  let at = c_index(job.c, i, j);
-  if (inside(i, j)) {
-    opencl { $1 }
-  }
-}
-`, expand(load, pair), expand(store, pair))
+`, load, store)
 }
 
 const tensorRun = `var<workgroup> slices: array<vec4u, $0>;
@@ -143,18 +136,42 @@ fn run(group: u32, lane: u32) {
   }
   #pragma unroll
   for (var n = 0u; n < $1u; n++) { sums[n] *= job.alpha; }
-  if (!T_is_zero(job.beta)) {
+  // As in the plain kernel, old values are loaded in groups, and a tile that
+  // needs guards takes a rolled loop.
+  if (whole(job)) {
     #pragma unroll
-    for (var n = 0u; n < $1u; n += 2u) {
-      let at = sum_at(job, lane, n);
-      let merged = pair_with_old(job, at.x, at.y, vec2<T>(sums[n], sums[n + 1u]));
-      sums[n] = merged.x;
-      sums[n + 1u] = merged.y;
+    for (var first = 0u; first < $1u; first += $2u) {
+      if (!T_is_zero(job.beta)) {
+        #pragma unroll
+        for (var n = first; n < first + $2u; n += 2u) {
+          let old = old_pair(job, sum_at(job, lane, n));
+          sums[n] += job.beta * old.x;
+          sums[n + 1u] += job.beta * old.y;
+        }
+      }
+      #pragma unroll
+      for (var n = first; n < first + $2u; n += 2u) { put_pair(job, sum_at(job, lane, n), vec2<T>(sums[n], sums[n + 1u])); }
     }
+    return;
   }
+  var spilled: array<T, $1>;
   #pragma unroll
-  for (var n = 0u; n < $1u; n += 2u) {
-    let at = sum_at(job, lane, n);
-    put_pair(job, at.x, at.y, vec2<T>(sums[n], sums[n + 1u]));
+  for (var n = 0u; n < $1u; n++) { spilled[n] = sums[n]; }
+  #pragma unroll 1
+  for (var first = 0u; first < $1u; first += 8u) {
+    #pragma unroll
+    for (var n = 0u; n < 8u; n++) { sums[n] = spilled[first + n]; }
+    if (!T_is_zero(job.beta)) {
+      #pragma unroll
+      for (var n = 0u; n < 8u; n++) {
+        let at = sum_at(job, lane, first + n);
+        sums[n] = with_old(job, at.x, at.y, sums[n]);
+      }
+    }
+    #pragma unroll
+    for (var n = 0u; n < 8u; n++) {
+      let at = sum_at(job, lane, first + n);
+      put(job, at.x, at.y, sums[n]);
+    }
   }
 }`

@@ -103,13 +103,15 @@ func (p *Planner) launchPlain(g *product, tile Tile) {
 		}
 		k.variant(int(t.factors[i].fetch))
 	}
+	k.variant(labLoop)
 	k.bindProduct(g, wide)
 	k.launch(k.bindTiles(g, tile), tile.invocations(), g.ops(), func(w *writer) {
 		t := t // Only this copy goes to the heap.
 		t.writer = w
 		writeJob(w, g)
 		w.put(tileJob)
-		t.writeCellFunctions(g)
+		t.writeCellFunctions()
+		t.writeCellMerge(g)
 		t.writeRun()
 	})
 }
@@ -140,7 +142,7 @@ func (t *tiling) steps(f *factor) (between, within int) {
 	return t.width, 1
 }
 
-func (t *tiling) writeCellFunctions(g *product) {
+func (t *tiling) writeCellFunctions() {
 	cell := t.cellType()
 	for i := range t.factors {
 		f := &t.factors[i]
@@ -157,39 +159,18 @@ func (t *tiling) writeCellFunctions(g *product) {
 			return expand("$0_get(job.$0, min(i + $1u, $2 - 1u), k)", f.name, i*within, f.count)
 		}))
 	}
-	each := func(text string) string {
-		_, within := t.steps(&t.factors[1])
-		return t.cell(func(i int) string { return expand(text, t.component("v", i), t.component("sum", i), i*within) })
-	}
-	t.put("fn madd_cell(a: T, v: $0, sum: $0) -> $0 { return $1; }", cell, each("madd(a, $0, $1)"))
-	t.put("fn scaled(job: Job, sum: $0) -> $0 { return $1; }\n", cell, each("T_mul(job.alpha, $1)"))
-	if t.wideC {
-		t.put(`fn cell_with_old(job: Job, i: u32, j: u32, sum: T4) -> T4 {
-  let v = c_load4(select(0u, c_index(job.c, i, j), inside(i, j)));
-  return $0;
+	t.put("fn madd_cell(a: T, b: $0, c: $0) -> $0 { return $1; }\n", cell, t.cell(func(i int) string {
+		return expand("madd(a, $0, $1)", t.component("b", i), t.component("c", i))
+	}))
 }
 
-fn put_cell(job: Job, i: u32, j: u32, v: T4) {
-  if (inside(i, j)) { c_store4(c_index(job.c, i, j), v); }
-}
-`, each("T_fma(job.beta, $0, $1)"))
-		return
-	}
-	writeMerge(t.writer, g)
-	t.put("fn cell_with_old(job: Job, i: u32, j: u32, sum: $0) -> $0 {\n  return $1;\n}\n", cell, each("with_old(job, i, j + $2u, $1)"))
-	t.put("fn put_cell(job: Job, i: u32, j: u32, v: $0) {", cell)
-	_, within := t.steps(&t.factors[1])
-	for i := range t.width {
-		t.put("  put(job, i, j + $0u, $1);", i*within, t.component("v", i))
-	}
-	t.put("}\n")
-}
+func sumName(row, cell int) string { return expand("s$0_$1", row, cell) }
 
 // eachSum calls do for each cell of an invocation's sums.
 func (t *tiling) eachSum(do func(name string, row, cell int)) {
 	for row := range t.PartRows {
 		for cell := range t.PartCols / t.width {
-			do(expand("s$0_$1", row, cell), row, cell)
+			do(sumName(row, cell), row, cell)
 		}
 	}
 }
@@ -212,19 +193,6 @@ func (t *tiling) writeRun() {
 	} else {
 		t.writePipelinedLoop()
 	}
-
-	a, b := &t.factors[0], &t.factors[1]
-	rowsBetween, rowsWithin := t.steps(a)
-	colsBetween, _ := t.steps(b)
-	at := func(row, cell int) string {
-		return expand("job, i + $0u, j + $1u",
-			row/t.width*(a.extent/a.part)*rowsBetween+row%t.width*rowsWithin, cell*(b.extent/b.part)*colsBetween)
-	}
-	t.put("\n  let i = job.row + y * $0u;\n  let j = job.col + x * $1u;", rowsBetween, colsBetween)
-	t.eachSum(func(name string, _, _ int) { t.put("  $0 = scaled(job, $0);", name) })
-	t.put("  if (!T_is_zero(job.beta)) {")
-	t.eachSum(func(name string, row, cell int) { t.put("    $0 = cell_with_old($1, $0);", name, at(row, cell)) })
-	t.put("  }")
-	t.eachSum(func(name string, row, cell int) { t.put("  put_cell($1, $0);", name, at(row, cell)) })
+	t.writeResults()
 	t.put("}")
 }

@@ -27,8 +27,9 @@ var (
 )
 
 func isHopper(info *driver.Info) bool {
-	return info.Architecture == "hopper" || info.Architecture == "sm_90" ||
-		info.Vendor == "nvidia" && (strings.Contains(info.Name, "H100") || strings.Contains(info.Name, "H200"))
+	// Not every implementation of WebGPU knows the architecture.
+	named := func(s string) bool { return strings.Contains(info.Name, "H"+s) || strings.Contains(info.Name, "-h"+s) }
+	return info.Architecture == "hopper" || info.Architecture == "sm_90" || info.Vendor == "nvidia" && (named("100") || named("200"))
 }
 
 // tileTable runs from the particular to the general. Each row gives the tiles for
@@ -38,12 +39,15 @@ var tileTable = []tileRow{
 	{software: true, types: narrowTypes, tiles: everyClass(plain(32, 32, 16, 4, 4, 1))},
 	{software: true, tiles: everyClass(emulatedTile)},
 
+	{architecture: isHopper, backend: "opencl", types: narrowTypes[:2], tiles: [classes]Tile{Large: plain(256, 128, 8, 16, 8, 2)}},
+	{architecture: isHopper, backend: "webgpu", types: narrowTypes, tiles: [classes]Tile{Large: plain(64, 256, 8, 8, 16, 2)}},
+
 	{vendor: "nvidia", types: []driver.DType{driver.Float16}, tiles: [classes]Tile{
-		tensor(128, 128, 32, 64, 64, 2), tensor(64, 64, 32, 32, 32, 4), tensor(32, 32, 64, 16, 16, 4), tensor(16, 128, 32, 16, 32, 4)}},
+		tensor(128, 128, 32, 64, 64, 3), tensor(64, 128, 32, 32, 64, 3), tensor(32, 32, 64, 16, 16, 4), tensor(16, 128, 32, 16, 32, 4)}},
 	{vendor: "nvidia", types: []driver.DType{driver.Float64}, tiles: [classes]Tile{
-		tensor(128, 128, 8, 64, 32, 2), tensor(64, 64, 8, 32, 32, 4), tensor(32, 32, 16, 16, 16, 4), tensor(16, 128, 8, 16, 32, 4)}},
+		tensor(128, 64, 8, 64, 32, 3), tensor(64, 64, 16, 32, 32, 2), tensor(32, 32, 16, 16, 16, 4), tensor(16, 128, 8, 16, 32, 4)}},
 	{vendor: "nvidia", types: narrowTypes, tiles: [classes]Tile{
-		plain(128, 128, 8, 8, 8, 2), plain(64, 64, 16, 4, 8, 2), plain(32, 32, 16, 4, 4, 2), plain(16, 128, 16, 4, 4, 2)}},
+		plain(64, 128, 8, 8, 8, 2), plain(64, 64, 16, 4, 8, 2), plain(32, 32, 16, 4, 4, 2), plain(16, 128, 16, 4, 4, 2)}},
 
 	{types: narrowTypes, tiles: [classes]Tile{
 		plain(64, 64, 8, 4, 8, 2), plain(64, 64, 8, 4, 4, 2), plain(32, 32, 16, 4, 4, 2), plain(16, 128, 8, 4, 4, 2)}},

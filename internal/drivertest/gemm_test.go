@@ -54,7 +54,7 @@ var (
 	justComplex64 = []driver.DType{driver.Complex64}
 	// A shape for each way to multiply: by tiles, skinny, matrix-vector both
 	// ways round, outer, dot, and long under a small result.
-	gemmShapes = [][3]int{{37, 70, 45}, {5, 150, 40}, {67, 1, 131}, {1, 67, 131}, {40, 35, 1}, {1, 1, 300}, {20, 24, 5000}}
+	gemmShapes = [][3]int{{37, 70, 45}, {5, 150, 40}, {67, 1, 131}, {1, 67, 131}, {40, 35, 1}, {1, 1, 300}, {12, 14, 2000}}
 )
 
 func TestGemmShapes(t *testing.T) {

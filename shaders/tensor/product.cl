@@ -8,12 +8,14 @@
 #if SIZE == 2
 typedef uint Fragment;
 typedef float Sum;
+typedef float2 Pair;
 #define MMA_DEPTH 16
 #define WORDS 4  // of a lane's share of 16×MMA_DEPTH elements
 #define GRAIN 16 // bytes of one line that are read together
 #else
 typedef double Fragment;
 typedef double Sum;
+typedef double2 Pair;
 #define MMA_DEPTH 4
 #define WORDS 2
 #define GRAIN 32
