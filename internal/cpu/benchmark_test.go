@@ -8,7 +8,9 @@ import (
 
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/gonum"
+	"gonum.org/v1/gonum/mat"
 
+	"github.com/tilemat/tilemat"
 	"github.com/tilemat/tilemat/internal/cpu"
 	"github.com/tilemat/tilemat/internal/cpu/simd"
 	"github.com/tilemat/tilemat/internal/driver"
@@ -146,4 +148,39 @@ func BenchmarkPrimitives(b *testing.B) {
 			}
 		}
 	}
+}
+
+// BenchmarkTinyProduct goes through the public API, whose overhead is most of the time.
+func BenchmarkTinyProduct(b *testing.B) {
+	dev, err := tilemat.Open("cpu")
+	if err != nil {
+		b.Fatal(err)
+	}
+	defer dev.Close()
+	const flops = 2 * 4 * 4 * 4
+	values := cpu.Slice[float64](random(driver.Float64, 4, 4).Buf)
+	ours, theirs, want := tilemat.FromSlice(dev, 4, 4, values), mat.NewDense(4, 4, values), new(mat.Dense)
+	want.Mul(theirs, theirs)
+	check := func(b *testing.B, c *tilemat.Matrix[float64]) {
+		if got, err := c.Data(b.Context()); err != nil || !mat.EqualApprox(mat.NewDense(4, 4, got), want, 1e-14) {
+			b.Fatal(got, err)
+		}
+	}
+	b.Run("new/tilemat", func(b *testing.B) {
+		var c *tilemat.Matrix[float64]
+		measure(b, flops, "GFLOP/s", func() { c = ours.MatMul(ours) })
+		check(b, c)
+	})
+	b.Run("new/gonum", func(b *testing.B) {
+		measure(b, flops, "GFLOP/s", func() { new(mat.Dense).Mul(theirs, theirs) })
+	})
+	b.Run("inPlace/tilemat", func(b *testing.B) {
+		c := tilemat.Zeros[float64](dev, 4, 4)
+		measure(b, flops, "GFLOP/s", func() { _ = c.Gemm(1, ours, ours, 0) })
+		check(b, c)
+	})
+	b.Run("inPlace/gonum", func(b *testing.B) {
+		c := mat.NewDense(4, 4, nil)
+		measure(b, flops, "GFLOP/s", func() { c.Mul(theirs, theirs) })
+	})
 }

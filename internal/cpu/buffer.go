@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"unsafe"
 
+	"github.com/tilemat/tilemat/internal/cpu/simd"
 	"github.com/tilemat/tilemat/internal/driver"
 )
 
@@ -29,22 +30,10 @@ func Wrap[T any](s []T) driver.Buffer { return &buffer{cast[byte](s)} }
 // Operand.Index then addresses. Float16 elements are uint16.
 func Slice[T any](b driver.Buffer) []T { return cast[T](bytesOf(b)) }
 
-func bytesOf(b driver.Buffer) []byte {
-	if b, ok := b.(*buffer); ok {
-		return b.bytes
-	}
-	return b.(driver.HostBuffer).Bytes()
-}
+func bytesOf(b driver.Buffer) []byte { return b.(*buffer).bytes }
 
-// cast returns the memory of s as elements of another type. The pointer check
-// would object to a slice that is too short for even one.
-//
-//go:nocheckptr
-func cast[To, From any](s []From) []To {
-	var from From
-	var to To
-	return unsafe.Slice((*To)(unsafe.Pointer(unsafe.SliceData(s))), uintptr(len(s))*unsafe.Sizeof(from)/unsafe.Sizeof(to))
-}
+// cast returns the memory of s as elements of another type.
+func cast[To, From any](s []From) []To { return simd.Cast[To](s) }
 
 // allocate returns size bytes that are aligned for any element type.
 func allocate(size int) []byte { return cast[byte](make([]uint64, (size+7)/8))[:size] }

@@ -63,6 +63,19 @@ func TestProductsOfEachSet(t *testing.T) {
 	})
 }
 
+func TestSmallProductsOfEachSet(t *testing.T) {
+	eachSet(t, func(t *testing.T) {
+		rng, dev := rand.New(rand.NewPCG(3, 4)), cpu.Open(driver.Options{})
+		for range 200 {
+			l := drivertest.Layout{Skew: rng.IntN(2), Pad: rng.IntN(3)}
+			drivertest.Product{
+				Type: pick(rng, driver.Float32, driver.Float64), M: 1 + rng.IntN(16), N: pick(rng, 2, 3, 4, 8, 12, 16), K: 1 + rng.IntN(33),
+				A: l, C: l, Alpha: pick[complex128](rng, 1, -2), Beta: pick[complex128](rng, 0, 3),
+			}.Check(t, dev)
+		}
+	})
+}
+
 func TestProductsOfManyBlocks(t *testing.T) {
 	lower := drivertest.Layout{Storage: &driver.Storage{Lo: -driver.Unbounded}}
 	dev := cpu.Open(driver.Options{Threads: 3})

@@ -8,23 +8,26 @@ import (
 // multiplyTiny computes a product of general real matrices straight from their
 // memory, and reports whether it did: only if that is faster than packing them.
 func multiplyTiny(c, a, b *driver.Operand, alpha, beta complex128) bool {
-	if c.Rows*c.Cols > 64 || c.Rows*c.Cols*a.Cols > 256 || a.Cols == 0 || alpha == 0 ||
-		c.Storage != nil || a.Storage != nil || b.Storage != nil {
+	if c.Rows*c.Cols > 256 || a.Cols > 32 || a.Cols == 0 || alpha == 0 || c.Storage != nil || a.Storage != nil || b.Storage != nil {
 		return false
 	}
 	switch c.Type {
 	case driver.Float32:
-		multiplyTinyAs(c, a, b, float32(real(alpha)), float32(real(beta)))
+		return multiplyTinyAs(c, a, b, float32(real(alpha)), float32(real(beta)))
 	case driver.Float64:
-		multiplyTinyAs(c, a, b, real(alpha), real(beta))
-	default:
-		return false
+		return multiplyTinyAs(c, a, b, real(alpha), real(beta))
 	}
-	return true
+	return false
 }
 
-func multiplyTinyAs[T simd.Float](c, a, b *driver.Operand, alpha, beta T) {
+func multiplyTinyAs[T simd.Float](c, a, b *driver.Operand, alpha, beta T) bool {
 	cs, as, bs := Slice[T](c.Buf), Slice[T](a.Buf), Slice[T](b.Buf)
+	if simd.MultiplyUnpacked(c, a, b, cs, as, bs, alpha, beta) {
+		return true
+	}
+	if c.Rows*c.Cols*a.Cols > 512 {
+		return false
+	}
 	// Two rows and two columns at a time; past an odd edge, the last is done twice.
 	for i := 0; i < c.Rows; i += 2 {
 		down := min(1, c.Rows-1-i)
@@ -47,4 +50,5 @@ func multiplyTinyAs[T simd.Float](c, a, b *driver.Operand, alpha, beta T) {
 			cs[top], cs[top+next], cs[bottom], cs[bottom+next] = s00, s01, s10, s11
 		}
 	}
+	return true
 }

@@ -19,10 +19,7 @@ func CopyLines[T any](dst []T, dstStride int, src []T, srcStride, count, length 
 
 // Transpose fills count lines of dst, of the given length, from the columns of src.
 func Transpose[T any](dst []T, dstStride int, src []T, srcStride, count, length int) {
-	s, size := Active(), sizeOf[T]()
-	if s.narrower != nil {
-		s = s.narrower
-	}
+	s, size := Active().narrowest(), sizeOf[T]()
 	doneCount, doneLength := count*size&^15/size, s.wholeOfLines(length*size, count)/size
 	if size != 4 && size != 8 || doneCount == 0 || doneLength == 0 {
 		doneCount, doneLength = 0, 0

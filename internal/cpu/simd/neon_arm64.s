@@ -27,68 +27,70 @@ DATA routines<>+96(SB)/8, $thin2F32<>(SB)
 DATA routines<>+104(SB)/8, $thin2F64<>(SB)
 DATA routines<>+112(SB)/8, $thin1F32<>(SB)
 DATA routines<>+120(SB)/8, $thin1F64<>(SB)
-DATA routines<>+128(SB)/8, $axpyF32<>(SB)
-DATA routines<>+136(SB)/8, $axpyF64<>(SB)
-DATA routines<>+144(SB)/8, $scaleF32<>(SB)
-DATA routines<>+152(SB)/8, $scaleF64<>(SB)
-DATA routines<>+160(SB)/8, $rotF32<>(SB)
-DATA routines<>+168(SB)/8, $rotF64<>(SB)
-DATA routines<>+176(SB)/8, $dotF32<>(SB)
-DATA routines<>+184(SB)/8, $dotF64<>(SB)
-DATA routines<>+192(SB)/8, $dotLinesF32<>(SB)
-DATA routines<>+200(SB)/8, $dotLinesF64<>(SB)
-DATA routines<>+208(SB)/8, $addLinesF32<>(SB)
-DATA routines<>+216(SB)/8, $addLinesF64<>(SB)
-DATA routines<>+224(SB)/8, $sumF32<>(SB)
-DATA routines<>+232(SB)/8, $sumF64<>(SB)
-DATA routines<>+240(SB)/8, $leastF32<>(SB)
-DATA routines<>+248(SB)/8, $leastF64<>(SB)
-DATA routines<>+256(SB)/8, $greatestF32<>(SB)
-DATA routines<>+264(SB)/8, $greatestF64<>(SB)
-DATA routines<>+272(SB)/8, $copyF32<>(SB)
-DATA routines<>+288(SB)/8, $packF32<>(SB)
-DATA routines<>+304(SB)/8, $transposeF32<>(SB)
-DATA routines<>+312(SB)/8, $transposeF64<>(SB)
-DATA routines<>+320(SB)/8, $widenF32<>(SB)
-DATA routines<>+328(SB)/8, $widenF64<>(SB)
-DATA routines<>+336(SB)/8, $narrowF32<>(SB)
-DATA routines<>+344(SB)/8, $narrowF64<>(SB)
-DATA routines<>+352(SB)/8, $addF32<>(SB)
-DATA routines<>+360(SB)/8, $addF64<>(SB)
-DATA routines<>+368(SB)/8, $subF32<>(SB)
-DATA routines<>+376(SB)/8, $subF64<>(SB)
-DATA routines<>+384(SB)/8, $mulF32<>(SB)
-DATA routines<>+392(SB)/8, $mulF64<>(SB)
-DATA routines<>+400(SB)/8, $divF32<>(SB)
-DATA routines<>+408(SB)/8, $divF64<>(SB)
-DATA routines<>+416(SB)/8, $minimumF32<>(SB)
-DATA routines<>+424(SB)/8, $minimumF64<>(SB)
-DATA routines<>+432(SB)/8, $maximumF32<>(SB)
-DATA routines<>+440(SB)/8, $maximumF64<>(SB)
-DATA routines<>+448(SB)/8, $equalF32<>(SB)
-DATA routines<>+464(SB)/8, $notEqualF32<>(SB)
-DATA routines<>+480(SB)/8, $lessF32<>(SB)
-DATA routines<>+496(SB)/8, $lessEqualF32<>(SB)
-DATA routines<>+512(SB)/8, $selectF32<>(SB)
-DATA routines<>+528(SB)/8, $negF32<>(SB)
-DATA routines<>+536(SB)/8, $negF64<>(SB)
-DATA routines<>+544(SB)/8, $absF32<>(SB)
-DATA routines<>+552(SB)/8, $absF64<>(SB)
-DATA routines<>+560(SB)/8, $sqrtF32<>(SB)
-DATA routines<>+568(SB)/8, $sqrtF64<>(SB)
-DATA routines<>+576(SB)/8, $expF32<>(SB)
-DATA routines<>+584(SB)/8, $expF64<>(SB)
-DATA routines<>+592(SB)/8, $logF32<>(SB)
-DATA routines<>+600(SB)/8, $logF64<>(SB)
-DATA routines<>+608(SB)/8, $tanhF32<>(SB)
-DATA routines<>+616(SB)/8, $tanhF64<>(SB)
-DATA routines<>+624(SB)/8, $sigmoidF32<>(SB)
-DATA routines<>+632(SB)/8, $sigmoidF64<>(SB)
-DATA routines<>+640(SB)/8, $sinF32<>(SB)
-DATA routines<>+648(SB)/8, $sinF64<>(SB)
-DATA routines<>+656(SB)/8, $cosF32<>(SB)
-DATA routines<>+664(SB)/8, $cosF64<>(SB)
-GLOBL routines<>(SB), RODATA|NOPTR, $672
+DATA routines<>+128(SB)/8, $unpackedF32<>(SB)
+DATA routines<>+136(SB)/8, $unpackedF64<>(SB)
+DATA routines<>+144(SB)/8, $axpyF32<>(SB)
+DATA routines<>+152(SB)/8, $axpyF64<>(SB)
+DATA routines<>+160(SB)/8, $scaleF32<>(SB)
+DATA routines<>+168(SB)/8, $scaleF64<>(SB)
+DATA routines<>+176(SB)/8, $rotF32<>(SB)
+DATA routines<>+184(SB)/8, $rotF64<>(SB)
+DATA routines<>+192(SB)/8, $dotF32<>(SB)
+DATA routines<>+200(SB)/8, $dotF64<>(SB)
+DATA routines<>+208(SB)/8, $dotLinesF32<>(SB)
+DATA routines<>+216(SB)/8, $dotLinesF64<>(SB)
+DATA routines<>+224(SB)/8, $addLinesF32<>(SB)
+DATA routines<>+232(SB)/8, $addLinesF64<>(SB)
+DATA routines<>+240(SB)/8, $sumF32<>(SB)
+DATA routines<>+248(SB)/8, $sumF64<>(SB)
+DATA routines<>+256(SB)/8, $leastF32<>(SB)
+DATA routines<>+264(SB)/8, $leastF64<>(SB)
+DATA routines<>+272(SB)/8, $greatestF32<>(SB)
+DATA routines<>+280(SB)/8, $greatestF64<>(SB)
+DATA routines<>+288(SB)/8, $copyF32<>(SB)
+DATA routines<>+304(SB)/8, $packF32<>(SB)
+DATA routines<>+320(SB)/8, $transposeF32<>(SB)
+DATA routines<>+328(SB)/8, $transposeF64<>(SB)
+DATA routines<>+336(SB)/8, $widenF32<>(SB)
+DATA routines<>+344(SB)/8, $widenF64<>(SB)
+DATA routines<>+352(SB)/8, $narrowF32<>(SB)
+DATA routines<>+360(SB)/8, $narrowF64<>(SB)
+DATA routines<>+368(SB)/8, $addF32<>(SB)
+DATA routines<>+376(SB)/8, $addF64<>(SB)
+DATA routines<>+384(SB)/8, $subF32<>(SB)
+DATA routines<>+392(SB)/8, $subF64<>(SB)
+DATA routines<>+400(SB)/8, $mulF32<>(SB)
+DATA routines<>+408(SB)/8, $mulF64<>(SB)
+DATA routines<>+416(SB)/8, $divF32<>(SB)
+DATA routines<>+424(SB)/8, $divF64<>(SB)
+DATA routines<>+432(SB)/8, $minimumF32<>(SB)
+DATA routines<>+440(SB)/8, $minimumF64<>(SB)
+DATA routines<>+448(SB)/8, $maximumF32<>(SB)
+DATA routines<>+456(SB)/8, $maximumF64<>(SB)
+DATA routines<>+464(SB)/8, $equalF32<>(SB)
+DATA routines<>+480(SB)/8, $notEqualF32<>(SB)
+DATA routines<>+496(SB)/8, $lessF32<>(SB)
+DATA routines<>+512(SB)/8, $lessEqualF32<>(SB)
+DATA routines<>+528(SB)/8, $selectF32<>(SB)
+DATA routines<>+544(SB)/8, $negF32<>(SB)
+DATA routines<>+552(SB)/8, $negF64<>(SB)
+DATA routines<>+560(SB)/8, $absF32<>(SB)
+DATA routines<>+568(SB)/8, $absF64<>(SB)
+DATA routines<>+576(SB)/8, $sqrtF32<>(SB)
+DATA routines<>+584(SB)/8, $sqrtF64<>(SB)
+DATA routines<>+592(SB)/8, $expF32<>(SB)
+DATA routines<>+600(SB)/8, $expF64<>(SB)
+DATA routines<>+608(SB)/8, $logF32<>(SB)
+DATA routines<>+616(SB)/8, $logF64<>(SB)
+DATA routines<>+624(SB)/8, $tanhF32<>(SB)
+DATA routines<>+632(SB)/8, $tanhF64<>(SB)
+DATA routines<>+640(SB)/8, $sigmoidF32<>(SB)
+DATA routines<>+648(SB)/8, $sigmoidF64<>(SB)
+DATA routines<>+656(SB)/8, $sinF32<>(SB)
+DATA routines<>+664(SB)/8, $sinF64<>(SB)
+DATA routines<>+672(SB)/8, $cosF32<>(SB)
+DATA routines<>+680(SB)/8, $cosF64<>(SB)
+GLOBL routines<>(SB), RODATA|NOPTR, $688
 
 DATA constants<>+0(SB)/8, $0x8000000080000000
 DATA constants<>+8(SB)/8, $0x8000000080000000
@@ -507,92 +509,93 @@ L7:
 	BGE L7
 L8:
 	ADD $4, R9
-	MOVD 72(R0), R9
-	ADD R9, R16
-	FMOVS 88(R0), F28
-	VDUP V28.S[0], V28.S4
-	WORD $0x6e3cdc00 // fmul v0, v0, v28
-	WORD $0x6e3cdc21 // fmul v1, v1, v28
-	WORD $0x6e3cdc42 // fmul v2, v2, v28
-	WORD $0x6e3cdc63 // fmul v3, v3, v28
-	WORD $0x6e3cdc84 // fmul v4, v4, v28
-	WORD $0x6e3cdca5 // fmul v5, v5, v28
-	WORD $0x6e3cdcc6 // fmul v6, v6, v28
-	WORD $0x6e3cdce7 // fmul v7, v7, v28
-	WORD $0x6e3cdd08 // fmul v8, v8, v28
-	WORD $0x6e3cdd29 // fmul v9, v9, v28
-	WORD $0x6e3cdd4a // fmul v10, v10, v28
-	WORD $0x6e3cdd6b // fmul v11, v11, v28
-	WORD $0x6e3cdd8c // fmul v12, v12, v28
-	WORD $0x6e3cddad // fmul v13, v13, v28
-	WORD $0x6e3cddce // fmul v14, v14, v28
-	WORD $0x6e3cddef // fmul v15, v15, v28
-	WORD $0x6e3cde10 // fmul v16, v16, v28
-	WORD $0x6e3cde31 // fmul v17, v17, v28
-	WORD $0x6e3cde52 // fmul v18, v18, v28
-	WORD $0x6e3cde73 // fmul v19, v19, v28
-	WORD $0x6e3cde94 // fmul v20, v20, v28
-	WORD $0x6e3cdeb5 // fmul v21, v21, v28
-	WORD $0x6e3cded6 // fmul v22, v22, v28
-	WORD $0x6e3cdef7 // fmul v23, v23, v28
+	MOVD 32(R0), R9
+	SUB R9, R16
+	ADD R4, R16
+	FMOVS 88(R0), F25
+	VDUP V25.S[0], V25.S4
+	WORD $0x6e39dc00 // fmul v0, v0, v25
+	WORD $0x6e39dc21 // fmul v1, v1, v25
+	WORD $0x6e39dc42 // fmul v2, v2, v25
+	WORD $0x6e39dc63 // fmul v3, v3, v25
+	WORD $0x6e39dc84 // fmul v4, v4, v25
+	WORD $0x6e39dca5 // fmul v5, v5, v25
+	WORD $0x6e39dcc6 // fmul v6, v6, v25
+	WORD $0x6e39dce7 // fmul v7, v7, v25
+	WORD $0x6e39dd08 // fmul v8, v8, v25
+	WORD $0x6e39dd29 // fmul v9, v9, v25
+	WORD $0x6e39dd4a // fmul v10, v10, v25
+	WORD $0x6e39dd6b // fmul v11, v11, v25
+	WORD $0x6e39dd8c // fmul v12, v12, v25
+	WORD $0x6e39ddad // fmul v13, v13, v25
+	WORD $0x6e39ddce // fmul v14, v14, v25
+	WORD $0x6e39ddef // fmul v15, v15, v25
+	WORD $0x6e39de10 // fmul v16, v16, v25
+	WORD $0x6e39de31 // fmul v17, v17, v25
+	WORD $0x6e39de52 // fmul v18, v18, v25
+	WORD $0x6e39de73 // fmul v19, v19, v25
+	WORD $0x6e39de94 // fmul v20, v20, v25
+	WORD $0x6e39deb5 // fmul v21, v21, v25
+	WORD $0x6e39ded6 // fmul v22, v22, v25
+	WORD $0x6e39def7 // fmul v23, v23, v25
 	MOVD 104(R0), R9
 	CBZ R9, L9
-	FMOVS 96(R0), F28
-	VDUP V28.S[0], V28.S4
+	FMOVS 96(R0), F25
+	VDUP V25.S[0], V25.S4
 	MOVD R8, R10
 	FMOVQ 0(R10), F24
-	WORD $0x4e3ccf00 // fmla v0, v24, v28
+	WORD $0x4e39cf00 // fmla v0, v24, v25
 	FMOVQ 16(R10), F24
-	WORD $0x4e3ccf01 // fmla v1, v24, v28
+	WORD $0x4e39cf01 // fmla v1, v24, v25
 	FMOVQ 32(R10), F24
-	WORD $0x4e3ccf02 // fmla v2, v24, v28
+	WORD $0x4e39cf02 // fmla v2, v24, v25
 	FMOVQ 48(R10), F24
-	WORD $0x4e3ccf03 // fmla v3, v24, v28
+	WORD $0x4e39cf03 // fmla v3, v24, v25
 	ADD R5, R10
 	FMOVQ 0(R10), F24
-	WORD $0x4e3ccf04 // fmla v4, v24, v28
+	WORD $0x4e39cf04 // fmla v4, v24, v25
 	FMOVQ 16(R10), F24
-	WORD $0x4e3ccf05 // fmla v5, v24, v28
+	WORD $0x4e39cf05 // fmla v5, v24, v25
 	FMOVQ 32(R10), F24
-	WORD $0x4e3ccf06 // fmla v6, v24, v28
+	WORD $0x4e39cf06 // fmla v6, v24, v25
 	FMOVQ 48(R10), F24
-	WORD $0x4e3ccf07 // fmla v7, v24, v28
+	WORD $0x4e39cf07 // fmla v7, v24, v25
 	ADD R5, R10
 	FMOVQ 0(R10), F24
-	WORD $0x4e3ccf08 // fmla v8, v24, v28
+	WORD $0x4e39cf08 // fmla v8, v24, v25
 	FMOVQ 16(R10), F24
-	WORD $0x4e3ccf09 // fmla v9, v24, v28
+	WORD $0x4e39cf09 // fmla v9, v24, v25
 	FMOVQ 32(R10), F24
-	WORD $0x4e3ccf0a // fmla v10, v24, v28
+	WORD $0x4e39cf0a // fmla v10, v24, v25
 	FMOVQ 48(R10), F24
-	WORD $0x4e3ccf0b // fmla v11, v24, v28
+	WORD $0x4e39cf0b // fmla v11, v24, v25
 	ADD R5, R10
 	FMOVQ 0(R10), F24
-	WORD $0x4e3ccf0c // fmla v12, v24, v28
+	WORD $0x4e39cf0c // fmla v12, v24, v25
 	FMOVQ 16(R10), F24
-	WORD $0x4e3ccf0d // fmla v13, v24, v28
+	WORD $0x4e39cf0d // fmla v13, v24, v25
 	FMOVQ 32(R10), F24
-	WORD $0x4e3ccf0e // fmla v14, v24, v28
+	WORD $0x4e39cf0e // fmla v14, v24, v25
 	FMOVQ 48(R10), F24
-	WORD $0x4e3ccf0f // fmla v15, v24, v28
+	WORD $0x4e39cf0f // fmla v15, v24, v25
 	ADD R5, R10
 	FMOVQ 0(R10), F24
-	WORD $0x4e3ccf10 // fmla v16, v24, v28
+	WORD $0x4e39cf10 // fmla v16, v24, v25
 	FMOVQ 16(R10), F24
-	WORD $0x4e3ccf11 // fmla v17, v24, v28
+	WORD $0x4e39cf11 // fmla v17, v24, v25
 	FMOVQ 32(R10), F24
-	WORD $0x4e3ccf12 // fmla v18, v24, v28
+	WORD $0x4e39cf12 // fmla v18, v24, v25
 	FMOVQ 48(R10), F24
-	WORD $0x4e3ccf13 // fmla v19, v24, v28
+	WORD $0x4e39cf13 // fmla v19, v24, v25
 	ADD R5, R10
 	FMOVQ 0(R10), F24
-	WORD $0x4e3ccf14 // fmla v20, v24, v28
+	WORD $0x4e39cf14 // fmla v20, v24, v25
 	FMOVQ 16(R10), F24
-	WORD $0x4e3ccf15 // fmla v21, v24, v28
+	WORD $0x4e39cf15 // fmla v21, v24, v25
 	FMOVQ 32(R10), F24
-	WORD $0x4e3ccf16 // fmla v22, v24, v28
+	WORD $0x4e39cf16 // fmla v22, v24, v25
 	FMOVQ 48(R10), F24
-	WORD $0x4e3ccf17 // fmla v23, v24, v28
+	WORD $0x4e39cf17 // fmla v23, v24, v25
 	ADD R5, R10
 L9:
 	MOVD R8, R10
@@ -860,92 +863,93 @@ L7:
 	BGE L7
 L8:
 	ADD $8, R9
-	MOVD 72(R0), R9
-	ADD R9, R16
-	FMOVD 88(R0), F28
-	VDUP V28.D[0], V28.D2
-	WORD $0x6e7cdc00 // fmul v0, v0, v28
-	WORD $0x6e7cdc21 // fmul v1, v1, v28
-	WORD $0x6e7cdc42 // fmul v2, v2, v28
-	WORD $0x6e7cdc63 // fmul v3, v3, v28
-	WORD $0x6e7cdc84 // fmul v4, v4, v28
-	WORD $0x6e7cdca5 // fmul v5, v5, v28
-	WORD $0x6e7cdcc6 // fmul v6, v6, v28
-	WORD $0x6e7cdce7 // fmul v7, v7, v28
-	WORD $0x6e7cdd08 // fmul v8, v8, v28
-	WORD $0x6e7cdd29 // fmul v9, v9, v28
-	WORD $0x6e7cdd4a // fmul v10, v10, v28
-	WORD $0x6e7cdd6b // fmul v11, v11, v28
-	WORD $0x6e7cdd8c // fmul v12, v12, v28
-	WORD $0x6e7cddad // fmul v13, v13, v28
-	WORD $0x6e7cddce // fmul v14, v14, v28
-	WORD $0x6e7cddef // fmul v15, v15, v28
-	WORD $0x6e7cde10 // fmul v16, v16, v28
-	WORD $0x6e7cde31 // fmul v17, v17, v28
-	WORD $0x6e7cde52 // fmul v18, v18, v28
-	WORD $0x6e7cde73 // fmul v19, v19, v28
-	WORD $0x6e7cde94 // fmul v20, v20, v28
-	WORD $0x6e7cdeb5 // fmul v21, v21, v28
-	WORD $0x6e7cded6 // fmul v22, v22, v28
-	WORD $0x6e7cdef7 // fmul v23, v23, v28
+	MOVD 32(R0), R9
+	SUB R9, R16
+	ADD R4, R16
+	FMOVD 88(R0), F25
+	VDUP V25.D[0], V25.D2
+	WORD $0x6e79dc00 // fmul v0, v0, v25
+	WORD $0x6e79dc21 // fmul v1, v1, v25
+	WORD $0x6e79dc42 // fmul v2, v2, v25
+	WORD $0x6e79dc63 // fmul v3, v3, v25
+	WORD $0x6e79dc84 // fmul v4, v4, v25
+	WORD $0x6e79dca5 // fmul v5, v5, v25
+	WORD $0x6e79dcc6 // fmul v6, v6, v25
+	WORD $0x6e79dce7 // fmul v7, v7, v25
+	WORD $0x6e79dd08 // fmul v8, v8, v25
+	WORD $0x6e79dd29 // fmul v9, v9, v25
+	WORD $0x6e79dd4a // fmul v10, v10, v25
+	WORD $0x6e79dd6b // fmul v11, v11, v25
+	WORD $0x6e79dd8c // fmul v12, v12, v25
+	WORD $0x6e79ddad // fmul v13, v13, v25
+	WORD $0x6e79ddce // fmul v14, v14, v25
+	WORD $0x6e79ddef // fmul v15, v15, v25
+	WORD $0x6e79de10 // fmul v16, v16, v25
+	WORD $0x6e79de31 // fmul v17, v17, v25
+	WORD $0x6e79de52 // fmul v18, v18, v25
+	WORD $0x6e79de73 // fmul v19, v19, v25
+	WORD $0x6e79de94 // fmul v20, v20, v25
+	WORD $0x6e79deb5 // fmul v21, v21, v25
+	WORD $0x6e79ded6 // fmul v22, v22, v25
+	WORD $0x6e79def7 // fmul v23, v23, v25
 	MOVD 104(R0), R9
 	CBZ R9, L9
-	FMOVD 96(R0), F28
-	VDUP V28.D[0], V28.D2
+	FMOVD 96(R0), F25
+	VDUP V25.D[0], V25.D2
 	MOVD R8, R10
 	FMOVQ 0(R10), F24
-	WORD $0x4e7ccf00 // fmla v0, v24, v28
+	WORD $0x4e79cf00 // fmla v0, v24, v25
 	FMOVQ 16(R10), F24
-	WORD $0x4e7ccf01 // fmla v1, v24, v28
+	WORD $0x4e79cf01 // fmla v1, v24, v25
 	FMOVQ 32(R10), F24
-	WORD $0x4e7ccf02 // fmla v2, v24, v28
+	WORD $0x4e79cf02 // fmla v2, v24, v25
 	FMOVQ 48(R10), F24
-	WORD $0x4e7ccf03 // fmla v3, v24, v28
+	WORD $0x4e79cf03 // fmla v3, v24, v25
 	ADD R5, R10
 	FMOVQ 0(R10), F24
-	WORD $0x4e7ccf04 // fmla v4, v24, v28
+	WORD $0x4e79cf04 // fmla v4, v24, v25
 	FMOVQ 16(R10), F24
-	WORD $0x4e7ccf05 // fmla v5, v24, v28
+	WORD $0x4e79cf05 // fmla v5, v24, v25
 	FMOVQ 32(R10), F24
-	WORD $0x4e7ccf06 // fmla v6, v24, v28
+	WORD $0x4e79cf06 // fmla v6, v24, v25
 	FMOVQ 48(R10), F24
-	WORD $0x4e7ccf07 // fmla v7, v24, v28
+	WORD $0x4e79cf07 // fmla v7, v24, v25
 	ADD R5, R10
 	FMOVQ 0(R10), F24
-	WORD $0x4e7ccf08 // fmla v8, v24, v28
+	WORD $0x4e79cf08 // fmla v8, v24, v25
 	FMOVQ 16(R10), F24
-	WORD $0x4e7ccf09 // fmla v9, v24, v28
+	WORD $0x4e79cf09 // fmla v9, v24, v25
 	FMOVQ 32(R10), F24
-	WORD $0x4e7ccf0a // fmla v10, v24, v28
+	WORD $0x4e79cf0a // fmla v10, v24, v25
 	FMOVQ 48(R10), F24
-	WORD $0x4e7ccf0b // fmla v11, v24, v28
+	WORD $0x4e79cf0b // fmla v11, v24, v25
 	ADD R5, R10
 	FMOVQ 0(R10), F24
-	WORD $0x4e7ccf0c // fmla v12, v24, v28
+	WORD $0x4e79cf0c // fmla v12, v24, v25
 	FMOVQ 16(R10), F24
-	WORD $0x4e7ccf0d // fmla v13, v24, v28
+	WORD $0x4e79cf0d // fmla v13, v24, v25
 	FMOVQ 32(R10), F24
-	WORD $0x4e7ccf0e // fmla v14, v24, v28
+	WORD $0x4e79cf0e // fmla v14, v24, v25
 	FMOVQ 48(R10), F24
-	WORD $0x4e7ccf0f // fmla v15, v24, v28
+	WORD $0x4e79cf0f // fmla v15, v24, v25
 	ADD R5, R10
 	FMOVQ 0(R10), F24
-	WORD $0x4e7ccf10 // fmla v16, v24, v28
+	WORD $0x4e79cf10 // fmla v16, v24, v25
 	FMOVQ 16(R10), F24
-	WORD $0x4e7ccf11 // fmla v17, v24, v28
+	WORD $0x4e79cf11 // fmla v17, v24, v25
 	FMOVQ 32(R10), F24
-	WORD $0x4e7ccf12 // fmla v18, v24, v28
+	WORD $0x4e79cf12 // fmla v18, v24, v25
 	FMOVQ 48(R10), F24
-	WORD $0x4e7ccf13 // fmla v19, v24, v28
+	WORD $0x4e79cf13 // fmla v19, v24, v25
 	ADD R5, R10
 	FMOVQ 0(R10), F24
-	WORD $0x4e7ccf14 // fmla v20, v24, v28
+	WORD $0x4e79cf14 // fmla v20, v24, v25
 	FMOVQ 16(R10), F24
-	WORD $0x4e7ccf15 // fmla v21, v24, v28
+	WORD $0x4e79cf15 // fmla v21, v24, v25
 	FMOVQ 32(R10), F24
-	WORD $0x4e7ccf16 // fmla v22, v24, v28
+	WORD $0x4e79cf16 // fmla v22, v24, v25
 	FMOVQ 48(R10), F24
-	WORD $0x4e7ccf17 // fmla v23, v24, v28
+	WORD $0x4e79cf17 // fmla v23, v24, v25
 	ADD R5, R10
 L9:
 	MOVD R8, R10
@@ -1159,66 +1163,67 @@ L7:
 	BGE L7
 L8:
 	ADD $4, R9
-	MOVD 72(R0), R9
-	ADD R9, R14
-	FMOVS 88(R0), F20
-	VDUP V20.S[0], V20.S4
-	WORD $0x6e34dc00 // fmul v0, v0, v20
-	WORD $0x6e34dc21 // fmul v1, v1, v20
-	WORD $0x6e34dc42 // fmul v2, v2, v20
-	WORD $0x6e34dc63 // fmul v3, v3, v20
-	WORD $0x6e34dc84 // fmul v4, v4, v20
-	WORD $0x6e34dca5 // fmul v5, v5, v20
-	WORD $0x6e34dcc6 // fmul v6, v6, v20
-	WORD $0x6e34dce7 // fmul v7, v7, v20
-	WORD $0x6e34dd08 // fmul v8, v8, v20
-	WORD $0x6e34dd29 // fmul v9, v9, v20
-	WORD $0x6e34dd4a // fmul v10, v10, v20
-	WORD $0x6e34dd6b // fmul v11, v11, v20
-	WORD $0x6e34dd8c // fmul v12, v12, v20
-	WORD $0x6e34ddad // fmul v13, v13, v20
-	WORD $0x6e34ddce // fmul v14, v14, v20
-	WORD $0x6e34ddef // fmul v15, v15, v20
+	MOVD 32(R0), R9
+	SUB R9, R14
+	ADD R4, R14
+	FMOVS 88(R0), F17
+	VDUP V17.S[0], V17.S4
+	WORD $0x6e31dc00 // fmul v0, v0, v17
+	WORD $0x6e31dc21 // fmul v1, v1, v17
+	WORD $0x6e31dc42 // fmul v2, v2, v17
+	WORD $0x6e31dc63 // fmul v3, v3, v17
+	WORD $0x6e31dc84 // fmul v4, v4, v17
+	WORD $0x6e31dca5 // fmul v5, v5, v17
+	WORD $0x6e31dcc6 // fmul v6, v6, v17
+	WORD $0x6e31dce7 // fmul v7, v7, v17
+	WORD $0x6e31dd08 // fmul v8, v8, v17
+	WORD $0x6e31dd29 // fmul v9, v9, v17
+	WORD $0x6e31dd4a // fmul v10, v10, v17
+	WORD $0x6e31dd6b // fmul v11, v11, v17
+	WORD $0x6e31dd8c // fmul v12, v12, v17
+	WORD $0x6e31ddad // fmul v13, v13, v17
+	WORD $0x6e31ddce // fmul v14, v14, v17
+	WORD $0x6e31ddef // fmul v15, v15, v17
 	MOVD 104(R0), R9
 	CBZ R9, L9
-	FMOVS 96(R0), F20
-	VDUP V20.S[0], V20.S4
+	FMOVS 96(R0), F17
+	VDUP V17.S[0], V17.S4
 	MOVD R8, R10
 	FMOVQ 0(R10), F16
-	WORD $0x4e34ce00 // fmla v0, v16, v20
+	WORD $0x4e31ce00 // fmla v0, v16, v17
 	FMOVQ 16(R10), F16
-	WORD $0x4e34ce01 // fmla v1, v16, v20
+	WORD $0x4e31ce01 // fmla v1, v16, v17
 	FMOVQ 32(R10), F16
-	WORD $0x4e34ce02 // fmla v2, v16, v20
+	WORD $0x4e31ce02 // fmla v2, v16, v17
 	FMOVQ 48(R10), F16
-	WORD $0x4e34ce03 // fmla v3, v16, v20
+	WORD $0x4e31ce03 // fmla v3, v16, v17
 	ADD R5, R10
 	FMOVQ 0(R10), F16
-	WORD $0x4e34ce04 // fmla v4, v16, v20
+	WORD $0x4e31ce04 // fmla v4, v16, v17
 	FMOVQ 16(R10), F16
-	WORD $0x4e34ce05 // fmla v5, v16, v20
+	WORD $0x4e31ce05 // fmla v5, v16, v17
 	FMOVQ 32(R10), F16
-	WORD $0x4e34ce06 // fmla v6, v16, v20
+	WORD $0x4e31ce06 // fmla v6, v16, v17
 	FMOVQ 48(R10), F16
-	WORD $0x4e34ce07 // fmla v7, v16, v20
+	WORD $0x4e31ce07 // fmla v7, v16, v17
 	ADD R5, R10
 	FMOVQ 0(R10), F16
-	WORD $0x4e34ce08 // fmla v8, v16, v20
+	WORD $0x4e31ce08 // fmla v8, v16, v17
 	FMOVQ 16(R10), F16
-	WORD $0x4e34ce09 // fmla v9, v16, v20
+	WORD $0x4e31ce09 // fmla v9, v16, v17
 	FMOVQ 32(R10), F16
-	WORD $0x4e34ce0a // fmla v10, v16, v20
+	WORD $0x4e31ce0a // fmla v10, v16, v17
 	FMOVQ 48(R10), F16
-	WORD $0x4e34ce0b // fmla v11, v16, v20
+	WORD $0x4e31ce0b // fmla v11, v16, v17
 	ADD R5, R10
 	FMOVQ 0(R10), F16
-	WORD $0x4e34ce0c // fmla v12, v16, v20
+	WORD $0x4e31ce0c // fmla v12, v16, v17
 	FMOVQ 16(R10), F16
-	WORD $0x4e34ce0d // fmla v13, v16, v20
+	WORD $0x4e31ce0d // fmla v13, v16, v17
 	FMOVQ 32(R10), F16
-	WORD $0x4e34ce0e // fmla v14, v16, v20
+	WORD $0x4e31ce0e // fmla v14, v16, v17
 	FMOVQ 48(R10), F16
-	WORD $0x4e34ce0f // fmla v15, v16, v20
+	WORD $0x4e31ce0f // fmla v15, v16, v17
 	ADD R5, R10
 L9:
 	MOVD R8, R10
@@ -1418,66 +1423,67 @@ L7:
 	BGE L7
 L8:
 	ADD $8, R9
-	MOVD 72(R0), R9
-	ADD R9, R14
-	FMOVD 88(R0), F20
-	VDUP V20.D[0], V20.D2
-	WORD $0x6e74dc00 // fmul v0, v0, v20
-	WORD $0x6e74dc21 // fmul v1, v1, v20
-	WORD $0x6e74dc42 // fmul v2, v2, v20
-	WORD $0x6e74dc63 // fmul v3, v3, v20
-	WORD $0x6e74dc84 // fmul v4, v4, v20
-	WORD $0x6e74dca5 // fmul v5, v5, v20
-	WORD $0x6e74dcc6 // fmul v6, v6, v20
-	WORD $0x6e74dce7 // fmul v7, v7, v20
-	WORD $0x6e74dd08 // fmul v8, v8, v20
-	WORD $0x6e74dd29 // fmul v9, v9, v20
-	WORD $0x6e74dd4a // fmul v10, v10, v20
-	WORD $0x6e74dd6b // fmul v11, v11, v20
-	WORD $0x6e74dd8c // fmul v12, v12, v20
-	WORD $0x6e74ddad // fmul v13, v13, v20
-	WORD $0x6e74ddce // fmul v14, v14, v20
-	WORD $0x6e74ddef // fmul v15, v15, v20
+	MOVD 32(R0), R9
+	SUB R9, R14
+	ADD R4, R14
+	FMOVD 88(R0), F17
+	VDUP V17.D[0], V17.D2
+	WORD $0x6e71dc00 // fmul v0, v0, v17
+	WORD $0x6e71dc21 // fmul v1, v1, v17
+	WORD $0x6e71dc42 // fmul v2, v2, v17
+	WORD $0x6e71dc63 // fmul v3, v3, v17
+	WORD $0x6e71dc84 // fmul v4, v4, v17
+	WORD $0x6e71dca5 // fmul v5, v5, v17
+	WORD $0x6e71dcc6 // fmul v6, v6, v17
+	WORD $0x6e71dce7 // fmul v7, v7, v17
+	WORD $0x6e71dd08 // fmul v8, v8, v17
+	WORD $0x6e71dd29 // fmul v9, v9, v17
+	WORD $0x6e71dd4a // fmul v10, v10, v17
+	WORD $0x6e71dd6b // fmul v11, v11, v17
+	WORD $0x6e71dd8c // fmul v12, v12, v17
+	WORD $0x6e71ddad // fmul v13, v13, v17
+	WORD $0x6e71ddce // fmul v14, v14, v17
+	WORD $0x6e71ddef // fmul v15, v15, v17
 	MOVD 104(R0), R9
 	CBZ R9, L9
-	FMOVD 96(R0), F20
-	VDUP V20.D[0], V20.D2
+	FMOVD 96(R0), F17
+	VDUP V17.D[0], V17.D2
 	MOVD R8, R10
 	FMOVQ 0(R10), F16
-	WORD $0x4e74ce00 // fmla v0, v16, v20
+	WORD $0x4e71ce00 // fmla v0, v16, v17
 	FMOVQ 16(R10), F16
-	WORD $0x4e74ce01 // fmla v1, v16, v20
+	WORD $0x4e71ce01 // fmla v1, v16, v17
 	FMOVQ 32(R10), F16
-	WORD $0x4e74ce02 // fmla v2, v16, v20
+	WORD $0x4e71ce02 // fmla v2, v16, v17
 	FMOVQ 48(R10), F16
-	WORD $0x4e74ce03 // fmla v3, v16, v20
+	WORD $0x4e71ce03 // fmla v3, v16, v17
 	ADD R5, R10
 	FMOVQ 0(R10), F16
-	WORD $0x4e74ce04 // fmla v4, v16, v20
+	WORD $0x4e71ce04 // fmla v4, v16, v17
 	FMOVQ 16(R10), F16
-	WORD $0x4e74ce05 // fmla v5, v16, v20
+	WORD $0x4e71ce05 // fmla v5, v16, v17
 	FMOVQ 32(R10), F16
-	WORD $0x4e74ce06 // fmla v6, v16, v20
+	WORD $0x4e71ce06 // fmla v6, v16, v17
 	FMOVQ 48(R10), F16
-	WORD $0x4e74ce07 // fmla v7, v16, v20
+	WORD $0x4e71ce07 // fmla v7, v16, v17
 	ADD R5, R10
 	FMOVQ 0(R10), F16
-	WORD $0x4e74ce08 // fmla v8, v16, v20
+	WORD $0x4e71ce08 // fmla v8, v16, v17
 	FMOVQ 16(R10), F16
-	WORD $0x4e74ce09 // fmla v9, v16, v20
+	WORD $0x4e71ce09 // fmla v9, v16, v17
 	FMOVQ 32(R10), F16
-	WORD $0x4e74ce0a // fmla v10, v16, v20
+	WORD $0x4e71ce0a // fmla v10, v16, v17
 	FMOVQ 48(R10), F16
-	WORD $0x4e74ce0b // fmla v11, v16, v20
+	WORD $0x4e71ce0b // fmla v11, v16, v17
 	ADD R5, R10
 	FMOVQ 0(R10), F16
-	WORD $0x4e74ce0c // fmla v12, v16, v20
+	WORD $0x4e71ce0c // fmla v12, v16, v17
 	FMOVQ 16(R10), F16
-	WORD $0x4e74ce0d // fmla v13, v16, v20
+	WORD $0x4e71ce0d // fmla v13, v16, v17
 	FMOVQ 32(R10), F16
-	WORD $0x4e74ce0e // fmla v14, v16, v20
+	WORD $0x4e71ce0e // fmla v14, v16, v17
 	FMOVQ 48(R10), F16
-	WORD $0x4e74ce0f // fmla v15, v16, v20
+	WORD $0x4e71ce0f // fmla v15, v16, v17
 	ADD R5, R10
 L9:
 	MOVD R8, R10
@@ -1583,40 +1589,41 @@ L5:
 	BGE L5
 L6:
 	ADD $4, R9
-	MOVD 72(R0), R9
-	ADD R9, R12
-	FMOVS 88(R0), F12
-	VDUP V12.S[0], V12.S4
-	WORD $0x6e2cdc00 // fmul v0, v0, v12
-	WORD $0x6e2cdc21 // fmul v1, v1, v12
-	WORD $0x6e2cdc42 // fmul v2, v2, v12
-	WORD $0x6e2cdc63 // fmul v3, v3, v12
-	WORD $0x6e2cdc84 // fmul v4, v4, v12
-	WORD $0x6e2cdca5 // fmul v5, v5, v12
-	WORD $0x6e2cdcc6 // fmul v6, v6, v12
-	WORD $0x6e2cdce7 // fmul v7, v7, v12
+	MOVD 32(R0), R9
+	SUB R9, R12
+	ADD R4, R12
+	FMOVS 88(R0), F9
+	VDUP V9.S[0], V9.S4
+	WORD $0x6e29dc00 // fmul v0, v0, v9
+	WORD $0x6e29dc21 // fmul v1, v1, v9
+	WORD $0x6e29dc42 // fmul v2, v2, v9
+	WORD $0x6e29dc63 // fmul v3, v3, v9
+	WORD $0x6e29dc84 // fmul v4, v4, v9
+	WORD $0x6e29dca5 // fmul v5, v5, v9
+	WORD $0x6e29dcc6 // fmul v6, v6, v9
+	WORD $0x6e29dce7 // fmul v7, v7, v9
 	MOVD 104(R0), R9
 	CBZ R9, L7
-	FMOVS 96(R0), F12
-	VDUP V12.S[0], V12.S4
+	FMOVS 96(R0), F9
+	VDUP V9.S[0], V9.S4
 	MOVD R8, R10
 	FMOVQ 0(R10), F8
-	WORD $0x4e2ccd00 // fmla v0, v8, v12
+	WORD $0x4e29cd00 // fmla v0, v8, v9
 	FMOVQ 16(R10), F8
-	WORD $0x4e2ccd01 // fmla v1, v8, v12
+	WORD $0x4e29cd01 // fmla v1, v8, v9
 	FMOVQ 32(R10), F8
-	WORD $0x4e2ccd02 // fmla v2, v8, v12
+	WORD $0x4e29cd02 // fmla v2, v8, v9
 	FMOVQ 48(R10), F8
-	WORD $0x4e2ccd03 // fmla v3, v8, v12
+	WORD $0x4e29cd03 // fmla v3, v8, v9
 	ADD R5, R10
 	FMOVQ 0(R10), F8
-	WORD $0x4e2ccd04 // fmla v4, v8, v12
+	WORD $0x4e29cd04 // fmla v4, v8, v9
 	FMOVQ 16(R10), F8
-	WORD $0x4e2ccd05 // fmla v5, v8, v12
+	WORD $0x4e29cd05 // fmla v5, v8, v9
 	FMOVQ 32(R10), F8
-	WORD $0x4e2ccd06 // fmla v6, v8, v12
+	WORD $0x4e29cd06 // fmla v6, v8, v9
 	FMOVQ 48(R10), F8
-	WORD $0x4e2ccd07 // fmla v7, v8, v12
+	WORD $0x4e29cd07 // fmla v7, v8, v9
 	ADD R5, R10
 L7:
 	MOVD R8, R10
@@ -1708,40 +1715,41 @@ L5:
 	BGE L5
 L6:
 	ADD $8, R9
-	MOVD 72(R0), R9
-	ADD R9, R12
-	FMOVD 88(R0), F12
-	VDUP V12.D[0], V12.D2
-	WORD $0x6e6cdc00 // fmul v0, v0, v12
-	WORD $0x6e6cdc21 // fmul v1, v1, v12
-	WORD $0x6e6cdc42 // fmul v2, v2, v12
-	WORD $0x6e6cdc63 // fmul v3, v3, v12
-	WORD $0x6e6cdc84 // fmul v4, v4, v12
-	WORD $0x6e6cdca5 // fmul v5, v5, v12
-	WORD $0x6e6cdcc6 // fmul v6, v6, v12
-	WORD $0x6e6cdce7 // fmul v7, v7, v12
+	MOVD 32(R0), R9
+	SUB R9, R12
+	ADD R4, R12
+	FMOVD 88(R0), F9
+	VDUP V9.D[0], V9.D2
+	WORD $0x6e69dc00 // fmul v0, v0, v9
+	WORD $0x6e69dc21 // fmul v1, v1, v9
+	WORD $0x6e69dc42 // fmul v2, v2, v9
+	WORD $0x6e69dc63 // fmul v3, v3, v9
+	WORD $0x6e69dc84 // fmul v4, v4, v9
+	WORD $0x6e69dca5 // fmul v5, v5, v9
+	WORD $0x6e69dcc6 // fmul v6, v6, v9
+	WORD $0x6e69dce7 // fmul v7, v7, v9
 	MOVD 104(R0), R9
 	CBZ R9, L7
-	FMOVD 96(R0), F12
-	VDUP V12.D[0], V12.D2
+	FMOVD 96(R0), F9
+	VDUP V9.D[0], V9.D2
 	MOVD R8, R10
 	FMOVQ 0(R10), F8
-	WORD $0x4e6ccd00 // fmla v0, v8, v12
+	WORD $0x4e69cd00 // fmla v0, v8, v9
 	FMOVQ 16(R10), F8
-	WORD $0x4e6ccd01 // fmla v1, v8, v12
+	WORD $0x4e69cd01 // fmla v1, v8, v9
 	FMOVQ 32(R10), F8
-	WORD $0x4e6ccd02 // fmla v2, v8, v12
+	WORD $0x4e69cd02 // fmla v2, v8, v9
 	FMOVQ 48(R10), F8
-	WORD $0x4e6ccd03 // fmla v3, v8, v12
+	WORD $0x4e69cd03 // fmla v3, v8, v9
 	ADD R5, R10
 	FMOVQ 0(R10), F8
-	WORD $0x4e6ccd04 // fmla v4, v8, v12
+	WORD $0x4e69cd04 // fmla v4, v8, v9
 	FMOVQ 16(R10), F8
-	WORD $0x4e6ccd05 // fmla v5, v8, v12
+	WORD $0x4e69cd05 // fmla v5, v8, v9
 	FMOVQ 32(R10), F8
-	WORD $0x4e6ccd06 // fmla v6, v8, v12
+	WORD $0x4e69cd06 // fmla v6, v8, v9
 	FMOVQ 48(R10), F8
-	WORD $0x4e6ccd07 // fmla v7, v8, v12
+	WORD $0x4e69cd07 // fmla v7, v8, v9
 	ADD R5, R10
 L7:
 	MOVD R8, R10
@@ -1817,27 +1825,28 @@ L5:
 	BGE L5
 L6:
 	ADD $4, R9
-	MOVD 72(R0), R9
-	ADD R9, R11
-	FMOVS 88(R0), F8
-	VDUP V8.S[0], V8.S4
-	WORD $0x6e28dc00 // fmul v0, v0, v8
-	WORD $0x6e28dc21 // fmul v1, v1, v8
-	WORD $0x6e28dc42 // fmul v2, v2, v8
-	WORD $0x6e28dc63 // fmul v3, v3, v8
+	MOVD 32(R0), R9
+	SUB R9, R11
+	ADD R4, R11
+	FMOVS 88(R0), F5
+	VDUP V5.S[0], V5.S4
+	WORD $0x6e25dc00 // fmul v0, v0, v5
+	WORD $0x6e25dc21 // fmul v1, v1, v5
+	WORD $0x6e25dc42 // fmul v2, v2, v5
+	WORD $0x6e25dc63 // fmul v3, v3, v5
 	MOVD 104(R0), R9
 	CBZ R9, L7
-	FMOVS 96(R0), F8
-	VDUP V8.S[0], V8.S4
+	FMOVS 96(R0), F5
+	VDUP V5.S[0], V5.S4
 	MOVD R8, R10
 	FMOVQ 0(R10), F4
-	WORD $0x4e28cc80 // fmla v0, v4, v8
+	WORD $0x4e25cc80 // fmla v0, v4, v5
 	FMOVQ 16(R10), F4
-	WORD $0x4e28cc81 // fmla v1, v4, v8
+	WORD $0x4e25cc81 // fmla v1, v4, v5
 	FMOVQ 32(R10), F4
-	WORD $0x4e28cc82 // fmla v2, v4, v8
+	WORD $0x4e25cc82 // fmla v2, v4, v5
 	FMOVQ 48(R10), F4
-	WORD $0x4e28cc83 // fmla v3, v4, v8
+	WORD $0x4e25cc83 // fmla v3, v4, v5
 	ADD R5, R10
 L7:
 	MOVD R8, R10
@@ -1906,27 +1915,28 @@ L5:
 	BGE L5
 L6:
 	ADD $8, R9
-	MOVD 72(R0), R9
-	ADD R9, R11
-	FMOVD 88(R0), F8
-	VDUP V8.D[0], V8.D2
-	WORD $0x6e68dc00 // fmul v0, v0, v8
-	WORD $0x6e68dc21 // fmul v1, v1, v8
-	WORD $0x6e68dc42 // fmul v2, v2, v8
-	WORD $0x6e68dc63 // fmul v3, v3, v8
+	MOVD 32(R0), R9
+	SUB R9, R11
+	ADD R4, R11
+	FMOVD 88(R0), F5
+	VDUP V5.D[0], V5.D2
+	WORD $0x6e65dc00 // fmul v0, v0, v5
+	WORD $0x6e65dc21 // fmul v1, v1, v5
+	WORD $0x6e65dc42 // fmul v2, v2, v5
+	WORD $0x6e65dc63 // fmul v3, v3, v5
 	MOVD 104(R0), R9
 	CBZ R9, L7
-	FMOVD 96(R0), F8
-	VDUP V8.D[0], V8.D2
+	FMOVD 96(R0), F5
+	VDUP V5.D[0], V5.D2
 	MOVD R8, R10
 	FMOVQ 0(R10), F4
-	WORD $0x4e68cc80 // fmla v0, v4, v8
+	WORD $0x4e65cc80 // fmla v0, v4, v5
 	FMOVQ 16(R10), F4
-	WORD $0x4e68cc81 // fmla v1, v4, v8
+	WORD $0x4e65cc81 // fmla v1, v4, v5
 	FMOVQ 32(R10), F4
-	WORD $0x4e68cc82 // fmla v2, v4, v8
+	WORD $0x4e65cc82 // fmla v2, v4, v5
 	FMOVQ 48(R10), F4
-	WORD $0x4e68cc83 // fmla v3, v4, v8
+	WORD $0x4e65cc83 // fmla v3, v4, v5
 	ADD R5, R10
 L7:
 	MOVD R8, R10
@@ -2036,8 +2046,9 @@ L5:
 	BGE L5
 L6:
 	ADD $4, R9
-	MOVD 72(R0), R9
-	ADD R9, R16
+	MOVD 32(R0), R9
+	SUB R9, R16
+	ADD R4, R16
 	FMOVS 88(R0), F7
 	VDUP V7.S[0], V7.S4
 	WORD $0x6e27dc00 // fmul v0, v0, v7
@@ -2194,8 +2205,9 @@ L5:
 	BGE L5
 L6:
 	ADD $8, R9
-	MOVD 72(R0), R9
-	ADD R9, R16
+	MOVD 32(R0), R9
+	SUB R9, R16
+	ADD R4, R16
 	FMOVD 88(R0), F7
 	VDUP V7.D[0], V7.D2
 	WORD $0x6e67dc00 // fmul v0, v0, v7
@@ -2332,8 +2344,9 @@ L5:
 	BGE L5
 L6:
 	ADD $4, R9
-	MOVD 72(R0), R9
-	ADD R9, R14
+	MOVD 32(R0), R9
+	SUB R9, R14
+	ADD R4, R14
 	FMOVS 88(R0), F5
 	VDUP V5.S[0], V5.S4
 	WORD $0x6e25dc00 // fmul v0, v0, v5
@@ -2454,8 +2467,9 @@ L5:
 	BGE L5
 L6:
 	ADD $8, R9
-	MOVD 72(R0), R9
-	ADD R9, R14
+	MOVD 32(R0), R9
+	SUB R9, R14
+	ADD R4, R14
 	FMOVD 88(R0), F5
 	VDUP V5.D[0], V5.D2
 	WORD $0x6e65dc00 // fmul v0, v0, v5
@@ -2556,8 +2570,9 @@ L5:
 	BGE L5
 L6:
 	ADD $4, R9
-	MOVD 72(R0), R9
-	ADD R9, R12
+	MOVD 32(R0), R9
+	SUB R9, R12
+	ADD R4, R12
 	FMOVS 88(R0), F3
 	VDUP V3.S[0], V3.S4
 	WORD $0x6e23dc00 // fmul v0, v0, v3
@@ -2642,8 +2657,9 @@ L5:
 	BGE L5
 L6:
 	ADD $8, R9
-	MOVD 72(R0), R9
-	ADD R9, R12
+	MOVD 32(R0), R9
+	SUB R9, R12
+	ADD R4, R12
 	FMOVD 88(R0), F3
 	VDUP V3.D[0], V3.D2
 	WORD $0x6e63dc00 // fmul v0, v0, v3
@@ -2718,8 +2734,9 @@ L5:
 	BGE L5
 L6:
 	ADD $4, R9
-	MOVD 72(R0), R9
-	ADD R9, R11
+	MOVD 32(R0), R9
+	SUB R9, R11
+	ADD R4, R11
 	FMOVS 88(R0), F2
 	VDUP V2.S[0], V2.S4
 	WORD $0x6e22dc00 // fmul v0, v0, v2
@@ -2786,8 +2803,9 @@ L5:
 	BGE L5
 L6:
 	ADD $8, R9
-	MOVD 72(R0), R9
-	ADD R9, R11
+	MOVD 32(R0), R9
+	SUB R9, R11
+	ADD R4, R11
 	FMOVD 88(R0), F2
 	VDUP V2.D[0], V2.D2
 	WORD $0x6e62dc00 // fmul v0, v0, v2
@@ -2813,6 +2831,320 @@ L4:
 	SUBS $1, R1
 	BGE L1
 L2:
+	ADD $1, R1
+	RET
+
+TEXT unpackedF32<>(SB), NOSPLIT|NOFRAME, $0
+	MOVD 40(R0), R1
+	MOVD 8(R0), R2
+	MOVD 0(R0), R3
+	MOVD 64(R0), R4
+	SUBS $4, R1
+	BLT L2
+L1:
+	MOVD 48(R0), R7
+	MOVD R3, R6
+	SUBS $1, R7
+	BLT L4
+L3:
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	MOVD R2, R10
+	MOVD R10, R11
+	ADD R4, R11
+	MOVD R11, R12
+	ADD R4, R12
+	MOVD R12, R13
+	ADD R4, R13
+	MOVD 16(R0), R8
+	ADD R6, R8
+	SUB R3, R8
+	MOVD 72(R0), R5
+	MOVD 32(R0), R9
+	SUBS $4, R9
+	BLT L6
+L5:
+	FMOVQ 0(R8), F4
+	FMOVS 0(R10), F5
+	WORD $0x4f851080 // fmla by lane 0 v0, v4, v5
+	FMOVS 0(R11), F5
+	WORD $0x4f851081 // fmla by lane 0 v1, v4, v5
+	FMOVS 0(R12), F5
+	WORD $0x4f851082 // fmla by lane 0 v2, v4, v5
+	FMOVS 0(R13), F5
+	WORD $0x4f851083 // fmla by lane 0 v3, v4, v5
+	ADD $4, R10
+	ADD $4, R11
+	ADD $4, R12
+	ADD $4, R13
+	ADD R5, R8
+	SUBS $4, R9
+	BGE L5
+L6:
+	ADD $4, R9
+	MOVD 56(R0), R5
+	FMOVS 88(R0), F5
+	VDUP V5.S[0], V5.S4
+	WORD $0x6e25dc00 // fmul v0, v0, v5
+	WORD $0x6e25dc21 // fmul v1, v1, v5
+	WORD $0x6e25dc42 // fmul v2, v2, v5
+	WORD $0x6e25dc63 // fmul v3, v3, v5
+	MOVD 104(R0), R9
+	CBZ R9, L7
+	FMOVS 96(R0), F5
+	VDUP V5.S[0], V5.S4
+	MOVD R6, R8
+	FMOVQ 0(R8), F4
+	WORD $0x4e25cc80 // fmla v0, v4, v5
+	ADD R5, R8
+	FMOVQ 0(R8), F4
+	WORD $0x4e25cc81 // fmla v1, v4, v5
+	ADD R5, R8
+	FMOVQ 0(R8), F4
+	WORD $0x4e25cc82 // fmla v2, v4, v5
+	ADD R5, R8
+	FMOVQ 0(R8), F4
+	WORD $0x4e25cc83 // fmla v3, v4, v5
+	ADD R5, R8
+L7:
+	MOVD R6, R8
+	FMOVQ F0, 0(R8)
+	ADD R5, R8
+	FMOVQ F1, 0(R8)
+	ADD R5, R8
+	FMOVQ F2, 0(R8)
+	ADD R5, R8
+	FMOVQ F3, 0(R8)
+	ADD R5, R8
+	ADD $16, R6
+	SUBS $1, R7
+	BGE L3
+L4:
+	ADD $1, R7
+	ADD R4, R2
+	ADD R4, R2
+	ADD R4, R2
+	ADD R4, R2
+	ADD R5, R3
+	ADD R5, R3
+	ADD R5, R3
+	ADD R5, R3
+	SUBS $4, R1
+	BGE L1
+L2:
+	ADD $4, R1
+	SUBS $1, R1
+	BLT L9
+L8:
+	MOVD 48(R0), R7
+	MOVD R3, R6
+	SUBS $1, R7
+	BLT L11
+L10:
+	VMOVI $0, V0.B16
+	MOVD R2, R10
+	MOVD 16(R0), R8
+	ADD R6, R8
+	SUB R3, R8
+	MOVD 72(R0), R5
+	MOVD 32(R0), R9
+	SUBS $4, R9
+	BLT L13
+L12:
+	FMOVQ 0(R8), F4
+	FMOVS 0(R10), F5
+	WORD $0x4f851080 // fmla by lane 0 v0, v4, v5
+	ADD $4, R10
+	ADD R5, R8
+	SUBS $4, R9
+	BGE L12
+L13:
+	ADD $4, R9
+	MOVD 56(R0), R5
+	FMOVS 88(R0), F2
+	VDUP V2.S[0], V2.S4
+	WORD $0x6e22dc00 // fmul v0, v0, v2
+	MOVD 104(R0), R9
+	CBZ R9, L14
+	FMOVS 96(R0), F2
+	VDUP V2.S[0], V2.S4
+	MOVD R6, R8
+	FMOVQ 0(R8), F1
+	WORD $0x4e22cc20 // fmla v0, v1, v2
+	ADD R5, R8
+L14:
+	MOVD R6, R8
+	FMOVQ F0, 0(R8)
+	ADD R5, R8
+	ADD $16, R6
+	SUBS $1, R7
+	BGE L10
+L11:
+	ADD $1, R7
+	ADD R4, R2
+	ADD R5, R3
+	SUBS $1, R1
+	BGE L8
+L9:
+	ADD $1, R1
+	RET
+
+TEXT unpackedF64<>(SB), NOSPLIT|NOFRAME, $0
+	MOVD 40(R0), R1
+	MOVD 8(R0), R2
+	MOVD 0(R0), R3
+	MOVD 64(R0), R4
+	SUBS $4, R1
+	BLT L2
+L1:
+	MOVD 48(R0), R7
+	MOVD R3, R6
+	SUBS $1, R7
+	BLT L4
+L3:
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	MOVD R2, R10
+	MOVD R10, R11
+	ADD R4, R11
+	MOVD R11, R12
+	ADD R4, R12
+	MOVD R12, R13
+	ADD R4, R13
+	MOVD 16(R0), R8
+	ADD R6, R8
+	SUB R3, R8
+	MOVD 72(R0), R5
+	MOVD 32(R0), R9
+	SUBS $8, R9
+	BLT L6
+L5:
+	FMOVQ 0(R8), F4
+	FMOVD 0(R10), F5
+	WORD $0x4fc51080 // fmla by lane 0 v0, v4, v5
+	FMOVD 0(R11), F5
+	WORD $0x4fc51081 // fmla by lane 0 v1, v4, v5
+	FMOVD 0(R12), F5
+	WORD $0x4fc51082 // fmla by lane 0 v2, v4, v5
+	FMOVD 0(R13), F5
+	WORD $0x4fc51083 // fmla by lane 0 v3, v4, v5
+	ADD $8, R10
+	ADD $8, R11
+	ADD $8, R12
+	ADD $8, R13
+	ADD R5, R8
+	SUBS $8, R9
+	BGE L5
+L6:
+	ADD $8, R9
+	MOVD 56(R0), R5
+	FMOVD 88(R0), F5
+	VDUP V5.D[0], V5.D2
+	WORD $0x6e65dc00 // fmul v0, v0, v5
+	WORD $0x6e65dc21 // fmul v1, v1, v5
+	WORD $0x6e65dc42 // fmul v2, v2, v5
+	WORD $0x6e65dc63 // fmul v3, v3, v5
+	MOVD 104(R0), R9
+	CBZ R9, L7
+	FMOVD 96(R0), F5
+	VDUP V5.D[0], V5.D2
+	MOVD R6, R8
+	FMOVQ 0(R8), F4
+	WORD $0x4e65cc80 // fmla v0, v4, v5
+	ADD R5, R8
+	FMOVQ 0(R8), F4
+	WORD $0x4e65cc81 // fmla v1, v4, v5
+	ADD R5, R8
+	FMOVQ 0(R8), F4
+	WORD $0x4e65cc82 // fmla v2, v4, v5
+	ADD R5, R8
+	FMOVQ 0(R8), F4
+	WORD $0x4e65cc83 // fmla v3, v4, v5
+	ADD R5, R8
+L7:
+	MOVD R6, R8
+	FMOVQ F0, 0(R8)
+	ADD R5, R8
+	FMOVQ F1, 0(R8)
+	ADD R5, R8
+	FMOVQ F2, 0(R8)
+	ADD R5, R8
+	FMOVQ F3, 0(R8)
+	ADD R5, R8
+	ADD $16, R6
+	SUBS $1, R7
+	BGE L3
+L4:
+	ADD $1, R7
+	ADD R4, R2
+	ADD R4, R2
+	ADD R4, R2
+	ADD R4, R2
+	ADD R5, R3
+	ADD R5, R3
+	ADD R5, R3
+	ADD R5, R3
+	SUBS $4, R1
+	BGE L1
+L2:
+	ADD $4, R1
+	SUBS $1, R1
+	BLT L9
+L8:
+	MOVD 48(R0), R7
+	MOVD R3, R6
+	SUBS $1, R7
+	BLT L11
+L10:
+	VMOVI $0, V0.B16
+	MOVD R2, R10
+	MOVD 16(R0), R8
+	ADD R6, R8
+	SUB R3, R8
+	MOVD 72(R0), R5
+	MOVD 32(R0), R9
+	SUBS $8, R9
+	BLT L13
+L12:
+	FMOVQ 0(R8), F4
+	FMOVD 0(R10), F5
+	WORD $0x4fc51080 // fmla by lane 0 v0, v4, v5
+	ADD $8, R10
+	ADD R5, R8
+	SUBS $8, R9
+	BGE L12
+L13:
+	ADD $8, R9
+	MOVD 56(R0), R5
+	FMOVD 88(R0), F2
+	VDUP V2.D[0], V2.D2
+	WORD $0x6e62dc00 // fmul v0, v0, v2
+	MOVD 104(R0), R9
+	CBZ R9, L14
+	FMOVD 96(R0), F2
+	VDUP V2.D[0], V2.D2
+	MOVD R6, R8
+	FMOVQ 0(R8), F1
+	WORD $0x4e62cc20 // fmla v0, v1, v2
+	ADD R5, R8
+L14:
+	MOVD R6, R8
+	FMOVQ F0, 0(R8)
+	ADD R5, R8
+	ADD $16, R6
+	SUBS $1, R7
+	BGE L10
+L11:
+	ADD $1, R7
+	ADD R4, R2
+	ADD R5, R3
+	SUBS $1, R1
+	BGE L8
+L9:
 	ADD $1, R1
 	RET
 

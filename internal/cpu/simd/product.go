@@ -51,11 +51,8 @@ func (k *Kernel) multiplyVectors(b *Block, spare []byte) {
 	checkLines(b.C, b.CStride, b.Rows, rowBytes)
 	checkLines(b.B, panelWidth*b.Depth, (b.Cols+k.Cols-1)/k.Cols, panelWidth*b.Depth)
 
-	p := args{b: pointer(b.B), length: b.Depth * k.size, panels: panels, aStride: b.AStride, aGap: b.AStride - b.Depth*k.size,
-		alpha: scalar(b.Alpha, k.size), beta: scalar(b.Beta, k.size)}
-	if b.Beta != 0 {
-		p.readsDst = 1
-	}
+	p := args{b: pointer(b.B), length: b.Depth * k.size, panels: panels, aStride: b.AStride}
+	p.setScalars(b.Alpha, b.Beta, k.size)
 	if panels > 0 {
 		k.runRows(&wideRoutines, &p, b, b.C, b.CStride)
 	}
@@ -109,18 +106,45 @@ func (k *Kernel) Pack(dst, src []byte, stride, depth, panels int) bool {
 	return true
 }
 
+// MultiplyUnpacked computes C = alpha·A·B + beta·C straight from the memory of
+// three operands, if their rows suit a routine, and reports whether they did.
+// They are general, not empty, and of the type T.
+func MultiplyUnpacked[T Float](c, a, b *driver.Operand, cs, as, bs []T, alpha, beta T) bool {
+	s, size := Active().narrowest(), sizeOf[T]()
+	if c.Cols*size%16 != 0 || c.ColStride != 1 || a.ColStride != 1 || b.ColStride != 1 ||
+		min(c.RowStride, a.RowStride, b.RowStride) < 0 || c.Rows*c.Cols*a.Cols*size < s.shortest {
+		return false
+	}
+	cs, as, bs = cs[c.Offset:], as[a.Offset:], bs[b.Offset:]
+	checkLines(cs, c.RowStride, c.Rows, c.Cols)
+	checkLines(as, a.RowStride, c.Rows, a.Cols)
+	checkLines(bs, b.RowStride, a.Cols, c.Cols)
+	p := args{dst: pointer(cs), a: pointer(as), b: pointer(bs), length: a.Cols * size, lines: c.Rows, panels: c.Cols * size / 16,
+		dstStride: c.RowStride * size, aStride: a.RowStride * size, bStride: b.RowStride * size}
+	p.setScalars(float64(alpha), float64(beta), size)
+	s.run(unpackedRoutine.sized(size), &p)
+	return true
+}
+
+func (p *args) setScalars(alpha, beta float64, size int) {
+	p.alpha, p.beta = scalar(alpha, size), scalar(beta, size)
+	if beta != 0 {
+		p.readsDst = 1
+	}
+}
+
 const portableCols = 4
 
 func multiplyPortably[T Number](b *Block) {
-	alpha, beta, panels := T(b.Alpha), T(b.Beta), view[[portableCols]T](b.B)
+	alpha, beta, panels := T(b.Alpha), T(b.Beta), Cast[[portableCols]T](b.B)
 	for i := 0; i < b.Rows; i += 2 {
 		rows := min(2, b.Rows-i)
-		upper, lower := view[T](b.A[i*b.AStride:])[:b.Depth], view[T](b.A[(i+rows-1)*b.AStride:])
+		upper, lower := Cast[T](b.A[i*b.AStride:])[:b.Depth], Cast[T](b.A[(i+rows-1)*b.AStride:])
 		for j := 0; j < b.Cols; j += portableCols {
 			var sums [2][portableCols]T
 			sumTile(&sums, upper, lower, panels[j/portableCols*b.Depth:])
 			for row := range rows {
-				c := view[T](b.C[(i+row)*b.CStride:])[j:min(j+portableCols, b.Cols)]
+				c := Cast[T](b.C[(i+row)*b.CStride:])[j:min(j+portableCols, b.Cols)]
 				for n := range c {
 					sum := alpha * sums[row][n]
 					if beta != 0 {

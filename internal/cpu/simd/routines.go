@@ -15,7 +15,7 @@ type args struct {
 	panels      int
 	dstStride   int
 	aStride     int
-	aGap        int
+	bStride     int
 	panelStride int
 	alpha       uint64
 	beta        uint64
@@ -33,41 +33,42 @@ const (
 	thin4Routine     routine = 10
 	thin2Routine     routine = 12
 	thin1Routine     routine = 14
-	axpyRoutine      routine = 16
-	scaleRoutine     routine = 18
-	rotRoutine       routine = 20
-	dotRoutine       routine = 22
-	dotLinesRoutine  routine = 24
-	addLinesRoutine  routine = 26
-	sumRoutine       routine = 28
-	leastRoutine     routine = 30
-	greatestRoutine  routine = 32
-	copyRoutine      routine = 34
-	packRoutine      routine = 36
-	transposeRoutine routine = 38
-	widenRoutine     routine = 40
-	narrowRoutine    routine = 42
-	addRoutine       routine = 44
-	subRoutine       routine = 46
-	mulRoutine       routine = 48
-	divRoutine       routine = 50
-	minimumRoutine   routine = 52
-	maximumRoutine   routine = 54
-	equalRoutine     routine = 56
-	notEqualRoutine  routine = 58
-	lessRoutine      routine = 60
-	lessEqualRoutine routine = 62
-	selectRoutine    routine = 64
-	negRoutine       routine = 66
-	absRoutine       routine = 68
-	sqrtRoutine      routine = 70
-	expRoutine       routine = 72
-	logRoutine       routine = 74
-	tanhRoutine      routine = 76
-	sigmoidRoutine   routine = 78
-	sinRoutine       routine = 80
-	cosRoutine       routine = 82
-	routineCount             = 84
+	unpackedRoutine  routine = 16
+	axpyRoutine      routine = 18
+	scaleRoutine     routine = 20
+	rotRoutine       routine = 22
+	dotRoutine       routine = 24
+	dotLinesRoutine  routine = 26
+	addLinesRoutine  routine = 28
+	sumRoutine       routine = 30
+	leastRoutine     routine = 32
+	greatestRoutine  routine = 34
+	copyRoutine      routine = 36
+	packRoutine      routine = 38
+	transposeRoutine routine = 40
+	widenRoutine     routine = 42
+	narrowRoutine    routine = 44
+	addRoutine       routine = 46
+	subRoutine       routine = 48
+	mulRoutine       routine = 50
+	divRoutine       routine = 52
+	minimumRoutine   routine = 54
+	maximumRoutine   routine = 56
+	equalRoutine     routine = 58
+	notEqualRoutine  routine = 60
+	lessRoutine      routine = 62
+	lessEqualRoutine routine = 64
+	selectRoutine    routine = 66
+	negRoutine       routine = 68
+	absRoutine       routine = 70
+	sqrtRoutine      routine = 72
+	expRoutine       routine = 74
+	logRoutine       routine = 76
+	tanhRoutine      routine = 78
+	sigmoidRoutine   routine = 80
+	sinRoutine       routine = 82
+	cosRoutine       routine = 84
+	routineCount             = 86
 )
 
 // shapes gives what the routines were written for, by instruction set.

@@ -42,7 +42,7 @@ type Set struct {
 	shape
 	// shortest is the length in bytes below which plain Go is faster than a call.
 	shortest int
-	// narrower, if not nil, transposes for this set.
+	// narrower, if not nil, has the routines that this set is too wide for.
 	narrower *Set
 	kernels  [3]Kernel
 }
@@ -74,6 +74,13 @@ func Active() *Set { return sets[chosen.Load()] }
 // Use makes Sets()[n] the active set. It is for tests, while no work is running.
 func Use(n int) { chosen.Store(int32(n)) }
 
+func (s *Set) narrowest() *Set {
+	if s.narrower != nil {
+		return s.narrower
+	}
+	return s
+}
+
 // whole returns how many of so many bytes a routine should take.
 func (s *Set) whole(bytes int) int { return s.wholeOfLines(bytes, 1) }
 
@@ -92,8 +99,18 @@ func sizeOf[T any]() int {
 
 func pointer[T any](s []T) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(s)) }
 
-//go:nocheckptr
-func view[T any](b []byte) []T { return unsafe.Slice((*T)(pointer(b)), len(b)/sizeOf[T]()) }
+// Cast returns the memory of s as elements of another type. It writes the slice
+// header itself: the checks of unsafe.Slice are slow in wasm, and add much code.
+func Cast[To, From any](s []From) []To {
+	var from From
+	var to To
+	header := struct {
+		data             *From
+		length, capacity uintptr
+	}{data: unsafe.SliceData(s), length: uintptr(len(s)) * unsafe.Sizeof(from) / unsafe.Sizeof(to)}
+	header.capacity = header.length
+	return *(*[]To)(unsafe.Pointer(&header))
+}
 
 // scalar returns v as a routine on elements of that size reads it.
 func scalar(v float64, size int) uint64 {

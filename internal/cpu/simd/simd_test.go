@@ -6,7 +6,6 @@ import (
 	"runtime"
 	"slices"
 	"testing"
-	"unsafe"
 
 	"github.com/tilemat/tilemat/internal/driver"
 	"github.com/tilemat/tilemat/internal/half"
@@ -43,7 +42,7 @@ func integers[T Float](n int) []T {
 	return s
 }
 
-func bytesOf[T any](s []T) []byte { return unsafe.Slice((*byte)(pointer(s)), len(s)*sizeOf[T]()) }
+func bytesOf[T any](s []T) []byte { return Cast[byte](s) }
 
 func typeOf[T Float]() driver.DType { return driver.DType(sizeOf[T]() / 8) }
 
@@ -217,7 +216,7 @@ func testFold[T Float](t *testing.T) {
 					x := integers[T](n)
 					x[at] = T(planted)
 					want := f(x)
-					if got := f(view[T](Fold(kind, typeOf[T](), bytesOf(x), bytesOf(x)))); !same(float64(got), float64(want)) {
+					if got := f(Cast[T](Fold(kind, typeOf[T](), bytesOf(x), bytesOf(x)))); !same(float64(got), float64(want)) {
 						t.Fatalf("reduction %d of %d with %v at %d is %v, want %v", kind, n, planted, at, got, want)
 					}
 				}

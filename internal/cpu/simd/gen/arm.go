@@ -40,6 +40,7 @@ func (m *arm) finish(table []string) []byte {
 func (m *arm) loadArg(d reg, field string) { m.emit("MOVD %s, R%d", m.address(arg(field)), d) }
 func (m *arm) move(d, s reg)               { m.emit("MOVD R%d, R%d", s, d) }
 func (m *arm) add(d, s reg)                { m.emit("ADD R%d, R%d", s, d) }
+func (m *arm) subtract(d, s reg)           { m.emit("SUB R%d, R%d", s, d) }
 func (m *arm) addConst(d reg, n int)       { m.emit("ADD $%d, R%d", n, d) }
 
 func (m *arm) prefetch(a address, level int) {
@@ -69,6 +70,7 @@ func (m *arm) ifNonzero(r reg, body func()) {
 func (m *arm) load(d vec, a address)             { m.emit("FMOVQ %s, F%d", m.address(a), d) }
 func (m *arm) store(a address, s vec)            { m.emit("FMOVQ F%d, %s", s, m.address(a)) }
 func (m *arm) loadPiece(d vec, _ int, a address) { m.load(d, a) }
+func (m *arm) storePiece(a address, s vec)       { m.store(a, s) }
 
 func (m *arm) splat(d vec, a address) {
 	m.loadFactor(d, a)

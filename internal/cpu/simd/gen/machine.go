@@ -14,6 +14,7 @@ type machine interface {
 	loadArg(d reg, field string)
 	move(d, s reg)
 	add(d, s reg)
+	subtract(d, s reg)
 	addConst(d reg, n int)
 	// loop repeats body, taking step off the counter, while that much is left.
 	loop(counter reg, step int, body func())
@@ -25,6 +26,8 @@ type machine interface {
 	store(a address, s vec)
 	// loadPiece fills 128 bits of d. Piece 0 comes first, and may clear the rest.
 	loadPiece(d vec, piece int, a address)
+	// storePiece stores the first 128 bits of s.
+	storePiece(a address, s vec)
 	splat(d vec, a address)
 	// constant sets each lane to the given bits.
 	constant(d vec, bits uint64)
@@ -98,7 +101,7 @@ const (
 var fields = []struct{ name, goType string }{
 	{"dst", "unsafe.Pointer"}, {"a", "unsafe.Pointer"}, {"b", "unsafe.Pointer"}, {"mask", "unsafe.Pointer"},
 	{"length", "int"}, {"lines", "int"}, {"panels", "int"},
-	{"dstStride", "int"}, {"aStride", "int"}, {"aGap", "int"}, {"panelStride", "int"},
+	{"dstStride", "int"}, {"aStride", "int"}, {"bStride", "int"}, {"panelStride", "int"},
 	{"alpha", "uint64"}, {"beta", "uint64"}, {"readsDst", "int"}, {"result", "uint64"},
 }
 

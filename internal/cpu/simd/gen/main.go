@@ -21,6 +21,8 @@ type routine struct {
 
 func onlySingle(_ traits, size int) bool { return size == 4 }
 
+func notWidest(t traits, _ int) bool { return t.width <= 32 }
+
 func routines() []routine {
 	all := append(productRoutines(), vectorRoutines()...)
 	return append(append(all, movingRoutines()...), elementwiseRoutines()...)

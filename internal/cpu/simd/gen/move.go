@@ -6,7 +6,7 @@ func movingRoutines() []routine {
 		{name: "copy", write: copyLines, wanted: onlySingle},
 		{name: "pack", write: pack, wanted: onlySingle},
 		// Sixteen rows at once would not fit the ways of the cache.
-		{name: "transpose", write: transpose, wanted: func(t traits, _ int) bool { return t.width <= 32 }},
+		{name: "transpose", write: transpose, wanted: notWidest},
 		{name: "widen", write: widen, wanted: convertible},
 		{name: "narrow", write: narrow, wanted: convertible},
 	}

@@ -19,7 +19,7 @@ func productRoutines() []routine {
 			})
 		}
 	}
-	return all
+	return append(all, routine{name: "unpacked", write: unpacked, wanted: notWidest})
 }
 
 // product computes dst = alpha·a·b + beta·dst in tiles of so many rows. Each
@@ -46,20 +46,6 @@ func product(b *builder, rows int, thin bool) {
 	ahead := b.newReg()
 	cRow := a.pointers[0] // The two are never needed together.
 
-	eachRowOfC := func(do func(row int)) {
-		b.move(cRow, c)
-		for row := range rows {
-			do(row)
-			b.add(cRow, cStride)
-		}
-	}
-	eachSum := func(do func(s vec, place address)) {
-		eachRowOfC(func(row int) {
-			for v := range vectors {
-				do(sum(row, v), at(cRow, v*b.width))
-			}
-		})
-	}
 	steps := func(count int) {
 		b.loop(left, count*b.size, func() {
 			for k := range count {
@@ -80,12 +66,14 @@ func product(b *builder, rows int, thin bool) {
 		})
 	}
 	tile := func() {
-		eachRowOfC(func(int) {
+		b.move(cRow, c)
+		for range rows {
 			for offset := 0; offset < vectors*b.width; offset += 64 {
 				b.prefetch(at(cRow, offset), 1)
 			}
 			b.prefetch(at(cRow, vectors*b.width-1), 1)
-		})
+			b.add(cRow, cStride)
+		}
 		for s := range fromB {
 			b.constant(s, 0)
 		}
@@ -95,22 +83,11 @@ func product(b *builder, rows int, thin bool) {
 			steps(unroll)
 		}
 		steps(1)
-		b.loadArg(left, "aGap")
-		b.add(ahead, left)
+		b.loadArg(left, "length")
+		b.subtract(ahead, left)
+		b.add(ahead, aStride)
 
-		b.splat(fromA, arg("alpha"))
-		for s := range fromB {
-			b.op(mul, s, s, fromA)
-		}
-		b.loadArg(left, "readsDst")
-		b.ifNonzero(left, func() {
-			b.splat(fromA, arg("beta"))
-			eachSum(func(s vec, place address) {
-				b.load(fromB, place)
-				b.mulAdd(s, fromB, fromA)
-			})
-		})
-		eachSum(func(s vec, place address) { b.store(place, s) })
+		b.finishSums(rows, vectors, c, cStride, cRow, left, b.load, b.store)
 		b.advance(vectors*b.width, c)
 	}
 	b.loop(rowsLeft, rows, func() {
@@ -123,4 +100,77 @@ func product(b *builder, rows int, thin bool) {
 		b.skip(aTop, aStride, rows)
 		b.skip(cTop, cStride, rows)
 	})
+}
+
+// finishSums sets the tile at c to alpha times the sums in the first registers,
+// plus beta times itself. It changes the registers row and spare.
+func (b *builder) finishSums(rows, vectors int, c, stride, row, spare reg, load func(vec, address), store func(address, vec)) {
+	sums := vec(rows * vectors)
+	old, factor := sums, sums+1
+	eachSum := func(do func(s vec, place address)) {
+		b.move(row, c)
+		for n := range rows {
+			for v := range vectors {
+				do(vec(n*vectors+v), at(row, v*b.width))
+			}
+			b.add(row, stride)
+		}
+	}
+	b.splat(factor, arg("alpha"))
+	for s := range sums {
+		b.op(mul, s, s, factor)
+	}
+	b.loadArg(spare, "readsDst")
+	b.ifNonzero(spare, func() {
+		b.splat(factor, arg("beta"))
+		eachSum(func(s vec, place address) {
+			load(old, place)
+			b.mulAdd(s, old, factor)
+		})
+	})
+	eachSum(func(s vec, place address) { store(place, s) })
+}
+
+// unpacked is product for matrices too small to repay packing. It reads b in
+// place, in panels of 128 bits.
+func unpacked(b *builder) {
+	const fromB, fromA = 4, 5
+	loadPiece := func(d vec, a address) { b.loadPiece(d, 0, a) }
+	rowsLeft, aTop, cTop := b.arg("lines"), b.arg("a"), b.arg("dst")
+	aStride, stride := b.arg("aStride"), b.newReg()
+	column, panelsLeft, place, left := b.newReg(), b.newReg(), b.newReg(), b.newReg()
+	lines := b.newLines(4, aStride)
+	for _, rows := range []int{4, 1} {
+		a := lines
+		a.pointers = a.pointers[:(rows-1)/a.each+1]
+		b.loop(rowsLeft, rows, func() {
+			b.loadArg(panelsLeft, "panels")
+			b.move(column, cTop)
+			b.loop(panelsLeft, 1, func() {
+				for s := range vec(rows) {
+					b.constant(s, 0)
+				}
+				b.point(a, aTop)
+				b.loadArg(place, "b")
+				b.add(place, column)
+				b.subtract(place, cTop)
+				b.loadArg(stride, "bStride")
+				b.loadArg(left, "length")
+				b.loop(left, b.size, func() {
+					loadPiece(fromB, at(place, 0))
+					for row := range rows {
+						b.loadFactor(fromA, a.at(row, 0))
+						b.mulAddFactor(vec(row), fromB, fromA)
+					}
+					b.advance(b.size, a.pointers...)
+					b.add(place, stride)
+				})
+				b.loadArg(stride, "dstStride")
+				b.finishSums(rows, 1, column, stride, place, left, loadPiece, b.storePiece)
+				b.advance(16, column)
+			})
+			b.skip(aTop, aStride, rows)
+			b.skip(cTop, stride, rows)
+		})
+	}
 }

@@ -24,7 +24,7 @@ const (
 	opBlock, opLoop, opIf, opEnd, opBranchIf = 0x02, 0x03, 0x04, 0x0b, 0x0d
 	opLocalGet, opLocalSet, opGlobalGet      = 0x20, 0x21, 0x23
 	opLoadInt, opConst                       = 0x28, 0x41
-	opLess, opAtLeast, opAdd                 = 0x48, 0x4e, 0x6a
+	opLess, opAtLeast, opAdd, opSub          = 0x48, 0x4e, 0x6a, 0x6b
 	typeNone, typeInt, typeVector            = 0x40, 0x7f, 0x7b
 )
 
@@ -115,6 +115,10 @@ func (m *wasm) add(d, s reg) {
 	m.emit(opLocalGet, byte(d), opLocalGet, byte(s), opAdd, opLocalSet, byte(d))
 }
 
+func (m *wasm) subtract(d, s reg) {
+	m.emit(opLocalGet, byte(d), opLocalGet, byte(s), opSub, opLocalSet, byte(d))
+}
+
 func (m *wasm) addConst(d reg, n int) {
 	m.getReg(d)
 	m.integer(n)
@@ -151,6 +155,7 @@ func (m *wasm) load(d vec, a address)             { m.loadBy(0x00, 0x00, d, a) }
 func (m *wasm) splat(d vec, a address)            { m.loadBy(0x09, 0x0a, d, a) }
 func (m *wasm) loadPiece(d vec, _ int, a address) { m.load(d, a) }
 func (m *wasm) loadFactor(d vec, a address)       { m.splat(d, a) }
+func (m *wasm) storePiece(a address, s vec)       { m.store(a, s) }
 
 func (m *wasm) store(a address, s vec) {
 	m.getReg(a.base)

@@ -45,6 +45,7 @@ func (m *x86) finish(table []string) []byte {
 func (m *x86) loadArg(d reg, field string) { m.emit("MOVQ %s, %s", m.address(arg(field)), m.reg(d)) }
 func (m *x86) move(d, s reg)               { m.emit("MOVQ %s, %s", m.reg(s), m.reg(d)) }
 func (m *x86) add(d, s reg)                { m.emit("ADDQ %s, %s", m.reg(s), m.reg(d)) }
+func (m *x86) subtract(d, s reg)           { m.emit("SUBQ %s, %s", m.reg(s), m.reg(d)) }
 func (m *x86) addConst(d reg, n int)       { m.emit("ADDQ $%d, %s", n, m.reg(d)) }
 
 func (m *x86) prefetch(a address, level int) { m.emit("PREFETCHT%d %s", level-1, m.address(a)) }
@@ -79,6 +80,8 @@ func (m *x86) loadPiece(d vec, piece int, a address) {
 		m.emit("VINSERTF128 $1, %s, Y%d, Y%[2]d", m.address(a), d)
 	}
 }
+
+func (m *x86) storePiece(a address, s vec) { m.emit("VMOVUPS X%d, %s", s, m.address(a)) }
 
 func (m *x86) splat(d vec, a address) {
 	m.emit("VBROADCAST%s %s, %s", m.pick("SS", "SD"), m.address(a), m.vec(d))
