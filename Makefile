@@ -47,9 +47,9 @@ test-web:
 test-race:
 	go test -race -run 'Concurren|Goroutines|During' $(TESTFLAGS) . ./internal/gpu ./internal/core ./internal/devicetest
 
-# The CPU back end's arm64 assembly, under emulation. Needs qemu-user.
+# The CPU back end's arm64 assembly, under emulation. Needs qemu-user and libc6-arm64-cross.
 test-neon:
-	CGO_ENABLED=0 GOARCH=arm64 go test -exec qemu-aarch64 $(TESTFLAGS) ./internal/cpu ./internal/cpu/simd ./internal/cpu/elementary
+	CGO_ENABLED=0 GOARCH=arm64 go test -exec 'qemu-aarch64 -L /usr/aarch64-linux-gnu' $(TESTFLAGS) ./internal/cpu ./internal/cpu/simd ./internal/cpu/elementary
 
 cross:
 	@for target in $(CROSS); do \

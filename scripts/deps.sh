@@ -7,7 +7,7 @@ cd "$(dirname "$0")/.."
 # The library looks for wgpu-native in $home/lib, and make for tools in $home/conda/bin.
 home=$HOME/.local/share/tilemat
 debian="mesa-vulkan-drivers libvulkan1 pocl-opencl-icd ocl-icd-libopencl1 chromium firefox-esr
-	qemu-user python3-numpy python3-scipy libclblast1 libopenblas0"
+	qemu-user libc6-arm64-cross python3-numpy python3-scipy libclblast1 libopenblas0"
 conda="wgpu-native=27 golangci-lint=2.12"
 incomplete=
 

@@ -30,7 +30,13 @@ func Wrap[T any](s []T) driver.Buffer { return &buffer{cast[byte](s)} }
 // Operand.Index then addresses. Float16 elements are uint16.
 func Slice[T any](b driver.Buffer) []T { return cast[T](bytesOf(b)) }
 
-func bytesOf(b driver.Buffer) []byte { return b.(*buffer).bytes }
+//go:noinline
+func bytesOf(b driver.Buffer) []byte {
+	if b, ok := b.(*buffer); ok {
+		return b.bytes
+	}
+	return b.(driver.HostBuffer).Bytes()
+}
 
 // cast returns the memory of s as elements of another type.
 func cast[To, From any](s []From) []To { return simd.Cast[To](s) }
