@@ -39,7 +39,7 @@ func (m *Matrix[T]) Select(a, b *Matrix[T]) *Matrix[T] {
 
 // Contains waits to report whether an element equals v or, if v is NaN, is NaN.
 func (m *Matrix[T]) Contains(ctx context.Context, v T) (bool, error) {
-	return m.core().Contains(ctx, widen(v))
+	return m.core().Contains(ctx, core.Widen(v))
 }
 
 // CompareOption is a choice made in comparing whole matrices.

@@ -10,27 +10,27 @@ type MatrixOption struct{ _ func() }
 
 // Zeros returns a rows×cols matrix of zeros.
 func Zeros[T Element](p Place, rows, cols int, _ ...MatrixOption) *Matrix[T] {
-	return typed[T](core.Zeros(untyped(p), typeOf[T](), rows, cols))
+	return typed[T](core.Zeros(untyped(p), core.TypeOf[T](), rows, cols))
 }
 
 // Ones returns a rows×cols matrix of ones.
 func Ones[T Element](p Place, rows, cols int, _ ...MatrixOption) *Matrix[T] {
-	return typed[T](core.Ones(untyped(p), typeOf[T](), rows, cols))
+	return typed[T](core.Ones(untyped(p), core.TypeOf[T](), rows, cols))
 }
 
 // Full returns a rows×cols matrix with v at every element.
 func Full[T Element](p Place, rows, cols int, v T, _ ...MatrixOption) *Matrix[T] {
-	return typed[T](core.Full(untyped(p), typeOf[T](), rows, cols, widen(v)))
+	return typed[T](core.Full(untyped(p), core.TypeOf[T](), rows, cols, core.Widen(v)))
 }
 
 // Identity returns the n×n identity matrix.
 func Identity[T Element](p Place, n int, _ ...MatrixOption) *Matrix[T] {
-	return typed[T](core.Identity(untyped(p), typeOf[T](), n))
+	return typed[T](core.Identity(untyped(p), core.TypeOf[T](), n))
 }
 
 // FromSlice returns a rows×cols matrix with a copy of data, which is in row-major order.
 func FromSlice[T Element](p Place, rows, cols int, data []T, _ ...MatrixOption) *Matrix[T] {
-	return typed[T](core.FromBytes(untyped(p), typeOf[T](), rows, cols, core.Bytes(data)))
+	return typed[T](core.FromBytes(untyped(p), core.TypeOf[T](), rows, cols, core.Bytes(data)))
 }
 
 // FromRows returns a matrix with a copy of rows, which must be of one length.
@@ -39,7 +39,7 @@ func FromRows[T Element](p Place, rows [][]T, _ ...MatrixOption) *Matrix[T] {
 	if len(rows) > 0 {
 		cols = len(rows[0])
 	}
-	return typed[T](core.Generate(untyped(p), "FromRows", typeOf[T](), len(rows), cols, func(data []byte) error {
+	return typed[T](core.Generate(untyped(p), "FromRows", core.TypeOf[T](), len(rows), cols, func(data []byte) error {
 		for i, row := range rows {
 			if len(row) != cols {
 				return driver.Errorf(ErrShape, "row %d has %d elements, and row 0 has %d", i, len(row), cols)
@@ -53,7 +53,7 @@ func FromRows[T Element](p Place, rows [][]T, _ ...MatrixOption) *Matrix[T] {
 // Generate returns the rows×cols matrix whose element (i, j) is f(i, j). It
 // calls f on the host, in row-major order, before it returns.
 func Generate[T Element](p Place, rows, cols int, f func(i, j int) T, _ ...MatrixOption) *Matrix[T] {
-	return typed[T](core.Generate(untyped(p), "Generate", typeOf[T](), rows, cols, func(data []byte) error {
+	return typed[T](core.Generate(untyped(p), "Generate", core.TypeOf[T](), rows, cols, func(data []byte) error {
 		if f == nil {
 			return driver.Errorf(ErrArgument, "the function is nil")
 		}
@@ -73,19 +73,19 @@ func (m *Matrix[T]) Like(rows, cols int, _ ...MatrixOption) *Matrix[T] {
 
 // Constant returns v as a read-only 1×1 matrix that takes no device memory. It
 // puts a scalar on either side of any element-wise operation: m.Less(m.Constant(0)).
-func (m *Matrix[T]) Constant(v T) *Matrix[T] { return typed[T](m.core().Constant(widen(v))) }
+func (m *Matrix[T]) Constant(v T) *Matrix[T] { return typed[T](m.core().Constant(core.Widen(v))) }
 
 // RandomUniform returns values drawn evenly from [0, 1): in both parts if
 // complex, and from all values if int32. They are made on the device, and a
 // seed gives the same bits on every back end.
 func RandomUniform[T Element](p Place, rows, cols int, seed uint64, _ ...MatrixOption) *Matrix[T] {
-	return typed[T](core.RandomUniform(untyped(p), typeOf[T](), rows, cols, seed))
+	return typed[T](core.RandomUniform(untyped(p), core.TypeOf[T](), rows, cols, seed))
 }
 
 // RandomNormal returns normally distributed values of mean 0 and variance 1. A
 // seed gives the same values, to within rounding, on every back end.
 func RandomNormal[T Element](p Place, rows, cols int, seed uint64, _ ...MatrixOption) *Matrix[T] {
-	return typed[T](core.RandomNormal(untyped(p), typeOf[T](), rows, cols, seed))
+	return typed[T](core.RandomNormal(untyped(p), core.TypeOf[T](), rows, cols, seed))
 }
 
 // RandomPermutation returns a column of the numbers from 0 to n−1, in an order

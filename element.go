@@ -3,7 +3,6 @@ package tilemat
 import (
 	"strconv"
 
-	"github.com/tilemat/tilemat/internal/driver"
 	"github.com/tilemat/tilemat/internal/half"
 )
 
@@ -42,37 +41,4 @@ func (h Float16) String() string {
 		}
 	}
 	return strconv.FormatFloat(x, 'g', -1, 64)
-}
-
-func typeOf[T Element]() driver.DType {
-	switch any((*T)(nil)).(type) {
-	case *float32:
-		return driver.Float32
-	case *float64:
-		return driver.Float64
-	case *complex64:
-		return driver.Complex64
-	case *complex128:
-		return driver.Complex128
-	case *int32:
-		return driver.Int32
-	}
-	return driver.Float16
-}
-
-// widen returns v as scalars travel below this package.
-func widen[T Element](v T) complex128 {
-	switch v := any(v).(type) {
-	case float32:
-		return complex(float64(v), 0)
-	case float64:
-		return complex(v, 0)
-	case complex64:
-		return complex128(v)
-	case complex128:
-		return v
-	case int32:
-		return complex(float64(v), 0)
-	}
-	return complex(any(v).(Float16).Float64(), 0)
 }

@@ -1,5 +1,7 @@
 package tilemat
 
+import "github.com/tilemat/tilemat/internal/core"
+
 // Sigmoid returns 1/(1+e⁻ˣ) for each element x.
 func (m *Matrix[T]) Sigmoid() *Matrix[T] { return typed[T](m.core().Sigmoid()) }
 
@@ -27,7 +29,7 @@ func (m *Matrix[T]) LogSoftmax() *Matrix[T] { return typed[T](m.core().LogSoftma
 // OneHot returns, for each of a row or column of indices, a row of n elements
 // that is 1 at the index and 0 elsewhere. Indices are checked as in [Matrix.GatherRows].
 func OneHot[T Element](indices *Matrix[int32], n int, _ ...MatrixOption) *Matrix[T] {
-	return typed[T](indices.core().OneHot(typeOf[T](), n))
+	return typed[T](indices.core().OneHot(core.TypeOf[T](), n))
 }
 
 // ExpandFrames returns the matrix whose row i is rows i−context to i+context of

@@ -11,7 +11,7 @@ import (
 // Data waits for m and returns its elements in row-major order.
 func (m *Matrix[T]) Data(ctx context.Context) ([]T, error) {
 	var data []T
-	err := m.core().ReadWith(ctx, typeOf[T](), func(n int) []byte {
+	err := m.core().ReadWith(ctx, core.TypeOf[T](), func(n int) []byte {
 		data = make([]T, n)
 		return core.Bytes(data)
 	})
@@ -23,7 +23,7 @@ func (m *Matrix[T]) Data(ctx context.Context) ([]T, error) {
 
 // ReadInto is Data into dst, whose length must be the count of elements.
 func (m *Matrix[T]) ReadInto(ctx context.Context, dst []T) error {
-	return m.core().ReadInto(ctx, typeOf[T](), core.Bytes(dst))
+	return m.core().ReadInto(ctx, core.TypeOf[T](), core.Bytes(dst))
 }
 
 // ToRows waits for m and returns its rows.
@@ -54,11 +54,7 @@ func (m *Matrix[T]) At(ctx context.Context, i, j int) (T, error) {
 // Item waits for the one element of a 1×1 matrix, such as a sum, and returns it.
 func (m *Matrix[T]) Item(ctx context.Context) (T, error) { return narrow[T](m.core().Item(ctx)) }
 
-func narrow[T Element](v complex128, err error) (T, error) {
-	var element [1]T
-	core.Encode(typeOf[T](), core.Bytes(element[:]), v)
-	return element[0], err
-}
+func narrow[T Element](v complex128, err error) (T, error) { return core.Narrow[T](v), err }
 
 // Wait returns when the work queued on m is done, with any error that a read would give.
 func (m *Matrix[T]) Wait(ctx context.Context) error { return m.core().Wait(ctx) }

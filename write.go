@@ -7,13 +7,15 @@ import (
 )
 
 // Set stores v at (i, j).
-func (m *Matrix[T]) Set(i, j int, v T) error { return m.core().Set(i, j, widen(v)) }
+func (m *Matrix[T]) Set(i, j int, v T) error { return m.core().Set(i, j, core.Widen(v)) }
 
 // SetData stores data, which is in row-major order. On a view, it writes a block.
-func (m *Matrix[T]) SetData(data []T) error { return m.core().SetData(typeOf[T](), core.Bytes(data)) }
+func (m *Matrix[T]) SetData(data []T) error {
+	return m.core().SetData(core.TypeOf[T](), core.Bytes(data))
+}
 
 // Fill sets every element to v.
-func (m *Matrix[T]) Fill(v T) error { return m.core().Fill(widen(v)) }
+func (m *Matrix[T]) Fill(v T) error { return m.core().Fill(core.Widen(v)) }
 
 // Clear sets every element to 0.
 func (m *Matrix[T]) Clear() error { return m.core().Clear() }
@@ -36,5 +38,5 @@ func (m *Matrix[T]) SetRows(rows []int, src *Matrix[T]) error {
 // Axpby sets m to alpha·a + beta·b, either of which may be m itself. A matrix
 // whose scalar is 0 is not read, so its NaNs do not spread.
 func (m *Matrix[T]) Axpby(alpha T, a *Matrix[T], beta T, b *Matrix[T]) error {
-	return m.core().Axpby(widen(alpha), a.core(), widen(beta), b.core())
+	return m.core().Axpby(core.Widen(alpha), a.core(), core.Widen(beta), b.core())
 }

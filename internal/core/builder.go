@@ -53,8 +53,8 @@ func (c *Call) emit(n *node, done map[*node]driver.Operand, depth int) driver.Va
 		b.full = true
 	} else {
 		var args [3]driver.Value
-		for i, a := range n.args {
-			if a != nil && !b.full {
+		for i, a := range n.arguments() {
+			if !b.full {
 				args[i] = c.emit(a, done, depth+1)
 			}
 		}

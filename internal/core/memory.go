@@ -17,7 +17,7 @@ type storage struct {
 	// checks are the index checks on which the contents depend.
 	checks atomic.Pointer[[]*indexCheck]
 	// One of cleanup and ledger answers for a storage whose handles are forgotten.
-	cleanup runtime.Cleanup
+	cleanup *runtime.Cleanup
 	ledger  *ledger
 }
 
@@ -128,8 +128,8 @@ func (m *memory) writeOff(u *usage) {
 // watch has the collector return the buffer once nothing refers to s. It is
 // needed only when s outlives its call.
 func (s *storage) watch() {
-	if s.ledger == nil && s.cleanup == (runtime.Cleanup{}) {
-		s.cleanup = runtime.AddCleanup(s, func(l lease) { l.giveBack(nil) }, s.lease)
+	if s.ledger == nil && s.cleanup == nil {
+		s.cleanup = new(runtime.AddCleanup(s, func(l lease) { l.giveBack(nil) }, s.lease))
 	}
 }
 
@@ -137,7 +137,9 @@ func (s *storage) release() {
 	if s.refs.Add(-1) > 0 {
 		return
 	}
-	s.cleanup.Stop()
+	if s.cleanup != nil {
+		s.cleanup.Stop()
+	}
 	s.giveBack(s.ledger)
 	if s.checks.Load() != nil {
 		s.dev.setChecks(s, nil)

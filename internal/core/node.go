@@ -17,14 +17,20 @@ type formula func(e *driver.Expr, x, y, z driver.Value) driver.Value
 // Nodes that a call makes for its own use are not counted.
 type node struct {
 	// view always gives shape and type, and the rest only with a store.
-	view    driver.Operand
-	store   *storage
+	view  driver.Operand
+	store *storage
+	// step is nil for a view of storage.
+	*step
+	refs atomic.Int32
+	// size counts the formulas below, once for each path, up to maxNodeSize.
+	size int32
+}
+
+// A step derives a node from others, by a formula or through a window.
+type step struct {
 	formula formula
 	window  *window
 	args    [3]*node
-	refs    atomic.Int32
-	// size counts the formulas below, once for each path, up to maxNodeSize.
-	size int32
 }
 
 // maxNodeSize is the size from which an expression is only known to be large.
@@ -35,7 +41,12 @@ func viewNode(o driver.Operand) *node { return &node{view: o} }
 
 // formulaNode returns f of args, whose shapes broadcast to rows×cols.
 func formulaNode(t driver.DType, rows, cols int, f formula, args ...*node) *node {
-	n := &node{view: driver.Dense(nil, t, rows, cols), formula: f, size: 1}
+	both := &struct { // in one allocation
+		n node
+		s step
+	}{node{view: driver.Dense(nil, t, rows, cols), size: 1}, step{formula: f}}
+	n := &both.n
+	n.step = &both.s
 	for i, a := range args {
 		n.args[i] = a
 		n.size = min(n.size+a.size, maxNodeSize)
@@ -51,7 +62,19 @@ func (n *node) derive(t driver.DType, f formula, others ...*node) *node {
 }
 
 // stored reports whether view locates n's elements.
-func (n *node) stored() bool { return n.formula == nil && n.window == nil }
+func (n *node) stored() bool { return n.step == nil }
+
+// arguments returns the nodes that n is derived from.
+func (n *node) arguments() []*node {
+	if n.stored() {
+		return nil
+	}
+	count := 0
+	for count < len(n.args) && n.args[count] != nil {
+		count++
+	}
+	return n.args[:count]
+}
 
 // tryRetain adds a reference, unless another goroutine has just dropped the last.
 func (n *node) tryRetain() bool {
@@ -74,10 +97,8 @@ func (n *node) retain() *node {
 	if n.store != nil {
 		n.store.refs.Add(1)
 	}
-	for _, a := range n.args {
-		if a != nil {
-			a.retain()
-		}
+	for _, a := range n.arguments() {
+		a.retain()
 	}
 	return n
 }
@@ -90,11 +111,7 @@ func (n *node) release() {
 			if n.store != nil {
 				n.store.release()
 			}
-			for _, a := range n.args {
-				if a != nil {
-					pending = append(pending, a)
-				}
-			}
+			pending = append(pending, n.arguments()...)
 		}
 		if len(pending) == 0 {
 			return

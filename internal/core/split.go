@@ -38,13 +38,13 @@ func (s *splitter) order(root *node) []*node {
 	var order []*node
 	for stack := []visit{{root, 0}}; len(stack) > 0; {
 		top := &stack[len(stack)-1]
-		if top.next == len(top.node.args) {
+		if top.next == len(top.node.arguments()) {
 			order, stack = append(order, top.node), stack[:len(stack)-1]
 			continue
 		}
 		a := top.node.args[top.next]
 		top.next++
-		if a != nil && !a.stored() {
+		if !a.stored() {
 			if s.uses[a]++; s.uses[a] == 1 {
 				stack = append(stack, visit{a, 0})
 			}
@@ -57,8 +57,8 @@ func (s *splitter) order(root *node) []*node {
 func (s *splitter) fit(n *node) {
 	for s.OK() && !s.build(n, s.done) {
 		var largest *node
-		for _, a := range n.args {
-			if _, done := s.done[a]; a != nil && !a.stored() && !done && (largest == nil || a.size > largest.size) {
+		for _, a := range n.arguments() {
+			if _, done := s.done[a]; !a.stored() && !done && (largest == nil || a.size > largest.size) {
 				largest = a
 			}
 		}
@@ -85,10 +85,10 @@ func (s *splitter) compute(n *node) driver.Operand {
 
 // dropArguments notes that n will not be emitted from its arguments again.
 func (s *splitter) dropArguments(n *node) {
-	for pending := append([]*node(nil), n.args[:]...); len(pending) > 0; {
+	for pending := append([]*node(nil), n.arguments()...); len(pending) > 0; {
 		a := pending[len(pending)-1]
 		pending = pending[:len(pending)-1]
-		if a == nil || a.stored() {
+		if a.stored() {
 			continue
 		}
 		if s.uses[a]--; s.uses[a] > 0 {
@@ -97,7 +97,7 @@ func (s *splitter) dropArguments(n *node) {
 		if o, ok := s.done[a]; ok && a.window == nil {
 			s.Release(o)
 		} else {
-			pending = append(pending, a.args[:]...)
+			pending = append(pending, a.arguments()...)
 		}
 	}
 }

@@ -34,13 +34,13 @@ func (w window) onto(n *node, rows, cols int) *node {
 		return &node{view: w.of(n.view.Broadcast(rows, cols)), store: n.store}
 	}
 	if n.size >= maxNodeSize {
-		return &node{view: driver.Dense(nil, n.view.Type, w.rows, w.cols), window: new(w), args: [3]*node{n}, size: maxNodeSize}
+		whole := formulaNode(n.view.Type, w.rows, w.cols, nil, n)
+		whole.window = new(w)
+		return whole
 	}
 	var args []*node
-	for _, a := range n.args {
-		if a != nil {
-			args = append(args, w.onto(a, rows, cols))
-		}
+	for _, a := range n.arguments() {
+		args = append(args, w.onto(a, rows, cols))
 	}
 	return formulaNode(n.view.Type, w.rows, w.cols, n.formula, args...)
 }

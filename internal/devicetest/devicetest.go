@@ -5,7 +5,6 @@ import (
 	"context"
 	"math"
 	"math/cmplx"
-	"reflect"
 	"sync"
 	"testing"
 
@@ -40,22 +39,10 @@ func Over(drv driver.Device) *tilemat.Device { return (*tilemat.Device)(core.New
 func Driver(dev *tilemat.Device) driver.Device { return (*core.Device)(dev).Driver() }
 
 // Type returns the untyped name of T.
-func Type[T tilemat.Element]() driver.DType {
-	name := reflect.TypeFor[T]().Name()
-	for _, t := range driver.DTypes {
-		if t.String() == name {
-			return t
-		}
-	}
-	return driver.Float16
-}
+func Type[T tilemat.Element]() driver.DType { return core.TypeOf[T]() }
 
 // Narrow returns v, rounded to T.
-func Narrow[T tilemat.Element](v complex128) T {
-	var element [1]T
-	core.Encode(Type[T](), core.Bytes(element[:]), v)
-	return element[0]
-}
+func Narrow[T tilemat.Element](v complex128) T { return core.Narrow[T](v) }
 
 // Widen returns the values of data, exactly.
 func Widen[T tilemat.Element](data []T) []complex128 {
