@@ -8,6 +8,7 @@ import (
 
 	"github.com/tilemat/tilemat"
 	"github.com/tilemat/tilemat/blas"
+	table "github.com/tilemat/tilemat/internal/blas"
 	"github.com/tilemat/tilemat/internal/core"
 	"github.com/tilemat/tilemat/internal/devicetest"
 )
@@ -41,6 +42,9 @@ func (s shape) write(memory []complex128, offset int, d dense) {
 }
 
 func testBatches[T blas.Float](t *testing.T, dev *tilemat.Device) {
+	if !sampled(dev, core.TypeOf[T](), table.FloatTypes, 0) {
+		return
+	}
 	rng, one := rand.New(rand.NewPCG(1, 2)), core.Narrow[T](1)
 	tolerance := 32 * core.TypeOf[T]().Epsilon()
 	alphas := []T{core.Narrow[T](0.5 - 1i), core.Narrow[T](0), one}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tilemat/tilemat"
 	"github.com/tilemat/tilemat/blas"
+	table "github.com/tilemat/tilemat/internal/blas"
 	"github.com/tilemat/tilemat/internal/core"
 	"github.com/tilemat/tilemat/internal/devicetest"
 )
@@ -26,6 +27,9 @@ func row[T blas.Float](dev *tilemat.Device, values ...complex128) *tilemat.Matri
 }
 
 func testSpecialValues[T blas.Float](t *testing.T, dev *tilemat.Device) {
+	if !sampled(dev, core.TypeOf[T](), table.FloatTypes, 2) {
+		return
+	}
 	dtype, inf := core.TypeOf[T](), complex(math.Inf(1), 0)
 	zero, one, two := core.Narrow[T](0), core.Narrow[T](1), core.Narrow[T](2)
 

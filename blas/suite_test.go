@@ -7,6 +7,7 @@ import (
 	"math/cmplx"
 	"math/rand/v2"
 	"reflect"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -15,6 +16,7 @@ import (
 	table "github.com/tilemat/tilemat/internal/blas"
 	"github.com/tilemat/tilemat/internal/core"
 	"github.com/tilemat/tilemat/internal/devicetest"
+	"github.com/tilemat/tilemat/internal/driver"
 	"github.com/tilemat/tilemat/internal/drivertest"
 )
 
@@ -326,7 +328,8 @@ func testRoutines[T blas.Float](t *testing.T, dev *tilemat.Device) {
 		if (all[name] != nil) != (r.Types&(1<<dtype) != 0) {
 			t.Errorf("the table and the tests disagree on whether %s takes %v", name, dtype)
 		}
-		if all[name] == nil || strings.HasSuffix(name, "Batched") {
+		// Neighbours in the table share kernels, so they share a type too.
+		if all[name] == nil || strings.HasSuffix(name, "Batched") || !sampled(dev, dtype, r.Types, i/9) {
 			continue
 		}
 		t.Run(name, func(t *testing.T) {
@@ -336,6 +339,26 @@ func testRoutines[T blas.Float](t *testing.T, dev *tilemat.Device) {
 			}
 		})
 	}
+}
+
+// sampled reports whether a test that takes the given types runs with dtype. A
+// software GPU takes up to a second for each kernel, so it gets one type, which
+// changes with the test's turn and with the back end.
+func sampled(dev *tilemat.Device, dtype driver.DType, types table.Types, turn int) bool {
+	info := devicetest.Driver(dev).Info()
+	if info.Kind != driver.SoftwareGPU || drivertest.Full() {
+		return true
+	}
+	if info.Backend == "opencl" {
+		turn += 2
+	}
+	if runtime.GOOS == "js" {
+		turn += 3
+	}
+	for types&(1<<(turn%len(driver.DTypes))) == 0 {
+		turn++
+	}
+	return int(dtype) == turn%len(driver.DTypes)
 }
 
 func TestRoutines(t *testing.T) {

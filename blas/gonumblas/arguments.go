@@ -2,6 +2,7 @@ package gonumblas
 
 import (
 	"strings"
+	"sync"
 
 	gonum "gonum.org/v1/gonum/blas"
 
@@ -62,11 +63,13 @@ func stored(trans, rows, cols int) (int, int) {
 }
 
 // call collects the arguments of a routine on slices of T.
-type call[T number] struct{ job }
+type call[T number] job
+
+var jobs = sync.Pool{New: func() any { return new(job) }}
 
 // newCall begins a call that does nothing if size is 0.
 func newCall[T number](size int) *call[T] {
-	c := &call[T]{}
+	c := (*call[T])(jobs.Get().(*job))
 	c.empty = size == 0
 	return c.scalars(1, 1)
 }
@@ -159,15 +162,17 @@ func (c *call[T]) triangleTarget(name string, n int, data []T, ld int) *call[T] 
 	return c.matrix(blas.C, name, n, n, data, ld)
 }
 
-// run carries the call out. As in gonum, an empty one may have short slices.
+// run carries the call out, and ends it. As in gonum, an empty one may have short slices.
 func (c *call[T]) run(im *Implementation, r *blas.Routine) {
-	if c.empty {
-		return
+	j := (*job)(c)
+	if !j.empty && j.short != "" {
+		panic("blas: insufficient length of " + strings.ToLower(j.short))
 	}
-	if c.short != "" {
-		panic("blas: insufficient length of " + strings.ToLower(c.short))
+	if !j.empty {
+		im.run(r, j)
 	}
-	im.run(r, &c.job)
+	*j = job{}
+	jobs.Put(j)
 }
 
 // reduce runs a call that has a result, which is ifEmpty for empty vectors.

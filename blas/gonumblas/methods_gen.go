@@ -10,12 +10,12 @@ import (
 
 // Sswap implements gonum's blas.Float32.
 func (im *Implementation) Sswap(n int, x []float32, incX int, y []float32, incY int) {
-	swap[float32](im, blas.Swap, n, x, incX, y, incY)
+	swapDirect[float32](im, blas.Swap, n, x, incX, y, incY)
 }
 
 // Dswap implements gonum's blas.Float64.
 func (im *Implementation) Dswap(n int, x []float64, incX int, y []float64, incY int) {
-	swap[float64](im, blas.Swap, n, x, incX, y, incY)
+	swapDirect[float64](im, blas.Swap, n, x, incX, y, incY)
 }
 
 // Cswap implements gonum's blas.Complex64.
@@ -30,12 +30,12 @@ func (im *Implementation) Zswap(n int, x []complex128, incX int, y []complex128,
 
 // Scopy implements gonum's blas.Float32.
 func (im *Implementation) Scopy(n int, x []float32, incX int, y []float32, incY int) {
-	copyTo[float32](im, blas.Copy, n, x, incX, y, incY)
+	copyToDirect[float32](im, blas.Copy, n, x, incX, y, incY)
 }
 
 // Dcopy implements gonum's blas.Float64.
 func (im *Implementation) Dcopy(n int, x []float64, incX int, y []float64, incY int) {
-	copyTo[float64](im, blas.Copy, n, x, incX, y, incY)
+	copyToDirect[float64](im, blas.Copy, n, x, incX, y, incY)
 }
 
 // Ccopy implements gonum's blas.Complex64.
@@ -50,12 +50,12 @@ func (im *Implementation) Zcopy(n int, x []complex128, incX int, y []complex128,
 
 // Saxpy implements gonum's blas.Float32.
 func (im *Implementation) Saxpy(n int, alpha float32, x []float32, incX int, y []float32, incY int) {
-	axpy[float32](im, blas.Axpy, n, alpha, x, incX, y, incY)
+	axpyDirect[float32](im, blas.Axpy, n, alpha, x, incX, y, incY)
 }
 
 // Daxpy implements gonum's blas.Float64.
 func (im *Implementation) Daxpy(n int, alpha float64, x []float64, incX int, y []float64, incY int) {
-	axpy[float64](im, blas.Axpy, n, alpha, x, incX, y, incY)
+	axpyDirect[float64](im, blas.Axpy, n, alpha, x, incX, y, incY)
 }
 
 // Caxpy implements gonum's blas.Complex64.
@@ -70,12 +70,12 @@ func (im *Implementation) Zaxpy(n int, alpha complex128, x []complex128, incX in
 
 // Sscal implements gonum's blas.Float32.
 func (im *Implementation) Sscal(n int, alpha float32, x []float32, incX int) {
-	scal[float32](im, blas.Scal, n, alpha, x, incX)
+	scalDirect[float32](im, blas.Scal, n, alpha, x, incX)
 }
 
 // Dscal implements gonum's blas.Float64.
 func (im *Implementation) Dscal(n int, alpha float64, x []float64, incX int) {
-	scal[float64](im, blas.Scal, n, alpha, x, incX)
+	scalDirect[float64](im, blas.Scal, n, alpha, x, incX)
 }
 
 // Cscal implements gonum's blas.Complex64.
@@ -100,12 +100,12 @@ func (im *Implementation) Zdscal(n int, alpha float64, x []complex128, incX int)
 
 // Sdot implements gonum's blas.Float32.
 func (im *Implementation) Sdot(n int, x []float32, incX int, y []float32, incY int) float32 {
-	return dot[float32](im, blas.Dotu, n, x, incX, y, incY)
+	return dotDirect[float32](im, blas.Dotu, n, x, incX, y, incY)
 }
 
 // Ddot implements gonum's blas.Float64.
 func (im *Implementation) Ddot(n int, x []float64, incX int, y []float64, incY int) float64 {
-	return dot[float64](im, blas.Dotu, n, x, incX, y, incY)
+	return dotDirect[float64](im, blas.Dotu, n, x, incX, y, incY)
 }
 
 // Cdotu implements gonum's blas.Complex64.
@@ -140,12 +140,12 @@ func (im *Implementation) Sdsdot(n int, alpha float32, x []float32, incX int, y 
 
 // Snrm2 implements gonum's blas.Float32.
 func (im *Implementation) Snrm2(n int, x []float32, incX int) float32 {
-	return measure[float32, float32](im, blas.Nrm2, n, x, incX)
+	return measureDirect[float32](im, blas.Nrm2, n, x, incX)
 }
 
 // Dnrm2 implements gonum's blas.Float64.
 func (im *Implementation) Dnrm2(n int, x []float64, incX int) float64 {
-	return measure[float64, float64](im, blas.Nrm2, n, x, incX)
+	return measureDirect[float64](im, blas.Nrm2, n, x, incX)
 }
 
 // Scnrm2 implements gonum's blas.Complex64.
@@ -160,12 +160,12 @@ func (im *Implementation) Dznrm2(n int, x []complex128, incX int) float64 {
 
 // Sasum implements gonum's blas.Float32.
 func (im *Implementation) Sasum(n int, x []float32, incX int) float32 {
-	return measure[float32, float32](im, blas.Asum, n, x, incX)
+	return measureDirect[float32](im, blas.Asum, n, x, incX)
 }
 
 // Dasum implements gonum's blas.Float64.
 func (im *Implementation) Dasum(n int, x []float64, incX int) float64 {
-	return measure[float64, float64](im, blas.Asum, n, x, incX)
+	return measureDirect[float64](im, blas.Asum, n, x, incX)
 }
 
 // Scasum implements gonum's blas.Complex64.
@@ -180,12 +180,12 @@ func (im *Implementation) Dzasum(n int, x []complex128, incX int) float64 {
 
 // Isamax implements gonum's blas.Float32.
 func (im *Implementation) Isamax(n int, x []float32, incX int) int {
-	return locate[float32](im, blas.Amax, n, x, incX)
+	return locateDirect[float32](im, blas.Amax, n, x, incX)
 }
 
 // Idamax implements gonum's blas.Float64.
 func (im *Implementation) Idamax(n int, x []float64, incX int) int {
-	return locate[float64](im, blas.Amax, n, x, incX)
+	return locateDirect[float64](im, blas.Amax, n, x, incX)
 }
 
 // Icamax implements gonum's blas.Complex64.
@@ -200,22 +200,22 @@ func (im *Implementation) Izamax(n int, x []complex128, incX int) int {
 
 // Srot implements gonum's blas.Float32.
 func (im *Implementation) Srot(n int, x []float32, incX int, y []float32, incY int, c, s float32) {
-	rot[float32](im, blas.Rot, n, x, incX, y, incY, c, s)
+	rotDirect[float32](im, blas.Rot, n, x, incX, y, incY, c, s)
 }
 
 // Drot implements gonum's blas.Float64.
 func (im *Implementation) Drot(n int, x []float64, incX int, y []float64, incY int, c, s float64) {
-	rot[float64](im, blas.Rot, n, x, incX, y, incY, c, s)
+	rotDirect[float64](im, blas.Rot, n, x, incX, y, incY, c, s)
 }
 
 // Sgemv implements gonum's blas.Float32.
 func (im *Implementation) Sgemv(tA gonum.Transpose, m, n int, alpha float32, a []float32, lda int, x []float32, incX int, beta float32, y []float32, incY int) {
-	gemv[float32](im, blas.Gemv, tA, m, n, alpha, a, lda, x, incX, beta, y, incY)
+	gemvDirect[float32](im, blas.Gemv, tA, m, n, alpha, a, lda, x, incX, beta, y, incY)
 }
 
 // Dgemv implements gonum's blas.Float64.
 func (im *Implementation) Dgemv(tA gonum.Transpose, m, n int, alpha float64, a []float64, lda int, x []float64, incX int, beta float64, y []float64, incY int) {
-	gemv[float64](im, blas.Gemv, tA, m, n, alpha, a, lda, x, incX, beta, y, incY)
+	gemvDirect[float64](im, blas.Gemv, tA, m, n, alpha, a, lda, x, incX, beta, y, incY)
 }
 
 // Cgemv implements gonum's blas.Complex64.
@@ -310,12 +310,12 @@ func (im *Implementation) Zhpmv(ul gonum.Uplo, n int, alpha complex128, ap []com
 
 // Strmv implements gonum's blas.Float32.
 func (im *Implementation) Strmv(ul gonum.Uplo, tA gonum.Transpose, d gonum.Diag, n int, a []float32, lda int, x []float32, incX int) {
-	trmv[float32](im, blas.Trmv, ul, tA, d, n, a, lda, x, incX)
+	trmvDirect[float32](im, blas.Trmv, ul, tA, d, n, a, lda, x, incX)
 }
 
 // Dtrmv implements gonum's blas.Float64.
 func (im *Implementation) Dtrmv(ul gonum.Uplo, tA gonum.Transpose, d gonum.Diag, n int, a []float64, lda int, x []float64, incX int) {
-	trmv[float64](im, blas.Trmv, ul, tA, d, n, a, lda, x, incX)
+	trmvDirect[float64](im, blas.Trmv, ul, tA, d, n, a, lda, x, incX)
 }
 
 // Ctrmv implements gonum's blas.Complex64.
@@ -370,12 +370,12 @@ func (im *Implementation) Ztpmv(ul gonum.Uplo, tA gonum.Transpose, d gonum.Diag,
 
 // Strsv implements gonum's blas.Float32.
 func (im *Implementation) Strsv(ul gonum.Uplo, tA gonum.Transpose, d gonum.Diag, n int, a []float32, lda int, x []float32, incX int) {
-	trmv[float32](im, blas.Trsv, ul, tA, d, n, a, lda, x, incX)
+	trmvDirect[float32](im, blas.Trsv, ul, tA, d, n, a, lda, x, incX)
 }
 
 // Dtrsv implements gonum's blas.Float64.
 func (im *Implementation) Dtrsv(ul gonum.Uplo, tA gonum.Transpose, d gonum.Diag, n int, a []float64, lda int, x []float64, incX int) {
-	trmv[float64](im, blas.Trsv, ul, tA, d, n, a, lda, x, incX)
+	trmvDirect[float64](im, blas.Trsv, ul, tA, d, n, a, lda, x, incX)
 }
 
 // Ctrsv implements gonum's blas.Complex64.
@@ -430,12 +430,12 @@ func (im *Implementation) Ztpsv(ul gonum.Uplo, tA gonum.Transpose, d gonum.Diag,
 
 // Sger implements gonum's blas.Float32.
 func (im *Implementation) Sger(m, n int, alpha float32, x []float32, incX int, y []float32, incY int, a []float32, lda int) {
-	ger[float32](im, blas.Geru, m, n, alpha, x, incX, y, incY, a, lda)
+	gerDirect[float32](im, blas.Geru, m, n, alpha, x, incX, y, incY, a, lda)
 }
 
 // Dger implements gonum's blas.Float64.
 func (im *Implementation) Dger(m, n int, alpha float64, x []float64, incX int, y []float64, incY int, a []float64, lda int) {
-	ger[float64](im, blas.Geru, m, n, alpha, x, incX, y, incY, a, lda)
+	gerDirect[float64](im, blas.Geru, m, n, alpha, x, incX, y, incY, a, lda)
 }
 
 // Cgeru implements gonum's blas.Complex64.

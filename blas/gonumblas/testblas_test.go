@@ -97,8 +97,7 @@ func TestGonumSuite(t *testing.T) {
 	devicetest.Each(t, func(t *testing.T, dev *tilemat.Device) {
 		for name, test := range suite {
 			t.Run(name, func(t *testing.T) {
-				// The suite makes too many calls to wait for a GPU after each. Those left
-				// out of the sample test the route that works in the caller's slices.
+				// The suite makes too many calls to wait for a GPU after each.
 				option := gonumblas.Sampled(100)
 				if drivertest.Full() || dev.Info().Backend == "cpu" {
 					option = gonumblas.AlwaysOnDevice()
@@ -107,4 +106,14 @@ func TestGonumSuite(t *testing.T) {
 			})
 		}
 	})
+}
+
+// By default, all of the suite's calls are small enough to stay in the caller's slices.
+func TestGonumSuiteInPlace(t *testing.T) {
+	im := gonumblas.New(devicetest.Device(t, "cpu"))
+	for name, test := range suite {
+		if name[0] == 'D' || name[0] == 'I' || drivertest.Full() { // The sample above has covered the complex ones.
+			t.Run(name, func(t *testing.T) { test(t, im) })
+		}
+	}
 }

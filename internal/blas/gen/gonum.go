@@ -59,7 +59,7 @@ trmm     Trsm   Strsm  Dtrsm  Ctrsm  Ztrsm
 // gonumMethods returns the methods, each with the signature of its adapter.
 func gonumMethods(dir string) ([]byte, error) {
 	adapters := map[string]*ast.FuncType{}
-	for _, name := range []string{"level1.go", "level2.go", "level3.go"} {
+	for _, name := range []string{"level1.go", "level2.go", "level3.go", "direct.go"} {
 		file, err := parser.ParseFile(token.NewFileSet(), filepath.Join(dir, name), nil, 0)
 		if err != nil {
 			return nil, err
@@ -80,8 +80,12 @@ func gonumMethods(dir string) ([]byte, error) {
 			return nil, fmt.Errorf("package gonumblas has no adapter %s", words[0])
 		}
 		for i, method := range words[2:] {
+			adapter := words[0]
+			if isReal := i < 2; isReal && adapters[adapter+"Direct"] != nil {
+				adapter += "Direct"
+			}
 			if method != "-" {
-				t.method(method, words[0], words[1], adapters[words[0]], i)
+				t.method(method, adapter, words[1], adapters[adapter], i)
 			}
 		}
 	}
