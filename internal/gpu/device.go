@@ -26,6 +26,7 @@ type Device struct {
 	kernels map[*shaders.Program]*kernel
 	pool    pool
 	batch   batch
+	quota   quota
 	run     run
 	checks  ledger
 	// beacon is the buffer that Wait reads to learn that the queue is empty.
@@ -40,7 +41,7 @@ func New(hardware Hardware, info *driver.Info, lang shaders.Language) *Device {
 		hardware: hardware,
 		kernels:  map[*shaders.Program]*kernel{},
 		pool:     newPool(info),
-		batch:    batch{limit: firstBatch},
+		quota:    firstQuota,
 	}
 	d.run.device = d
 	d.planner = shaders.NewPlanner(lang, info, &d.run)

@@ -7,23 +7,34 @@ import (
 	"github.com/tilemat/tilemat/shaders"
 )
 
-const (
-	// firstBatch is the count of launches submitted together after a wait. It
-	// is small so that an idle GPU starts soon, and doubles up to MaxBatch.
-	firstBatch = 16
-	// worthSubmitting is the Work that takes a fast GPU about as long as a
-	// submission takes the host.
-	worthSubmitting = 2e9
-	// riskySize is the size of buffer from which an allocation is likely enough
-	// to fail that its launches are kept apart from others until that is known.
-	riskySize = 4 << 20
-)
+// riskySize is the size of buffer from which an allocation is likely enough to
+// fail that its launches are kept apart from others until that is known.
+const riskySize = 4 << 20
+
+// quota is the count of launches, or the Work, at which a batch is submitted.
+//
+// After a wait it is small, so that the idle GPU starts soon. A submission costs
+// from 30 to 300 µs, so it then grows: each batch keeps the GPU busy while the
+// host fills a larger one.
+type quota struct {
+	count int
+	work  float64
+}
+
+var firstQuota = quota{count: 16, work: 2e9}
+
+// maxQuotaWork takes the fastest GPUs a few milliseconds.
+const maxQuotaWork = 1e11
+
+// after returns the quota that follows a full batch.
+func (q quota) after(b *batch) quota {
+	return quota{min(max(q.count, 2*b.count), MaxBatch), min(max(q.work, 4*b.work), maxQuotaWork)}
+}
 
 // batch is the launches that have not been submitted.
 type batch struct {
 	ticket ticket // 0 while there are none
 	count  int
-	limit  int
 	work   float64
 	// doomed are the blocks to destroy after the submission.
 	doomed []*block
@@ -130,10 +141,8 @@ func (r *run) Launch(l *shaders.Launch) error {
 	}
 	d.batch.count++
 	d.batch.work += l.Work
-	if full := d.batch.count >= d.batch.limit; full || alone || d.batch.work >= worthSubmitting {
-		if full {
-			d.batch.limit = min(2*d.batch.limit, MaxBatch)
-		}
+	if alone || d.batch.count >= d.quota.count || d.batch.work >= d.quota.work {
+		d.quota = d.quota.after(&d.batch)
 		d.submit()
 	}
 	return d.err
@@ -215,7 +224,7 @@ func (d *Device) submit() {
 	if b.ticket == 0 || d.err != nil {
 		return
 	}
-	d.batch = batch{limit: b.limit}
+	d.batch = batch{}
 	if outcome, err := d.hardware.Submit(); outcome != nil {
 		d.watch(b.ticket, outcome)
 	} else {

@@ -64,16 +64,22 @@ func TestWriteWaitsForEarlierLaunches(t *testing.T) {
 	})
 }
 
-func TestHeavyLaunchesAreSubmittedAtOnce(t *testing.T) {
+func TestBatchesStartSmallAndGrow(t *testing.T) {
 	eachGPU(t, func(t *testing.T, name string) {
 		r := newRig(t, name, drivertest.Options())
 		l := mixLaunch(r.mustVector(0), r.mustVector(1), 1, 1)
-		l.Work = 1e10
-		for range 3 {
-			r.must(r.launch(nil, l))
-		}
-		if r.spy.submitted != 3 {
-			t.Errorf("%d submissions, want 3", r.spy.submitted)
+		for _, c := range []struct {
+			work                  float64
+			launches, submissions int
+		}{{2e9, 1, 1}, {2e9, 5, 2}, {1e12, 3, 3}, {1, 16 + 32 + 64, 3}} {
+			l.Work, r.spy.submitted = c.work, 0
+			for range c.launches {
+				r.must(r.launch(nil, l))
+			}
+			if r.spy.submitted != c.submissions {
+				t.Errorf("%+v took %d submissions", c, r.spy.submitted)
+			}
+			r.must(r.Wait(t.Context()))
 		}
 	})
 }

@@ -117,7 +117,7 @@ func (d *Device) startRead(b driver.Buffer, offset, size int) (*read, error) {
 	}
 	buf.used = true
 	d.submit()
-	d.batch.limit = firstBatch
+	d.quota = firstQuota
 	if err := d.verdict(&buf.contents); err != nil {
 		return nil, err
 	}
