@@ -66,7 +66,7 @@ func writeSoftmax(w *writer, held int, log bool) {
 	}
 	w.put("  peak = share_peaks(peak, lane, place);\n  var sum = T();")
 	for n := range held {
-		w.put("  let e$0 = select(T(), T_exp(x$0 - peak), j$0 < p.cols);\n  sum += e$0;", n)
+		w.put("  let e$0 = select(T(), T_exp_of_difference(x$0 - peak), j$0 < p.cols);\n  sum += e$0;", n)
 	}
 	w.put("  sum = share_sums(sum, lane, place);\n  if (row >= p.rows) { return; }")
 	factor, result := "T_div(T_one(), sum)", "e$0 * factor"

@@ -21,13 +21,33 @@ fn T_exp(x: T) -> T {
   return select(T_from_bits(scaled), x, T_is_nan(x));
 }
 
-fn T_expm1(x: T) -> T {
-  if (T_reaches(x, 6)) { return T_exp(x) - 1.0; }
+// eˣ − 1 for |x| ≤ 64.
+fn T_expm1_moderate(x: T) -> T {
   let n = i32(round(x * 1.4426950408889634));
   let power = T_from_bits(u32(n + T_BIAS) << 23u);
   let near = T_expm1_near_zero(T_minus_ln2_times(x, n));
   return select(fma(power, near, power - 1.0), near, n == 0);
 }
+
+fn T_expm1(x: T) -> T {
+  if (T_reaches(x, 6)) { return T_exp(x) - 1.0; }
+  return T_expm1_moderate(x);
+}
+
+// Networks lean on these two, so they go without branches and exact division.
+fn T_tanh(x: T) -> T {
+  let e = T_expm1_moderate(2.0 * min(abs(x), 10.0));
+  let size = select(e / (e + 2.0), 1.0, abs(x) > 9.1);
+  return select(T_copysign(size, x), x, !T_reaches(x, -27) || T_is_nan(x));
+}
+
+fn T_sigmoid(x: T) -> T {
+  let e = T_exp(-abs(x));
+  return select(select(1.0, e, T_is_negative(x)) / (1.0 + e), x, T_is_nan(x));
+}
+
+// eˣ for x ≤ 0 within 3 + 2|x| ulp, which is about what rounding x itself costs.
+fn T_exp_of_difference(x: T) -> T { return select(select(exp(x), 0.0, x < -104.0), x, T_is_nan(x)); }
 
 // ln(1 + f) for 1 + f between √½ and √2, as 2·atanh(s) with s = f/(2 + f).
 fn T_log1p_near_zero(f: T) -> T {

@@ -3,6 +3,7 @@
 fn T_div(a: T, b: T) -> T { return a / b; }
 fn T_sqrt(x: T) -> T { return sqrt(x); }
 fn T_exp(x: T) -> T { return exp(x); }
+fn T_exp_of_difference(x: T) -> T { return exp(x); }
 fn T_expm1(x: T) -> T { return expm1(x); }
 fn T_log(x: T) -> T { return log(x); }
 fn T_log1p(x: T) -> T { return log1p(x); }
