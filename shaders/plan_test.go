@@ -1,0 +1,126 @@
+package shaders
+
+import (
+	"errors"
+	"slices"
+	"testing"
+
+	"github.com/tilemat/tilemat/internal/driver"
+)
+
+type fakeBuffer struct{ size int }
+
+func (b *fakeBuffer) Size() int { return b.size }
+
+// recorder is a Queue that keeps what it is given.
+type recorder struct {
+	launches []Launch
+	tempErr  error
+}
+
+func (r *recorder) Temp(size int) (driver.Buffer, error) { return &fakeBuffer{size}, r.tempErr }
+
+func (r *recorder) Launch(l *Launch) error {
+	kept := *l
+	kept.Buffers, kept.Params = slices.Clone(l.Buffers), slices.Clone(l.Params)
+	r.launches = append(r.launches, kept)
+	return nil
+}
+
+// someGPU describes a device with WebGPU's default limits.
+func someGPU(kind driver.Kind, vendor string) *driver.Info {
+	return &driver.Info{Kind: kind, Vendor: vendor, PackedDot: true, Limits: driver.Limits{
+		MaxBuffer: 128 << 20, MaxBindings: 8, MaxInvocations: 256, MaxGroups: 65535, WorkgroupMemory: 16 << 10,
+	}}
+}
+
+func newOperand(t driver.DType, rows, cols int) driver.Operand {
+	return driver.Dense(&fakeBuffer{rows * cols * t.Size()}, t, rows, cols)
+}
+
+func productOf(t driver.DType, m, n, k int) *driver.Gemm {
+	return &driver.Gemm{C: newOperand(t, m, n), A: newOperand(t, m, k), B: newOperand(t, k, n), Alpha: 1}
+}
+
+func planned(t *testing.T, lang Language, info *driver.Info, ops ...driver.Op) []Launch {
+	t.Helper()
+	var r recorder
+	p := NewPlanner(lang, info, &r)
+	for _, op := range ops {
+		if err := p.Plan(op); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return r.launches
+}
+
+// groupsCovered returns the count of workgroups in launches, which must follow
+// each other without a gap.
+func groupsCovered(t *testing.T, launches []Launch) (count int) {
+	t.Helper()
+	for _, l := range launches {
+		if first := int(l.Params[firstGroupParam]); first != count || int(l.Params[gridWidthParam]) != l.Grid[0] {
+			t.Fatalf("a launch of %v starts at group %d, after %d", l.Grid, first, count)
+		}
+		count += l.Grid[0] * l.Grid[1]
+	}
+	return count
+}
+
+func TestLaunchesKeepWithinTheGrid(t *testing.T) {
+	fill := driver.Fill(newOperand(driver.Float32, 1, 60001), 1)
+	narrow := someGPU(driver.DiscreteGPU, "")
+	narrow.Limits.MaxGroups = 7
+	launches := planned(t, WGSL, narrow, fill)
+	for _, l := range launches {
+		if max(l.Grid[0], l.Grid[1]) > 7 {
+			t.Errorf("the grid %v is past the limit of 7", l.Grid)
+		}
+	}
+	if got := groupsCovered(t, launches); got != ceilDiv(60001, 256) {
+		t.Errorf("the launches cover %d groups", got)
+	}
+}
+
+func TestLongWorkIsSplitForTheWatchdog(t *testing.T) {
+	phone := someGPU(driver.IntegratedGPU, "")
+	launches := planned(t, WGSL, phone, productOf(driver.Float32, 4096, 4096, 4096))
+	limit := NewPlanner(WGSL, phone, nil).MaxWork
+	for _, l := range launches {
+		if l.Work > 1.01*limit {
+			t.Errorf("a launch has work %g, past %g", l.Work, limit)
+		}
+	}
+	// A launch that packs a factor may come first.
+	product := launches[len(launches)-1].Program
+	launches = slices.DeleteFunc(launches, func(l Launch) bool { return l.Program != product })
+	if len(launches) < 2 || groupsCovered(t, launches) == 0 {
+		t.Errorf("got %d launches", len(launches))
+	}
+}
+
+func TestANewShapeRendersNothing(t *testing.T) {
+	copyOf := func(rows, cols int) driver.Op {
+		return driver.Copy(newOperand(driver.Float32, rows, cols), newOperand(driver.Float32, cols, rows).T())
+	}
+	launches := planned(t, WGSL, someGPU(driver.DiscreteGPU, ""), copyOf(3, 5), copyOf(101, 7))
+	if launches[0].Program != launches[1].Program {
+		t.Error("two shapes got two programs")
+	}
+}
+
+func TestOperandsOfOneBufferShareABinding(t *testing.T) {
+	whole := newOperand(driver.Float32, 8, 8)
+	l := planned(t, WGSL, someGPU(driver.DiscreteGPU, ""), driver.Copy(whole.Block(0, 0, 8, 4), whole.Block(0, 4, 8, 4)))[0]
+	if len(l.Buffers) != 1 || !slices.Equal(l.Program.Writes, []bool{true}) {
+		t.Errorf("got %d buffers, written as %v", len(l.Buffers), l.Program.Writes)
+	}
+}
+
+func TestNothingRunsAfterScratchIsRefused(t *testing.T) {
+	r := recorder{tempErr: driver.ErrOutOfMemory}
+	err := NewPlanner(WGSL, someGPU(driver.DiscreteGPU, ""), &r).Plan(productOf(driver.Float64, 256, 256, 256))
+	if !errors.Is(err, driver.ErrOutOfMemory) || len(r.launches) > 0 {
+		t.Errorf("got %v after %d launches", err, len(r.launches))
+	}
+}
