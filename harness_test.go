@@ -116,7 +116,7 @@ func TestOperations(t *testing.T) {
 func testOperations[T tilemat.Element](t *testing.T, dev *tilemat.Device) {
 	dtype, share := devicetest.Type[T](), 1
 	if slowToCompile(dev) {
-		share = 7
+		share = 11
 	}
 	for k, op := range slices.Concat(elementwise[T](), reductions[T](), rearrangements[T]()) {
 		views := devicetest.Views

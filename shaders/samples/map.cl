@@ -51,8 +51,38 @@ float f32_add(float a, float b) {
 }
 
 static inline
+float f32_from_words(uint2 words) {
+  return as_float(words.y);
+}
+
+static inline
+uint2 f32_words(float x) {
+  return (uint2)(0u, as_uint(x));
+}
+
+static inline
+float f32_flip(float x, uint mask) {
+  return f32_from_words(f32_words(x) ^ (uint2)(0u, mask));
+}
+
+static inline
+float f32_copysign(float x, float s) {
+  return f32_flip(x, (f32_words(x).y ^ f32_words(s).y) & 0x80000000u);
+}
+
+static inline
+float f32_from(float x) {
+  return (float)(x);
+}
+
+static inline
+float f32_one() {
+  return f32_from(1.0f);
+}
+
+static inline
 float f32_tanh(float x) {
-  return tanh(x);
+  return (fabs(x) > 20.0f) ? f32_copysign(f32_one(), x) : tanh(x);
 }
 
 static inline

@@ -16,12 +16,14 @@ fn T_atan(x: T) -> T { return atan(x); }
 fn T_atan2(y: T, x: T) -> T { return atan2(y, x); }
 fn T_sinh(x: T) -> T { return sinh(x); }
 fn T_cosh(x: T) -> T { return cosh(x); }
-fn T_tanh(x: T) -> T { return tanh(x); }
 fn T_asinh(x: T) -> T { return asinh(x); }
 fn T_acosh(x: T) -> T { return acosh(x); }
 fn T_atanh(x: T) -> T { return atanh(x); }
 fn T_neg(x: T) -> T { return -x; }
 fn T_abs(x: T) -> T { return abs(x); }
+
+// PoCL's stops one ulp short of ±1, however large x is.
+fn T_tanh(x: T) -> T { return select(tanh(x), T_copysign(T_one(), x), abs(x) > 20.0); }
 
 // OpenCL's compilers honour NaN.
 fn T_eq(a: T, b: T) -> bool { return a == b; }
