@@ -89,12 +89,12 @@ func convertFrom[From simd.Number](dst []byte, to driver.DType, src []From, step
 }
 
 func convertParts[To simd.Float, From simd.Number](dst []To, dstParts int, src []From, srcParts int) {
-	switch {
-	case dstParts == srcParts:
+	switch dstParts {
+	case srcParts:
 		for i, v := range src[:len(dst)] {
 			dst[i] = To(v)
 		}
-	case dstParts == 1:
+	case 1:
 		for i := range dst {
 			dst[i] = To(src[2*i])
 		}
