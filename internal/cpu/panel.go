@@ -123,13 +123,17 @@ func (p *panelsOf[T]) pivot(x []T) int {
 func (p *panelsOf[T]) swapRows(a *driver.Operand, lo, hi, first int, pivots []int32) {
 	for j := lo; j < hi; j++ {
 		x := p.line(a, 0, j, a.Rows)
-		for k, row := range pivots {
-			i, other := (first+k)*p.parts, int(row)*p.parts
-			x[i], x[other] = x[other], x[i]
-			if p.parts == 2 {
-				x[i+1], x[other+1] = x[other+1], x[i+1]
-			}
+		if p.parts == 2 {
+			swapAll(cast[pair[T]](x), first, pivots)
+		} else {
+			swapAll(x, first, pivots)
 		}
+	}
+}
+
+func swapAll[E any](x []E, first int, pivots []int32) {
+	for k, row := range pivots {
+		x[first+k], x[row] = x[row], x[first+k]
 	}
 }
 
@@ -219,7 +223,6 @@ func (p *panelsOf[T]) reflect(op *driver.Reflect) {
 	if v == nil || a.Cols == 0 {
 		return
 	}
-	byColumn := a.RowStride == 1
 	conjugate := v
 	if p.parts == 2 {
 		conjugate = make([]T, len(v))
@@ -230,21 +233,35 @@ func (p *panelsOf[T]) reflect(op *driver.Reflect) {
 	if a.Conj {
 		v, conjugate = conjugate, v
 	}
-	// A batch of columns stays in cache between its two passes.
 	const batch = 64
-	p.Parallel(ceilDiv(a.Cols, batch), float64(len(v)*a.Cols), func(task int) {
-		lo, count := task*batch, min(batch, a.Cols-task*batch)
-		if byColumn {
-			for j := lo; j < lo+count; j++ {
+	work := float64(len(v) * a.Cols)
+	if a.RowStride == 1 {
+		p.Parallel(ceilDiv(a.Cols, batch), work, func(task int) {
+			for j := task * batch; j < min((task+1)*batch, a.Cols); j++ {
 				column := p.line(a, 0, j, a.Rows)
 				p.axpy(-p.dot(v, column), v, column)
 			}
-			return
-		}
-		sums, rows := make([]T, count*p.parts), p.from(a, 0, lo)
-		p.addLines(sums, rows, a.RowStride, conjugate)
-		for i := range a.Rows {
-			p.axpy(-p.get(v, i), sums, rows[i*a.RowStride*p.parts:][:len(sums)])
+		})
+		return
+	}
+	// Rows are contiguous, so each task sums some, in parts that are then added
+	// in a fixed order. A few parts are enough to keep the threads busy.
+	width, step := a.Cols*p.parts, max(batch, ceilDiv(a.Rows, 16))
+	tasks := ceilDiv(a.Rows, step)
+	mem := newArena()
+	defer mem.release()
+	sums := cast[T](mem.take(tasks * a.Cols * a.Type.Size()))
+	p.Parallel(tasks, work/2, func(task int) {
+		lo, hi, part := task*step, min((task+1)*step, a.Rows), sums[task*width:][:width]
+		clear(part)
+		p.addLines(part, p.from(a, lo, 0), a.RowStride, conjugate[lo*p.parts:hi*p.parts])
+	})
+	for task := 1; task < tasks; task++ {
+		simd.Axpy(1, sums[task*width:][:width], sums)
+	}
+	p.Parallel(tasks, work/2, func(task int) {
+		for i := task * step; i < min((task+1)*step, a.Rows); i++ {
+			p.axpy(-p.get(v, i), sums[:width], p.line(a, i, 0, a.Cols))
 		}
 	})
 }

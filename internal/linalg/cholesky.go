@@ -21,11 +21,8 @@ func (j *job) factorCholesky(a *view) *cholesky {
 	f := &cholesky{l: j.like(a), rows: make(exponents, n)}
 	if j.hasty {
 		j.assumeModerate(a.diagonal())
-	} else {
-		// Bringing the diagonal near 1 does the same for all of a positive definite matrix.
-		for i, x := range j.readReal(a.diagonal()) {
-			f.rows[i] = exponentsOf(a.Type, math.Sqrt(math.Abs(x)))[0]
-		}
+	} else if diagonal := j.readReal(a.diagonal()); !moderate(a.Type, diagonal) {
+		f.rows = balancing(a.Type, diagonal)
 	}
 	down := f.rows.negated()
 	asymmetry := j.asymmetry(a, down)
@@ -45,18 +42,14 @@ func (j *job) factorCholesky(a *view) *cholesky {
 	})
 	read := j.readAll(f.l.diagonal(), asymmetry)
 	f.diagonal = realParts(read[0])
-	if j.hasty {
-		// Without the scales, asymmetry must be small beside the least of the
-		// pivots, which is no larger than any element of the diagonal.
-		least := math.Inf(1)
-		for _, x := range f.diagonal {
-			least = min(least, x)
-		}
-		if !(least > 0 && largest(realParts(read[1])) <= symmetryTolerance(a)*least*least/4) {
-			j.startAgain()
-		}
-	} else {
-		j.requireSymmetric(a, read[1])
+	// Asymmetry is judged beside the diagonal. No element of that is under the
+	// least pivot, which nearly always settles the matter without another pass.
+	least := math.Inf(1)
+	for _, x := range f.diagonal {
+		least = min(least, x)
+	}
+	if !(largest(realParts(read[1])) <= symmetryTolerance(a)*least*least/4) {
+		j.requireSymmetric(a, j.read(j.asymmetry(a, balancing(a.Type, j.readReal(a.diagonal())).negated())))
 	}
 	for i, x := range f.diagonal {
 		if !(x > 0 && finite(x)) {
@@ -66,6 +59,15 @@ func (j *job) factorCholesky(a *view) *cholesky {
 		}
 	}
 	return f
+}
+
+// balancing returns the exponents that, taken from both sides, bring a diagonal
+// near 1, and with it the whole of a positive definite matrix.
+func balancing(t driver.DType, diagonal []float64) exponents {
+	for i, x := range diagonal {
+		diagonal[i] = math.Sqrt(math.Abs(x))
+	}
+	return exponentsOf(t, diagonal...)
 }
 
 func (f *cholesky) views() []*view { return []*view{f.l} }

@@ -19,22 +19,19 @@ var errHasty = errors.New("the input needs scaling")
 // assumeModerate is for a hasty job, and has the next read check the magnitudes.
 func (j *job) assumeModerate(magnitudes *view) { j.assumed = append(j.assumed, magnitudes) }
 
-// startAgain gives a hasty attempt up.
-func (j *job) startAgain() {
-	if j.err == nil {
-		j.err = errHasty
-	}
-}
-
-// moderate reports whether x is 0, or so near 1 that products of two such
-// values, and their rounding errors, stay well within range.
-func moderate(t driver.DType, x float64) bool {
+// moderate reports whether each value is 0, or so near 1 that the products of
+// two, and their rounding errors, stay well within range.
+func moderate(t driver.DType, values []float64) bool {
 	limit := 0x1p24
 	if t.Real() == driver.Float64 {
 		limit = 0x1p256
 	}
-	x = math.Abs(x)
-	return x == 0 || 1/limit <= x && x <= limit
+	for _, x := range values {
+		if x = math.Abs(x); x != 0 && !(1/limit <= x && x <= limit) {
+			return false
+		}
+	}
+	return true
 }
 
 // readAll waits once, and returns the elements of each view by columns.
@@ -71,9 +68,9 @@ func (j *job) readAll(views ...*view) [][]complex128 {
 		values[i] = make([]complex128, v.Rows*v.Cols)
 		for k := range values[i] {
 			values[i][k] = core.Decode(v.Type, data[starts[i]+k*v.Type.Size():])
-			if i >= asked && !moderate(v.Type, real(values[i][k])) {
-				j.startAgain()
-			}
+		}
+		if i >= asked && j.err == nil && !moderate(v.Type, realParts(values[i])) {
+			j.err = errHasty
 		}
 	}
 	return values[:asked]

@@ -132,10 +132,11 @@ func (j *job) normalizeColumns(a *view, name string) (*view, exponents) {
 // roughExponents returns exponents for the columns of an input, for an algorithm
 // that needs them only to keep within range.
 func (j *job) roughExponents(a *view, name string) exponents {
-	if !j.hasty || a.Rows == 0 {
-		return exponentsOf(a.Type, j.finiteMaxima(a, name)...)
+	if j.hasty && a.Rows > 0 {
+		j.assumeModerate(j.queueMaxima(a))
+	} else if maxima := j.finiteMaxima(a, name); !moderate(a.Type, maxima) {
+		return exponentsOf(a.Type, maxima...)
 	}
-	j.assumeModerate(j.queueMaxima(a))
 	return make(exponents, a.Cols)
 }
 
