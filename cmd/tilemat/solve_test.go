@@ -52,7 +52,7 @@ func TestSolvers(t *testing.T) {
 		{"det vast.csv", "--log", []float64{math.Inf(-1)}},
 		{"det vast.csv --log", "", []float64{-1, 400 * math.Ln10}},
 		{"eigh spd.csv", "", []float64{1, 3}},
-		{"eigh hermitian.csv", "", []float64{1, 3}},
+		{"eigh hermitian.csv --quiet", "", []float64{1, 3}},
 		{"svd wide.csv", "", []float64{4, 3}},
 	} {
 		got := succeed(t, strings.Fields(c.line+" --device cpu")...)

@@ -25,10 +25,13 @@ func (j *job) eigh(a *view, wantVectors bool) []*view {
 	// sum across workgroups.
 	q := j.newReflectors(a, n-1, n-1)
 	below := j.alloc(t, n-1, 1)
-	for k := 0; k < n-1 && j.err == nil; k++ {
+	for k := 0; k < n-2 && j.err == nil; k++ {
 		rest, x, v, beta := w.block(k+1, k+1, n-k-1, n-k-1), w.tail(k+1, k), q.v.tail(k, k), below.rows(k, 1)
 		j.reflect(rest, x, v, beta)
 		j.reflect(rest.adjoint(), x, v, beta)
+	}
+	if n > 1 { // the last column needs no reflection, and is spared its rounding
+		j.assign(below.below(n-2), w.tail(n-1, n-2))
 	}
 
 	read := j.readAll(w.diagonal(), below, asymmetry)
