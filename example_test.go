@@ -59,7 +59,7 @@ func ExampleMatrix_Gemm() {
 	a := tilemat.FromRows(dev, [][]float64{{1, 2}, {3, 4}})
 	c := tilemat.Identity[float64](dev, 2)
 	if err := c.Gemm(1, a.T(), a, 100); err != nil { // c = aᵀ·a + 100·c
-		log.Fatal(err)
+		fmt.Println(err)
 	}
 	show(c)
 	// Output:
@@ -73,7 +73,7 @@ func ExampleMatrix_Block() {
 
 	m := tilemat.Zeros[int32](dev, 3, 4)
 	if err := m.Block(1, 1, 2, 2).Fill(7); err != nil {
-		log.Fatal(err)
+		fmt.Println(err)
 	}
 	show(m)
 	// Output:
@@ -90,7 +90,7 @@ func ExampleMatrix_Link() {
 	y := x.Link().MulElem(x).SubScalar(9).Sqrt() // one kernel, at each use
 	show(y)
 	if err := x.Set(0, 0, 15); err != nil {
-		log.Fatal(err)
+		fmt.Println(err)
 	}
 	show(y)
 	// Output:

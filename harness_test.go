@@ -117,6 +117,8 @@ func testOperations[T tilemat.Element](t *testing.T, dev *tilemat.Device) {
 	dtype, share := devicetest.Type[T](), 1
 	if slowToCompile(dev) {
 		share = 11
+	} else if dtype.Real() == driver.Float64 && !dev.Info().NativeFloat64 { // emulation makes long kernels
+		share = 7
 	}
 	for k, op := range slices.Concat(elementwise[T](), reductions[T](), rearrangements[T]()) {
 		views := devicetest.Views

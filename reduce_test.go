@@ -127,7 +127,8 @@ func reductions[T tilemat.Element]() []operation[T] {
 	})
 	greatestSum := func(axis tilemat.Axis) func(model) model {
 		return func(a model) model {
-			sums := append(a.each(func(x C) C { return complex(cmplx.Abs(x), 0) }).reduce(axis, sum).data, 0)
+			sums := a.each(func(x C) C { return complex(cmplx.Abs(x), 0) }).reduce(axis, sum).data
+			sums = append(sums, 0) // the norm of an empty matrix
 			return model{1, 1, sums[argBest(sums, 1):][:1]}
 		}
 	}
