@@ -6,7 +6,7 @@ export PATH := $(HOME)/.local/share/tilemat/conda/bin:$(PATH)
 TESTFLAGS ?=
 WASM := GOOS=js GOARCH=wasm
 # The packages that a browser can run: the others need files, sockets or processes.
-WASM_PACKAGES = $(shell $(WASM) go list ./... | grep -Ev '/(bench|cmd|examples|matio|native|wasmtest|web)(/|$$)')
+WASM_PACKAGES = $(shell $(WASM) go list ./... | grep -Ev '/(bench|cmd|examples|gen|matfile|matio|native|tune|wasmtest|web)(/|$$)')
 CROSS := darwin/amd64 darwin/arm64 windows/amd64 windows/arm64 linux/arm64 linux/386 freebsd/amd64
 
 .PHONY: run build site test test-native test-browser test-dawn test-web test-race test-neon cross deps lint bench clean

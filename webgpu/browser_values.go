@@ -74,9 +74,9 @@ func hasMethod(o js.Value, name string) bool {
 // without waiting: a rejection is never unhandled, and Go is never called back.
 type promises struct{ all js.Value }
 
-func gather(each ...any) promises {
-	return promises{js.Global().Get("Promise").Call("allSettled", each)}
-}
+var promiseClass = js.Global().Get("Promise")
+
+func gather(each ...any) promises { return promises{promiseClass.Call("allSettled", each)} }
 
 // settlement is how a promise ended: with a value, or rejected for a reason.
 type settlement struct {
@@ -95,8 +95,10 @@ func (p promises) wait() []settlement {
 	results := <-done
 	settlements := make([]settlement, results.Length())
 	for i := range settlements {
-		if result := results.Index(i); text(result, "status") == "rejected" {
-			settlements[i] = settlement{result.Get("reason"), true}
+		// Reading the status instead would cost a string for every batch.
+		result := results.Index(i)
+		if reason := result.Get("reason"); !reason.IsUndefined() {
+			settlements[i] = settlement{reason, true}
 		} else {
 			settlements[i] = settlement{value: result.Get("value")}
 		}
