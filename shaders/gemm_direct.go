@@ -16,7 +16,7 @@ type share struct {
 
 // directUnroll is the count of terms that an invocation loads at once. Memory's
 // latency is hidden only with that many bytes in flight.
-var directUnroll = 8
+const directUnroll = 8
 
 // softwareLoop bounds an invocation's terms on a software GPU: lavapipe ends a
 // kernel's loops, without an error, after 65535 rounds in all.
@@ -55,13 +55,8 @@ func (p *Planner) shareOut(g *product) share {
 		g.splits = max(min(p.threads()/sums/s.team, terms/(2*directUnroll)), 1)
 	}
 	p.boundLoops(g, g.depth()/s.team)
-	if labShare != nil {
-		labShare(&s.lanes, &s.team, &g.splits)
-	}
 	return s
 }
-
-var labShare func(lanes, team, splits *int)
 
 // boundLoops splits g further if a software GPU's invocations would each have too many terms.
 func (p *Planner) boundLoops(g *product, terms int) {

@@ -86,61 +86,40 @@ func (t *tiling) writeRolledLoop() {
 	t.put("    }\n    workgroupBarrier();\n  }")
 }
 
-var labLoop = 4
-
 // writePipelinedLoop keeps memory ahead at both levels. While one slice is
 // multiplied, the next goes from registers to workgroup memory and the one after
 // is on its way; and each line is read while the one before is multiplied. The
 // one barrier comes before a slice's last line, whose arithmetic then covers it.
+//
+// The order is delicate. With the stores at the end of the loop, NVIDIA's
+// compilers move the loads down to them, or the arithmetic past the barrier.
 func (t *tiling) writePipelinedLoop() {
 	fetch := func(indent string) {
-		if labLoop&1 == 0 {
-			t.put("$0if (k + $1u < job.end) {", indent, t.Depth)
-			t.eachTransfer(func(x transfer) { t.put("$0  $1 = fetch_$2(job, $3, k + $4u + $5);", indent, x.name, x.factor, x.cell, t.Depth, x.k) })
-			t.put("$0}", indent)
-			return
-		}
-		t.eachTransfer(func(x transfer) { t.put("$0$1 = fetch_$2(job, $3, min(k + $4u + $5, job.end - 1u));", indent, x.name, x.factor, x.cell, t.Depth, x.k) })
+		t.put("$0if (k + $1u < job.end) {", indent, t.Depth)
+		t.eachTransfer(func(x transfer) {
+			t.put("$0  $1 = fetch_$2(job, $3, k + $4u + $5);", indent, x.name, x.factor, x.cell, t.Depth, x.k)
+		})
+		t.put("$0}", indent)
 	}
 	t.put("  if (k != job.end) {")
 	t.writeMaskedFetch()
 	t.writeDeposit("    ", "0")
-	if labLoop&2 == 0 {
-		fetch("    ")
-	}
+	fetch("    ")
 	t.put("    workgroupBarrier();")
 	t.writeReads("    var $0_0 = $1;", "0", 0)
 	t.put(`    var turn = 0u;
     #pragma unroll 1
     loop {
       let stage = turn & 1u;
-      turn++;`)
-	advance := func() {
-		t.put("      k += $0u;\n      if (k != job.end) {", t.Depth)
-		t.writeDeposit("        ", "turn & 1u")
-		fetch("        ")
-		t.put("      }")
-	}
-	if labLoop&8 != 0 {
-	} else if labLoop&4 != 0 {
-		advance()
-	} else if labLoop&2 == 0 {
-		t.put("      k += $0u;", t.Depth)
-		t.writeDeposit("      ", "turn & 1u")
-		fetch("      ")
-	} else {
-		fetch("      ")
-		t.put("      k += $0u;", t.Depth)
-	}
+      turn++;
+      k += $0u;
+      if (k != job.end) {`, t.Depth)
+	t.writeDeposit("        ", "turn & 1u")
+	fetch("        ")
+	t.put("      }")
 	for line := 1; line < t.Depth; line++ {
 		t.writeReads(expand("      let $0_$1 = $2;", "$0", line, "$1"), "stage", line)
 		t.writeOuterProduct(expand("_$0", line-1))
-	}
-	if labLoop&2 != 0 {
-		t.writeDeposit("      ", "turn & 1u")
-	}
-	if labLoop&8 != 0 {
-		advance()
 	}
 	t.put("      workgroupBarrier();")
 	t.writeReads("      $0_0 = $1;", "turn & 1u", 0)

@@ -100,6 +100,14 @@ func writePairs(w *writer, t driver.DType, aligned bool) {
 		load = "opencl { v = unpack_halves(*(global const uint *)(c_data + at)); }"
 		store = "opencl { *(global uint *)(c_data + at) = pack_halves(v); }"
 	}
+	if !aligned && t == driver.Float16 {
+		store = `let next = c_index(job.c, place.x, place.y + 1u);
+  opencl {
+    const uint bits = pack_halves(v);
+    c_data[at] = bits;
+    c_data[next] = bits >> 16;
+  }`
+	}
 	w.put(`fn old_pair(job: Job, place: vec2u) -> vec2<T> {
   let at = c_index(job.c, place.x, place.y);
   var v = vec2<T>();

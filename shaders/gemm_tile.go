@@ -103,7 +103,6 @@ func (p *Planner) launchPlain(g *product, tile Tile) {
 		}
 		k.variant(int(t.factors[i].fetch))
 	}
-	k.variant(labLoop)
 	k.bindProduct(g, wide)
 	k.launch(k.bindTiles(g, tile), tile.invocations(), g.ops(), func(w *writer) {
 		t := t // Only this copy goes to the heap.

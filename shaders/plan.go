@@ -146,9 +146,7 @@ func (p *Planner) temp(t driver.DType, rows, cols int) driver.Operand {
 func (p *Planner) software() bool { return p.info.Kind == driver.SoftwareGPU }
 
 // emulated reports whether arithmetic on t is done in integers.
-func (p *Planner) emulated(t driver.DType) bool {
-	return t.Real() == driver.Float64 && !p.info.NativeFloat64
-}
+func (p *Planner) emulated(t driver.DType) bool { return emulated(p.info, t) }
 
 // vectors reports whether T4 is a vector type for t, with operators of its own.
 func (p *Planner) vectors(t driver.DType) bool { return !t.IsComplex() && !p.emulated(t) }

@@ -93,6 +93,7 @@ func hasTensorCores(info *driver.Info, typ driver.DType) bool {
 		typ == driver.Float64 && info.NativeFloat64 && (version == 90 || version == 100)
 }
 
+// emulated reports whether a device does arithmetic on typ in integers.
 func emulated(info *driver.Info, typ driver.DType) bool {
 	return typ.Real() == driver.Float64 && !info.NativeFloat64
 }
@@ -120,7 +121,6 @@ func (tuning *Tuning) tile(info *driver.Info, slot Slot, tensor bool) Tile {
 // tileRow holds tiles for the devices that match all the fields that it sets.
 type tileRow struct {
 	software     bool
-	device       string // a part of the name
 	architecture func(*driver.Info) bool
 	vendor       string
 	backend      string
@@ -130,7 +130,6 @@ type tileRow struct {
 
 func (r *tileRow) matches(info *driver.Info, typ driver.DType) bool {
 	return (!r.software || info.Kind == driver.SoftwareGPU) &&
-		strings.Contains(info.Name, r.device) &&
 		(r.architecture == nil || r.architecture(info)) &&
 		(r.vendor == "" || r.vendor == info.Vendor) &&
 		(r.backend == "" || r.backend == info.Backend) &&

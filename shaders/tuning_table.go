@@ -34,18 +34,18 @@ func isHopper(info *driver.Info) bool {
 
 // tileTable runs from the particular to the general. Each row gives the tiles for
 // Large, Medium, Small and Skinny, and one that is zero or does not fit a device
-// leaves the choice to later rows. The last rows fit any WebGPU device.
+// leaves the choice to later rows. The last rows fit any WebGPU device: 128
+// invocations and 16 KB of workgroup memory.
 var tileTable = []tileRow{
 	{software: true, types: narrowTypes, tiles: everyClass(plain(32, 32, 16, 4, 4, 1))},
 	{software: true, tiles: everyClass(emulatedTile)},
-
-	{architecture: isHopper, backend: "opencl", types: narrowTypes[:2], tiles: [classes]Tile{Large: plain(256, 128, 8, 16, 8, 2)}},
-	{architecture: isHopper, backend: "webgpu", types: narrowTypes, tiles: [classes]Tile{Large: plain(64, 256, 8, 8, 16, 2)}},
 
 	{vendor: "nvidia", types: []driver.DType{driver.Float16}, tiles: [classes]Tile{
 		tensor(128, 128, 32, 64, 64, 3), tensor(64, 128, 32, 32, 64, 3), tensor(32, 32, 64, 16, 16, 4), tensor(16, 128, 32, 16, 32, 4)}},
 	{vendor: "nvidia", types: []driver.DType{driver.Float64}, tiles: [classes]Tile{
 		tensor(128, 64, 8, 64, 32, 3), tensor(64, 64, 16, 32, 32, 2), tensor(32, 32, 16, 16, 16, 4), tensor(16, 128, 8, 16, 32, 4)}},
+	{architecture: isHopper, backend: "opencl", types: narrowTypes, tiles: [classes]Tile{Large: plain(64, 128, 16, 8, 8, 2)}},
+	{architecture: isHopper, types: narrowTypes, tiles: [classes]Tile{Large: plain(128, 128, 8, 16, 8, 2)}},
 	{vendor: "nvidia", types: narrowTypes, tiles: [classes]Tile{
 		plain(64, 128, 8, 8, 8, 2), plain(64, 64, 16, 4, 8, 2), plain(32, 32, 16, 4, 4, 2), plain(16, 128, 16, 4, 4, 2)}},
 
@@ -61,14 +61,14 @@ var tileTable = []tileRow{
 // rivals are what the tuner tries against the built-in tiles, the likeliest first.
 var rivals = [classes][]Tile{
 	Large: {
-		tensor(128, 128, 32, 64, 64, 3), tensor(256, 128, 32, 64, 64, 2), tensor(128, 128, 32, 64, 32, 2),
-		tensor(128, 128, 8, 64, 32, 3), tensor(128, 64, 8, 64, 32, 3), tensor(64, 64, 16, 32, 32, 2),
-		plain(128, 128, 8, 8, 8, 2), plain(128, 128, 8, 8, 16, 2), plain(64, 128, 8, 8, 8, 2), plain(64, 64, 8, 8, 8, 2),
-		plain(128, 128, 16, 8, 8, 2), plain(64, 64, 16, 4, 8, 2), plain(64, 64, 16, 4, 4, 2), plain(64, 64, 16, 4, 4, 1),
+		tensor(128, 128, 32, 64, 32, 3), tensor(128, 128, 16, 64, 64, 5), tensor(128, 128, 32, 64, 64, 2),
+		tensor(128, 128, 8, 64, 32, 3), tensor(64, 128, 8, 32, 64, 3),
+		plain(128, 128, 8, 8, 8, 2), plain(64, 128, 8, 8, 8, 2), plain(64, 64, 16, 4, 4, 2), plain(128, 128, 8, 16, 8, 2),
+		plain(64, 64, 8, 8, 8, 2), plain(64, 128, 16, 8, 8, 2), plain(64, 64, 16, 4, 8, 2), plain(64, 64, 16, 4, 4, 1),
 		plain(32, 32, 16, 4, 4, 1), plain(32, 64, 8, 4, 8, 1),
 	},
 	Medium: {
-		tensor(64, 64, 64, 32, 32, 2), tensor(64, 128, 32, 32, 64, 3), tensor(64, 64, 16, 32, 32, 2), tensor(64, 64, 8, 32, 16, 4),
+		tensor(64, 64, 64, 32, 32, 2), tensor(64, 128, 32, 32, 64, 3), tensor(64, 64, 16, 32, 32, 2), tensor(64, 64, 8, 32, 32, 4),
 		plain(64, 64, 16, 4, 8, 2), plain(64, 64, 16, 4, 4, 2), plain(64, 64, 8, 8, 8, 2), plain(32, 64, 16, 4, 4, 2),
 		plain(32, 32, 16, 4, 4, 1), plain(32, 64, 8, 4, 8, 1),
 	},

@@ -111,7 +111,7 @@ Job job_at(uint nth, uint row, uint col, uint rows, uint cols, const Params *p) 
   return job;
 }
 
-#define TILE_ROWS 256u
+#define TILE_ROWS 64u
 
 #define TILE_COLS 128u
 
@@ -246,13 +246,13 @@ void put_cell(Job job, uint i, uint j, float4 v, const Params *p, global float4 
 }
 
 static inline __attribute__((always_inline))
-void run(uint group, uint lane, const Params *p, global const float4 *a_data4, global const float4 *b_data4, local float4 slices_a[2][8][64], local float4 slices_b[2][8][32], global float4 *c_data4) {
+void run(uint group, uint lane, const Params *p, global const float4 *a_data4, global const float4 *b_data4, local float4 slices_a[2][16][16], local float4 slices_b[2][16][32], global float4 *c_data4) {
   const Job job = tile_job(group, p);
   if (!wanted(job, TILE_ROWS, TILE_COLS, p)) {
     return;
   }
   const uint x = (lane & 1u) | ((lane >> 1u) & 6u) | ((lane >> 2u) & 8u);
-  const uint y = ((lane >> 1u) & 1u) | ((lane >> 3u) & 2u) | (((lane / 64u) << 2u) & 15u);
+  const uint y = ((lane >> 1u) & 1u) | ((lane >> 3u) & 2u) | (((lane / 64u) << 2u) & 7u);
   float4 s0_0 = (float4)(0);
   float4 s0_1 = (float4)(0);
   float4 s1_0 = (float4)(0);
@@ -269,49 +269,49 @@ void run(uint group, uint lane, const Params *p, global const float4 *a_data4, g
   float4 s6_1 = (float4)(0);
   float4 s7_0 = (float4)(0);
   float4 s7_1 = (float4)(0);
-  float4 s8_0 = (float4)(0);
-  float4 s8_1 = (float4)(0);
-  float4 s9_0 = (float4)(0);
-  float4 s9_1 = (float4)(0);
-  float4 s10_0 = (float4)(0);
-  float4 s10_1 = (float4)(0);
-  float4 s11_0 = (float4)(0);
-  float4 s11_1 = (float4)(0);
-  float4 s12_0 = (float4)(0);
-  float4 s12_1 = (float4)(0);
-  float4 s13_0 = (float4)(0);
-  float4 s13_1 = (float4)(0);
-  float4 s14_0 = (float4)(0);
-  float4 s14_1 = (float4)(0);
-  float4 s15_0 = (float4)(0);
-  float4 s15_1 = (float4)(0);
-  uint k = job.end - ((job.end - job.begin + 7u) / 8u * 8u);
+  uint k = job.end - ((job.end - job.begin + 15u) / 16u * 16u);
   if (k != job.end) {
     float4 next_a0 = (float4)(0);
-    if ((k + ((lane / 64u) & 3u) + 0u - job.begin) < (job.end - job.begin)) {
-      next_a0 = fetch_a(job, (lane & 63u) + 0u, k + ((lane / 64u) & 3u) + 0u, a_data4, p);
+    if ((k + ((lane / 16u) & 7u) + 0u - job.begin) < (job.end - job.begin)) {
+      next_a0 = fetch_a(job, (lane & 15u) + 0u, k + ((lane / 16u) & 7u) + 0u, a_data4, p);
     }
     float4 next_a1 = (float4)(0);
-    if ((k + ((lane / 64u) & 3u) + 4u - job.begin) < (job.end - job.begin)) {
-      next_a1 = fetch_a(job, (lane & 63u) + 0u, k + ((lane / 64u) & 3u) + 4u, a_data4, p);
+    if ((k + ((lane / 16u) & 7u) + 8u - job.begin) < (job.end - job.begin)) {
+      next_a1 = fetch_a(job, (lane & 15u) + 0u, k + ((lane / 16u) & 7u) + 8u, a_data4, p);
     }
     float4 next_b0 = (float4)(0);
-    if ((k + ((lane / 32u) & 7u) + 0u - job.begin) < (job.end - job.begin)) {
-      next_b0 = fetch_b(job, (lane & 31u) + 0u, k + ((lane / 32u) & 7u) + 0u, b_data4, p);
+    if ((k + ((lane / 32u) & 3u) + 0u - job.begin) < (job.end - job.begin)) {
+      next_b0 = fetch_b(job, (lane & 31u) + 0u, k + ((lane / 32u) & 3u) + 0u, b_data4, p);
     }
-    slices_a[0][((lane / 64u) & 3u) + 0u][(lane & 63u) + 0u] = next_a0;
-    slices_a[0][((lane / 64u) & 3u) + 4u][(lane & 63u) + 0u] = next_a1;
-    slices_b[0][((lane / 32u) & 7u) + 0u][(lane & 31u) + 0u] = next_b0;
-    if ((k + 8u) < job.end) {
-      next_a0 = fetch_a(job, (lane & 63u) + 0u, k + 8u + ((lane / 64u) & 3u) + 0u, a_data4, p);
-      next_a1 = fetch_a(job, (lane & 63u) + 0u, k + 8u + ((lane / 64u) & 3u) + 4u, a_data4, p);
-      next_b0 = fetch_b(job, (lane & 31u) + 0u, k + 8u + ((lane / 32u) & 7u) + 0u, b_data4, p);
+    float4 next_b1 = (float4)(0);
+    if ((k + ((lane / 32u) & 3u) + 4u - job.begin) < (job.end - job.begin)) {
+      next_b1 = fetch_b(job, (lane & 31u) + 0u, k + ((lane / 32u) & 3u) + 4u, b_data4, p);
+    }
+    float4 next_b2 = (float4)(0);
+    if ((k + ((lane / 32u) & 3u) + 8u - job.begin) < (job.end - job.begin)) {
+      next_b2 = fetch_b(job, (lane & 31u) + 0u, k + ((lane / 32u) & 3u) + 8u, b_data4, p);
+    }
+    float4 next_b3 = (float4)(0);
+    if ((k + ((lane / 32u) & 3u) + 12u - job.begin) < (job.end - job.begin)) {
+      next_b3 = fetch_b(job, (lane & 31u) + 0u, k + ((lane / 32u) & 3u) + 12u, b_data4, p);
+    }
+    slices_a[0][((lane / 16u) & 7u) + 0u][(lane & 15u) + 0u] = next_a0;
+    slices_a[0][((lane / 16u) & 7u) + 8u][(lane & 15u) + 0u] = next_a1;
+    slices_b[0][((lane / 32u) & 3u) + 0u][(lane & 31u) + 0u] = next_b0;
+    slices_b[0][((lane / 32u) & 3u) + 4u][(lane & 31u) + 0u] = next_b1;
+    slices_b[0][((lane / 32u) & 3u) + 8u][(lane & 31u) + 0u] = next_b2;
+    slices_b[0][((lane / 32u) & 3u) + 12u][(lane & 31u) + 0u] = next_b3;
+    if ((k + 16u) < job.end) {
+      next_a0 = fetch_a(job, (lane & 15u) + 0u, k + 16u + ((lane / 16u) & 7u) + 0u, a_data4, p);
+      next_a1 = fetch_a(job, (lane & 15u) + 0u, k + 16u + ((lane / 16u) & 7u) + 8u, a_data4, p);
+      next_b0 = fetch_b(job, (lane & 31u) + 0u, k + 16u + ((lane / 32u) & 3u) + 0u, b_data4, p);
+      next_b1 = fetch_b(job, (lane & 31u) + 0u, k + 16u + ((lane / 32u) & 3u) + 4u, b_data4, p);
+      next_b2 = fetch_b(job, (lane & 31u) + 0u, k + 16u + ((lane / 32u) & 3u) + 8u, b_data4, p);
+      next_b3 = fetch_b(job, (lane & 31u) + 0u, k + 16u + ((lane / 32u) & 3u) + 12u, b_data4, p);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     float4 a0_0 = slices_a[0][0][y + 0u];
-    float4 a1_0 = slices_a[0][0][y + 16u];
-    float4 a2_0 = slices_a[0][0][y + 32u];
-    float4 a3_0 = slices_a[0][0][y + 48u];
+    float4 a1_0 = slices_a[0][0][y + 8u];
     float4 b0_0 = slices_b[0][0][x + 0u];
     float4 b1_0 = slices_b[0][0][x + 16u];
     uint turn = 0u;
@@ -319,21 +319,25 @@ void run(uint group, uint lane, const Params *p, global const float4 *a_data4, g
     for (;;) {
       const uint stage = turn & 1u;
       turn++;
-      k += 8u;
+      k += 16u;
       if (k != job.end) {
-        slices_a[turn & 1u][((lane / 64u) & 3u) + 0u][(lane & 63u) + 0u] = next_a0;
-        slices_a[turn & 1u][((lane / 64u) & 3u) + 4u][(lane & 63u) + 0u] = next_a1;
-        slices_b[turn & 1u][((lane / 32u) & 7u) + 0u][(lane & 31u) + 0u] = next_b0;
-        if ((k + 8u) < job.end) {
-          next_a0 = fetch_a(job, (lane & 63u) + 0u, k + 8u + ((lane / 64u) & 3u) + 0u, a_data4, p);
-          next_a1 = fetch_a(job, (lane & 63u) + 0u, k + 8u + ((lane / 64u) & 3u) + 4u, a_data4, p);
-          next_b0 = fetch_b(job, (lane & 31u) + 0u, k + 8u + ((lane / 32u) & 7u) + 0u, b_data4, p);
+        slices_a[turn & 1u][((lane / 16u) & 7u) + 0u][(lane & 15u) + 0u] = next_a0;
+        slices_a[turn & 1u][((lane / 16u) & 7u) + 8u][(lane & 15u) + 0u] = next_a1;
+        slices_b[turn & 1u][((lane / 32u) & 3u) + 0u][(lane & 31u) + 0u] = next_b0;
+        slices_b[turn & 1u][((lane / 32u) & 3u) + 4u][(lane & 31u) + 0u] = next_b1;
+        slices_b[turn & 1u][((lane / 32u) & 3u) + 8u][(lane & 31u) + 0u] = next_b2;
+        slices_b[turn & 1u][((lane / 32u) & 3u) + 12u][(lane & 31u) + 0u] = next_b3;
+        if ((k + 16u) < job.end) {
+          next_a0 = fetch_a(job, (lane & 15u) + 0u, k + 16u + ((lane / 16u) & 7u) + 0u, a_data4, p);
+          next_a1 = fetch_a(job, (lane & 15u) + 0u, k + 16u + ((lane / 16u) & 7u) + 8u, a_data4, p);
+          next_b0 = fetch_b(job, (lane & 31u) + 0u, k + 16u + ((lane / 32u) & 3u) + 0u, b_data4, p);
+          next_b1 = fetch_b(job, (lane & 31u) + 0u, k + 16u + ((lane / 32u) & 3u) + 4u, b_data4, p);
+          next_b2 = fetch_b(job, (lane & 31u) + 0u, k + 16u + ((lane / 32u) & 3u) + 8u, b_data4, p);
+          next_b3 = fetch_b(job, (lane & 31u) + 0u, k + 16u + ((lane / 32u) & 3u) + 12u, b_data4, p);
         }
       }
       const float4 a0_1 = slices_a[stage][1][y + 0u];
-      const float4 a1_1 = slices_a[stage][1][y + 16u];
-      const float4 a2_1 = slices_a[stage][1][y + 32u];
-      const float4 a3_1 = slices_a[stage][1][y + 48u];
+      const float4 a1_1 = slices_a[stage][1][y + 8u];
       const float4 b0_1 = slices_b[stage][1][x + 0u];
       const float4 b1_1 = slices_b[stage][1][x + 16u];
       s0_0 = madd_cell(a0_0.x, b0_0, s0_0);
@@ -352,26 +356,8 @@ void run(uint group, uint lane, const Params *p, global const float4 *a_data4, g
       s6_1 = madd_cell(a1_0.z, b1_0, s6_1);
       s7_0 = madd_cell(a1_0.w, b0_0, s7_0);
       s7_1 = madd_cell(a1_0.w, b1_0, s7_1);
-      s8_0 = madd_cell(a2_0.x, b0_0, s8_0);
-      s8_1 = madd_cell(a2_0.x, b1_0, s8_1);
-      s9_0 = madd_cell(a2_0.y, b0_0, s9_0);
-      s9_1 = madd_cell(a2_0.y, b1_0, s9_1);
-      s10_0 = madd_cell(a2_0.z, b0_0, s10_0);
-      s10_1 = madd_cell(a2_0.z, b1_0, s10_1);
-      s11_0 = madd_cell(a2_0.w, b0_0, s11_0);
-      s11_1 = madd_cell(a2_0.w, b1_0, s11_1);
-      s12_0 = madd_cell(a3_0.x, b0_0, s12_0);
-      s12_1 = madd_cell(a3_0.x, b1_0, s12_1);
-      s13_0 = madd_cell(a3_0.y, b0_0, s13_0);
-      s13_1 = madd_cell(a3_0.y, b1_0, s13_1);
-      s14_0 = madd_cell(a3_0.z, b0_0, s14_0);
-      s14_1 = madd_cell(a3_0.z, b1_0, s14_1);
-      s15_0 = madd_cell(a3_0.w, b0_0, s15_0);
-      s15_1 = madd_cell(a3_0.w, b1_0, s15_1);
       const float4 a0_2 = slices_a[stage][2][y + 0u];
-      const float4 a1_2 = slices_a[stage][2][y + 16u];
-      const float4 a2_2 = slices_a[stage][2][y + 32u];
-      const float4 a3_2 = slices_a[stage][2][y + 48u];
+      const float4 a1_2 = slices_a[stage][2][y + 8u];
       const float4 b0_2 = slices_b[stage][2][x + 0u];
       const float4 b1_2 = slices_b[stage][2][x + 16u];
       s0_0 = madd_cell(a0_1.x, b0_1, s0_0);
@@ -390,26 +376,8 @@ void run(uint group, uint lane, const Params *p, global const float4 *a_data4, g
       s6_1 = madd_cell(a1_1.z, b1_1, s6_1);
       s7_0 = madd_cell(a1_1.w, b0_1, s7_0);
       s7_1 = madd_cell(a1_1.w, b1_1, s7_1);
-      s8_0 = madd_cell(a2_1.x, b0_1, s8_0);
-      s8_1 = madd_cell(a2_1.x, b1_1, s8_1);
-      s9_0 = madd_cell(a2_1.y, b0_1, s9_0);
-      s9_1 = madd_cell(a2_1.y, b1_1, s9_1);
-      s10_0 = madd_cell(a2_1.z, b0_1, s10_0);
-      s10_1 = madd_cell(a2_1.z, b1_1, s10_1);
-      s11_0 = madd_cell(a2_1.w, b0_1, s11_0);
-      s11_1 = madd_cell(a2_1.w, b1_1, s11_1);
-      s12_0 = madd_cell(a3_1.x, b0_1, s12_0);
-      s12_1 = madd_cell(a3_1.x, b1_1, s12_1);
-      s13_0 = madd_cell(a3_1.y, b0_1, s13_0);
-      s13_1 = madd_cell(a3_1.y, b1_1, s13_1);
-      s14_0 = madd_cell(a3_1.z, b0_1, s14_0);
-      s14_1 = madd_cell(a3_1.z, b1_1, s14_1);
-      s15_0 = madd_cell(a3_1.w, b0_1, s15_0);
-      s15_1 = madd_cell(a3_1.w, b1_1, s15_1);
       const float4 a0_3 = slices_a[stage][3][y + 0u];
-      const float4 a1_3 = slices_a[stage][3][y + 16u];
-      const float4 a2_3 = slices_a[stage][3][y + 32u];
-      const float4 a3_3 = slices_a[stage][3][y + 48u];
+      const float4 a1_3 = slices_a[stage][3][y + 8u];
       const float4 b0_3 = slices_b[stage][3][x + 0u];
       const float4 b1_3 = slices_b[stage][3][x + 16u];
       s0_0 = madd_cell(a0_2.x, b0_2, s0_0);
@@ -428,26 +396,8 @@ void run(uint group, uint lane, const Params *p, global const float4 *a_data4, g
       s6_1 = madd_cell(a1_2.z, b1_2, s6_1);
       s7_0 = madd_cell(a1_2.w, b0_2, s7_0);
       s7_1 = madd_cell(a1_2.w, b1_2, s7_1);
-      s8_0 = madd_cell(a2_2.x, b0_2, s8_0);
-      s8_1 = madd_cell(a2_2.x, b1_2, s8_1);
-      s9_0 = madd_cell(a2_2.y, b0_2, s9_0);
-      s9_1 = madd_cell(a2_2.y, b1_2, s9_1);
-      s10_0 = madd_cell(a2_2.z, b0_2, s10_0);
-      s10_1 = madd_cell(a2_2.z, b1_2, s10_1);
-      s11_0 = madd_cell(a2_2.w, b0_2, s11_0);
-      s11_1 = madd_cell(a2_2.w, b1_2, s11_1);
-      s12_0 = madd_cell(a3_2.x, b0_2, s12_0);
-      s12_1 = madd_cell(a3_2.x, b1_2, s12_1);
-      s13_0 = madd_cell(a3_2.y, b0_2, s13_0);
-      s13_1 = madd_cell(a3_2.y, b1_2, s13_1);
-      s14_0 = madd_cell(a3_2.z, b0_2, s14_0);
-      s14_1 = madd_cell(a3_2.z, b1_2, s14_1);
-      s15_0 = madd_cell(a3_2.w, b0_2, s15_0);
-      s15_1 = madd_cell(a3_2.w, b1_2, s15_1);
       const float4 a0_4 = slices_a[stage][4][y + 0u];
-      const float4 a1_4 = slices_a[stage][4][y + 16u];
-      const float4 a2_4 = slices_a[stage][4][y + 32u];
-      const float4 a3_4 = slices_a[stage][4][y + 48u];
+      const float4 a1_4 = slices_a[stage][4][y + 8u];
       const float4 b0_4 = slices_b[stage][4][x + 0u];
       const float4 b1_4 = slices_b[stage][4][x + 16u];
       s0_0 = madd_cell(a0_3.x, b0_3, s0_0);
@@ -466,26 +416,8 @@ void run(uint group, uint lane, const Params *p, global const float4 *a_data4, g
       s6_1 = madd_cell(a1_3.z, b1_3, s6_1);
       s7_0 = madd_cell(a1_3.w, b0_3, s7_0);
       s7_1 = madd_cell(a1_3.w, b1_3, s7_1);
-      s8_0 = madd_cell(a2_3.x, b0_3, s8_0);
-      s8_1 = madd_cell(a2_3.x, b1_3, s8_1);
-      s9_0 = madd_cell(a2_3.y, b0_3, s9_0);
-      s9_1 = madd_cell(a2_3.y, b1_3, s9_1);
-      s10_0 = madd_cell(a2_3.z, b0_3, s10_0);
-      s10_1 = madd_cell(a2_3.z, b1_3, s10_1);
-      s11_0 = madd_cell(a2_3.w, b0_3, s11_0);
-      s11_1 = madd_cell(a2_3.w, b1_3, s11_1);
-      s12_0 = madd_cell(a3_3.x, b0_3, s12_0);
-      s12_1 = madd_cell(a3_3.x, b1_3, s12_1);
-      s13_0 = madd_cell(a3_3.y, b0_3, s13_0);
-      s13_1 = madd_cell(a3_3.y, b1_3, s13_1);
-      s14_0 = madd_cell(a3_3.z, b0_3, s14_0);
-      s14_1 = madd_cell(a3_3.z, b1_3, s14_1);
-      s15_0 = madd_cell(a3_3.w, b0_3, s15_0);
-      s15_1 = madd_cell(a3_3.w, b1_3, s15_1);
       const float4 a0_5 = slices_a[stage][5][y + 0u];
-      const float4 a1_5 = slices_a[stage][5][y + 16u];
-      const float4 a2_5 = slices_a[stage][5][y + 32u];
-      const float4 a3_5 = slices_a[stage][5][y + 48u];
+      const float4 a1_5 = slices_a[stage][5][y + 8u];
       const float4 b0_5 = slices_b[stage][5][x + 0u];
       const float4 b1_5 = slices_b[stage][5][x + 16u];
       s0_0 = madd_cell(a0_4.x, b0_4, s0_0);
@@ -504,26 +436,8 @@ void run(uint group, uint lane, const Params *p, global const float4 *a_data4, g
       s6_1 = madd_cell(a1_4.z, b1_4, s6_1);
       s7_0 = madd_cell(a1_4.w, b0_4, s7_0);
       s7_1 = madd_cell(a1_4.w, b1_4, s7_1);
-      s8_0 = madd_cell(a2_4.x, b0_4, s8_0);
-      s8_1 = madd_cell(a2_4.x, b1_4, s8_1);
-      s9_0 = madd_cell(a2_4.y, b0_4, s9_0);
-      s9_1 = madd_cell(a2_4.y, b1_4, s9_1);
-      s10_0 = madd_cell(a2_4.z, b0_4, s10_0);
-      s10_1 = madd_cell(a2_4.z, b1_4, s10_1);
-      s11_0 = madd_cell(a2_4.w, b0_4, s11_0);
-      s11_1 = madd_cell(a2_4.w, b1_4, s11_1);
-      s12_0 = madd_cell(a3_4.x, b0_4, s12_0);
-      s12_1 = madd_cell(a3_4.x, b1_4, s12_1);
-      s13_0 = madd_cell(a3_4.y, b0_4, s13_0);
-      s13_1 = madd_cell(a3_4.y, b1_4, s13_1);
-      s14_0 = madd_cell(a3_4.z, b0_4, s14_0);
-      s14_1 = madd_cell(a3_4.z, b1_4, s14_1);
-      s15_0 = madd_cell(a3_4.w, b0_4, s15_0);
-      s15_1 = madd_cell(a3_4.w, b1_4, s15_1);
       const float4 a0_6 = slices_a[stage][6][y + 0u];
-      const float4 a1_6 = slices_a[stage][6][y + 16u];
-      const float4 a2_6 = slices_a[stage][6][y + 32u];
-      const float4 a3_6 = slices_a[stage][6][y + 48u];
+      const float4 a1_6 = slices_a[stage][6][y + 8u];
       const float4 b0_6 = slices_b[stage][6][x + 0u];
       const float4 b1_6 = slices_b[stage][6][x + 16u];
       s0_0 = madd_cell(a0_5.x, b0_5, s0_0);
@@ -542,26 +456,8 @@ void run(uint group, uint lane, const Params *p, global const float4 *a_data4, g
       s6_1 = madd_cell(a1_5.z, b1_5, s6_1);
       s7_0 = madd_cell(a1_5.w, b0_5, s7_0);
       s7_1 = madd_cell(a1_5.w, b1_5, s7_1);
-      s8_0 = madd_cell(a2_5.x, b0_5, s8_0);
-      s8_1 = madd_cell(a2_5.x, b1_5, s8_1);
-      s9_0 = madd_cell(a2_5.y, b0_5, s9_0);
-      s9_1 = madd_cell(a2_5.y, b1_5, s9_1);
-      s10_0 = madd_cell(a2_5.z, b0_5, s10_0);
-      s10_1 = madd_cell(a2_5.z, b1_5, s10_1);
-      s11_0 = madd_cell(a2_5.w, b0_5, s11_0);
-      s11_1 = madd_cell(a2_5.w, b1_5, s11_1);
-      s12_0 = madd_cell(a3_5.x, b0_5, s12_0);
-      s12_1 = madd_cell(a3_5.x, b1_5, s12_1);
-      s13_0 = madd_cell(a3_5.y, b0_5, s13_0);
-      s13_1 = madd_cell(a3_5.y, b1_5, s13_1);
-      s14_0 = madd_cell(a3_5.z, b0_5, s14_0);
-      s14_1 = madd_cell(a3_5.z, b1_5, s14_1);
-      s15_0 = madd_cell(a3_5.w, b0_5, s15_0);
-      s15_1 = madd_cell(a3_5.w, b1_5, s15_1);
       const float4 a0_7 = slices_a[stage][7][y + 0u];
-      const float4 a1_7 = slices_a[stage][7][y + 16u];
-      const float4 a2_7 = slices_a[stage][7][y + 32u];
-      const float4 a3_7 = slices_a[stage][7][y + 48u];
+      const float4 a1_7 = slices_a[stage][7][y + 8u];
       const float4 b0_7 = slices_b[stage][7][x + 0u];
       const float4 b1_7 = slices_b[stage][7][x + 16u];
       s0_0 = madd_cell(a0_6.x, b0_6, s0_0);
@@ -580,29 +476,10 @@ void run(uint group, uint lane, const Params *p, global const float4 *a_data4, g
       s6_1 = madd_cell(a1_6.z, b1_6, s6_1);
       s7_0 = madd_cell(a1_6.w, b0_6, s7_0);
       s7_1 = madd_cell(a1_6.w, b1_6, s7_1);
-      s8_0 = madd_cell(a2_6.x, b0_6, s8_0);
-      s8_1 = madd_cell(a2_6.x, b1_6, s8_1);
-      s9_0 = madd_cell(a2_6.y, b0_6, s9_0);
-      s9_1 = madd_cell(a2_6.y, b1_6, s9_1);
-      s10_0 = madd_cell(a2_6.z, b0_6, s10_0);
-      s10_1 = madd_cell(a2_6.z, b1_6, s10_1);
-      s11_0 = madd_cell(a2_6.w, b0_6, s11_0);
-      s11_1 = madd_cell(a2_6.w, b1_6, s11_1);
-      s12_0 = madd_cell(a3_6.x, b0_6, s12_0);
-      s12_1 = madd_cell(a3_6.x, b1_6, s12_1);
-      s13_0 = madd_cell(a3_6.y, b0_6, s13_0);
-      s13_1 = madd_cell(a3_6.y, b1_6, s13_1);
-      s14_0 = madd_cell(a3_6.z, b0_6, s14_0);
-      s14_1 = madd_cell(a3_6.z, b1_6, s14_1);
-      s15_0 = madd_cell(a3_6.w, b0_6, s15_0);
-      s15_1 = madd_cell(a3_6.w, b1_6, s15_1);
-      barrier(CLK_LOCAL_MEM_FENCE);
-      a0_0 = slices_a[turn & 1u][0][y + 0u];
-      a1_0 = slices_a[turn & 1u][0][y + 16u];
-      a2_0 = slices_a[turn & 1u][0][y + 32u];
-      a3_0 = slices_a[turn & 1u][0][y + 48u];
-      b0_0 = slices_b[turn & 1u][0][x + 0u];
-      b1_0 = slices_b[turn & 1u][0][x + 16u];
+      const float4 a0_8 = slices_a[stage][8][y + 0u];
+      const float4 a1_8 = slices_a[stage][8][y + 8u];
+      const float4 b0_8 = slices_b[stage][8][x + 0u];
+      const float4 b1_8 = slices_b[stage][8][x + 16u];
       s0_0 = madd_cell(a0_7.x, b0_7, s0_0);
       s0_1 = madd_cell(a0_7.x, b1_7, s0_1);
       s1_0 = madd_cell(a0_7.y, b0_7, s1_0);
@@ -619,22 +496,167 @@ void run(uint group, uint lane, const Params *p, global const float4 *a_data4, g
       s6_1 = madd_cell(a1_7.z, b1_7, s6_1);
       s7_0 = madd_cell(a1_7.w, b0_7, s7_0);
       s7_1 = madd_cell(a1_7.w, b1_7, s7_1);
-      s8_0 = madd_cell(a2_7.x, b0_7, s8_0);
-      s8_1 = madd_cell(a2_7.x, b1_7, s8_1);
-      s9_0 = madd_cell(a2_7.y, b0_7, s9_0);
-      s9_1 = madd_cell(a2_7.y, b1_7, s9_1);
-      s10_0 = madd_cell(a2_7.z, b0_7, s10_0);
-      s10_1 = madd_cell(a2_7.z, b1_7, s10_1);
-      s11_0 = madd_cell(a2_7.w, b0_7, s11_0);
-      s11_1 = madd_cell(a2_7.w, b1_7, s11_1);
-      s12_0 = madd_cell(a3_7.x, b0_7, s12_0);
-      s12_1 = madd_cell(a3_7.x, b1_7, s12_1);
-      s13_0 = madd_cell(a3_7.y, b0_7, s13_0);
-      s13_1 = madd_cell(a3_7.y, b1_7, s13_1);
-      s14_0 = madd_cell(a3_7.z, b0_7, s14_0);
-      s14_1 = madd_cell(a3_7.z, b1_7, s14_1);
-      s15_0 = madd_cell(a3_7.w, b0_7, s15_0);
-      s15_1 = madd_cell(a3_7.w, b1_7, s15_1);
+      const float4 a0_9 = slices_a[stage][9][y + 0u];
+      const float4 a1_9 = slices_a[stage][9][y + 8u];
+      const float4 b0_9 = slices_b[stage][9][x + 0u];
+      const float4 b1_9 = slices_b[stage][9][x + 16u];
+      s0_0 = madd_cell(a0_8.x, b0_8, s0_0);
+      s0_1 = madd_cell(a0_8.x, b1_8, s0_1);
+      s1_0 = madd_cell(a0_8.y, b0_8, s1_0);
+      s1_1 = madd_cell(a0_8.y, b1_8, s1_1);
+      s2_0 = madd_cell(a0_8.z, b0_8, s2_0);
+      s2_1 = madd_cell(a0_8.z, b1_8, s2_1);
+      s3_0 = madd_cell(a0_8.w, b0_8, s3_0);
+      s3_1 = madd_cell(a0_8.w, b1_8, s3_1);
+      s4_0 = madd_cell(a1_8.x, b0_8, s4_0);
+      s4_1 = madd_cell(a1_8.x, b1_8, s4_1);
+      s5_0 = madd_cell(a1_8.y, b0_8, s5_0);
+      s5_1 = madd_cell(a1_8.y, b1_8, s5_1);
+      s6_0 = madd_cell(a1_8.z, b0_8, s6_0);
+      s6_1 = madd_cell(a1_8.z, b1_8, s6_1);
+      s7_0 = madd_cell(a1_8.w, b0_8, s7_0);
+      s7_1 = madd_cell(a1_8.w, b1_8, s7_1);
+      const float4 a0_10 = slices_a[stage][10][y + 0u];
+      const float4 a1_10 = slices_a[stage][10][y + 8u];
+      const float4 b0_10 = slices_b[stage][10][x + 0u];
+      const float4 b1_10 = slices_b[stage][10][x + 16u];
+      s0_0 = madd_cell(a0_9.x, b0_9, s0_0);
+      s0_1 = madd_cell(a0_9.x, b1_9, s0_1);
+      s1_0 = madd_cell(a0_9.y, b0_9, s1_0);
+      s1_1 = madd_cell(a0_9.y, b1_9, s1_1);
+      s2_0 = madd_cell(a0_9.z, b0_9, s2_0);
+      s2_1 = madd_cell(a0_9.z, b1_9, s2_1);
+      s3_0 = madd_cell(a0_9.w, b0_9, s3_0);
+      s3_1 = madd_cell(a0_9.w, b1_9, s3_1);
+      s4_0 = madd_cell(a1_9.x, b0_9, s4_0);
+      s4_1 = madd_cell(a1_9.x, b1_9, s4_1);
+      s5_0 = madd_cell(a1_9.y, b0_9, s5_0);
+      s5_1 = madd_cell(a1_9.y, b1_9, s5_1);
+      s6_0 = madd_cell(a1_9.z, b0_9, s6_0);
+      s6_1 = madd_cell(a1_9.z, b1_9, s6_1);
+      s7_0 = madd_cell(a1_9.w, b0_9, s7_0);
+      s7_1 = madd_cell(a1_9.w, b1_9, s7_1);
+      const float4 a0_11 = slices_a[stage][11][y + 0u];
+      const float4 a1_11 = slices_a[stage][11][y + 8u];
+      const float4 b0_11 = slices_b[stage][11][x + 0u];
+      const float4 b1_11 = slices_b[stage][11][x + 16u];
+      s0_0 = madd_cell(a0_10.x, b0_10, s0_0);
+      s0_1 = madd_cell(a0_10.x, b1_10, s0_1);
+      s1_0 = madd_cell(a0_10.y, b0_10, s1_0);
+      s1_1 = madd_cell(a0_10.y, b1_10, s1_1);
+      s2_0 = madd_cell(a0_10.z, b0_10, s2_0);
+      s2_1 = madd_cell(a0_10.z, b1_10, s2_1);
+      s3_0 = madd_cell(a0_10.w, b0_10, s3_0);
+      s3_1 = madd_cell(a0_10.w, b1_10, s3_1);
+      s4_0 = madd_cell(a1_10.x, b0_10, s4_0);
+      s4_1 = madd_cell(a1_10.x, b1_10, s4_1);
+      s5_0 = madd_cell(a1_10.y, b0_10, s5_0);
+      s5_1 = madd_cell(a1_10.y, b1_10, s5_1);
+      s6_0 = madd_cell(a1_10.z, b0_10, s6_0);
+      s6_1 = madd_cell(a1_10.z, b1_10, s6_1);
+      s7_0 = madd_cell(a1_10.w, b0_10, s7_0);
+      s7_1 = madd_cell(a1_10.w, b1_10, s7_1);
+      const float4 a0_12 = slices_a[stage][12][y + 0u];
+      const float4 a1_12 = slices_a[stage][12][y + 8u];
+      const float4 b0_12 = slices_b[stage][12][x + 0u];
+      const float4 b1_12 = slices_b[stage][12][x + 16u];
+      s0_0 = madd_cell(a0_11.x, b0_11, s0_0);
+      s0_1 = madd_cell(a0_11.x, b1_11, s0_1);
+      s1_0 = madd_cell(a0_11.y, b0_11, s1_0);
+      s1_1 = madd_cell(a0_11.y, b1_11, s1_1);
+      s2_0 = madd_cell(a0_11.z, b0_11, s2_0);
+      s2_1 = madd_cell(a0_11.z, b1_11, s2_1);
+      s3_0 = madd_cell(a0_11.w, b0_11, s3_0);
+      s3_1 = madd_cell(a0_11.w, b1_11, s3_1);
+      s4_0 = madd_cell(a1_11.x, b0_11, s4_0);
+      s4_1 = madd_cell(a1_11.x, b1_11, s4_1);
+      s5_0 = madd_cell(a1_11.y, b0_11, s5_0);
+      s5_1 = madd_cell(a1_11.y, b1_11, s5_1);
+      s6_0 = madd_cell(a1_11.z, b0_11, s6_0);
+      s6_1 = madd_cell(a1_11.z, b1_11, s6_1);
+      s7_0 = madd_cell(a1_11.w, b0_11, s7_0);
+      s7_1 = madd_cell(a1_11.w, b1_11, s7_1);
+      const float4 a0_13 = slices_a[stage][13][y + 0u];
+      const float4 a1_13 = slices_a[stage][13][y + 8u];
+      const float4 b0_13 = slices_b[stage][13][x + 0u];
+      const float4 b1_13 = slices_b[stage][13][x + 16u];
+      s0_0 = madd_cell(a0_12.x, b0_12, s0_0);
+      s0_1 = madd_cell(a0_12.x, b1_12, s0_1);
+      s1_0 = madd_cell(a0_12.y, b0_12, s1_0);
+      s1_1 = madd_cell(a0_12.y, b1_12, s1_1);
+      s2_0 = madd_cell(a0_12.z, b0_12, s2_0);
+      s2_1 = madd_cell(a0_12.z, b1_12, s2_1);
+      s3_0 = madd_cell(a0_12.w, b0_12, s3_0);
+      s3_1 = madd_cell(a0_12.w, b1_12, s3_1);
+      s4_0 = madd_cell(a1_12.x, b0_12, s4_0);
+      s4_1 = madd_cell(a1_12.x, b1_12, s4_1);
+      s5_0 = madd_cell(a1_12.y, b0_12, s5_0);
+      s5_1 = madd_cell(a1_12.y, b1_12, s5_1);
+      s6_0 = madd_cell(a1_12.z, b0_12, s6_0);
+      s6_1 = madd_cell(a1_12.z, b1_12, s6_1);
+      s7_0 = madd_cell(a1_12.w, b0_12, s7_0);
+      s7_1 = madd_cell(a1_12.w, b1_12, s7_1);
+      const float4 a0_14 = slices_a[stage][14][y + 0u];
+      const float4 a1_14 = slices_a[stage][14][y + 8u];
+      const float4 b0_14 = slices_b[stage][14][x + 0u];
+      const float4 b1_14 = slices_b[stage][14][x + 16u];
+      s0_0 = madd_cell(a0_13.x, b0_13, s0_0);
+      s0_1 = madd_cell(a0_13.x, b1_13, s0_1);
+      s1_0 = madd_cell(a0_13.y, b0_13, s1_0);
+      s1_1 = madd_cell(a0_13.y, b1_13, s1_1);
+      s2_0 = madd_cell(a0_13.z, b0_13, s2_0);
+      s2_1 = madd_cell(a0_13.z, b1_13, s2_1);
+      s3_0 = madd_cell(a0_13.w, b0_13, s3_0);
+      s3_1 = madd_cell(a0_13.w, b1_13, s3_1);
+      s4_0 = madd_cell(a1_13.x, b0_13, s4_0);
+      s4_1 = madd_cell(a1_13.x, b1_13, s4_1);
+      s5_0 = madd_cell(a1_13.y, b0_13, s5_0);
+      s5_1 = madd_cell(a1_13.y, b1_13, s5_1);
+      s6_0 = madd_cell(a1_13.z, b0_13, s6_0);
+      s6_1 = madd_cell(a1_13.z, b1_13, s6_1);
+      s7_0 = madd_cell(a1_13.w, b0_13, s7_0);
+      s7_1 = madd_cell(a1_13.w, b1_13, s7_1);
+      const float4 a0_15 = slices_a[stage][15][y + 0u];
+      const float4 a1_15 = slices_a[stage][15][y + 8u];
+      const float4 b0_15 = slices_b[stage][15][x + 0u];
+      const float4 b1_15 = slices_b[stage][15][x + 16u];
+      s0_0 = madd_cell(a0_14.x, b0_14, s0_0);
+      s0_1 = madd_cell(a0_14.x, b1_14, s0_1);
+      s1_0 = madd_cell(a0_14.y, b0_14, s1_0);
+      s1_1 = madd_cell(a0_14.y, b1_14, s1_1);
+      s2_0 = madd_cell(a0_14.z, b0_14, s2_0);
+      s2_1 = madd_cell(a0_14.z, b1_14, s2_1);
+      s3_0 = madd_cell(a0_14.w, b0_14, s3_0);
+      s3_1 = madd_cell(a0_14.w, b1_14, s3_1);
+      s4_0 = madd_cell(a1_14.x, b0_14, s4_0);
+      s4_1 = madd_cell(a1_14.x, b1_14, s4_1);
+      s5_0 = madd_cell(a1_14.y, b0_14, s5_0);
+      s5_1 = madd_cell(a1_14.y, b1_14, s5_1);
+      s6_0 = madd_cell(a1_14.z, b0_14, s6_0);
+      s6_1 = madd_cell(a1_14.z, b1_14, s6_1);
+      s7_0 = madd_cell(a1_14.w, b0_14, s7_0);
+      s7_1 = madd_cell(a1_14.w, b1_14, s7_1);
+      barrier(CLK_LOCAL_MEM_FENCE);
+      a0_0 = slices_a[turn & 1u][0][y + 0u];
+      a1_0 = slices_a[turn & 1u][0][y + 8u];
+      b0_0 = slices_b[turn & 1u][0][x + 0u];
+      b1_0 = slices_b[turn & 1u][0][x + 16u];
+      s0_0 = madd_cell(a0_15.x, b0_15, s0_0);
+      s0_1 = madd_cell(a0_15.x, b1_15, s0_1);
+      s1_0 = madd_cell(a0_15.y, b0_15, s1_0);
+      s1_1 = madd_cell(a0_15.y, b1_15, s1_1);
+      s2_0 = madd_cell(a0_15.z, b0_15, s2_0);
+      s2_1 = madd_cell(a0_15.z, b1_15, s2_1);
+      s3_0 = madd_cell(a0_15.w, b0_15, s3_0);
+      s3_1 = madd_cell(a0_15.w, b1_15, s3_1);
+      s4_0 = madd_cell(a1_15.x, b0_15, s4_0);
+      s4_1 = madd_cell(a1_15.x, b1_15, s4_1);
+      s5_0 = madd_cell(a1_15.y, b0_15, s5_0);
+      s5_1 = madd_cell(a1_15.y, b1_15, s5_1);
+      s6_0 = madd_cell(a1_15.z, b0_15, s6_0);
+      s6_1 = madd_cell(a1_15.z, b1_15, s6_1);
+      s7_0 = madd_cell(a1_15.w, b0_15, s7_0);
+      s7_1 = madd_cell(a1_15.w, b1_15, s7_1);
       if (k == job.end) {
         break;
       }
@@ -658,22 +680,6 @@ void run(uint group, uint lane, const Params *p, global const float4 *a_data4, g
   s6_1 = scaled(job, s6_1);
   s7_0 = scaled(job, s7_0);
   s7_1 = scaled(job, s7_1);
-  s8_0 = scaled(job, s8_0);
-  s8_1 = scaled(job, s8_1);
-  s9_0 = scaled(job, s9_0);
-  s9_1 = scaled(job, s9_1);
-  s10_0 = scaled(job, s10_0);
-  s10_1 = scaled(job, s10_1);
-  s11_0 = scaled(job, s11_0);
-  s11_1 = scaled(job, s11_1);
-  s12_0 = scaled(job, s12_0);
-  s12_1 = scaled(job, s12_1);
-  s13_0 = scaled(job, s13_0);
-  s13_1 = scaled(job, s13_1);
-  s14_0 = scaled(job, s14_0);
-  s14_1 = scaled(job, s14_1);
-  s15_0 = scaled(job, s15_0);
-  s15_1 = scaled(job, s15_1);
   if (whole(job, p)) {
     if (!f32_is_zero(job.beta)) {
       s0_0 = cell_with_old_whole(job, top + 0u, left + 0u, s0_0, c_data4, p);
@@ -694,62 +700,26 @@ void run(uint group, uint lane, const Params *p, global const float4 *a_data4, g
     put_cell_whole(job, top + 3u, left + 0u, s3_0, c_data4, p);
     put_cell_whole(job, top + 3u, left + 64u, s3_1, c_data4, p);
     if (!f32_is_zero(job.beta)) {
-      s4_0 = cell_with_old_whole(job, top + 64u, left + 0u, s4_0, c_data4, p);
-      s4_1 = cell_with_old_whole(job, top + 64u, left + 64u, s4_1, c_data4, p);
-      s5_0 = cell_with_old_whole(job, top + 65u, left + 0u, s5_0, c_data4, p);
-      s5_1 = cell_with_old_whole(job, top + 65u, left + 64u, s5_1, c_data4, p);
-      s6_0 = cell_with_old_whole(job, top + 66u, left + 0u, s6_0, c_data4, p);
-      s6_1 = cell_with_old_whole(job, top + 66u, left + 64u, s6_1, c_data4, p);
-      s7_0 = cell_with_old_whole(job, top + 67u, left + 0u, s7_0, c_data4, p);
-      s7_1 = cell_with_old_whole(job, top + 67u, left + 64u, s7_1, c_data4, p);
+      s4_0 = cell_with_old_whole(job, top + 32u, left + 0u, s4_0, c_data4, p);
+      s4_1 = cell_with_old_whole(job, top + 32u, left + 64u, s4_1, c_data4, p);
+      s5_0 = cell_with_old_whole(job, top + 33u, left + 0u, s5_0, c_data4, p);
+      s5_1 = cell_with_old_whole(job, top + 33u, left + 64u, s5_1, c_data4, p);
+      s6_0 = cell_with_old_whole(job, top + 34u, left + 0u, s6_0, c_data4, p);
+      s6_1 = cell_with_old_whole(job, top + 34u, left + 64u, s6_1, c_data4, p);
+      s7_0 = cell_with_old_whole(job, top + 35u, left + 0u, s7_0, c_data4, p);
+      s7_1 = cell_with_old_whole(job, top + 35u, left + 64u, s7_1, c_data4, p);
     }
-    put_cell_whole(job, top + 64u, left + 0u, s4_0, c_data4, p);
-    put_cell_whole(job, top + 64u, left + 64u, s4_1, c_data4, p);
-    put_cell_whole(job, top + 65u, left + 0u, s5_0, c_data4, p);
-    put_cell_whole(job, top + 65u, left + 64u, s5_1, c_data4, p);
-    put_cell_whole(job, top + 66u, left + 0u, s6_0, c_data4, p);
-    put_cell_whole(job, top + 66u, left + 64u, s6_1, c_data4, p);
-    put_cell_whole(job, top + 67u, left + 0u, s7_0, c_data4, p);
-    put_cell_whole(job, top + 67u, left + 64u, s7_1, c_data4, p);
-    if (!f32_is_zero(job.beta)) {
-      s8_0 = cell_with_old_whole(job, top + 128u, left + 0u, s8_0, c_data4, p);
-      s8_1 = cell_with_old_whole(job, top + 128u, left + 64u, s8_1, c_data4, p);
-      s9_0 = cell_with_old_whole(job, top + 129u, left + 0u, s9_0, c_data4, p);
-      s9_1 = cell_with_old_whole(job, top + 129u, left + 64u, s9_1, c_data4, p);
-      s10_0 = cell_with_old_whole(job, top + 130u, left + 0u, s10_0, c_data4, p);
-      s10_1 = cell_with_old_whole(job, top + 130u, left + 64u, s10_1, c_data4, p);
-      s11_0 = cell_with_old_whole(job, top + 131u, left + 0u, s11_0, c_data4, p);
-      s11_1 = cell_with_old_whole(job, top + 131u, left + 64u, s11_1, c_data4, p);
-    }
-    put_cell_whole(job, top + 128u, left + 0u, s8_0, c_data4, p);
-    put_cell_whole(job, top + 128u, left + 64u, s8_1, c_data4, p);
-    put_cell_whole(job, top + 129u, left + 0u, s9_0, c_data4, p);
-    put_cell_whole(job, top + 129u, left + 64u, s9_1, c_data4, p);
-    put_cell_whole(job, top + 130u, left + 0u, s10_0, c_data4, p);
-    put_cell_whole(job, top + 130u, left + 64u, s10_1, c_data4, p);
-    put_cell_whole(job, top + 131u, left + 0u, s11_0, c_data4, p);
-    put_cell_whole(job, top + 131u, left + 64u, s11_1, c_data4, p);
-    if (!f32_is_zero(job.beta)) {
-      s12_0 = cell_with_old_whole(job, top + 192u, left + 0u, s12_0, c_data4, p);
-      s12_1 = cell_with_old_whole(job, top + 192u, left + 64u, s12_1, c_data4, p);
-      s13_0 = cell_with_old_whole(job, top + 193u, left + 0u, s13_0, c_data4, p);
-      s13_1 = cell_with_old_whole(job, top + 193u, left + 64u, s13_1, c_data4, p);
-      s14_0 = cell_with_old_whole(job, top + 194u, left + 0u, s14_0, c_data4, p);
-      s14_1 = cell_with_old_whole(job, top + 194u, left + 64u, s14_1, c_data4, p);
-      s15_0 = cell_with_old_whole(job, top + 195u, left + 0u, s15_0, c_data4, p);
-      s15_1 = cell_with_old_whole(job, top + 195u, left + 64u, s15_1, c_data4, p);
-    }
-    put_cell_whole(job, top + 192u, left + 0u, s12_0, c_data4, p);
-    put_cell_whole(job, top + 192u, left + 64u, s12_1, c_data4, p);
-    put_cell_whole(job, top + 193u, left + 0u, s13_0, c_data4, p);
-    put_cell_whole(job, top + 193u, left + 64u, s13_1, c_data4, p);
-    put_cell_whole(job, top + 194u, left + 0u, s14_0, c_data4, p);
-    put_cell_whole(job, top + 194u, left + 64u, s14_1, c_data4, p);
-    put_cell_whole(job, top + 195u, left + 0u, s15_0, c_data4, p);
-    put_cell_whole(job, top + 195u, left + 64u, s15_1, c_data4, p);
+    put_cell_whole(job, top + 32u, left + 0u, s4_0, c_data4, p);
+    put_cell_whole(job, top + 32u, left + 64u, s4_1, c_data4, p);
+    put_cell_whole(job, top + 33u, left + 0u, s5_0, c_data4, p);
+    put_cell_whole(job, top + 33u, left + 64u, s5_1, c_data4, p);
+    put_cell_whole(job, top + 34u, left + 0u, s6_0, c_data4, p);
+    put_cell_whole(job, top + 34u, left + 64u, s6_1, c_data4, p);
+    put_cell_whole(job, top + 35u, left + 0u, s7_0, c_data4, p);
+    put_cell_whole(job, top + 35u, left + 64u, s7_1, c_data4, p);
     return;
   }
-  float4 sums[32] = {0};
+  float4 sums[16] = {0};
   sums[0] = s0_0;
   sums[1] = s0_1;
   sums[2] = s1_0;
@@ -766,25 +736,9 @@ void run(uint group, uint lane, const Params *p, global const float4 *a_data4, g
   sums[13] = s6_1;
   sums[14] = s7_0;
   sums[15] = s7_1;
-  sums[16] = s8_0;
-  sums[17] = s8_1;
-  sums[18] = s9_0;
-  sums[19] = s9_1;
-  sums[20] = s10_0;
-  sums[21] = s10_1;
-  sums[22] = s11_0;
-  sums[23] = s11_1;
-  sums[24] = s12_0;
-  sums[25] = s12_1;
-  sums[26] = s13_0;
-  sums[27] = s13_1;
-  sums[28] = s14_0;
-  sums[29] = s14_1;
-  sums[30] = s15_0;
-  sums[31] = s15_1;
   #pragma unroll 1
-  for (uint row = 0u; row < 16u; row++) {
-    const uint i = top + (row / 4u * 64u) + (row % 4u * 1u);
+  for (uint row = 0u; row < 8u; row++) {
+    const uint i = top + (row / 4u * 32u) + (row % 4u * 1u);
     float4 sum0 = sums[(row * 2u) + 0u];
     float4 sum1 = sums[(row * 2u) + 1u];
     if (!f32_is_zero(job.beta)) {
@@ -796,13 +750,13 @@ void run(uint group, uint lane, const Params *p, global const float4 *a_data4, g
   }
 }
 
-kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+kernel __attribute__((reqd_work_group_size(128, 1, 1)))
 void tilemat_main(global const uint *restrict buffer0, global const uint *restrict buffer1, global uint *restrict buffer2, const Params parameters) {
   const Params *p = &parameters;
   global const float4 *a_data4 = (global const float4 *)buffer0;
   global const float4 *b_data4 = (global const float4 *)buffer1;
-  local float4 slices_a[2][8][64] __attribute__((aligned(32)));
-  local float4 slices_b[2][8][32] __attribute__((aligned(32)));
+  local float4 slices_a[2][16][16] __attribute__((aligned(32)));
+  local float4 slices_b[2][16][32] __attribute__((aligned(32)));
   global float4 *c_data4 = (global float4 *)buffer2;
   const uint3 group = (uint3)((uint)get_group_id(0), (uint)get_group_id(1), 0u);
   const uint lane = get_local_id(0);

@@ -1,0 +1,100 @@
+package shaders
+
+import "github.com/tilemat/tilemat/internal/driver"
+
+// worthCopying is the count of operations from which a product repays the
+// launches that copy its factors.
+const worthCopying = 1e8
+
+// packFactors replaces factors by copies that the tile reads faster, where that pays.
+func (p *Planner) packFactors(g *product, t Tile) {
+	for i, o := range [...]*driver.Operand{&g.a, &g.b} {
+		uses := [...]int{g.c.Cols, g.c.Rows}[i] // of each element
+		scattered := o.Storage != nil || min(abs(o.RowStride), abs(o.ColStride)) > 1
+		// Wider loads alone gain a few per cent.
+		widen := uses >= 2048 && g.ops() > 100*worthCopying
+		switch {
+		case !p.packable(g, o):
+		case t.Tensor:
+			if size := tensorCopy(g, o); size == 0 || size < 16 && widen {
+				p.pack(g, o, alongK(o))
+			}
+		case t.Stages == 1 || g.ops() < worthCopying || 4*g.depth() < o.Cols:
+		case scattered && uses >= 256, widen && cellWidth(o.Type) > 1 && !wideColumns(o):
+			p.pack(g, o, false)
+		}
+	}
+}
+
+// packAlign is the count of elements that a packed line's length is a multiple of.
+const packAlign = 32
+
+func packedBatches(g *product, o *driver.Operand) int {
+	if o.BatchStride == 0 {
+		return 1
+	}
+	return g.batch
+}
+
+func (p *Planner) packable(g *product, o *driver.Operand) bool {
+	elements := float64(packedBatches(g, o)) * float64(o.Rows+packAlign) * float64(o.Cols+packAlign)
+	return g.table == nil && elements <= min(float64(p.info.Limits.MaxBuffer/o.Type.Size()), driver.MaxElements)
+}
+
+// pack replaces a factor by a general copy whose rows, or columns, are aligned.
+func (p *Planner) pack(g *product, o *driver.Operand, byRows bool) {
+	src := *o
+	if !byRows {
+		src = src.T()
+	}
+	batches := packedBatches(g, o)
+	dst := p.temp(src.Type, batches*src.Rows, ceilDiv(src.Cols, packAlign)*packAlign)
+	dst.Rows, dst.Cols = src.Rows, src.Cols
+	if batches > 1 {
+		dst.BatchStride = dst.Rows * dst.RowStride
+	}
+	if p.lang == OpenCL && src.Type == driver.Float16 && src.Storage == nil && src.ColStride == 1 {
+		p.alignHalves(&dst, &src, batches)
+	} else {
+		copying := driver.Copy(dst, src)
+		copying.Batch = batches
+		p.planMap(copying)
+	}
+	if *o = dst; !byRows {
+		*o = dst.T()
+	}
+}
+
+// alignHalves copies rows of halves to aligned ones, 16 bytes to an invocation,
+// and may fill their padding with anything. Tensor cores are so fast that a Map,
+// which would move these two bytes at a time, adds a quarter to a product.
+func (p *Planner) alignHalves(dst, src *driver.Operand, batches int) {
+	runs := ceilDiv(src.Cols, 8)
+	count := batches * src.Rows * runs
+	k := p.kernel("gemm_align", src.Type)
+	k.in("src", src)
+	k.out("dst", dst)
+	k.param("count", count)
+	k.param("runs", runs)
+	k.param("rows", src.Rows)
+	k.param("cols", src.Cols)
+	k.launch(ceilDiv(count, p.lanes()), p.lanes(), float64(count)*8*elementWork, func(w *writer) {
+		w.put(`fn run(group: u32, lane: u32) {
+  let at = group * LANES + lane;
+  if (at >= p.count) { return; }
+  let line = at / p.runs;
+  let batch = line / p.rows;
+  let i = line - batch * p.rows;
+  let j = (at - line * p.runs) * 8u;
+  let first = src_index(batch, i, j);
+  let last = src_index(batch, i, p.cols - 1u);
+  let to = dst_index(batch, i, j);
+  opencl {
+    uint words[5];
+    for (uint n = 0; n < 5; n++) words[n] = ((global const uint *)src_data)[min(first / 2 + n, last / 2)];
+    const uint4 low = (uint4)(words[0], words[1], words[2], words[3]), high = (uint4)(low.yzw, words[4]);
+    *(global uint4 *)(dst_data + to) = first % 2 ? low >> 16 | high << 16 : low;
+  }
+}`)
+	})
+}
