@@ -48,8 +48,8 @@ eachDevice("memory", (context) => {
     await assertRows(context.tm.scope(() => context.tm.matrix([[1, 2]]).t()), [[1], [2]]);
   });
 
-  // A software GPU takes a minute over the full count.
-  const steps = context.backend === "cpu" || longRuns ? 100_000 : 2000;
+  // A software GPU takes minutes over the full count.
+  const steps = context.backend === "cpu" || longRuns ? 100_000 : 1000;
   test(`${steps} steps with a scope each keep memory bounded`, async () => {
     const tm = await context.open();
     const [x, w] = [tm.identity(4), tm.zeros(4, 4)];

@@ -1,0 +1,11 @@
+// Import maps do not reach workers.
+import { open } from "./node_modules/tilemat/index.js";
+
+async function solveOnTheGPU() {
+  const tm = await open({ device: "webgpu" });
+  const a = tm.matrix([[2, 1], [0, 4]]);
+  const product = a.matMul(tm.matrix([[1], [2]]));
+  return `${tm.device.backend}: ${await product.data()}; ${await (await tm.linalg.solve(a, product)).data()}`;
+}
+
+solveOnTheGPU().catch(String).then(postMessage);

@@ -1,0 +1,25 @@
+// Must compile against the package's declarations alone, with no @webgpu/types.
+import { open, TilematError, type Complex, type Matrix } from "tilemat";
+
+using tm = await open({ device: "cpu" });
+using a = tm.matrix([[1, 2], [3, 4]]);
+const wide: Matrix<"float64"> = tm.fromData(1, 1, new Float64Array(1));
+
+export const singles: Float32Array = await a.matMul(a.t()).add(1).data();
+export const indices: Int32Array = await a.argMax("perRow").data();
+export const z: Complex = await wide.complex(wide).item();
+export const rows: number[][] = await tm.scope(() => a.convert("int32")).toArray();
+export const solution: Matrix<"float32"> = await tm.linalg.solve(a, a);
+export const any: Matrix[] = [a, wide];
+export const isShape = (error: unknown) => error instanceof TilematError && error.code === "shape";
+
+// @ts-expect-error types do not mix
+a.add(wide);
+// @ts-expect-error a real matrix takes no complex scalar
+a.scale({ re: 0, im: 1 });
+// @ts-expect-error an axis is named
+a.sum(0);
+// @ts-expect-error float64 does not travel in a Float32Array
+tm.fromData(1, 1, new Float32Array(1), { type: "float64" });
+// @ts-expect-error the internals are not declared
+export const hidden = a.session;

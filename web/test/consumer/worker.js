@@ -1,0 +1,3 @@
+import { compute } from "./compute.js";
+
+compute({ device: "cpu" }).catch(String).then(postMessage);

@@ -1,0 +1,74 @@
+// What shows only in a process of its own.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { run } from "./commands.js";
+import { eachDevice } from "./devices.js";
+
+const url = (path) => JSON.stringify(new URL(path, import.meta.url));
+
+/** Runs a module in a new Node, which must exit by itself, and returns what it prints. */
+function script(body) {
+  const head = `const known = new Set(Reflect.ownKeys(globalThis));
+    const { open } = await import(${url("../dist/index.js")});
+    const pause = () => new Promise((resolve) => setTimeout(resolve, 10));`;
+  return run(process.execPath, ["--expose-gc", "--input-type=module", "-e", head + body]);
+}
+
+eachDevice("a Node process", ({ backend }) => {
+  const gpu = backend === "cpu" ? "undefined" : `await (await import(${url("devices.js")})).dawn()`;
+  const opening = `await open({ device: "${backend}", gpu: ${gpu} })`;
+
+  test("exits with its device still open, and gains no global", async () => {
+    const printed = await script(`const tm = ${opening};
+      console.log(await tm.ones(1, 1).item(), Reflect.ownKeys(globalThis).filter((key) => !known.has(key)));`);
+    assert.equal(printed, "1 []");
+  });
+
+  test("outlives a device that is closed with work queued, and then collected", async () => {
+    const printed = await script(`for (let i = 0; i < 3; i++) {
+        const tm = ${opening};
+        tm.ones(64, 64).data().catch(() => {});
+        tm.close();
+        gc();
+        await pause();
+      }
+      console.log("alive");`);
+    assert.equal(printed, "alive");
+  });
+
+  test("gets forgotten matrices back from the garbage collector", async () => {
+    const printed = await script(`const tm = ${opening};
+      const kept = tm.ones(1, 1);
+      for (let i = 0; i < 50; i++) tm.ones(8, 8);
+      for (let i = 0; i < 200 && tm.profile().liveBuffers > 2; i++) { gc(); await pause(); }
+      console.log(tm.profile().liveBuffers <= 2, await kept.item());`); // the engine may hold on to the last
+    assert.equal(printed, "true 1");
+  });
+});
+
+test("running out of memory points to scopes, and loses nothing", async () => {
+  const printed = await script(`const tm = await open({ device: "cpu" });
+    const kept = tm.ones(1, 1);
+    try {
+      tm.scope(() => { for (;;) tm.zeros(8192, 8192); });
+    } catch (error) {
+      console.log(error.code, error.message.includes("tm.scope"), await tm.ones(8192, 8192).add(kept).at(1, 1));
+    }`);
+  assert.equal(printed, "outOfMemory true 2");
+});
+
+test("two copies of the package live side by side", async () => {
+  const printed = await script(`const second = await import(${url("../dist/index.js?second")});
+    const [a, b] = [await open(), await second.open()];
+    const [x, y] = [a.full(1, 1, 2), b.full(1, 1, 3)];
+    try { x.add(y); } catch (error) { console.log(error.code); }
+    a.close();
+    console.log(await y.matMul(y).item());`);
+  assert.equal(printed, "argument\n9");
+});
+
+test("a missing wasm file is named, and open can be tried again", async () => {
+  const printed = await script(`await open({ wasm: "absent.wasm" }).catch((error) => console.log(error.code, error.message));
+    console.log((await open()).device.backend);`);
+  assert.match(printed, /^unavailable .*absent\.wasm.*\ncpu$/);
+});

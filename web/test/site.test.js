@@ -1,0 +1,31 @@
+// Opens the built site through cmd/server, under its content security policy.
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { join } from "node:path";
+import { test } from "node:test";
+import { launch, skipWithoutChromium } from "./chromium.js";
+import { root, run } from "./commands.js";
+
+test("the page multiplies on the CPU, and says why not on WebGPU", { skip: skipWithoutChromium, timeout: 240_000 }, async (t) => {
+  await run("go", ["build", "-o", "bin/", "./cmd/server"]);
+  const server = spawn(join(root, "bin/server"), ["--addr", "127.0.0.1:0"]);
+  t.after(() => server.kill());
+  const [url] = String(await once(server.stderr, "data")).match(/http:\S+/);
+  const browser = await launch({ webgpu: false });
+  t.after(() => browser.close());
+
+  const page = await browser.newPage();
+  const complaints = [];
+  page.on("console", (message) => message.type() === "error" && complaints.push(message.text()));
+  await page.goto(url);
+  await page.locator("#speed", { hasText: "GFLOP/s" }).waitFor({ timeout: 60_000 });
+  assert.match(await page.textContent("#check"), /^correct/);
+  assert.match(await page.textContent("#device"), /\(cpu\)/);
+  assert.match(await page.textContent("#notice"), /^Not using webgpu/);
+  assert.equal(await page.evaluate(() => crossOriginIsolated), true);
+  assert.deepEqual(complaints, []);
+
+  server.kill("SIGTERM");
+  assert.deepEqual(await once(server, "exit"), [0, null]);
+});
