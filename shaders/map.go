@@ -6,7 +6,7 @@ import "github.com/tilemat/tilemat/internal/driver"
 // two, picked so that narrow and wide shapes both fill it. An invocation takes
 //
 //   - one element, when the work is small or its arithmetic heavy;
-//   - else four neighbours in vector loads and stores, if the rows are aligned;
+//   - else four neighbours in vector loads and stores, if they are aligned and fit one;
 //   - or a 4×4 block of them, turned in registers, if an input is transposed;
 //   - or else four elements a workgroup apart, so that their loads overlap.
 type mapShape uint8
@@ -93,6 +93,11 @@ func chooseMapShape(dst *driver.Operand, x *expression) mapShape {
 		} else if wideRows(&turned) && o.ColStride != 0 && len(x.code) <= 8 {
 			x.wide[slot], shape = true, mapBlock
 		}
+	}
+	if shape == mapRun && dst.Type.Size() > 4 {
+		// Such a run takes several stores, each of which fills only part of a memory sector.
+		clear(x.wide[:])
+		return mapSpread
 	}
 	return shape
 }

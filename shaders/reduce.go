@@ -64,6 +64,9 @@ func (p *Planner) reducePass(r *reducePass) bool {
 	along = max(along, min(lanes>>ceilLog2(r.lines), 1<<ceilLog2(r.length)))
 	across := lanes / along
 	span := along * 32 << flag(values >= 1<<25)
+	if r.op.Kind == driver.Norm && r.lines == 1 && values >= 1<<25 {
+		span *= r.acc.field.Size() / 2 // Its three sums make a workgroup's tree the costliest.
+	}
 	blocks, spans := ceilDiv(r.lines, across), max(1, ceilDiv(r.length, span))
 	last := spans == 1 && (r.op.Axis != driver.All || r.lines == 1)
 

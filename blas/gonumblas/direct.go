@@ -82,10 +82,10 @@ func swapDirect[T float](im *Implementation, r *blas.Routine, n int, x []T, incX
 
 func copyToDirect[T float](im *Implementation, r *blas.Routine, n int, x []T, incX int, y []T, incY int) {
 	switch {
+	case !im.strict && incX == 1 && incY == 1 && n >= 0 && n <= min(len(x), len(y)):
+		copy(y[:n], x) // at any length, since gonum's lets x and y overlap
 	case !isShort(im, n, x, incX) || !isShort(im, n, y, incY):
 		copyTo(im, r, n, x, incX, y, incY)
-	case incX == 1 && incY == 1:
-		copy(y[:n], x)
 	default:
 		simd.Copy(y, 0, incY, x, 0, incX, n)
 	}

@@ -1,6 +1,8 @@
 package gonumblas_test
 
 import (
+	"runtime"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/blas/testblas"
@@ -8,6 +10,7 @@ import (
 	"github.com/tilemat/tilemat"
 	"github.com/tilemat/tilemat/blas/gonumblas"
 	"github.com/tilemat/tilemat/internal/devicetest"
+	"github.com/tilemat/tilemat/internal/driver"
 	"github.com/tilemat/tilemat/internal/drivertest"
 )
 
@@ -93,26 +96,33 @@ var suite = map[string]suiteTest{
 	"Ztrsv":  adapt(testblas.ZtrsvTest),
 }
 
+// softwareSample is what a software GPU runs by default, as it takes up to a second
+// to compile each kernel. It has each way in which data goes there and back.
+var softwareSample = []string{"Dswap", "Ddot", "Dgemm", "Dsyrk", "Dtbsv", "Zhpmv"}
+
 func TestGonumSuite(t *testing.T) {
 	devicetest.Each(t, func(t *testing.T, dev *tilemat.Device) {
+		kind := devicetest.Driver(dev).Info().Kind
 		for name, test := range suite {
-			t.Run(name, func(t *testing.T) {
-				// The suite makes too many calls to wait for a GPU after each.
-				option := gonumblas.Sampled(100)
-				if drivertest.Full() || dev.Info().Backend == "cpu" {
-					option = gonumblas.AlwaysOnDevice()
-				}
-				test(t, gonumblas.New(dev, option))
-			})
+			option := gonumblas.AlwaysOnDevice()
+			switch {
+			case drivertest.Full() || kind == driver.CPU && runtime.GOOS != "js":
+			case (kind == driver.SoftwareGPU || runtime.GOOS == "js") && !slices.Contains(softwareSample, name):
+				continue
+			default: // The suite makes too many calls to wait for a GPU after each.
+				option = gonumblas.Sampled(100)
+			}
+			t.Run(name, func(t *testing.T) { test(t, gonumblas.New(dev, option)) })
 		}
 	})
 }
 
-// By default, all of the suite's calls are small enough to stay in the caller's slices.
+// By default, the suite's calls are all small enough to stay in the caller's slices.
+// The complex ones are most of its time, and take no route of their own.
 func TestGonumSuiteInPlace(t *testing.T) {
 	im := gonumblas.New(devicetest.Device(t, "cpu"))
 	for name, test := range suite {
-		if name[0] == 'D' || name[0] == 'I' || drivertest.Full() { // The sample above has covered the complex ones.
+		if name[0] != 'Z' || drivertest.Full() {
 			t.Run(name, func(t *testing.T) { test(t, im) })
 		}
 	}
