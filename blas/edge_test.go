@@ -130,6 +130,26 @@ func TestOverlapActsAsACopy(t *testing.T) {
 	})
 }
 
+// The patches of these images do not fit in one temporary, so they are taken in turns.
+func TestConvgemmOfManyImages(t *testing.T) {
+	dev := devicetest.Device(t, "cpu")
+	const count, taps = 5, 64 * 64
+	w := blas.Window{Channels: 1, Height: 95, Width: 95, KernelHeight: 64, KernelWidth: 64}
+	images := tilemat.Generate(dev, count, 95*95, func(i, _ int) float32 { return float32(i) })
+	result := tilemat.Zeros[float32](dev, count, 32*32)
+	must(t, blas.Convgemm(w, count, images, tilemat.Ones[float32](dev, 1, taps), result))
+	devicetest.Expect(t, result, 0, tabulate(count, 32*32, func(i, _ int) complex128 { return complex(float64(i*taps), 0) }).values...)
+}
+
+func TestManySmallProducts(t *testing.T) {
+	devicetest.Each(t, func(t *testing.T, dev *tilemat.Device) {
+		const count = 70000 // more than a grid has workgroups along one axis
+		a, c := tilemat.Ones[float32](dev, 2, 2), tilemat.Zeros[float32](dev, 2*count, 2)
+		must(t, blas.GemmStridedBatched(count, 1, a, 0, a, 0, 0, c.RowRange(0, 2), 4))
+		devicetest.Expect(t, c, 0, slices.Repeat([]complex128{2}, 4*count)...)
+	})
+}
+
 func TestRotg(t *testing.T) {
 	rng := rand.New(rand.NewPCG(5, 6))
 	for range 500 {

@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"reflect"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -55,6 +56,9 @@ func newTrial[T blas.Float](r *table.Routine, number int) *trial[T] {
 	sizes := []int{0, 1, 2, 3, 5, 8, 13, 33}
 	if number%8 == 3 { // more than one block of a triangular solve, and tile of a product
 		sizes = []int{1, 7, 130, 150}
+		if slices.ContainsFunc(r.Params, func(p table.Param) bool { return p.Kind == table.Vector }) {
+			sizes = []int{1, 130, 390}
+		}
 	}
 	for _, letter := range []byte("mnkf") {
 		c.dims[letter] = pick(rng, sizes...)

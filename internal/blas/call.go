@@ -22,8 +22,10 @@ const (
 
 // The slots of Call.Scalars and Call.ScalarLists.
 const (
-	Alpha, Beta  = 0, 1
-	Cosine, Sine = 0, 1
+	Alpha  = 0
+	Beta   = 1
+	Cosine = 0
+	Sine   = 1
 )
 
 // The slots of Call.Views and Call.Offsets. C holds the target or the result.

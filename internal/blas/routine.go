@@ -4,12 +4,19 @@ import "github.com/tilemat/tilemat/internal/driver"
 
 // The option values, which are CBLAS's and, for the last pair, CLBlast's.
 const (
-	RowMajor, ColMajor            = 101, 102
-	NoTrans, Trans, ConjTrans     = 111, 112, 113
-	Upper, Lower                  = 121, 122
-	NonUnit, Unit                 = 131, 132
-	Left, Right                   = 141, 142
-	CrossCorrelation, Convolution = 151, 152
+	RowMajor         = 101
+	ColMajor         = 102
+	NoTrans          = 111
+	Trans            = 112
+	ConjTrans        = 113
+	Upper            = 121
+	Lower            = 122
+	NonUnit          = 131
+	Unit             = 132
+	Left             = 141
+	Right            = 142
+	CrossCorrelation = 151
+	Convolution      = 152
 )
 
 // Routine describes one routine.
