@@ -3,11 +3,13 @@ package main
 import (
 	"bytes"
 	"compress/gzip"
+	"errors"
 	"io"
 	"maps"
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/andybalholm/brotli"
 	"github.com/evanw/esbuild/pkg/api"
@@ -46,8 +48,10 @@ func (p *project) buildSite(library tree) error {
 	if err != nil {
 		return err
 	}
-	if err := precompress(site, old); err != nil {
-		return err
+	if p.compress {
+		if err := precompress(site, old); err != nil {
+			return err
+		}
 	}
 	if content, ok := old[placeholder]; ok {
 		site[placeholder] = content
@@ -57,7 +61,8 @@ func (p *project) buildSite(library tree) error {
 
 var compressors = map[string]func(io.Writer) io.WriteCloser{
 	".br": func(w io.Writer) io.WriteCloser {
-		return brotli.NewWriterOptions(w, brotli.WriterOptions{Quality: brotli.BestCompression, LGWin: 24})
+		// The highest quality, 11, saves 4% more and takes four times as long.
+		return brotli.NewWriterOptions(w, brotli.WriterOptions{Quality: 10, LGWin: 24})
 	},
 	".gz": func(w io.Writer) io.WriteCloser {
 		z, _ := gzip.NewWriterLevel(w, gzip.BestCompression) // fails only on a bad level
@@ -68,25 +73,37 @@ var compressors = map[string]func(io.Writer) io.WriteCloser{
 // precompress adds a .br and a .gz beside each file that gains from it. It
 // reuses those of the old site where the file is the same.
 func precompress(site, old tree) error {
-	for _, name := range slices.Collect(maps.Keys(site)) {
+	type job struct {
+		name   string
+		packed bytes.Buffer
+		err    error
+	}
+	var jobs []*job
+	var running sync.WaitGroup
+	for name, content := range maps.Clone(site) {
 		if !compressible(name) {
 			continue
 		}
 		for suffix, newWriter := range compressors {
-			if packed, ok := old[name+suffix]; ok && bytes.Equal(old[name], site[name]) {
+			if packed, ok := old[name+suffix]; ok && bytes.Equal(old[name], content) {
 				site[name+suffix] = packed
 				continue
 			}
-			var packed bytes.Buffer
-			w := newWriter(&packed)
-			if _, err := w.Write(site[name]); err != nil {
-				return err
-			}
-			if err := w.Close(); err != nil {
-				return err
-			}
-			site[name+suffix] = packed.Bytes()
+			j := &job{name: name + suffix}
+			jobs = append(jobs, j)
+			running.Go(func() {
+				w := newWriter(&j.packed)
+				_, err := w.Write(content)
+				j.err = errors.Join(err, w.Close())
+			})
 		}
+	}
+	running.Wait()
+	for _, j := range jobs {
+		if j.err != nil {
+			return j.err
+		}
+		site[j.name] = j.packed.Bytes()
 	}
 	return nil
 }
