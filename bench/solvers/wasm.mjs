@@ -54,8 +54,8 @@ const cases = {
 async function measure(call, wait, error) {
   const times = [];
   let result;
-  const deadline = performance.now() + 2000;
-  while (times.length < 3 || (times.length < 21 && performance.now() < deadline)) {
+  const deadline = performance.now() + 1500;
+  while (times.length < 3 || (times.length < 200 && performance.now() < deadline)) {
     result?.dispose();
     const start = performance.now();
     result = await call();

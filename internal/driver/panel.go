@@ -9,7 +9,7 @@ package driver
 // The widest panels.
 const (
 	MaxLUPanel       = 128
-	MaxCholeskyPanel = 128
+	MaxCholeskyPanel = 256
 )
 
 // LUPanel factors the first Pivots.Rows columns of A from column Start on, a

@@ -128,7 +128,7 @@ func TestLUPanel(t *testing.T) {
 }
 
 func TestCholeskyPanel(t *testing.T) {
-	eachPanelCase(t, [][2]int{{1, 1}, {45, 7}, {170, driver.MaxCholeskyPanel - 3}}, func(c *panelCase, rows, cols int) {
+	eachPanelCase(t, [][2]int{{1, 1}, {45, 7}, {300, driver.MaxCholeskyPanel - 3}}, func(c *panelCase, rows, cols int) {
 		a := c.lay(rows, cols, func(i, j int) complex128 {
 			switch {
 			case i < j:

@@ -19,13 +19,16 @@ type cholesky struct {
 func (j *job) factorCholesky(a *view) *cholesky {
 	n := a.Rows
 	f := &cholesky{l: j.like(a), rows: make(exponents, n)}
-	if j.hasty {
-		j.assumeModerate(a.diagonal())
-	} else if diagonal := j.readReal(a.diagonal()); !moderate(a.Type, diagonal) {
-		f.rows = balancing(a.Type, diagonal)
+	if n == 0 {
+		return f
+	}
+	if !j.hasty {
+		if diagonal := j.readReal(a.diagonal()); !moderate(a.Type, diagonal) {
+			f.rows = balancing(a.Type, diagonal)
+		}
 	}
 	down := f.rows.negated()
-	asymmetry := j.asymmetry(a, down)
+	asymmetry := j.reduce(driver.Max, driver.All, j.asymmetry(a, down), a)
 	if a.ColStride == 1 {
 		a = a.adjoint() // the same matrix, with contiguous columns
 	}
@@ -42,14 +45,19 @@ func (j *job) factorCholesky(a *view) *cholesky {
 	})
 	read := j.readAll(f.l.diagonal(), asymmetry)
 	f.diagonal = realParts(read[0])
+	least, most := math.Inf(1), 0.0
+	for _, x := range f.diagonal {
+		least, most = min(least, x), max(most, x)
+	}
+	// The pivots show as well as A's diagonal would whether scaling was needed.
+	if j.hasty && j.err == nil && !(least > 0 && moderate(a.Type, []float64{least * least, most * most})) {
+		j.err = errHasty
+	}
 	// Asymmetry is judged beside the diagonal. No element of that is under the
 	// least pivot, which nearly always settles the matter without another pass.
-	least := math.Inf(1)
-	for _, x := range f.diagonal {
-		least = min(least, x)
-	}
-	if !(largest(realParts(read[1])) <= symmetryTolerance(a)*least*least/4) {
-		j.requireSymmetric(a, j.read(j.asymmetry(a, balancing(a.Type, j.readReal(a.diagonal())).negated())))
+	if !(real(read[1][0]) <= symmetryTolerance(a)*least*least/4) {
+		balanced := j.asymmetry(a, balancing(a.Type, j.readReal(a.diagonal())).negated())
+		j.requireSymmetric(a, j.read(j.reduce(driver.Max, driver.PerColumn, balanced, a)))
 	}
 	for i, x := range f.diagonal {
 		if !(x > 0 && finite(x)) {

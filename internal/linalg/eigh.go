@@ -1,6 +1,10 @@
 package linalg
 
-import "math/cmplx"
+import (
+	"math/cmplx"
+
+	"github.com/tilemat/tilemat/internal/driver"
+)
 
 // eigh returns the ascending eigenvalues of a, and on request its eigenvectors.
 func (j *job) eigh(a *view, wantVectors bool) []*view {
@@ -12,7 +16,7 @@ func (j *job) eigh(a *view, wantVectors bool) []*view {
 		}
 		return []*view{j.output(t, 0, 1), j.output(t, 0, 0)}
 	}
-	asymmetry := j.asymmetry(scaled, nil)
+	asymmetry := j.reduce(driver.Max, driver.PerColumn, j.asymmetry(scaled, nil), a)
 	if !j.hasty { // a long job fails early
 		j.requireSymmetric(a, j.read(asymmetry))
 	}

@@ -68,10 +68,14 @@ func magnitude(e *driver.Expr, v driver.Value) {
 	}
 }
 
-// reduceColumns returns the row that combines each column of e, which has a's shape.
-func (j *job) reduceColumns(kind driver.Reduction, e *driver.Expr, a *view) *view {
-	dst := j.alloc(a.Type.Real(), 1, a.Cols)
-	j.run(&driver.Reduce{Dst: dst.Operand, Expr: *e, Rows: a.Rows, Cols: a.Cols, Axis: driver.PerColumn, Kind: kind})
+// reduce combines e, which has a's shape, over all elements or for each column.
+func (j *job) reduce(kind driver.Reduction, axis driver.Axis, e *driver.Expr, a *view) *view {
+	cols := a.Cols
+	if axis == driver.All {
+		cols = 1
+	}
+	dst := j.alloc(a.Type.Real(), 1, cols)
+	j.run(&driver.Reduce{Dst: dst.Operand, Expr: *e, Rows: a.Rows, Cols: a.Cols, Axis: axis, Kind: kind})
 	return dst
 }
 
@@ -79,7 +83,7 @@ func (j *job) reduceColumns(kind driver.Reduction, e *driver.Expr, a *view) *vie
 func (j *job) columnSums(a *view) *view {
 	var e driver.Expr
 	e.Apply(driver.Abs, e.Load(a.Operand))
-	return j.reduceColumns(driver.Sum, &e, a)
+	return j.reduce(driver.Sum, driver.PerColumn, &e, a)
 }
 
 // columnMaxima returns the largest magnitude in each column.
@@ -93,7 +97,7 @@ func (j *job) columnMaxima(a *view) []float64 {
 func (j *job) queueMaxima(a *view) *view {
 	var e driver.Expr
 	magnitude(&e, e.Load(a.Operand))
-	return j.reduceColumns(driver.Max, &e, a)
+	return j.reduce(driver.Max, driver.PerColumn, &e, a)
 }
 
 // finiteMaxima is columnMaxima for an input, which it requires to be finite.
@@ -198,13 +202,12 @@ func (j *job) appendScaling(e *driver.Expr, v driver.Value, a *view, rows, cols 
 	return e.Apply(driver.Complex, times(e.Convert(a.Type.Real(), v)), times(e.Apply(driver.Imag, v)))
 }
 
-// asymmetry returns the row of the largest magnitudes in each column of a − aᴴ,
-// scaled on both sides by e.
-func (j *job) asymmetry(a *view, e exponents) *view {
+// asymmetry returns the magnitudes of a − aᴴ, scaled on both sides by e.
+func (j *job) asymmetry(a *view, e exponents) *driver.Expr {
 	var x driver.Expr
 	difference := x.Apply(driver.Sub, x.Load(a.Operand), x.Load(a.H()))
 	magnitude(&x, j.appendScaling(&x, difference, a, e, e))
-	return j.reduceColumns(driver.Max, &x, a)
+	return &x
 }
 
 // symmetryTolerance is the asymmetry that rounding could have left in a, were
