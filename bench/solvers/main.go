@@ -14,7 +14,6 @@ import (
 	"flag"
 	"fmt"
 	"log"
-	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -28,7 +27,7 @@ import (
 var (
 	deviceName = flag.String("device", "", "the device to time")
 	types      = flag.String("type", "float32,float64", "the element types")
-	runs       = flag.Int("runs", 5, "calls after the first")
+	runs       = flag.Int("runs", 5, "calls after the first; with 0, that is also the best")
 	withGonum  = flag.Bool("gonum", false, "also time gonum, in float64")
 	profile    = flag.Bool("profile", false, "print the device time of each primitive, which slows the calls")
 )
@@ -101,17 +100,17 @@ type trial struct {
 }
 
 func (t *trial) report(library, device, typeName, name string, n int, meters *meteredDevice) error {
-	first, best := 0.0, math.Inf(1)
-	for i := range 1 + max(*runs, 1) {
+	var first, best float64
+	for i := range 1 + max(*runs, 0) {
 		meters.reset()
 		start := time.Now()
 		if err := t.call(); err != nil {
 			return err
 		}
 		if ms := time.Since(start).Seconds() * 1e3; i == 0 {
-			first = ms
-		} else {
-			best = min(best, ms)
+			first, best = ms, ms
+		} else if i == 1 || ms < best {
+			best = ms
 		}
 	}
 	primitives := meters.String()
