@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -11,7 +12,6 @@ import (
 
 	"github.com/tilemat/tilemat"
 	"github.com/tilemat/tilemat/internal/devicetest"
-	"github.com/tilemat/tilemat/internal/driver"
 	"github.com/tilemat/tilemat/internal/drivertest"
 	"github.com/tilemat/tilemat/linalg"
 )
@@ -27,15 +27,15 @@ func column(dev *tilemat.Device, values ...float64) matrix {
 	return tilemat.FromSlice(dev, len(values), 1, values)
 }
 
-// eachDevice is devicetest.Each. By default it leaves out the software GPUs that
-// emulate float64, as the residual suite runs the same kernels there in float32.
+// eachDevice is devicetest.Each, but by default leaves out a browser's software
+// GPU. That is slow to compile emulated float64, and runs the same kernels in
+// float32 in the residual suite.
 func eachDevice(t *testing.T, test func(t *testing.T, dev *tilemat.Device)) {
-	devicetest.Each(t, func(t *testing.T, dev *tilemat.Device) {
-		if info := devicetest.Driver(dev).Info(); info.Kind == driver.SoftwareGPU && !info.NativeFloat64 && !drivertest.Full() {
-			t.Skip("emulated float64 on a software GPU runs under TILEMAT_TEST_FULL")
+	for _, name := range drivertest.Names() {
+		if runtime.GOOS != "js" || name == "cpu" || drivertest.Full() {
+			t.Run(name, func(t *testing.T) { test(t, devicetest.Device(t, name)) })
 		}
-		test(t, dev)
-	})
+	}
 }
 
 func must[V any](t *testing.T) func(V, error) V {
@@ -322,10 +322,8 @@ func TestProgressAndCancellation(t *testing.T) {
 			t.Errorf("progress went %v", fractions)
 		}
 
-		n := 1000
-		if kind := dev.Info().Kind; kind == tilemat.DiscreteGPU || kind == tilemat.IntegratedGPU {
-			n = 3500
-		}
+		// Each is several times the work that such a device queues at once.
+		n := map[tilemat.DeviceKind]int{tilemat.SoftwareGPU: 300, tilemat.CPU: 300, tilemat.IntegratedGPU: 1500, tilemat.DiscreteGPU: 3500}[dev.Info().Kind]
 		ctx, cancel := context.WithCancel(t.Context())
 		defer cancel()
 		dev.ClearProfile()

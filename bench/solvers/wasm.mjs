@@ -54,8 +54,9 @@ const cases = {
 async function measure(call, wait, error) {
   const times = [];
   let result;
-  const deadline = performance.now() + 1500;
-  while (times.length < 3 || (times.length < 200 && performance.now() < deadline)) {
+  // The engine optimizes wasm and JavaScript only after some calls.
+  const later = () => times.slice(1).reduce((sum, time) => sum + time, 0);
+  while (times.length < 3 || (times.length < 200 && later() < 1500)) {
     result?.dispose();
     const start = performance.now();
     result = await call();

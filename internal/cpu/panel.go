@@ -178,7 +178,7 @@ func (p *panelsOf[T]) factorCholesky(op *driver.CholeskyPanel) {
 			p.set(weights, k, -cmplx.Conj(p.get(row, k*l.ColStride)))
 		}
 		p.addLines(column, row, l.ColStride, weights[:j*p.parts])
-		if !(column[0] > 0) {
+		if positive := column[0] > 0; !positive {
 			clear(column)
 			continue
 		}

@@ -91,8 +91,8 @@ func (f *cholesky) substitute(j *job, x *view) *view {
 func (f *cholesky) solve(j *job, b *view) *view {
 	down := f.rows.negated()
 	columns := j.roughExponents(b, theRightSide)
-	x := f.substitute(j, j.scaled(b, down, columns.negated()))
-	x = j.scaledResult(x, down, columns)
+	x := f.substitute(j, j.scaled(b, down.relative(), columns.negated()))
+	x = j.scaledResult(x, down, columns.from(-down.largest()).negated())
 	f.conditioning.check(j, b.Type, f.condition)
 	return x
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/cmplx"
 	"math/rand/v2"
+	"runtime"
 	"testing"
 
 	"github.com/tilemat/tilemat/internal/core"
@@ -42,7 +43,7 @@ func eachProblem(t *testing.T, square bool, check func(p *problem)) {
 			for si, shape := range append(shapes, large...) {
 				for ki, kind := range kinds {
 					sampled := si < len(shapes) || ki == (si+ti*3)%7
-					if drv.Info().Kind == driver.SoftwareGPU && !drivertest.Full() {
+					if (drv.Info().Kind == driver.SoftwareGPU || runtime.GOOS == "js") && !drivertest.Full() {
 						sampled = sampled && (si >= len(shapes) && ti == 0 || si < len(shapes) && (si+ti+ki)%3 == 0)
 					}
 					if !sampled || square && shape[0] != shape[1] {
@@ -61,11 +62,13 @@ func eachProblem(t *testing.T, square bool, check func(p *problem)) {
 }
 
 // typesFor returns the types to test. One kernel text serves all four, so by
-// default each software GPU takes a real and a complex one.
+// default the software GPUs share them out.
 func typesFor(drv driver.Device) []driver.DType {
 	switch info := drv.Info(); {
 	case drivertest.Full() || info.Kind != driver.SoftwareGPU:
 		return []driver.DType{driver.Float32, driver.Float64, driver.Complex64, driver.Complex128}
+	case runtime.GOOS == "js":
+		return []driver.DType{driver.Float32}
 	case info.Backend == "opencl":
 		return []driver.DType{driver.Float64}
 	}

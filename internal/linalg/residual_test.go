@@ -1,6 +1,7 @@
 package linalg_test
 
 import (
+	"context"
 	"errors"
 	"math"
 	"math/cmplx"
@@ -8,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/tilemat/tilemat/internal/core"
+	"github.com/tilemat/tilemat/internal/driver"
+	"github.com/tilemat/tilemat/internal/drivertest"
 	"github.com/tilemat/tilemat/internal/linalg"
 )
 
@@ -236,5 +239,28 @@ func TestExpmAndPower(t *testing.T) {
 		result, err := linalg.Power(p.Context(), p.upload(a), 5, defaults)
 		p.must(err)
 		p.small("the error in A⁵", p.download(result, p.rows, p.rows, 0).minus(square.times(square).times(a)), math.Pow(a.norm(), 5))
+	})
+}
+
+// Undoing the scales here takes a factor that is out of range, and meets a 0.
+func TestScalesFarApart(t *testing.T) {
+	drivertest.Each(t, func(t *testing.T, drv driver.Device) {
+		dev := core.NewDevice(drv)
+		a := core.FromBytes(dev, driver.Float32, 2, 2, core.Bytes([]float32{0x1p-100, 0, 0, 1}))
+		b := core.FromBytes(dev, driver.Float32, 2, 2, core.Bytes([]float32{0, 0x1p-100, 0x1p100, 0}))
+		for _, factor := range []func(context.Context, *core.Matrix, linalg.Options) (*linalg.Factorization, error){linalg.LU, linalg.Cholesky} {
+			f, err := factor(t.Context(), a, defaults)
+			if err != nil {
+				t.Fatal(err)
+			}
+			x, err := f.Solve(t.Context(), b, defaults)
+			if !errors.Is(err, core.ErrIllConditioned) {
+				t.Fatalf("got %v, want a warning", err)
+			}
+			got, want := download(t, x).data, []complex128{0, 1, 0x1p100, 0}
+			if !slices.EqualFunc(got, want, func(g, w complex128) bool { return cmplx.Abs(g-w) <= 1e-6*real(w) }) {
+				t.Errorf("got %v, want %v", got, want)
+			}
+		}
 	})
 }

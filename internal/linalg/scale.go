@@ -191,10 +191,17 @@ func (j *job) appendScaling(e *driver.Expr, v driver.Value, a *view, rows, cols 
 	both := j.upload(a.Type.Real(), len(roots), 1, roots)
 	byRow := e.Load(both.rows(0, len(rows)).Broadcast(a.Rows, a.Cols))
 	byColumn := e.Load(both.below(len(rows)).adjoint().Broadcast(a.Rows, a.Cols))
-	root := e.Apply(driver.Mul, byRow, byColumn)
-	times := func(x driver.Value) driver.Value {
-		return e.Apply(driver.Mul, e.Apply(driver.Mul, x, root), root)
+	// Shader compilers regroup products, and would square the root after all.
+	// They cannot see through a selection.
+	apart := func(x, y driver.Value) driver.Value {
+		product := e.Apply(driver.Mul, x, y)
+		if j.onCPU() {
+			return product
+		}
+		return e.Apply(driver.Select, e.Apply(driver.IsNaN, product), x, product)
 	}
+	root := apart(byRow, byColumn)
+	times := func(x driver.Value) driver.Value { return e.Apply(driver.Mul, apart(x, root), root) }
 	if !a.Type.IsComplex() {
 		return times(v)
 	}
