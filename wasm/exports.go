@@ -37,6 +37,9 @@ func defineAsync(name string, prepare func(c *call) task) {
 	operations = append(operations, operation{name: name, prepare: prepare})
 }
 
+// The linter does not know that JavaScript calls the exports.
+var _ = []any{exchangeAddress, exportCall, exportStart, exportCancel, exportRelease}
+
 // syncCall is reused: no code of the user's runs while an export does.
 var syncCall call
 

@@ -3,7 +3,8 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 export default [
-  { ignores: ["dist/", "site/", ".cache/"] },
+  // Paths start at the root of the module, as scripts outside web/ are checked too.
+  { ignores: ["web/dist/", "web/site/", "**/.*/", "shared/", "**/*.mts"] },
   js.configs.recommended,
   ...typescript.configs.strictTypeChecked.map((config) => ({ ...config, files: ["**/*.ts"] })),
   {

@@ -53,7 +53,7 @@ export class Session {
 
   /** Runs the asynchronous operation that Go defines as `name`. It never throws, but rejects. */
   start<R>(name: string, options: ProgressOptions | undefined, ...args: unknown[]): Promise<R> {
-    return new Promise<R>((resolve, reject: (reason: unknown) => void) => {
+    return new Promise<R>((resolve, reject) => {
       const { signal, onProgress } = options ?? {};
       if (signal && !(signal instanceof AbortSignal)) throw badArgument(name, "an AbortSignal", signal);
       signal?.throwIfAborted();
@@ -63,7 +63,7 @@ export class Session {
         wrap: this.#wrapUnscoped,
         progress(done, total) {
           // The caller's code must not run, or throw, in the midst of Go's.
-          if (onProgress) queueMicrotask(() => void onProgress(done, total));
+          if (onProgress) queueMicrotask(onProgress.bind(undefined, done, total));
         },
         resolve(result) {
           listening?.abort();
@@ -71,7 +71,7 @@ export class Session {
         },
         reject(error) {
           listening?.abort();
-          reject(signal?.aborted ? signal.reason : error);
+          reject(signal?.aborted ? (signal.reason as Error) : error);
         },
       });
       signal?.addEventListener("abort", cancel, { signal: listening?.signal });
