@@ -198,26 +198,22 @@ func (p *Planner) multiplyTiled(g *product, tile Tile) {
 
 func (p *Planner) launchTiles(g *product, tile Tile) {
 	p.packFactors(g, tile)
-	p.inSplits(g, func(g *product) {
-		if tile.Tensor {
-			p.launchTensor(g, tile)
-		} else {
-			p.launchPlain(g, tile)
-		}
-	})
+	first := p.firstPass(g)
+	if tile.Tensor {
+		p.launchTensor(&first, tile)
+	} else {
+		p.launchPlain(&first, tile)
+	}
+	p.addSplits(g, &first.c)
 }
 
-// inSplits calls launch on g or, if its inner dimension is split, on a product
-// that leaves a partial result for each range; those are then added in a fixed order.
-func (p *Planner) inSplits(g *product, launch func(*product)) {
-	if g.splits == 1 {
-		launch(g)
-		return
+// firstPass returns g or, if its inner dimension is split, the product that
+// leaves a partial result for each range, for addSplits to add in a fixed order.
+func (p *Planner) firstPass(g *product) product {
+	first := *g
+	if m, n, _ := g.shape(); g.splits > 1 {
+		first.c = p.temp(g.c.Type.Compute(), g.splits*g.batch*m, n)
+		first.c.Rows, first.c.BatchStride = m, m*n
 	}
-	m, n, _ := g.shape()
-	partial := *g
-	partial.c = p.temp(g.c.Type.Compute(), g.splits*g.batch*m, n)
-	partial.c.Rows, partial.c.BatchStride = m, m*n
-	launch(&partial)
-	p.addSplits(g, partial.c)
+	return first
 }

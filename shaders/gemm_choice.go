@@ -1,6 +1,10 @@
 package shaders
 
-import "github.com/tilemat/tilemat/internal/driver"
+import (
+	"math"
+
+	"github.com/tilemat/tilemat/internal/driver"
+)
 
 // This file decides how a product is tiled and split, from a rough model
 // of a GPU. Times are counted in the multiply-adds that one compute unit could
@@ -53,44 +57,75 @@ func (p *Planner) chooseTile(g *product) Tile {
 	m, n, k := g.shape()
 	t := g.c.Type
 	// Packing for tensor cores takes launches that a small product does not repay.
-	tensor := p.suitsTensor(g) && (tensorCopy(g, &g.a) > 0 && tensorCopy(g, &g.b) > 0 || g.ops() > worthCopying)
-	mostSplits := min(k/minChunk, p.info.Limits.MaxBuffer/t.Compute().Size()/(g.batch*m*n))
-	var best Tile
-	var bestTime float64
-	for class, tile := range p.tilesFor(t, tensor) {
-		tiles := g.batch * ceilDiv(m, tile.Rows) * ceilDiv(n, tile.Cols)
+	tensor := p.lang == OpenCL && p.suitsTensor(g) &&
+		(tensorCopy(g, &g.a) > 0 && tensorCopy(g, &g.b) > 0 || g.ops() > worthCopying)
+	w := workload{
+		t: t, m: m, n: n, depth: g.depth(), batch: g.batch, tensor: tensor,
+		triangle:   g.cBand.below == 0 || g.cBand.above == 0,
+		mostSplits: min(k/minChunk, p.info.Limits.MaxBuffer/t.Compute().Size()/(g.batch*m*n)),
+	}
+	// In wasm, the model takes longer than all the rest of a launch.
+	c := &p.choices[uint(m*31+n*17+k*7)%uint(len(p.choices))]
+	if c.workload != w {
+		*c = p.fastest(&w)
+	}
+	g.splits = c.splits
+	p.boundLoops(g, w.depth)
+	return c.tile
+}
+
+// workload is all of a product that the model looks at.
+type workload struct {
+	t                              driver.DType
+	triangle, tensor               bool
+	m, n, depth, batch, mostSplits int
+}
+
+// choice is the model's answer for a workload.
+type choice struct {
+	workload
+	tile   Tile
+	splits int
+}
+
+func (p *Planner) fastest(w *workload) choice {
+	best, bestTime, units := choice{workload: *w}, math.Inf(1), p.units()
+	for class, tile := range p.tilesFor(w.t, w.tensor) {
+		tiles := w.batch * ceilDiv(w.m, tile.Rows) * ceilDiv(w.n, tile.Cols)
+		if w.triangle {
+			tiles = (tiles + w.batch*ceilDiv(min(w.m, w.n), min(tile.Rows, tile.Cols)) + 1) / 2
+		}
 		// Splits are worth trying only where they give each unit a few workgroups.
-		for each := 0; each <= 8; each = max(2*each, 1) {
-			splits := max(min(each*p.units()/tiles, mostSplits), 1)
-			if time := p.estimate(g, tile, splits, classSpeed[class]); best == (Tile{}) || time < bestTime {
-				best, bestTime, g.splits = tile, time, splits
+		for each, last := 0, 0; each <= 8; each = max(2*each, 1) {
+			splits := max(min(each*units/tiles, w.mostSplits), 1)
+			if splits == last || splits > 1 && bestTime <= hostTime {
+				continue
+			}
+			last = splits
+			if time := p.estimate(w, &tile, classSpeed[class], ceilDiv(tiles*splits, units), splits); time < bestTime {
+				best.tile, best.splits, bestTime = tile, splits, time
 			}
 		}
 	}
-	p.boundLoops(g, g.depth())
 	return best
 }
 
-func (p *Planner) estimate(g *product, t Tile, splits int, speed float64) float64 {
-	m, n, _ := g.shape()
-	tiles := g.batch * ceilDiv(m, t.Rows) * ceilDiv(n, t.Cols)
-	if g.cBand.below == 0 || g.cBand.above == 0 {
-		tiles = (tiles + g.batch*ceilDiv(min(m, n), min(t.Rows, t.Cols)) + 1) / 2
-	}
-	each := float64(ceilDiv(tiles*splits, p.units()))
-	speed /= p.cost(g.c.Type)
-	area := float64(t.Rows * t.Cols)
-	speed *= min(1, 0.35+0.65*each*area/busyArea)
+// estimate returns the time of a product in which each unit runs so many workgroups.
+func (p *Planner) estimate(w *workload, t *Tile, speed float64, groups, splits int) float64 {
+	each, area := float64(groups), float64(t.Rows*t.Cols)
+	// A lone workgroup, however large, leaves its unit idle at each barrier.
+	speed *= min(1, 0.35+0.65*each*area/busyArea, 0.8*each) / p.cost(w.t)
 	// The depth that costs as much as starting and storing a tile. The larger
 	// that is, the fewer others run meanwhile.
 	overhead := 12 + area/256
 	if t.Tensor {
-		speed *= tensorGain(g.c.Type)
-		overhead *= tensorGain(g.c.Type)
+		speed *= tensorGain(w.t)
+		overhead *= tensorGain(w.t)
 	}
-	time := each * area * (float64(ceilDiv(g.depth(), splits)) + overhead) / speed
-	if splits > 1 {
-		time = max(1.05*time+launchTime+byteTime*float64(splits*g.batch*m*n*g.c.Type.Compute().Size())/float64(p.units()), hostTime)
+	time := each * area * (float64(ceilDiv(w.depth, splits)) + overhead) / speed
+	if splits == 1 {
+		return time
 	}
-	return time
+	partials := float64(splits * w.batch * w.m * w.n * w.t.Compute().Size())
+	return max(1.05*time+launchTime+byteTime*partials/float64(p.units()), hostTime)
 }

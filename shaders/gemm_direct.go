@@ -66,23 +66,19 @@ func (p *Planner) boundLoops(g *product, terms int) {
 }
 
 func (p *Planner) multiplyDirect(g *product, s share) {
-	p.inSplits(g, func(g *product) {
-		k := p.kernel("gemv", g.c.Type)
-		// Single halves are too small to keep memory busy.
-		wide := g.a.Type == driver.Float16 && s.alongK && g.table == nil && g.ops() >= largeWork && wideRows(&g.a) && wideRows(&g.b)
-		k.bindProduct(g, [3]bool{wide, wide, false})
-		p.launchTeams(k, g, s, g.ops()*elementWork/2, func(w *writer) {
-			if wide {
-				w.put(wideTerms)
-				return
-			}
-			w.put(`fn first_term(job: Job) -> u32 { return job.begin; }
+	// Single halves are too small to keep memory busy.
+	wide := g.a.Type == driver.Float16 && s.alongK && g.table == nil && g.ops() >= largeWork && wideRows(&g.a) && wideRows(&g.b)
+	first := p.firstPass(g)
+	k := p.kernel("gemv", g.c.Type)
+	k.bindProduct(&first, [3]bool{wide, wide, false})
+	p.launchTeams(k, &first, s, g.ops()*elementWork/2, [...]string{productTerms, wideTerms}[flag(wide)])
+	p.addSplits(g, &first.c)
+}
+
+const productTerms = `fn first_term(job: Job) -> u32 { return job.begin; }
 fn last_term(job: Job) -> u32 { return job.end; }
 fn add_term(job: Job, k: u32, sum: T) -> T { return madd(a_get(job.a, job.row, k), b_get(job.b, job.col, k), sum); }
-`)
-		})
-	})
-}
+`
 
 const wideTerms = `fn first_term(job: Job) -> u32 { return job.begin / 4u; }
 fn last_term(job: Job) -> u32 { return job.end / 4u; }
@@ -93,25 +89,28 @@ fn add_term(job: Job, k: u32, sum: T) -> T {
 }
 `
 
-// addSplits finishes g from its partial results, which lie as a batch does.
-func (p *Planner) addSplits(g *product, partial driver.Operand) {
+const splitTerms = `fn first_term(job: Job) -> u32 { return job.nth * p.terms; }
+fn last_term(job: Job) -> u32 { return (job.nth + 1u) * p.terms; }
+fn add_term(job: Job, k: u32, sum: T) -> T { return T_add(sum, a_get(k * p.step_a, job.row, job.col)); }
+`
+
+// addSplits finishes g from its partial results, if it was split. They lie as a batch does.
+func (p *Planner) addSplits(g *product, partial *driver.Operand) {
+	if g.splits == 1 {
+		return
+	}
 	m, n, _ := g.shape()
 	whole := *g
-	whole.a, whole.b, whole.splits = partial, partial, 1
+	whole.a, whole.b, whole.splits = *partial, *partial, 1
 	k := p.kernel("gemm_splits", g.c.Type)
 	k.bindProduct(&whole, [3]bool{})
 	k.param("terms", g.splits)
 	sums := g.batch * m * n
-	p.launchTeams(k, &whole, p.teams(sums, g.splits, false), float64(sums)*float64(g.splits)*elementWork, func(w *writer) {
-		w.put(`fn first_term(job: Job) -> u32 { return job.nth * p.terms; }
-fn last_term(job: Job) -> u32 { return (job.nth + 1u) * p.terms; }
-fn add_term(job: Job, k: u32, sum: T) -> T { return T_add(sum, a_get(k * p.step_a, job.row, job.col)); }
-`)
-	})
+	p.launchTeams(k, &whole, p.teams(sums, g.splits, false), float64(sums)*float64(g.splits)*elementWork, splitTerms)
 }
 
-// launchTeams runs the kernel over the terms that writeTerms defines.
-func (p *Planner) launchTeams(k *kernel, g *product, s share, ops float64, writeTerms func(*writer)) {
+// launchTeams runs the kernel over the terms that a text defines.
+func (p *Planner) launchTeams(k *kernel, g *product, s share, ops float64, terms string) {
 	sums, teams := g.batch*g.splits*g.c.Rows*g.c.Cols, s.lanes/s.team
 	memberShift, teamShift := ceilLog2(teams), 0
 	if s.alongK {
@@ -130,7 +129,7 @@ func (p *Planner) launchTeams(k *kernel, g *product, s share, ops float64, write
 	k.launch(ceilDiv(sums, teams), s.lanes, ops, func(w *writer) {
 		writeJob(w, g)
 		writeMerge(w, g)
-		writeTerms(w)
+		w.put(terms)
 		writeTeams(w, unroll)
 	})
 }

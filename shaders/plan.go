@@ -70,6 +70,8 @@ type Planner struct {
 	// tiles caches the choices for each type, without and with tensor cores.
 	tiles        [len(driver.DTypes)][2][classes]Tile
 	tensorBroken bool
+	// choices remembers the tiles and splits of recent products.
+	choices [61]choice
 
 	// err is the first failure of the current Plan. Later steps do nothing, so
 	// that planners need not check each one.
@@ -121,6 +123,7 @@ func (p *Planner) run(op driver.Op) {
 	case *Tuning:
 		p.tuning = *op
 		clear(p.tiles[:])
+		clear(p.choices[:])
 	default:
 		p.fail(driver.Errorf(driver.ErrUnsupported, "no kernel for %s", op.Name()))
 	}

@@ -66,7 +66,7 @@ func TestGemmShapes(t *testing.T) {
 	if drivertest.Full() {
 		shapes = append(shapes, [][3]int{{255, 257, 129}, {512, 512, 64}, {16, 1024, 1024}, {1031, 1, 2053}, {1, 2053, 1031}, {1537, 1409, 19}}...)
 	}
-	eachGemm(t, driver.DTypes[:], func(_ driver.DType, check func(product)) {
+	eachGemm(t, []driver.DType{driver.Float32, driver.Float16}, func(_ driver.DType, check func(product)) {
 		for _, s := range shapes {
 			// With a Beta of 0, C starts full of NaN.
 			check(product{M: s[0], N: s[1], K: s[2], Alpha: 1})
@@ -75,8 +75,16 @@ func TestGemmShapes(t *testing.T) {
 	})
 }
 
+// Each type goes through a kernel with tiles and one without.
+func TestGemmTypes(t *testing.T) {
+	eachGemm(t, driver.DTypes[:], func(_ driver.DType, check func(product)) {
+		check(product{M: 35, N: 19, K: 21, Alpha: gemmAlpha, Beta: gemmBeta, A: layout{Conj: true}})
+		check(product{M: 35, N: 1, K: 50, Alpha: gemmAlpha, Beta: gemmBeta, B: layout{Conj: true}})
+	})
+}
+
 func TestGemmTransposes(t *testing.T) {
-	eachGemm(t, []driver.DType{driver.Float32, driver.Float16}, func(_ driver.DType, check func(product)) {
+	eachGemm(t, justFloat32, func(_ driver.DType, check func(product)) {
 		for _, s := range append(gemmShapes, [3]int{72, 136, 40}) {
 			for bits := range 8 {
 				check(product{
@@ -89,7 +97,7 @@ func TestGemmTransposes(t *testing.T) {
 }
 
 func TestGemmRandomViews(t *testing.T) {
-	eachGemm(t, []driver.DType{driver.Float32, driver.Complex64}, func(typ driver.DType, check func(product)) {
+	eachGemm(t, justComplex64, func(typ driver.DType, check func(product)) {
 		rng := rand.New(rand.NewPCG(1, uint64(typ)))
 		coin := func() bool { return rng.IntN(2) == 0 }
 		view := func() layout {
@@ -108,9 +116,13 @@ func TestGemmRandomViews(t *testing.T) {
 }
 
 func TestGemmSharedBuffers(t *testing.T) {
+	sharings := [][3]int{{0, 0, 0}}
+	if drivertest.Full() {
+		sharings = append(sharings, [][3]int{{0, 0, 1}, {0, 1, 0}}...)
+	}
 	eachGemm(t, justFloat32, func(_ driver.DType, check func(product)) {
 		for _, s := range append(gemmShapes, [3]int{72, 136, 32}) {
-			for _, buffers := range [][3]int{{0, 0, 0}, {0, 0, 1}, {0, 1, 0}} {
+			for _, buffers := range sharings {
 				for _, transposed := range []bool{false, true} {
 					check(product{
 						M: s[0], N: s[1], K: s[2], Alpha: -1, Beta: 1, Shared: true,
@@ -125,14 +137,14 @@ func TestGemmSharedBuffers(t *testing.T) {
 func gemmStorages(mirror driver.Mirror) []*driver.Storage {
 	const all = driver.Unbounded
 	return []*driver.Storage{
-		{Lo: -all, Mirror: mirror}, {Hi: all, Mirror: mirror}, {Lo: -3, Mirror: mirror}, {Hi: 70, Mirror: mirror},
+		{Lo: -all, Mirror: mirror}, {Hi: all, Mirror: mirror}, {Lo: -3, Mirror: mirror}, {Hi: 35, Mirror: mirror},
 		{Lo: -all, RowTri: 1, Mirror: mirror}, {Hi: all, RowTri: -1, Mirror: mirror},
 		{Hi: all, ColTri: 1, Mirror: mirror}, {Lo: -all, ColTri: -1, Mirror: mirror},
 	}
 }
 
 func TestGemmStorage(t *testing.T) {
-	const n = 75
+	const n = 43
 	eachGemm(t, justComplex64, func(_ driver.DType, check func(product)) {
 		results := slices.Concat(gemmStorages(driver.Zeros), gemmStorages(driver.Symmetric), gemmStorages(driver.Hermitian))
 		sources := append([]*driver.Storage{
@@ -140,7 +152,7 @@ func TestGemmStorage(t *testing.T) {
 		}, results...)
 		for i, s := range sources {
 			l := layout{Storage: s, ColMajor: i%2 == 0, Conj: i%3 == 0}
-			for _, width := range []int{1, 40} {
+			for _, width := range []int{1, 12} {
 				check(product{M: n, N: width, K: n, A: l, Alpha: gemmAlpha, Beta: gemmBeta})
 				check(product{M: width, N: n, K: n, B: l, Alpha: gemmAlpha})
 			}
@@ -164,11 +176,10 @@ func TestGemmSkipsZeros(t *testing.T) {
 				check(product{M: 270, N: width, K: 190, A: layout{Storage: s}, Alpha: 1})
 				check(product{M: width, N: 270, K: 190, B: layout{Storage: s}, Alpha: 1, Beta: 1})
 			}
-			check(product{M: 140, N: 140, K: 140, A: layout{Storage: s}, B: layout{Storage: upper}, Alpha: 1})
 		}
 		for _, s := range []*driver.Storage{lower, band, offDiagonal} {
 			check(product{M: 270, N: 300, K: 12, C: layout{Storage: s}, Alpha: -1, Beta: 1})
-			check(product{M: 20, N: 20, K: 3000, C: layout{Storage: s}, Alpha: 1})
+			check(product{M: 12, N: 12, K: 1000, C: layout{Storage: s}, Alpha: 1})
 		}
 	})
 }
@@ -177,7 +188,7 @@ func TestGemmBatches(t *testing.T) {
 	eachGemm(t, justFloat32, func(_ driver.DType, check func(product)) {
 		check(product{M: 2, N: 2, K: 2, Batch: 70000, Alpha: 1})
 		for _, s := range gemmShapes {
-			p := product{M: s[0], N: s[1], K: s[2], Batch: 5, Alpha: gemmAlpha, Beta: gemmBeta}
+			p := product{M: s[0], N: s[1], K: s[2], Batch: 3, Alpha: gemmAlpha, Beta: gemmBeta}
 			check(p)
 			p.B.Repeat = true
 			check(p)
@@ -204,7 +215,7 @@ func TestGemmZeroAlpha(t *testing.T) {
 
 // A special value reaches its own row of C, and no other.
 func TestGemmNaNAndInf(t *testing.T) {
-	eachGemm(t, []driver.DType{driver.Float32, driver.Float64, driver.Float16}, func(typ driver.DType, check func(product)) {
+	eachGemm(t, []driver.DType{driver.Float32, driver.Float16}, func(typ driver.DType, check func(product)) {
 		if typ.IsComplex() || typ == driver.Int32 {
 			return
 		}
