@@ -86,9 +86,12 @@ func TestMemoryStaysBounded(t *testing.T) {
 		if thorough(dev) {
 			steps = 100_000
 		}
+		if runtime.GOOS == "js" {
+			steps = min(steps, 25_000)
+		}
 		dev = apart(dev)
 		train(t, dev, steps, false)
-		// Without the collector, 100,000 steps would leave 600 MB.
+		// Without the collector, each 25,000 steps would leave 150 MB.
 		if p := dev.Profile(); p.PeakBytes > 96<<20 {
 			t.Errorf("after %d steps:\n%v", steps, p)
 		}

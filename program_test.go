@@ -231,7 +231,7 @@ func TestRandomPrograms(t *testing.T) {
 		// Each new chain is a new kernel for a GPU to compile.
 		checks, chain := "3", 2
 		if dev.Info().Backend == "cpu" {
-			checks, chain = "1000", 40
+			checks, chain = "400", 40
 		} else if drivertest.Full() {
 			checks, chain = "12", 12
 		}

@@ -86,15 +86,21 @@ func (d *Device) allocate(s *storage, size int) error {
 	m.mu.Lock()
 	m.live.add(bytes, 1)
 	m.peak = max(m.peak, m.live.bytes)
-	collect := !host && m.live.pressure() > m.threshold
 	if host {
 		s.ledger = d.enter(bytes)
-	} else if collect {
+	}
+	pressed := m.live.pressure() > m.threshold
+	if pressed {
 		m.threshold = 2 * m.live.pressure() // keeps other goroutines from collecting too
 	}
 	m.mu.Unlock()
 
-	if collect {
+	switch {
+	case pressed && host:
+		// The collector sees host buffers by itself, but in wasm nothing preempts a
+		// loop to run their cleanups.
+		m.settle(func() bool { return true })
+	case pressed:
 		d.Collect()
 	}
 	return nil
@@ -161,17 +167,20 @@ func (l lease) giveBack(entry *ledger) {
 	runtime.KeepAlive(entry)
 }
 
-// Collect runs the garbage collector and lets it return forgotten buffers. It
-// yields to the cleanups and does not block on them, which a wasm export may not.
+// Collect runs the garbage collector and lets it return forgotten buffers.
 func (d *Device) Collect() {
-	const patience = 1000
 	var swept atomic.Bool
 	runtime.AddCleanup(new(*byte), func(b *atomic.Bool) { b.Store(true) }, &swept)
 	runtime.GC()
-	m := &d.memory
-	// Cleanups run in no order, so go on while they are still returning buffers.
+	d.memory.settle(swept.Load)
+}
+
+// settle lets cleanups run until they have begun and return no more buffers, and
+// sets the next threshold. It yields and does not block, which a wasm export may not.
+func (m *memory) settle(begun func() bool) {
+	const patience = 1000
 	last, quiet := int64(-1), 0
-	for quiet < patience && (quiet < 16 || !swept.Load()) {
+	for quiet < patience && (quiet < 16 || !begun()) {
 		runtime.Gosched()
 		m.mu.Lock()
 		now := m.live.pressure()
