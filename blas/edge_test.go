@@ -115,6 +115,9 @@ func TestOverlapActsAsACopy(t *testing.T) {
 	}
 	devicetest.Each(t, func(t *testing.T, dev *tilemat.Device) {
 		for name, call := range cases {
+			if compilesSlowly(dev) && name != "copy" && name != "gemm" {
+				continue
+			}
 			t.Run(name, func(t *testing.T) {
 				value := func(i, j int) float32 { return float32((i*i+2*j)%3 - 1) }
 				got, want := tilemat.Generate(dev, 9, 9, value), tilemat.Generate(dev, 9, 9, value)

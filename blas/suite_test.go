@@ -345,15 +345,20 @@ func testRoutines[T blas.Float](t *testing.T, dev *tilemat.Device) {
 	}
 }
 
+// compilesSlowly reports whether tests should spare dev some kernels: a software
+// GPU takes up to a second for each.
+func compilesSlowly(dev *tilemat.Device) bool {
+	return devicetest.Driver(dev).Info().Kind == driver.SoftwareGPU && !drivertest.Full()
+}
+
 // sampled reports whether a test that takes the given types runs with dtype. A
-// software GPU takes up to a second for each kernel, so it gets one type, which
-// changes with the test's turn and with the back end.
+// device that compiles slowly gets one, which changes with the test's turn and
+// with the back end.
 func sampled(dev *tilemat.Device, dtype driver.DType, types table.Types, turn int) bool {
-	info := devicetest.Driver(dev).Info()
-	if info.Kind != driver.SoftwareGPU || drivertest.Full() {
+	if !compilesSlowly(dev) {
 		return true
 	}
-	if info.Backend == "opencl" {
+	if dev.Info().Backend == "opencl" {
 		turn += 2
 	}
 	if runtime.GOOS == "js" {
