@@ -23,7 +23,8 @@ func Inverse[T Number](ctx context.Context, a *tilemat.Matrix[T], opts ...Option
 // many do, the shortest. The matrix may have any shape and rank.
 //
 // Rank is judged with the columns scaled alike, so their units do not matter.
-// The default [Tolerance] is ε·max(4, √m, √n) for an m×n matrix.
+// The default [Tolerance] is ε·max(4, √m, √n) for an m×n matrix, and up to 16
+// times that after a steep fall in the singular values.
 func Lstsq[T Number](ctx context.Context, a, b *tilemat.Matrix[T], opts ...Option) (*tilemat.Matrix[T], error) {
 	s := gather(opts)
 	x, rank, err := linalg.Lstsq(ctx, untyped(a), untyped(b), s.Options)

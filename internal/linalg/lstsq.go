@@ -7,9 +7,8 @@ import "math"
 // Both see the columns scaled alike, so that a small one is not taken for lost.
 func (j *job) leastSquares(a, b *view) *view {
 	m, n := a.Rows, a.Cols
-	// The customary max(m, n)·ε would throw away fits that QR gets digits of.
-	tolerance := j.tolerance(max(4, math.Sqrt(float64(max(m, n)))) * a.Type.Epsilon())
-	plainlyFull := func(f *qr) bool { return f.condition(j, true)*tolerance < 0.1 }
+	rule := j.newRankRule(a)
+	plainlyFull := func(f *qr) bool { return f.condition(j, true)*max(10*rule.noise, 2*rule.doubt) < 1 }
 	j.rank = min(m, n)
 
 	if m < n {
@@ -21,7 +20,7 @@ func (j *job) leastSquares(a, b *view) *view {
 		w, scales := j.normalizeColumns(a, theMatrix)
 		c, columns := j.normalizeColumns(b, theRightSide)
 		s := j.svd(w, true)
-		j.rank = s.rank(tolerance)
+		j.rank = rule.rank(s)
 		return j.shortest(s, scales, c, columns)
 	}
 
@@ -29,11 +28,39 @@ func (j *job) leastSquares(a, b *view) *view {
 	c, columns := f.project(j, b)
 	if !plainlyFull(f) {
 		s := j.svd(j.clone(f.r), true)
-		if j.rank = s.rank(tolerance); j.rank < n || zeroAt(f.diagonal) >= 0 {
+		if j.rank = rule.rank(s); j.rank < n || zeroAt(f.diagonal) >= 0 {
 			return j.shortest(s, f.columns, c, columns)
 		}
 	}
 	return f.solveProjected(j, c, columns)
+}
+
+// rankRule tells a lost rank from an ill-conditioned fit. Its members are
+// fractions of a singular value.
+type rankRule struct {
+	// Values up to noise are rounding errors.
+	noise float64
+	// Errors can add up as far as doubt, as where all elements are equal, but so
+	// low lie values of fits that QR gets digits of. Those fall off by degrees,
+	// whereas errors come after a fall to less than cliff of the value before.
+	doubt, cliff float64
+}
+
+func (j *job) newRankRule(a *view) rankRule {
+	long, epsilon := float64(max(a.Rows, a.Cols, 4)), a.Type.Epsilon()
+	return rankRule{
+		noise: j.tolerance(max(4, math.Sqrt(long)) * epsilon),
+		doubt: j.tolerance(min(long, 16*math.Sqrt(long)) * epsilon),
+		cliff: math.Sqrt(epsilon),
+	}
+}
+
+func (r rankRule) rank(s *svd) int {
+	sure, most := s.rank(r.doubt), s.rank(r.noise)
+	if sure > 0 && sure < most && s.values[sure] < r.cliff*s.values[sure-1] {
+		return sure
+	}
+	return most
 }
 
 // shortest solves U·S·Vᴴ·2^scales·x = c·2^columns, cut to the job's rank.

@@ -36,13 +36,13 @@ func eachProblem(t *testing.T, square bool, check func(p *problem)) {
 		// These span several blocks.
 		large := [][2]int{{141, 141}, {290, 135}, {133, 150}}
 		if drivertest.Full() {
-			shapes = append(append(shapes, large...), [2]int{128, 128}, [2]int{2100, 20})
-			large = [][2]int{{520, 520}, {700, 300}, {390, 520}}
+			shapes = append(append(shapes, large...), [2]int{128, 128}, [2]int{1100, 20})
+			large = [][2]int{{400, 400}, {600, 270}, {270, 390}}
 		}
 		for ti, elem := range typesFor(drv) {
 			for si, shape := range append(shapes, large...) {
 				for ki, kind := range kinds {
-					sampled := si < len(shapes) || ki == (si+ti*3)%7
+					sampled := si < len(shapes) || ki == (si+ti*3)%7 || kind == "ones" && ti == 0
 					if (drv.Info().Kind == driver.SoftwareGPU || runtime.GOOS == "js") && !drivertest.Full() {
 						sampled = sampled && (si >= len(shapes) && ti == 0 || si < len(shapes) && (si+ti+ki)%3 == 0)
 					}

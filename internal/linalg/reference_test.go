@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/cmplx"
 	"math/rand/v2"
+	"sync"
 	"testing"
 
 	"github.com/tilemat/tilemat/internal/core"
@@ -45,16 +46,21 @@ func (a *dense) adjoint() *dense {
 
 func (a *dense) times(b *dense) *dense {
 	c := &dense{a.rows, b.cols, make([]complex128, a.rows*b.cols)}
-	for i := range a.rows {
-		row := c.data[i*b.cols:][:b.cols]
-		for k := range a.cols {
-			if x := a.at(i, k); x != 0 {
-				for j, y := range b.data[k*b.cols:][:len(row)] {
-					row[j] += x * y
+	const batch = 32
+	var group sync.WaitGroup
+	for first := 0; first < a.rows; first += batch {
+		group.Go(func() {
+			for i := first; i < min(first+batch, a.rows); i++ {
+				row := c.data[i*b.cols:][:b.cols]
+				for k, x := range a.data[i*a.cols:][:a.cols] {
+					for j, y := range b.data[k*b.cols:][:len(row)] {
+						row[j] += x * y
+					}
 				}
 			}
-		}
+		})
 	}
+	group.Wait()
 	return c
 }
 

@@ -177,40 +177,44 @@ func (p *problem) ordered(values *dense, sign float64) {
 }
 
 func TestEigh(t *testing.T) {
-	eachProblem(t, true, func(p *problem) {
-		a, n := p.matrix(true), p.rows
-		m := p.upload(a)
-		results, err := linalg.Eigh(p.Context(), m, true, defaults)
-		p.must(err)
-		values, vectors := p.download(results[0], n, 1, p.shift), p.download(results[1], n, n, 0)
-		p.ordered(values, 1)
-		p.orthonormal("V", vectors)
-		p.small("V·Λ·Vᴴ − A", vectors.times(diagonal(values).times(vectors.adjoint())).minus(a), a.norm())
-		results, err = linalg.Eigh(p.Context(), m, false, defaults)
-		p.must(err)
-		p.small("the change in the values alone", p.download(results[0], n, 1, p.shift).minus(values), 0)
-	})
+	eachProblem(t, true, func(p *problem) { p.checkEigh(p.matrix(true)) })
+}
+
+func (p *problem) checkEigh(a *dense) {
+	n := p.rows
+	m := p.upload(a)
+	results, err := linalg.Eigh(p.Context(), m, true, defaults)
+	p.must(err)
+	values, vectors := p.download(results[0], n, 1, p.shift), p.download(results[1], n, n, 0)
+	p.ordered(values, 1)
+	p.orthonormal("V", vectors)
+	p.small("V·Λ·Vᴴ − A", vectors.times(diagonal(values).times(vectors.adjoint())).minus(a), a.norm())
+	results, err = linalg.Eigh(p.Context(), m, false, defaults)
+	p.must(err)
+	p.small("the change in the values alone", p.download(results[0], n, 1, p.shift).minus(values), 0)
 }
 
 func TestSVD(t *testing.T) {
-	eachProblem(t, false, func(p *problem) {
-		a, k := p.matrix(false), min(p.rows, p.cols)
-		m := p.upload(a)
-		results, err := linalg.SVD(p.Context(), m, true, defaults)
-		p.must(err)
-		s := p.download(results[0], k, 1, p.shift)
-		u, v := p.download(results[1], p.rows, k, 0), p.download(results[2], p.cols, k, 0)
-		p.ordered(s, -1)
-		if k > 0 && real(s.data[k-1]) < 0 {
-			p.Error("a singular value is negative")
-		}
-		p.orthonormal("U", u)
-		p.orthonormal("V", v)
-		p.small("U·S·Vᴴ − A", u.times(diagonal(s).times(v.adjoint())).minus(a), a.norm())
-		results, err = linalg.SVD(p.Context(), m, false, defaults)
-		p.must(err)
-		p.small("the change in the values alone", p.download(results[0], k, 1, p.shift).minus(s), 0)
-	})
+	eachProblem(t, false, func(p *problem) { p.checkSVD(p.matrix(false)) })
+}
+
+func (p *problem) checkSVD(a *dense) {
+	k := min(p.rows, p.cols)
+	m := p.upload(a)
+	results, err := linalg.SVD(p.Context(), m, true, defaults)
+	p.must(err)
+	s := p.download(results[0], k, 1, p.shift)
+	u, v := p.download(results[1], p.rows, k, 0), p.download(results[2], p.cols, k, 0)
+	p.ordered(s, -1)
+	if k > 0 && real(s.data[k-1]) < 0 {
+		p.Error("a singular value is negative")
+	}
+	p.orthonormal("U", u)
+	p.orthonormal("V", v)
+	p.small("U·S·Vᴴ − A", u.times(diagonal(s).times(v.adjoint())).minus(a), a.norm())
+	results, err = linalg.SVD(p.Context(), m, false, defaults)
+	p.must(err)
+	p.small("the change in the values alone", p.download(results[0], k, 1, p.shift).minus(s), 0)
 }
 
 func TestExpmAndPower(t *testing.T) {
