@@ -10,12 +10,7 @@ const T_BIAS = 1023;
 fn T_pi() -> T { return T_from_bits(vec2u(0x54442d18u, 0x400921fbu)); }
 fn T_ln2() -> T { return T_from_bits(vec2u(0xfefa39efu, 0x3fe62e42u)); }
 
-fn T_uniform(words: vec2u) -> T {
-  let integer = u64_shr(words.yx, 11u);
-  if (u64_is_zero(integer)) { return T(); }
-  let shift = u64_clz(integer) - 11u;
-  return T_from_bits(u64_shl(integer, shift) + vec2u(0u, (1021u - shift) << 20u));
-}
+fn T_uniform(words: vec2u) -> T { return T_round(false, wide_normal(vec2u(words.y & 0xfffff800u, words.x), -1)); }
 
 // Cutting to float32 with a sticky last bit keeps the second rounding from
 // seeing a tie where there was none.
