@@ -17,4 +17,9 @@ export default [
     files: ["**/*.js", "**/*.mjs"],
     languageOptions: { globals: { ...globals.node, ...globals.browser } },
   },
+  {
+    // The names of playground/sandbox/api.ts.
+    files: ["playground/examples/*.js"],
+    languageOptions: { globals: Object.fromEntries(["tm", "show", "plot", "slider", "load", "files"].map((name) => [name, "readonly"])) },
+  },
 ];

@@ -13,10 +13,15 @@ import (
 	"time"
 )
 
-// contentSecurityPolicy keeps the page to the site's own files.
+// contentSecurityPolicy keeps the page to the site's own files. The editor
+// needs inline styles.
 const contentSecurityPolicy = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; " +
-	"style-src 'self'; img-src 'self' blob: data:; connect-src 'self'; worker-src 'self'; " +
-	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+	"style-src 'self' 'unsafe-inline'; img-src 'self' data:; connect-src 'self'; worker-src 'self'; " +
+	"frame-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+
+// sandboxPolicy is for the frame that runs programs. The frame states its own
+// policy, which allows no request; this adds what only a header can say.
+const sandboxPolicy = "sandbox allow-scripts; frame-ancestors 'self'"
 
 var everyResponse = map[string]string{
 	"Content-Security-Policy": contentSecurityPolicy,
@@ -112,6 +117,10 @@ func (s site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if variants == nil {
 		http.NotFound(w, r)
 		return
+	}
+
+	if name == "/sandbox.html" {
+		header.Set("Content-Security-Policy", sandboxPolicy)
 	}
 
 	v := choose(variants, strings.Join(r.Header.Values("Accept-Encoding"), ","))

@@ -12,6 +12,7 @@ var testFiles = fstest.MapFS{
 	"index.html":      {Data: []byte("page")},
 	"placeholder.txt": {Data: []byte("placeholder")},
 	"main.js":         {Data: []byte("script")},
+	"sandbox.html":    {Data: []byte("frame")},
 	"main.css":        {Data: []byte("style")},
 	"data.bin":        {Data: []byte("<html>")},
 	"lib/a.wasm":      {Data: []byte("plain")},
@@ -88,5 +89,12 @@ func TestNothingButTheSiteIsServed(t *testing.T) {
 	}
 	if w := request(t, http.MethodHead, "/"); w.Code != http.StatusOK || w.Body.Len() != 0 {
 		t.Errorf("HEAD: status %d with %d bytes", w.Code, w.Body.Len())
+	}
+}
+
+func TestOnlyTheSiteMayFrameTheSandbox(t *testing.T) {
+	const want = "sandbox allow-scripts; frame-ancestors 'self'"
+	if got := request(t, http.MethodGet, "/sandbox.html").Header().Get("Content-Security-Policy"); got != want {
+		t.Errorf("policy = %q, want %q", got, want)
 	}
 }

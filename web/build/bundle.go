@@ -15,7 +15,9 @@ func (p *project) bundle(options api.BuildOptions) (tree, error) {
 	options.AbsWorkingDir = p.web()
 	options.Outdir = p.web("out") // only names the results: nothing is written
 	options.Bundle = true
-	options.Format = api.FormatESModule
+	if options.Format == api.FormatDefault {
+		options.Format = api.FormatESModule
+	}
 	options.Target = api.ES2022
 	options.Charset = api.CharsetUTF8
 	result := api.Build(options)
@@ -53,7 +55,7 @@ func (p *project) goSupport() api.Plugin {
 }
 
 // externalLibrary points imports of "tilemat" at the site's one copy of the
-// package, which the page and its workers share.
+// package.
 func externalLibrary() api.Plugin {
 	return api.Plugin{Name: "library", Setup: func(build api.PluginBuild) {
 		build.OnResolve(api.OnResolveOptions{Filter: `^tilemat$`}, func(api.OnResolveArgs) (api.OnResolveResult, error) {

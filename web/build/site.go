@@ -12,7 +12,6 @@ import (
 	"sync"
 
 	"github.com/andybalholm/brotli"
-	"github.com/evanw/esbuild/pkg/api"
 )
 
 const (
@@ -22,24 +21,12 @@ const (
 	placeholder = "placeholder.txt"
 )
 
-// buildSite makes web/site from web/playground: main.ts and each *worker.ts are
-// bundled, and the files of its static folder are copied.
+// buildSite makes web/site from the playground and the package.
 func (p *project) buildSite(library tree) error {
-	site, err := readTree(p.web("playground", "static"))
+	site, err := p.playground(p.hasCodeMirror())
 	if err != nil {
 		return err
 	}
-	scripts, err := p.bundle(api.BuildOptions{
-		EntryPoints:       []string{"playground/main.ts", "playground/*worker.ts"},
-		Plugins:           []api.Plugin{externalLibrary()},
-		MinifyWhitespace:  true,
-		MinifyIdentifiers: true,
-		MinifySyntax:      true,
-	})
-	if err != nil {
-		return err
-	}
-	maps.Copy(site, scripts)
 	for name, content := range library {
 		site[path.Join(libraryFolder, name)] = content
 	}

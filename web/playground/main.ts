@@ -1,75 +1,117 @@
-import { open, type Tilemat } from "tilemat";
+// Joins the parts of the page: the gallery, the editor, the files and the run controls.
+import { RunControls } from "./controls.js";
+import { byId, html, say } from "./dom.js";
+import { createEditor } from "./editor/codemirror.js";
+import { FileShelf } from "./files.js";
+import { encodeLink } from "./link.js";
+import { draft, gallery, lastOpened, ownSheet, runsByItself, sheetAt, type Sheet } from "./sheets.js";
 
-function element(selector: string): HTMLElement {
-  const found = document.querySelector<HTMLElement>(selector);
-  if (!found) throw new Error(`the page has no ${selector}`);
-  return found;
+const notice = byId("sheet-notice", HTMLElement);
+const reset = byId("reset", HTMLButtonElement);
+const links = new Map([draft, ...gallery].map((sheet) => [sheet, linkTo(sheet)]));
+let current = draft;
+
+const controls = new RunControls();
+const editor = createEditor(byId("editor", HTMLElement), save);
+const shelf: FileShelf = new FileShelf(
+  (code) => {
+    controls.run(code, shelf.files);
+  },
+  (code) => {
+    editor.insert(code);
+  },
+);
+
+function linkTo({ fragment, title, summary }: Sheet): HTMLAnchorElement {
+  return html("a", { href: `#${fragment}` }, html("strong", {}, title), html("span", {}, summary));
 }
 
-function show(id: string, text: string): void {
-  element(`#${id}`).textContent = text;
+function run(): void {
+  editor.markLine(undefined);
+  controls.run(editor.code(), shelf.files, editor);
 }
 
-/** Returns the largest relative error of c = a·b, over one element of every row and column. */
-function worstError(n: number, a: Float32Array, b: Float32Array, c: Float32Array): number {
-  let worst = 0;
-  for (let i = 0; i < n; i++) {
-    const j = (i * 37) % n;
-    let sum = 0;
-    for (let k = 0; k < n; k++) sum += (a[i * n + k] ?? NaN) * (b[k * n + j] ?? NaN);
-    worst = Math.max(worst, Math.abs((c[i * n + j] ?? NaN) - sum) / sum);
+function save(code: string): void {
+  const edited = code !== current.original;
+  reset.hidden = !edited || current.kind === "draft";
+  if (!current.edits.set(edited ? code : undefined)) say(notice, "This browser refuses to store your edits, so a reload loses them.");
+}
+
+function openSheet(sheet: Sheet): void {
+  current = sheet;
+  if (sheet.kind !== "shared") lastOpened.set(sheet.fragment);
+  const edits = sheet.edits.get();
+  editor.open(edits ?? sheet.original);
+  reset.hidden = edits === undefined || sheet.kind === "draft";
+  byId("title", HTMLElement).textContent = sheet.title;
+  document.title = `${sheet.title} · tilemat playground`;
+  for (const [other, link] of links) link.ariaCurrent = other === sheet ? "page" : null;
+  links.get(sheet)?.scrollIntoView({ block: "nearest", inline: "center" });
+  say(notice, sheet.kind === "shared" ? "This code came with the link. It runs only when you press Run, and your draft is untouched." : "");
+  controls.clear();
+}
+
+async function navigate(): Promise<void> {
+  const { hash } = location;
+  try {
+    const sheet = await sheetAt(hash.slice(1));
+    if (hash !== location.hash) return;
+    openSheet(sheet);
+    if (runsByItself(sheet)) run();
+  } catch (error) {
+    if (hash !== location.hash) return;
+    openSheet(ownSheet(""));
+    say(notice, `This link cannot be opened: ${(error as Error).message}.`);
   }
-  return worst;
 }
 
-async function multiply(tm: Tilemat, n: number): Promise<void> {
-  const random = () => Float32Array.from({ length: n * n }, Math.random);
-  const [aData, bData] = [random(), random()];
-  using a = tm.fromData(n, n, aData);
-  using b = tm.fromData(n, n, bData);
-
-  // The first product also compiles the kernel, so it is checked but not timed.
-  const error = worstError(n, aData, bData, await tm.scope(() => a.matMul(b).data()));
-  const right = error <= n * 2 ** -23;
-  show("check", `${right ? "correct" : "WRONG"}: the largest relative error is ${error.toExponential(1)}`);
-
-  for (let products = 1; ; products *= 2) {
-    const start = performance.now();
-    for (let i = 0; i < products; i++) a.matMul(b).dispose();
-    await tm.wait();
-    const elapsed = performance.now() - start;
-    if (elapsed < 100) continue;
-    const ms = elapsed / products;
-    show("speed", `${((2 * n ** 3) / ms / 1e6).toFixed(1)} GFLOP/s, ${ms.toPrecision(3)} ms a product`);
+async function share(): Promise<void> {
+  const [field, note] = [byId("link", HTMLInputElement), byId("link-note", HTMLElement)];
+  try {
+    field.value = new URL(`#${await encodeLink(editor.code())}`, location.href).href;
+  } catch (error) {
+    say(notice, `This code cannot be shared: ${(error as Error).message}.`);
     return;
   }
+  note.textContent = "Copy the link.";
+  byId("share-dialog", HTMLDialogElement).showModal();
+  field.select();
+  try {
+    await navigator.clipboard.writeText(field.value);
+    note.textContent = "The link is copied.";
+  } catch {
+    // Without the clipboard, the link is there and selected.
+  }
 }
 
-async function main(): Promise<void> {
-  const tm = await open();
-  const { name, backend, passedOver } = tm.device;
-  show("device", `${name} (${backend})`);
-  const notice = passedOver.map((other) => `Not using ${other.name}: ${other.reason}`).join(" ");
+function onKey(event: KeyboardEvent): void {
+  if (!(event.ctrlKey || event.metaKey) || !["Enter", "."].includes(event.key)) return;
+  event.preventDefault();
+  event.stopPropagation();
+  if (event.key === "Enter") run();
+  else controls.stop();
+}
 
-  const button = element("button") as HTMLButtonElement;
-  const run = async () => {
-    button.disabled = true;
-    show("notice", notice);
-    show("check", "");
-    show("speed", "measuring…");
-    await multiply(tm, Number((element("select") as HTMLSelectElement).value)).catch(report);
-    button.disabled = false;
-  };
-  element("form").addEventListener("submit", (event) => {
-    event.preventDefault();
-    void run();
+byId("sheets", HTMLElement).append(...links.values());
+byId("run", HTMLButtonElement).onclick = () => {
+  run();
+  // On a phone the output lies below the editor.
+  byId("results", HTMLElement).scrollIntoView({ block: "nearest", behavior: "smooth" });
+};
+byId("share", HTMLButtonElement).onclick = share;
+reset.onclick = () => {
+  editor.replace(current.original);
+};
+for (const setting of [controls.device, controls.timing]) {
+  setting.addEventListener("change", () => {
+    if (runsByItself(current)) run();
   });
-  await run();
 }
-
-function report(error: unknown): void {
-  show("speed", "");
-  show("notice", String(error));
-}
-
-main().catch(report);
+addEventListener("keydown", onKey, { capture: true });
+// Otherwise the next keystroke here would undo what was written in another tab.
+addEventListener("storage", () => {
+  const code = current.edits.get() ?? current.original;
+  if (code !== editor.code()) editor.open(code);
+});
+addEventListener("hashchange", () => void navigate());
+void navigate();

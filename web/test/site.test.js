@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { launch, skipWithoutChromium } from "./chromium.js";
 import { root, run } from "./commands.js";
+import { Playground } from "./playground.js";
 
 test("the page multiplies on the CPU, and says why not on WebGPU", { skip: skipWithoutChromium, timeout: 240_000 }, async (t) => {
   await run("go", ["build", "-o", "bin/", "./cmd/server"]);
@@ -15,14 +16,15 @@ test("the page multiplies on the CPU, and says why not on WebGPU", { skip: skipW
   const browser = await launch({ webgpu: false });
   t.after(() => browser.close());
 
-  const page = await browser.newPage();
+  const playground = await Playground.open(browser, url, "#draft");
+  const { page } = playground;
   const complaints = [];
   page.on("console", (message) => message.type() === "error" && complaints.push(message.text()));
-  await page.goto(url);
-  await page.locator("#speed", { hasText: "GFLOP/s" }).waitFor({ timeout: 60_000 });
-  assert.match(await page.textContent("#check"), /^correct/);
-  assert.match(await page.textContent("#device"), /\(cpu\)/);
-  assert.match(await page.textContent("#notice"), /^Not using webgpu/);
+  await playground.goto("#example=multiply");
+  await playground.finished();
+  assert.equal((await playground.facts(/ on /)).check, "correct");
+  assert.match(await page.textContent("#device-notice"), /^Computing on the CPU/);
+  assert.match(String((await playground.download("A corner of a·b", "mtx")).buffer), /^%%MatrixMarket/);
   assert.equal(await page.evaluate(() => crossOriginIsolated), true);
   assert.deepEqual(complaints, []);
 

@@ -1,0 +1,48 @@
+// GPU against CPU: Speed as the matrices grow
+const series = [];
+const results = {};
+
+for (const name of ["cpu", "webgpu"]) {
+  try {
+    const isOpen = name === tm.device.backend;
+    await measure(name, isOpen ? tm : await open({ device: name }));
+  } catch (error) {
+    if (error.code !== "unavailable") throw error;
+    console.log(error.message);
+  }
+}
+show(results, { title: "At best" });
+
+async function measure(name, device) {
+  const speeds = { name, x: [], y: [] };
+  series.push(speeds);
+  let ms = 0;
+  // Go on until the next size would be slow here.
+  for (let n = 32; n <= 4096 && (n <= 128 || ms < 40); n *= 2) {
+    ms = await timeProduct(device, n);
+    speeds.x.push(n);
+    speeds.y.push((2 * n ** 3) / ms / 1e6);
+    await plot(series, {
+      title: "Products of n×n matrices",
+      xLabel: "n", yLabel: "GFLOP/s", logX: true, logY: true,
+    });
+  }
+  results[`${name}, GFLOP/s`] = Math.max(...speeds.y);
+}
+
+async function timeProduct(device, n) {
+  const a = device.randomUniform(n, n, 1);
+  const c = a.matMul(a); // this one also compiles the kernel
+  const [row, col] = [await a.row(n - 1).data(), await a.col(0).data()];
+  const expected = row.reduce((sum, x, k) => sum + x * col[k], 0);
+  const error = Math.abs((await c.at(n - 1, 0)) / expected - 1);
+  if (!(error < n * 2 ** -23)) throw new Error("the product is wrong");
+
+  for (let count = 1; ; count *= 2) {
+    const start = performance.now();
+    for (let i = 0; i < count; i++) c.gemm(1, a, a, 0);
+    await c.wait();
+    const ms = performance.now() - start;
+    if (ms > 50) return ms / count;
+  }
+}

@@ -1,0 +1,65 @@
+// Saves outputs as files.
+import { html } from "../dom.js";
+import type { ExportRequest } from "../export-worker.js";
+import type { MatrixOutput, PlotOutput } from "../protocol.js";
+import { paint } from "./heatmap.js";
+
+/** What makes an output's file, for each extension that it can have. */
+export type Formats = Record<string, () => Blob | Promise<Blob>>;
+
+/** The longest side of a canvas that every browser draws. */
+const canvasPixels = 16384;
+
+export function matrixFormats(matrix: MatrixOutput, image: boolean): Formats {
+  const file = (format: ExportRequest["format"]) => () => write({ matrix, format });
+  const formats = { csv: file("csv"), npy: file("npy"), mtx: file("mtx") };
+  return matrix.data.length === 0 ? formats : { ...formats, png: () => picture(matrix, image) };
+}
+
+/** A plot is saved as two columns for each series, with NaN below the shorter ones. */
+export function plotFormats({ series }: PlotOutput): Formats {
+  const csv = () => {
+    const columns = series.flatMap(({ x, y }) => [x, y]);
+    const [rows, cols] = [Math.max(0, ...columns.map(({ length }) => length)), columns.length];
+    const data = new Float64Array(rows * cols).map((_, at) => columns[at % cols]?.[Math.floor(at / cols)] ?? NaN);
+    const header = series.flatMap(({ name }) => [`${name} x`.trim(), `${name} y`.trim()]);
+    return write({ matrix: { type: "float64", rows, cols, data, header, rowNames: undefined }, format: "csv" });
+  };
+  return { csv };
+}
+
+function write(request: ExportRequest): Promise<Blob> {
+  const worker = new Worker("export-worker.js", { type: "module" });
+  return new Promise<Blob>((resolve, reject) => {
+    worker.onmessage = ({ data }: MessageEvent<Uint8Array<ArrayBuffer> | string>) => {
+      if (typeof data === "string") reject(new Error(data));
+      else resolve(new Blob([data]));
+    };
+    worker.onerror = () => {
+      reject(new Error("export-worker.js cannot be loaded"));
+    };
+    worker.postMessage(request);
+  }).finally(() => {
+    worker.terminate();
+  });
+}
+
+async function picture(matrix: MatrixOutput, image: boolean): Promise<Blob> {
+  const canvas = html("canvas");
+  paint(canvas, matrix, image, canvasPixels);
+  const blob = await new Promise<Blob | null>((resolve) => {
+    canvas.toBlob(resolve);
+  });
+  if (!blob) throw new Error("the browser cannot draw so large a picture");
+  return blob;
+}
+
+/** Hands a file to the browser. A program chooses the title, so only its letters and digits reach the name. */
+export function save(content: Blob, title: string, extension: string): void {
+  const words = title.replace(/\.[a-z]{3,4}$/i, "").match(/[\p{L}\p{N}]+/gu) ?? ["result"];
+  const href = URL.createObjectURL(content);
+  html("a", { href, download: `${words.join("-").slice(0, 60)}.${extension}` }).click();
+  setTimeout(() => {
+    URL.revokeObjectURL(href);
+  }, 60_000);
+}

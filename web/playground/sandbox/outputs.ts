@@ -1,0 +1,121 @@
+// Turns the arguments of show, plot and slider into outputs, or says what is wrong with them.
+import { Matrix } from "tilemat";
+import { limits, matrixViews, type MatrixOutput, type Output, type PlotOutput, type PlotSeries, type SliderOutput } from "../protocol.js";
+import type { PlotOptions, Series, ShowOptions, SliderRange, Values } from "./api.js";
+
+/** The names that came with a matrix from its file. */
+export const namesFromFile = new WeakMap<Matrix, { header: string[] | undefined; rowNames: string[] | undefined }>();
+
+function isMatrix(value: unknown): value is Matrix {
+  return value instanceof Matrix;
+}
+
+function isPlainObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
+}
+
+/** Returns any value as text of a length that the page accepts. */
+export function textOf(value: unknown): string {
+  const text = typeof value === "string" ? value : inspect(value, 3);
+  return text.length > limits.characters ? `${text.slice(0, limits.characters - 1)}…` : text;
+}
+
+function inspect(value: unknown, depth: number): string {
+  const maxItems = 100;
+  const list = (items: string[], count: number) => items.join(", ") + (count > maxItems ? `, … ${count - maxItems} more` : "");
+  if (typeof value === "string") return JSON.stringify(value);
+  if (value instanceof Promise) return "a promise (is an await missing?)";
+  if (Array.isArray(value) || (ArrayBuffer.isView(value) && "length" in value)) {
+    const items = value as unknown[];
+    return depth === 0 ? "[…]" : `[${list(Array.from(items.slice(0, maxItems), (item) => inspect(item, depth - 1)), items.length)}]`;
+  }
+  if (value instanceof Map || value instanceof Set) return inspect([...value], depth);
+  if (!isPlainObject(value)) return String(value);
+  if (depth === 0) return "{…}";
+  const fields = Object.entries(value);
+  return `{ ${list(fields.slice(0, maxItems).map(([name, item]) => `${name}: ${inspect(item, depth - 1)}`), fields.length)} }`;
+}
+
+function checkOptions(operation: string, options: unknown): void {
+  if (!isPlainObject(options)) throw new TypeError(`${operation}: expected options, such as { title: "…" }, got ${inspect(options, 1)}`);
+}
+
+function checkSize(operation: string, elements: number): void {
+  if (elements > limits.elements) throw new RangeError(`${operation}: ${elements} elements are more than ${limits.elements}: take a block or a step`);
+}
+
+/** Returns the output of show. */
+export function shown(value: unknown, options: ShowOptions): Output | Promise<Output> {
+  checkOptions("show", options);
+  const title = textOf(options.title ?? "");
+  if (isMatrix(value)) return matrixOutput(value, title, options);
+  if (!isPlainObject(value) && !title) return { kind: "line", text: textOf(value) };
+  const fields = isPlainObject(value) ? Object.entries(value) : [["", value] as const];
+  if (fields.length > limits.facts) throw new RangeError(`show: an object may have at most ${limits.facts} fields`);
+  const facts = fields.map(([name, item]) => ({ name: textOf(name), value: typeof item === "number" ? item : textOf(item) }));
+  return { kind: "facts", title, facts };
+}
+
+function matrixOutput(matrix: Matrix, title: string, options: ShowOptions): Promise<MatrixOutput> {
+  const { rows, cols, type } = matrix;
+  const { as, range } = options;
+  checkSize("show", Math.max(rows * cols, rows, cols));
+  if (as !== undefined && !matrixViews.includes(as)) throw new TypeError(`show: as must be one of ${matrixViews.join(", ")}`);
+  if (range && !(Array.isArray(range) && range.every(Number.isFinite) && range[0] < range[1])) {
+    throw new TypeError("show: range must be [low, high]");
+  }
+  const names = (option: "header" | "rowNames", count: number) => {
+    const given = options[option] ?? namesFromFile.get(matrix)?.[option];
+    if (given && given.length !== count) throw new RangeError(`show: ${option} has ${given.length} names, and needs ${count}`);
+    return given && Array.from(given, textOf);
+  };
+  const labels = { header: names("header", cols), rowNames: names("rowNames", rows) };
+  const ends = range && [range[0], range[1]];
+  return matrix.data().then((data) => ({ kind: "matrix", title, type, rows, cols, data, as, range: ends, ...labels }));
+}
+
+/** Returns the output of plot. */
+export async function plotted(given: Values | Series | readonly Series[], options: PlotOptions): Promise<PlotOutput> {
+  checkOptions("plot", options);
+  const isList = Array.isArray(given) && typeof given[0] !== "number";
+  const list = (isList ? given : [given]) as (Values | Series)[];
+  if (list.length > limits.series) throw new RangeError(`plot: there may be at most ${limits.series} series`);
+  const { title = "", xLabel = "", yLabel = "", logX, logY } = options;
+  return {
+    kind: "plot",
+    title: textOf(title),
+    xLabel: textOf(xLabel),
+    yLabel: textOf(yLabel),
+    logX: Boolean(logX),
+    logY: Boolean(logY),
+    series: await Promise.all(list.map((item) => readSeries(isPlainObject(item) ? (item as Series) : { y: item as Values }))),
+  };
+}
+
+async function readSeries({ x, y, name = "", as = "line" }: Series): Promise<PlotSeries> {
+  if (!["line", "points"].includes(as)) throw new TypeError("plot: as must be line or points");
+  const [ys, xs] = await Promise.all([readValues(y), x && readValues(x)]);
+  if (xs && xs.length !== ys.length) throw new RangeError(`plot: x has ${xs.length} values, and y has ${ys.length}`);
+  return { name: textOf(name), as, x: xs ?? ys.map((_, i) => i), y: ys };
+}
+
+async function readValues(values: unknown): Promise<Float64Array> {
+  if (isMatrix(values) && Math.min(values.rows, values.cols) <= 1 && !values.type.startsWith("complex")) {
+    checkSize("plot", values.rows * values.cols);
+    return Float64Array.from(await values.data());
+  }
+  if (!Array.isArray(values) && !ArrayBuffer.isView(values)) {
+    throw new TypeError(`plot: expected a real row or column, or an array of numbers, got ${inspect(values, 1)}`);
+  }
+  checkSize("plot", (values as number[]).length);
+  return Float64Array.from(values as number[]);
+}
+
+/** Returns the output of slider. */
+export function sliderOutput(title: string, range: SliderRange): SliderOutput {
+  const { min, max, step = 1, value = min } = Object(range) as SliderRange;
+  if (!title || ![min, max, step, value].every(Number.isFinite) || min > max || step <= 0) {
+    throw new TypeError("slider: expected a title and { min, max, step, value }, with min ≤ max and step > 0");
+  }
+  return { kind: "slider", title: textOf(title), min, max, step, value: Math.min(Math.max(value, min), max) };
+}
