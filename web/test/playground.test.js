@@ -1,0 +1,150 @@
+// Uses the playground as a visitor does: editing, running, stopping, and files in and out.
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { describe, test } from "node:test";
+import { skipWithoutChromium } from "./chromium.js";
+import { timeout, usePlayground } from "./playground.js";
+
+describe("the playground", { skip: skipWithoutChromium, timeout: 10 * timeout }, () => {
+  const visit = usePlayground({ webgpu: false });
+
+  test("opens on a product, from its own folder alone, and fits a phone", async (t) => {
+    const playground = await visit(t, "#draft", { viewport: { width: 360, height: 700 } });
+    const { page, url } = playground;
+    const requests = [];
+    page.on("request", (request) => requests.push(request.url()));
+    await page.evaluate(() => localStorage.clear());
+    await playground.goto("");
+    await playground.finished();
+    assert.equal((await playground.facts(/ on /)).check, "correct");
+    assert.deepEqual(requests.filter((other) => !other.startsWith(url) && !other.startsWith("data:")), []);
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+
+    await page.getByLabel("Device").selectOption("webgpu");
+    assert.match(await playground.outcome(), /webgpu.*adapter/);
+  });
+
+  test("keeps the draft and edited examples over a reload, and runs neither", async (t) => {
+    const playground = await visit(t);
+    await playground.type("// my draft");
+    await playground.goto("");
+    assert.equal(await playground.code(), "// my draft");
+    await playground.goto("#example=pca");
+    await playground.type("for (;;);");
+    await playground.goto("");
+    assert.deepEqual([await playground.code(), await playground.state()], ["for (;;);", "idle"]);
+    await playground.page.click("#reset");
+    assert.doesNotMatch(await playground.code(), /for \(;;\)/);
+    await playground.goto("#draft");
+    assert.equal(await playground.code(), "// my draft");
+  });
+
+  test("Stop ends an endless loop, even one that prints", async (t) => {
+    const playground = await visit(t);
+    await playground.start('for (let i = 0; ; i++) console.log("turn", i);');
+    await playground.page.getByText("Further lines are left out.").waitFor();
+    const [worker] = playground.page.workers();
+    await Promise.all([once(worker, "close"), playground.page.click("#stop")]);
+    assert.equal(await playground.state(), "stopped");
+    await playground.start('for (;;) show({ a: 1 }, { title: "flood" });');
+    assert.match(await playground.outcome(), /await show and plot in a loop/);
+    await playground.run('show({ alive: 1 }, { title: "after" });');
+    assert.deepEqual(await playground.facts("after"), { alive: 1 });
+  });
+
+  test("errors point at their line", async (t) => {
+    const playground = await visit(t);
+    const faults = {
+      "let = = 1;": /SyntaxError/,
+      "a.matMul(tm.zeros(3, 3));": /matMul: .*2×2/,
+      "await tm.linalg.solve(a, a);": /singular/,
+      "plot({ x: [1], y: [1, 2] }); await new Promise(() => {});": /x has 1 values, and y has 2/,
+      'await load("absent.csv");': /no file "absent.csv"/,
+    };
+    for (const [fault, message] of Object.entries(faults)) {
+      await playground.start(`const a = tm.zeros(2, 2);\n\n${fault}\nshow(a);`);
+      const error = await playground.outcome();
+      assert.match(error, /^Line 3 /);
+      assert.match(error, message);
+      assert.equal(await playground.page.textContent(".error-line"), fault);
+    }
+  });
+
+  test("completes the API, with its docs", async (t) => {
+    const playground = await visit(t);
+    const { page } = playground;
+    for (const [typed, name, doc] of [["tm.linalg.lst", "lstsq", "minimizes"], ["a.t().matM", "matMul", "matrix product"]]) {
+      await playground.type("// code\n");
+      await page.keyboard.type(typed);
+      await page.locator(".api-doc", { hasText: doc }).waitFor();
+      await page.getByRole("option", { name, exact: true }).click();
+      assert.ok((await playground.code()).endsWith(`.${name}`));
+    }
+  });
+
+  test("reads values by pointer and by keyboard, and shows odd matrices", async (t) => {
+    const playground = await visit(t);
+    await playground.run(`show(tm.generate(20, 20, (i, j) => 100 * i + j), { title: "map" });
+      show(tm.generate(30, 1, (i) => i * i), { title: "vector" });
+      show(tm.zeros(0, 3), { as: "heatmap" });
+      show(tm.matrix([[NaN, Infinity]]), { as: "heatmap" });
+      show(tm.matrix([[{ re: 1, im: -2 }]], { type: "complex64" }), { title: "complex" });
+      plot([[], [NaN], [-1e308, 1e308]]);`);
+    const [map, vector] = [playground.card("map"), playground.card("vector")];
+    assert.deepEqual(await map.locator(".ticks span").allTextContents(), ["1919", "960", "0"]);
+    await map.locator("canvas").hover({ position: { x: 20, y: 35 } });
+    assert.equal(await map.locator(".readout").textContent(), "[2, 1] = 201");
+    await map.locator("canvas").press("ArrowDown");
+    assert.equal(await map.locator(".readout").textContent(), "[3, 1] = 301");
+    await playground.page.mouse.move(0, 0);
+    for (let i = 0; i < 4; i++) await vector.locator("svg").press("ArrowRight");
+    assert.equal(await vector.locator(".readout").textContent(), "(3, 9)");
+    assert.equal(await playground.card("complex").locator("td").textContent(), "1-2i");
+  });
+
+  test("a dropped CSV shows as text, and every download reads back", async (t) => {
+    const playground = await visit(t);
+    const { page } = playground;
+    const name = '<img src=x>"); fail("  .csv';
+    const dataTransfer = await page.evaluateHandle((fileName) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File(["<b>mass</b>;=cost\n1,5;2\n0,1;-4\n"], fileName));
+      return transfer;
+    }, name);
+    const draft = await playground.code();
+    await playground.editor.dispatchEvent("drop", { dataTransfer });
+    await playground.finished();
+    const values = [[1.5, 2], [0.1, -4]];
+    assert.deepEqual(await playground.cells(name), values);
+    assert.deepEqual(await playground.card(name).locator("thead th").allTextContents(), ["", "<b>mass</b>", "=cost"]);
+    assert.equal(await page.locator("main b, main img, aside img").count(), 0);
+    assert.equal(await playground.code(), draft);
+
+    const saved = [];
+    for (const extension of ["csv", "npy", "mtx", "png"]) saved.push(await playground.download(name, extension));
+    const [csv, npy, mtx, png] = saved;
+    assert.equal(csv.name, "img-src-x-fail.csv");
+    assert.doesNotMatch(String(csv.buffer), /(^|,)"?=/, "a heading must not become a formula");
+    assert.deepEqual([...new Float64Array(Uint8Array.from(npy.buffer.subarray(-32)).buffer)], values.flat());
+    await page.setInputFiles("#picker", saved.map((file) => ({ ...file, mimeType: file === png ? "image/png" : "text/plain" })));
+    await playground.finished();
+    for (const file of [csv, npy, mtx]) assert.deepEqual(await playground.cells(file.name), values);
+    assert.equal(await playground.card(png.name).locator(".detail").textContent(), "2×2 float32");
+  });
+
+  test("a program loads a picture, and a bad file is refused with the reason", async (t) => {
+    const playground = await visit(t);
+    const { page } = playground;
+    await playground.run(`show(tm.matrix([[0, 0.2, 1]]), { title: "shades", as: "image" });
+      plot({ name: "a", x: [1, 2], y: [3, 4] }, { title: "line" });`);
+    assert.equal(String((await playground.download("line", "csv")).buffer), '"a x","a y"\n1,3\n2,4\n');
+    await page.setInputFiles("#picker", { ...(await playground.download("shades", "png")), mimeType: "image/png" });
+    await playground.run('show((await load("shades.png")).scale(255), { title: "levels" });');
+    assert.deepEqual(await playground.cells("levels"), [[0, 51, 255]]);
+
+    await page.setInputFiles("#picker", { name: "bad.png", mimeType: "image/png", buffer: Buffer.from("no picture") });
+    assert.match(await playground.outcome(), /bad.png is not an image/);
+    await page.setInputFiles("#picker", { name: "ragged.csv", mimeType: "text/csv", buffer: Buffer.from("1,2\n3,4\n5\n6,7\n") });
+    assert.match(await playground.outcome(), /line 3/);
+  });
+});
