@@ -19,7 +19,7 @@ export default [
   },
   {
     // The names of playground/sandbox/api.ts.
-    files: ["playground/examples/*.js"],
+    files: ["**/playground/examples/*.js"],
     languageOptions: { globals: Object.fromEntries(["tm", "show", "plot", "slider", "load", "files"].map((name) => [name, "readonly"])) },
   },
 ];
