@@ -330,7 +330,7 @@ func TestProgressAndCancellation(t *testing.T) {
 		_, err := linalg.SingularValues(ctx, tilemat.RandomNormal[float64](dev, n, n, 1), linalg.Progress(func(float64) { cancel() }))
 		var launches int64
 		for _, op := range dev.Profile().Operations {
-			launches += int64(op.Launches)
+			launches += op.Launches
 		}
 		if !errors.Is(err, context.Canceled) || launches > int64(n) {
 			t.Errorf("got %v after %d of about %d launches", err, launches, 2*n)
