@@ -7,30 +7,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/tilemat/tilemat/internal/driver"
 	"github.com/tilemat/tilemat/internal/tune"
-	"github.com/tilemat/tilemat/shaders"
 )
-
-// listener is a device that only notes its tuning.
-type listener struct {
-	driver.Device
-	info   *driver.Info
-	tuning *shaders.Tuning
-}
-
-func (d *listener) Info() *driver.Info { return d.info }
-
-func (d *listener) Run(op driver.Op, _ *driver.Meter) error {
-	d.tuning, _ = op.(*shaders.Tuning)
-	return nil
-}
-
-func restored(info *driver.Info) *shaders.Tuning {
-	d := &listener{info: info}
-	tune.Restore(d, "")
-	return d.tuning
-}
 
 func TestStore(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "new")

@@ -147,3 +147,23 @@ func TestCancelledSearchChangesNothing(t *testing.T) {
 		}
 	})
 }
+
+// listener is a device that only notes its tuning.
+type listener struct {
+	driver.Device
+	info   *driver.Info
+	tuning *shaders.Tuning
+}
+
+func (d *listener) Info() *driver.Info { return d.info }
+
+func (d *listener) Run(op driver.Op, _ *driver.Meter) error {
+	d.tuning, _ = op.(*shaders.Tuning)
+	return nil
+}
+
+func restored(info *driver.Info) *shaders.Tuning {
+	d := &listener{info: info}
+	tune.Restore(d, "")
+	return d.tuning
+}

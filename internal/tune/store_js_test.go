@@ -1,0 +1,21 @@
+//go:build js
+
+package tune_test
+
+import (
+	"syscall/js"
+	"testing"
+
+	"github.com/tilemat/tilemat/internal/tune"
+)
+
+func TestStore(t *testing.T) {
+	inPage := !js.Global().Get("document").IsUndefined()
+	place, err := tune.Save(someGPU, version1)
+	if err != nil || (place == "localStorage") != inPage {
+		t.Fatalf("saved to %q: %v", place, err)
+	}
+	if got := restored(someGPU); (got != nil) != inPage || inPage && *got != *version1Tiles() {
+		t.Errorf("restored %v", got)
+	}
+}
