@@ -81,6 +81,7 @@ unless -o names a file.`,
 		newEighCommand(),
 		newSVDCommand(),
 		newConvertCommand(),
+		newBenchCommand(),
 		newTuneCommand(),
 	)
 	return root

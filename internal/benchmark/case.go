@@ -1,0 +1,135 @@
+// Package benchmark holds what `tilemat bench` and the harness in bench/ share:
+// the cases, their references, the timing method, and tilemat's side of each case.
+package benchmark
+
+import (
+	"fmt"
+
+	"github.com/tilemat/tilemat/internal/driver"
+)
+
+// Case is one operation on given inputs. Libraries in other languages get it as JSON.
+type Case struct {
+	Op     string  `json:"op"`
+	Type   string  `json:"type"`
+	Inputs []Input `json:"inputs"`
+	// InPlace says that the operation overwrites its last input.
+	InPlace bool `json:"inPlace"`
+
+	// A product is M×K by K×N after the transposes. The inputs of a batch are
+	// its matrices, one below another. Other cases have only N.
+	M      int  `json:"m"`
+	N      int  `json:"n"`
+	K      int  `json:"k"`
+	Batch  int  `json:"batch"`
+	TransA bool `json:"transA"`
+	TransB bool `json:"transB"`
+
+	Label string `json:"-"`
+	// Work is the floating-point operations of a product, and the bytes that a
+	// case of Bandwidth must read and write. It is 0 for the others.
+	Work float64 `json:"-"`
+}
+
+// DType returns the case's element type.
+func (c Case) DType() driver.DType {
+	for _, t := range []driver.DType{driver.Float64, driver.Float16} {
+		if c.Type == t.String() {
+			return t
+		}
+	}
+	return driver.Float32
+}
+
+// Product returns the case of an m×k by k×n product. A library may write it
+// into a matrix that it has made before.
+func Product(t driver.DType, m, n, k int) Case {
+	label := fmt.Sprintf("%d×%d by %d×%d", m, k, k, n)
+	if m == n && n == k {
+		label = fmt.Sprint(n, "²")
+	}
+	return Case{
+		Op: "gemm", Type: t.String(), Inputs: uniforms([2]int{m, k}, [2]int{k, n}), M: m, N: n, K: k, Batch: 1,
+		Label: label, Work: 2 * float64(m) * float64(n) * float64(k),
+	}
+}
+
+// NewProduct is an n×n Product whose result must be allocated by each call.
+func NewProduct(t driver.DType, n int) Case {
+	c := Product(t, n, n, n)
+	c.Op, c.Label = "matmul", c.Label+", new result"
+	return c
+}
+
+// Transposed is an n×n Product with one or both factors transposed.
+func Transposed(t driver.DType, n int, a, b bool) Case {
+	c, mark := Product(t, n, n, n), map[bool]string{true: "ᵀ"}
+	c.TransA, c.TransB, c.Label = a, b, fmt.Sprintf("%s, A%sB%s", c.Label, mark[a], mark[b])
+	return c
+}
+
+// Batched is count products of n×n matrices.
+func Batched(t driver.DType, count, n int) Case {
+	c, stack := Product(t, n, n, n), [2]int{count * n, n}
+	c.Inputs, c.Batch = uniforms(stack, stack), count
+	c.Label, c.Work = fmt.Sprintf("%d of %s", count, c.Label), c.Work*float64(count)
+	return c
+}
+
+// Bandwidth returns the cases that memory limits, on two n×n matrices a and b and
+// a vector. The first is a plain copy. The chain is tanh((a + b)·a/2 − b).
+func Bandwidth(t driver.DType, n int) []Case {
+	var cases []Case
+	for _, c := range []struct {
+		op, label string
+		passes    float64
+	}{
+		{"copy", "copy", 2}, {"add", "add", 3}, {"chain", "fused chain of five", 3}, {"transpose", "transposed copy", 2},
+		{"softmax", "softmax", 2}, {"sum", "sum", 1}, {"rowSums", "sum of each row", 1}, {"columnSums", "sum of each column", 1},
+		{"max", "max", 1}, {"matvec", "A·x", 1}, {"vecmat", "Aᵀ·x", 1},
+	} {
+		cases = append(cases, Case{
+			Op: c.op, Type: t.String(), Inputs: uniforms([2]int{n, n}, [2]int{n, n}, [2]int{n, 1}), N: n,
+			Label: fmt.Sprintf("%s, %d²", c.label, n), Work: c.passes * float64(n) * float64(n) * float64(t.Size()),
+		})
+	}
+	return cases
+}
+
+// Routine returns the case of a BLAS routine of order n, as references describes
+// it. Matrices are column-major, so each is the transpose of its input.
+func Routine(t driver.DType, op string, n int) Case {
+	vector, square := [2]int{n, 1}, [2]int{n, n}
+	c := Case{Op: op, Type: t.String(), N: n, InPlace: op != "dot" && op != "nrm2", Label: fmt.Sprintf("%s, %d²", op, n)}
+	c.Inputs = uniforms(map[string][][2]int{
+		"axpy": {vector, vector}, "dot": {vector, vector}, "nrm2": {vector},
+		"gemv": {square, vector, vector}, "ger": {vector, vector, square},
+		"symm": {square, square, square}, "syrk": {square, square}, "trmm": {square, square}, "trsm": {square, square},
+	}[op]...)
+	switch op {
+	case "axpy", "dot", "nrm2":
+		c.Label = fmt.Sprintf("%s, %d", op, n)
+	case "trmm", "trsm":
+		c.Inputs[0].Kind = NearIdentity
+	}
+	return c
+}
+
+// Solver returns a case of order n. Its outputs are, for
+//
+//	solve       x, for one right-hand side
+//	cholesky    the lower factor
+//	qr          Q and R, which may be formed after the timing
+//	eigh        the values, and the vectors as columns
+//	eighValues  the values
+//	svd         the values, U and V
+func Solver(t driver.DType, op string, n int) Case {
+	c := Case{Op: op, Type: t.String(), Inputs: uniforms([2]int{n, n}, [2]int{n, 1}), N: n, Label: fmt.Sprintf("%s, %d", op, n)}
+	switch op {
+	case "cholesky":
+		c.Inputs[0].Kind = NearIdentity
+	case "eigh", "eighValues":
+		c.Inputs[0].Kind = Symmetric
+	}
+	return c
+}

@@ -1,0 +1,76 @@
+package benchmark
+
+import (
+	"context"
+	"errors"
+	"math"
+	"testing"
+
+	"github.com/tilemat/tilemat"
+	"github.com/tilemat/tilemat/internal/driver"
+)
+
+// spoiled changes every value that is read from a library.
+type spoiled struct {
+	Library
+	change func(float64) float64
+}
+
+func (s spoiled) Read(ctx context.Context, output int, positions []int) ([]float64, error) {
+	values, err := s.Library.Read(ctx, output, positions)
+	for i, v := range values {
+		values[i] = s.change(v)
+	}
+	return values, err
+}
+
+func smallCases(t driver.DType) []Case {
+	const n = 37
+	cases := append(Bandwidth(t, n), Product(t, 5, 7, 300), NewProduct(t, n), Transposed(t, n, true, false), Transposed(t, n, false, true), Batched(t, 3, 5))
+	if t == driver.Float16 {
+		return cases[len(cases)-5:]
+	}
+	for _, op := range []string{"axpy", "dot", "nrm2", "gemv", "ger", "symm", "syrk", "trmm", "trsm"} {
+		cases = append(cases, Routine(t, op, n))
+	}
+	for _, op := range []string{"solve", "cholesky", "qr", "eigh", "svd"} {
+		cases = append(cases, Solver(t, op, n))
+	}
+	return cases
+}
+
+func TestOnlyRightResultsAreTimed(t *testing.T) {
+	dev, err := tilemat.Open("cpu")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer dev.Close()
+	lib := &Tilemat{Device: dev}
+	measure := func(c Case, change func(float64) float64) (Timing, error) {
+		ways, err := lib.Prepare(t.Context(), c, false)
+		if err != nil {
+			t.Fatal(c.Label, err)
+		}
+		return Method{Span: 1000}.Measure(t.Context(), spoiled{lib, change}, ways, NewCheck(c))
+	}
+	for _, dtype := range []driver.DType{driver.Float32, driver.Float64, driver.Float16} {
+		for _, c := range smallCases(dtype) {
+			if timing, err := measure(c, func(v float64) float64 { return v }); err != nil || timing.Later <= 0 {
+				t.Errorf("%s in %s: %v, %v", c.Label, c.Type, timing, err)
+			}
+			for _, factor := range []float64{0, 1.05, math.NaN()} {
+				if _, err := measure(c, func(v float64) float64 { return factor * v }); !errors.Is(err, ErrWrong) {
+					t.Errorf("%s in %s, times %g: %v", c.Label, c.Type, factor, err)
+				}
+			}
+		}
+	}
+
+	const tf32Bits = 11
+	if _, err := measure(Product(driver.Float32, 8, 8, 4096), func(v float64) float64 {
+		fraction, exponent := math.Frexp(v)
+		return math.Ldexp(math.Round(math.Ldexp(fraction, tf32Bits)), exponent-tf32Bits)
+	}); !errors.Is(err, ErrWrong) {
+		t.Errorf("a product with the precision of TF32 passed: %v", err)
+	}
+}

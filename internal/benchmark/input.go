@@ -1,0 +1,86 @@
+package benchmark
+
+import "math"
+
+// Kind is the structure of an input.
+type Kind string
+
+// The kinds of input.
+const (
+	// Uniform is drawn from [−1, 1).
+	Uniform Kind = "uniform"
+	// Symmetric is Uniform, but for its symmetry.
+	Symmetric Kind = "symmetric"
+	// NearIdentity is symmetric with a unit diagonal, and so small elsewhere that
+	// it is positive definite and its triangles are well conditioned.
+	NearIdentity Kind = "near-identity"
+)
+
+// uniformPeriod is the count of values after which a Uniform input repeats, so
+// that a large one is made at the speed of a copy. As a prime, it divides no row.
+const uniformPeriod = 1_000_003
+
+// Input is a matrix of random values that are the same in every process. Its
+// element at row-major position p is Cycle()[(Offset+p) % len(Cycle())].
+type Input struct {
+	Kind   Kind `json:"kind"`
+	Rows   int  `json:"rows"`
+	Cols   int  `json:"cols"`
+	Offset int  `json:"offset"`
+}
+
+// uniforms returns unrelated inputs of the given shapes.
+func uniforms(shapes ...[2]int) []Input {
+	inputs := make([]Input, len(shapes))
+	for i, shape := range shapes {
+		inputs[i] = Input{Uniform, shape[0], shape[1], i * 314_159}
+	}
+	return inputs
+}
+
+// draw returns value i of a fixed sequence in [−1, 1), by SplitMix64.
+func draw(i int) float64 {
+	z := uint64(i+1) * 0x9e3779b97f4a7c15
+	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
+	z = (z ^ z>>27) * 0x94d049bb133111eb
+	return float64(int64(z^z>>31)>>11) * 0x1p-52
+}
+
+// At returns element (i, j), before it is rounded to a case's type.
+func (in Input) At(i, j int) float64 {
+	if in.Kind == Uniform {
+		return draw((in.Offset + i*in.Cols + j) % uniformPeriod)
+	}
+	value := draw(max(i, j)*in.Cols + min(i, j))
+	switch {
+	case in.Kind == Symmetric:
+		return value
+	case i == j:
+		return 1
+	}
+	return value / (8 * math.Sqrt(float64(in.Cols)))
+}
+
+// Cycle returns the values that the input repeats. All Uniform inputs have the same.
+func (in Input) Cycle() []float64 {
+	if in.Kind == Uniform {
+		in = Input{Kind: Uniform, Rows: 1, Cols: uniformPeriod}
+	}
+	return Data[float64](in)
+}
+
+// Data returns an input's elements in row-major order.
+func Data[T float32 | float64](in Input) []T {
+	data := make([]T, in.Rows*in.Cols)
+	fresh := len(data)
+	if in.Kind == Uniform {
+		fresh = min(fresh, uniformPeriod)
+	}
+	for p := range fresh {
+		data[p] = T(in.At(p/in.Cols, p%in.Cols))
+	}
+	for p := fresh; p < len(data); p += fresh {
+		copy(data[p:], data[:fresh])
+	}
+	return data
+}

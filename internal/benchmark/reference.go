@@ -1,0 +1,109 @@
+package benchmark
+
+import (
+	"math"
+
+	"github.com/tilemat/tilemat/internal/driver"
+)
+
+// expected is a true value, and how far rounding may take a result from it.
+type expected struct{ value, tolerance float64 }
+
+// sum adds n terms. Their signs are random, so the rounding errors of any order
+// of summation grow as √n times the terms' norm. That is tight enough to catch
+// a float32 product that drops to TF32.
+func sum(t driver.DType, n int, term func(k int) float64) expected {
+	total, norm := accumulate(n, term)
+	return expected{total, 8 * norm * max(t.Epsilon(), math.Sqrt(float64(n))*t.Compute().Epsilon())}
+}
+
+func accumulate(n int, term func(k int) float64) (total, norm float64) {
+	for k := range n {
+		x := term(k)
+		total, norm = total+x, norm+x*x
+	}
+	return total, math.Sqrt(norm)
+}
+
+// plus adds a term to a sum.
+func (e expected) plus(t driver.DType, x float64) expected {
+	return expected{e.value + x, e.tolerance + 8*t.Epsilon()*math.Abs(x)}
+}
+
+// reference gives a result's shape and its elements.
+type reference struct {
+	rows, cols int
+	at         func(i, j int) expected
+}
+
+// references defines, in float64, the operations whose elements have a formula.
+func references(c Case) map[string]reference {
+	t, n := c.DType(), c.N
+	a, b, last := c.Inputs[0].At, c.Inputs[min(1, len(c.Inputs)-1)].At, c.Inputs[len(c.Inputs)-1].At
+	within := func(units, value float64) expected { return expected{value, units * t.Epsilon()} }
+	// A sum of positive terms keeps its relative error small.
+	positive := func(value float64) expected { return within(256*value, value) }
+
+	factorA, factorB := a, b
+	if c.TransA {
+		factorA = func(i, k int) float64 { return a(k, i) }
+	}
+	if c.TransB {
+		factorB = func(k, j int) float64 { return b(j, k) }
+	}
+	product := reference{c.Batch * c.M, n, func(i, j int) expected {
+		return sum(t, c.K, func(k int) float64 { return factorA(i, k) * factorB(i/c.M*c.K+k, j) })
+	}}
+
+	return map[string]reference{
+		"gemm": product, "matmul": product,
+
+		"copy":      {n, n, func(i, j int) expected { return within(1, a(i, j)) }},
+		"transpose": {n, n, func(i, j int) expected { return within(1, a(j, i)) }},
+		"add":       {n, n, func(i, j int) expected { return within(2, a(i, j)+b(i, j)) }},
+		"chain":     {n, n, func(i, j int) expected { return within(16, math.Tanh((a(i, j)+b(i, j))*a(i, j)/2-b(i, j))) }},
+		"softmax": {n, n, func(i, j int) expected {
+			total, _ := accumulate(n, func(k int) float64 { return math.Exp(a(i, k)) })
+			return positive(math.Exp(a(i, j)) / total)
+		}},
+		"sum":        {1, 1, func(_, _ int) expected { return sum(t, n*n, func(p int) float64 { return a(0, p) }) }},
+		"rowSums":    {n, 1, func(i, _ int) expected { return sum(t, n, func(k int) float64 { return a(i, k) }) }},
+		"columnSums": {1, n, func(_, j int) expected { return sum(t, n, func(k int) float64 { return a(k, j) }) }},
+		"max": {1, 1, func(_, _ int) expected {
+			largest := math.Inf(-1)
+			for p := range min(n*n, uniformPeriod) {
+				largest = max(largest, a(0, p))
+			}
+			return within(1, largest)
+		}},
+		"matvec": {n, 1, func(i, _ int) expected { return sum(t, n, func(k int) float64 { return a(i, k) * last(k, 0) }) }},
+		"vecmat": {n, 1, func(i, _ int) expected { return sum(t, n, func(k int) float64 { return a(k, i) * last(k, 0) }) }},
+
+		// Element (i, j) of these, as stored, is element (j, i) to the routine.
+		"axpy": {n, 1, func(i, _ int) expected { return within(2, a(i, 0)/2+last(i, 0)) }},
+		"dot":  {1, 1, func(_, _ int) expected { return sum(t, n, func(k int) float64 { return a(k, 0) * b(k, 0) }) }},
+		"nrm2": {1, 1, func(_, _ int) expected {
+			// Summing by blocks keeps the reference's own error under the tolerance.
+			const block = 4096
+			_, norm := accumulate((n+block-1)/block, func(i int) float64 {
+				_, part := accumulate(min(block, n-i*block), func(k int) float64 { return a(i*block+k, 0) })
+				return part
+			})
+			return positive(norm)
+		}},
+		"gemv": {n, 1, func(i, _ int) expected {
+			return sum(t, n, func(k int) float64 { return a(k, i) * b(k, 0) }).plus(t, last(i, 0)/2)
+		}},
+		"ger": {n, n, func(i, j int) expected { return within(4, a(j, 0)*b(i, 0)/2+last(i, j)) }},
+		"symm": {n, n, func(i, j int) expected {
+			return sum(t, n, func(k int) float64 { return a(min(j, k), max(j, k)) * b(i, k) }).plus(t, last(i, j)/2)
+		}},
+		"syrk": {n, n, func(i, j int) expected {
+			if j < i {
+				return within(1, last(i, j))
+			}
+			return sum(t, n, func(k int) float64 { return a(k, j) * a(k, i) }).plus(t, last(i, j)/2)
+		}},
+		"trmm": {n, n, func(i, j int) expected { return sum(t, j+1, func(k int) float64 { return a(k, j) * b(i, k) }) }},
+	}
+}
