@@ -9,7 +9,7 @@ WASM := GOOS=js GOARCH=wasm
 WASM_PACKAGES = $(shell $(WASM) go list ./... | grep -Ev '/(bench|cmd|examples|gen|matfile|matio|native|tune|wasmtest|web)(/|$$)')
 CROSS := darwin/amd64 darwin/arm64 windows/amd64 windows/arm64 linux/arm64 linux/386 freebsd/amd64
 
-.PHONY: run build site test test-native test-browser test-dawn test-web test-race test-neon cross deps lint bench clean
+.PHONY: run build site test test-native test-browser test-dawn test-web test-race test-neon cross deps lint bench bench-kit clean
 .NOTPARALLEL:
 
 run: build
@@ -64,8 +64,21 @@ lint: site
 	$(WASM) golangci-lint run $(patsubst $(shell go list -m)%,.%,$(WASM_PACKAGES))
 	cd web && npm run lint
 
-bench:
-	go run ./cmd/tilemat bench
+# BENCHFLAGS goes to the run, as in `make bench BENCHFLAGS='-sections cpu,csv'`.
+bench: bench-kit
+	bin/bench-kit/bench run $(BENCHFLAGS)
+	bin/bench-kit/bench render
+
+# The harness as a folder that runs without Go or npm. `cp -RL` copies it with Dawn.
+bench-kit:
+	CGO_ENABLED=0 go build -ldflags=-s -o bin/bench-kit/ ./bench
+	@if test -d web/node_modules; then set -ex; \
+		go run ./web/build -site=false -types=false; \
+		go run github.com/evanw/esbuild/cmd/esbuild web/bench/worker.js --bundle --platform=node --main-fields=module,main \
+			--external:webgpu --log-level=error --outfile=bin/bench-kit/worker.cjs; \
+		cp web/dist/tilemat.wasm web/node_modules/@tensorflow/tfjs-backend-wasm/dist/*.wasm bin/bench-kit/; \
+		mkdir -p bin/bench-kit/node_modules; ln -sfn ../../../web/node_modules/webgpu bin/bench-kit/node_modules/webgpu; \
+	fi
 
 clean:
 	rm -rf bin web/dist

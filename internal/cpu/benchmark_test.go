@@ -6,50 +6,10 @@ import (
 	"testing"
 	"time"
 
-	"gonum.org/v1/gonum/blas"
-	"gonum.org/v1/gonum/blas/gonum"
-	"gonum.org/v1/gonum/mat"
-
-	"github.com/tilemat/tilemat"
 	"github.com/tilemat/tilemat/internal/cpu"
 	"github.com/tilemat/tilemat/internal/cpu/simd"
 	"github.com/tilemat/tilemat/internal/driver"
 )
-
-// peer returns a function that computes a product on GOMAXPROCS threads.
-type peer struct {
-	name    string
-	prepare func(*testing.B, *driver.Gemm) func()
-}
-
-var peers = append(ownSets(), peer{"gonum", func(_ *testing.B, op *driver.Gemm) func() {
-	trans := map[bool]blas.Transpose{false: blas.NoTrans, true: blas.Trans}
-	a, b, c, ta, tb := op.A, op.B, op.C, trans[transposed(op.A)], trans[transposed(op.B)]
-	return func() {
-		if c.Type == driver.Float32 {
-			gonum.Implementation{}.Sgemm(ta, tb, c.Rows, c.Cols, a.Cols, 1, cpu.Slice[float32](a.Buf), leading(a),
-				cpu.Slice[float32](b.Buf), leading(b), 0, cpu.Slice[float32](c.Buf), c.Cols)
-		} else {
-			gonum.Implementation{}.Dgemm(ta, tb, c.Rows, c.Cols, a.Cols, 1, cpu.Slice[float64](a.Buf), leading(a),
-				cpu.Slice[float64](b.Buf), leading(b), 0, cpu.Slice[float64](c.Buf), c.Cols)
-		}
-	}
-}})
-
-func ownSets() (all []peer) {
-	for n, s := range simd.Sets() {
-		all = append(all, peer{"tilemat-" + s.Name, func(b *testing.B, op *driver.Gemm) func() {
-			simd.Use(n)
-			b.Cleanup(func() { simd.Use(0) })
-			dev := cpu.Open(driver.Options{})
-			return func() { run(b, dev, op) }
-		}})
-	}
-	return all
-}
-
-func transposed(o driver.Operand) bool { return o.ColStride != 1 }
-func leading(o driver.Operand) int     { return max(o.RowStride, o.ColStride) }
 
 func at(o driver.Operand, i, j int) float64 {
 	if o.Type == driver.Float32 {
@@ -74,7 +34,10 @@ func measure(b *testing.B, amount float64, unit string, do func()) {
 	b.ReportMetric(amount/best, "best-"+unit)
 }
 
+// BenchmarkGemm compares the instruction sets. The comparison with peers is in bench/.
 func BenchmarkGemm(b *testing.B) {
+	dev := cpu.Open(driver.Options{})
+	defer simd.Use(0)
 	for _, t := range []driver.DType{driver.Float32, driver.Float64} {
 		for _, s := range []struct {
 			m, n, k int
@@ -84,8 +47,9 @@ func BenchmarkGemm(b *testing.B) {
 			{1024, 1024, 1024, "NN"}, {1024, 1024, 1024, "NT"}, {1024, 1024, 1024, "TN"}, {1024, 1024, 1024, "TT"}, {2048, 2048, 2048, "NN"},
 			{1024, 1024, 32, "NN"}, {16, 4096, 4096, "NN"}, {4096, 16, 4096, "NN"}, {64, 64, 100000, "NN"}, {2048, 1, 2048, "NN"}, {2048, 1, 2048, "TN"},
 		} {
-			for _, p := range peers {
-				b.Run(fmt.Sprintf("%v/%dx%dx%d%s/%s", t, s.m, s.n, s.k, s.form, p.name), func(b *testing.B) {
+			for n, set := range simd.Sets() {
+				simd.Use(n)
+				b.Run(fmt.Sprintf("%v/%dx%dx%d%s/%s", t, s.m, s.n, s.k, s.form, set.Name), func(b *testing.B) {
 					op := &driver.Gemm{C: random(t, s.m, s.n), A: random(t, s.m, s.k), B: random(t, s.k, s.n), Alpha: 1}
 					if s.form[0] == 'T' {
 						op.A = random(t, s.k, s.m).T()
@@ -93,7 +57,7 @@ func BenchmarkGemm(b *testing.B) {
 					if s.form[1] == 'T' {
 						op.B = random(t, s.n, s.k).T()
 					}
-					measure(b, 2*float64(s.m)*float64(s.n)*float64(s.k), "GFLOP/s", p.prepare(b, op))
+					measure(b, 2*float64(s.m)*float64(s.n)*float64(s.k), "GFLOP/s", func() { run(b, dev, op) })
 					checkSample(b, op)
 				})
 			}
@@ -148,39 +112,4 @@ func BenchmarkPrimitives(b *testing.B) {
 			}
 		}
 	}
-}
-
-// BenchmarkTinyProduct goes through the public API, whose overhead is most of the time.
-func BenchmarkTinyProduct(b *testing.B) {
-	dev, err := tilemat.Open("cpu")
-	if err != nil {
-		b.Fatal(err)
-	}
-	defer dev.Close()
-	const flops = 2 * 4 * 4 * 4
-	values := cpu.Slice[float64](random(driver.Float64, 4, 4).Buf)
-	ours, theirs, want := tilemat.FromSlice(dev, 4, 4, values), mat.NewDense(4, 4, values), new(mat.Dense)
-	want.Mul(theirs, theirs)
-	check := func(b *testing.B, c *tilemat.Matrix[float64]) {
-		if got, err := c.Data(b.Context()); err != nil || !mat.EqualApprox(mat.NewDense(4, 4, got), want, 1e-14) {
-			b.Fatal(got, err)
-		}
-	}
-	b.Run("new/tilemat", func(b *testing.B) {
-		var c *tilemat.Matrix[float64]
-		measure(b, flops, "GFLOP/s", func() { c = ours.MatMul(ours) })
-		check(b, c)
-	})
-	b.Run("new/gonum", func(b *testing.B) {
-		measure(b, flops, "GFLOP/s", func() { new(mat.Dense).Mul(theirs, theirs) })
-	})
-	b.Run("inPlace/tilemat", func(b *testing.B) {
-		c := tilemat.Zeros[float64](dev, 4, 4)
-		measure(b, flops, "GFLOP/s", func() { _ = c.Gemm(1, ours, ours, 0) })
-		check(b, c)
-	})
-	b.Run("inPlace/gonum", func(b *testing.B) {
-		c := mat.NewDense(4, 4, nil)
-		measure(b, flops, "GFLOP/s", func() { c.Mul(theirs, theirs) })
-	})
 }

@@ -1,7 +1,9 @@
 // Measures what it costs the calling thread to queue a small operation, in tilemat
 // and in TensorFlow.js's WebGPU back end, in turns on one page of Chromium.
 //
-//	node web/bench/queue.js
+//	node web/bench/queue.js [--json]
+//
+// With --json it prints a section for the results file of bench/.
 import { fileURLToPath } from "node:url";
 import { launch, serve } from "../test/chromium.js";
 
@@ -54,7 +56,7 @@ async function measure() {
       ratio: +(ours / theirs).toFixed(2),
     };
   }
-  return { device: tm.device.name, table };
+  return { device: tm.device.name, version: tf.version_core, table };
 }
 
 const server = await serve(fileURLToPath(new URL("..", import.meta.url)));
@@ -62,9 +64,19 @@ const browser = await launch({ webgpu: true });
 try {
   const page = await browser.newPage();
   await page.goto(`${server.url}bench/queue.html`);
-  const { device, table } = await page.evaluate(measure);
-  console.log(`Chromium ${browser.version()} on ${device}`);
-  console.table(table);
+  const { device, version, table } = await page.evaluate(measure);
+  const where = `Chromium ${browser.version()} on ${device}`;
+  if (process.argv.includes("--json")) {
+    const rows = Object.entries(table).map(([label, row]) => ({
+      label,
+      type: "float32",
+      cells: { wasm: { seconds: row["tilemat µs"] / 1e6 }, tfjs: { seconds: row["TensorFlow.js µs"] / 1e6 } },
+    }));
+    console.log(JSON.stringify({ libraries: { wasm: `the npm package, in ${where}`, tfjs: `TensorFlow.js ${version}, in ${where}` }, rows }));
+  } else {
+    console.log(where);
+    console.table(table);
+  }
 } finally {
   await browser.close();
   server.close();

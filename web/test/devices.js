@@ -1,7 +1,7 @@
 // Opens the devices that the tests run on, in Node.
-import { existsSync } from "node:fs";
 import { after, before, describe } from "node:test";
 import { open } from "../dist/index.js";
+import { dawn } from "./dawn.js";
 
 /** The back ends that $TILEMAT_TEST_DEVICES asks for; by default, both. */
 export const backends = ["cpu", "webgpu"].filter((name) =>
@@ -13,23 +13,6 @@ export const required = Boolean(process.env.CI || process.env.TILEMAT_TEST_DEVIC
 
 /** Whether $TILEMAT_TEST_FULL asks for the runs that suit only a real GPU. */
 export const longRuns = Boolean(process.env.TILEMAT_TEST_FULL);
-
-// Dawn refuses Mesa's software GPU, but takes the one that comes with Chromium.
-const swiftShader = ["/usr/lib/chromium", "/usr/lib64/chromium", "/opt/google/chrome"]
-  .map((folder) => `${folder}/vk_swiftshader_icd.json`)
-  .find(existsSync);
-
-/** Returns Dawn's stand-in for navigator.gpu, on a real GPU if there is one. */
-export async function dawn() {
-  const { create } = await import("webgpu");
-  if (swiftShader && !process.env.VK_ICD_FILENAMES && !existsSync("/dev/dri") && !existsSync("/dev/nvidiactl")) {
-    process.env.VK_ICD_FILENAMES = swiftShader;
-  }
-  process.env.XDG_RUNTIME_DIR ??= "/"; // Vulkan's loader complains without it
-  const gpu = create([]);
-  if (!(await gpu.requestAdapter())) throw new Error("Dawn finds no adapter");
-  return gpu;
-}
 
 let gpu;
 const unreachable = backends.includes("webgpu") && (await dawn().then((found) => void (gpu = found), String));

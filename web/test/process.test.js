@@ -15,7 +15,7 @@ function script(body) {
 }
 
 eachDevice("a Node process", ({ backend }) => {
-  const gpu = backend === "cpu" ? "undefined" : `await (await import(${url("devices.js")})).dawn()`;
+  const gpu = backend === "cpu" ? "undefined" : `await (await import(${url("dawn.js")})).dawn()`;
   const opening = `await open({ device: "${backend}", gpu: ${gpu} })`;
 
   test("exits with its device still open, and gains no global", async () => {

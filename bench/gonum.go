@@ -1,0 +1,113 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/blas32"
+	"gonum.org/v1/gonum/blas/blas64"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/tilemat/tilemat"
+	"github.com/tilemat/tilemat/blas/gonumblas"
+	"github.com/tilemat/tilemat/internal/benchmark"
+)
+
+// hostLibrary is the part of a library whose calls end with their results in host memory.
+type hostLibrary struct {
+	call func() error
+	// at returns an element of an output, by row-major position.
+	at func(output, position int) float64
+}
+
+func (l *hostLibrary) Run(_ context.Context, _ string, count int) (time.Duration, error) {
+	return benchmark.Batch(count, l.call, func() error { return nil })
+}
+
+func (l *hostLibrary) Read(_ context.Context, output int, positions []int) ([]float64, error) {
+	values := make([]float64, len(positions))
+	for i, p := range positions {
+		values[i] = l.at(output, p)
+	}
+	return values, nil
+}
+
+// prepareSquare sets up an untransposed product of square matrices for a BLAS.
+func prepareSquare[T float32 | float64](l *hostLibrary, c benchmark.Case, gemm func(n int, a, b, c []T)) {
+	a, b, product := benchmark.Data[T](c.Inputs[0]), benchmark.Data[T](c.Inputs[1]), make([]T, c.N*c.N)
+	l.call = func() error { gemm(c.N, a, b, product); return nil }
+	l.at = func(_, p int) float64 { return float64(product[p]) }
+}
+
+// gonumLibrary is a plain gonum program. Its factorizations also estimate their condition.
+type gonumLibrary struct{ hostLibrary }
+
+// newGonumOn is the same program after the line that switches its BLAS.
+func newGonumOn(dev *tilemat.Device) *gonumLibrary {
+	blas64.Use(gonumblas.New(dev))
+	return new(gonumLibrary)
+}
+
+func (l *gonumLibrary) Prepare(_ context.Context, c benchmark.Case, _ bool) ([]string, error) {
+	if c.DType() == f32 {
+		prepareSquare(&l.hostLibrary, c, func(n int, a, b, c []float32) {
+			blas32.Implementation().Sgemm(blas.NoTrans, blas.NoTrans, n, n, n, 1, a, n, b, n, 0, c, n)
+		})
+		return benchmark.DefaultWay, nil
+	}
+	dense := func(in benchmark.Input) *mat.Dense {
+		return mat.NewDense(in.Rows, in.Cols, benchmark.Data[float64](in))
+	}
+	a, b := dense(c.Inputs[0]), dense(c.Inputs[1])
+	symmetric := mat.NewSymDense(c.N, a.RawMatrix().Data)
+	succeeded := func(ok bool) error {
+		if !ok {
+			return errors.New("the factorization failed")
+		}
+		return nil
+	}
+	var (
+		x, u, v  mat.Dense
+		cholesky mat.Cholesky
+		qr       mat.QR
+		eigen    mat.EigenSym
+		svd      mat.SVD
+	)
+	column := func(values []float64) mat.Matrix { return mat.NewVecDense(len(values), values) }
+	onlyX := func() []mat.Matrix { return []mat.Matrix{&x} }
+	steps := map[string]struct {
+		call    func() error
+		outputs func() []mat.Matrix
+	}{
+		"gemm":   {func() error { x.Mul(a, b); return nil }, onlyX},
+		"matmul": {func() error { x = mat.Dense{}; x.Mul(a, b); return nil }, onlyX},
+		"solve":  {func() error { return x.Solve(a, b) }, onlyX},
+		"cholesky": {
+			func() error { return succeeded(cholesky.Factorize(symmetric)) },
+			func() []mat.Matrix { return []mat.Matrix{cholesky.RawU().T()} },
+		},
+		"qr": {
+			func() error { qr.Factorize(a); return nil },
+			func() []mat.Matrix { qr.QTo(&u); qr.RTo(&v); return []mat.Matrix{&u, &v} },
+		},
+		"eigh": {
+			func() error { return succeeded(eigen.Factorize(symmetric, true)) },
+			func() []mat.Matrix { eigen.VectorsTo(&v); return []mat.Matrix{column(eigen.Values(nil)), &v} },
+		},
+		"svd": {
+			func() error { return succeeded(svd.Factorize(a, mat.SVDThin)) },
+			func() []mat.Matrix { svd.UTo(&u); svd.VTo(&v); return []mat.Matrix{column(svd.Values(nil)), &u, &v} },
+		},
+	}[c.Op]
+	outputs := sync.OnceValue(steps.outputs)
+	l.call = steps.call
+	l.at = func(output, p int) float64 {
+		m := outputs()[output]
+		_, cols := m.Dims()
+		return m.At(p/cols, p%cols)
+	}
+	return benchmark.DefaultWay, nil
+}

@@ -1,0 +1,90 @@
+package main
+
+import (
+	_ "embed"
+	"os"
+	"path/filepath"
+
+	"golang.org/x/sys/cpu"
+)
+
+//go:embed pytorch.py
+var pytorchWorker string
+
+type language int
+
+const (
+	inGo language = iota
+	inJavaScript
+	inPython
+)
+
+// library says how to start a contender, and what a table calls it.
+type library struct {
+	title    string
+	ours     bool
+	language language
+	// compiles marks the libraries on a GPU, whose first calls say nothing of later ones.
+	compiles bool
+	// perType gives each element type its own process, to compile side by side.
+	perType bool
+	// environments are settings to try besides the default, each in its own process. The fastest counts.
+	environments []string
+}
+
+var libraries = map[string]library{
+	"opencl":    {title: "OpenCL", ours: true, compiles: true, perType: true},
+	"webgpu":    {title: "native WebGPU", ours: true, compiles: true},
+	"wasm":      {title: "wasm build", ours: true, compiles: true, language: inJavaScript},
+	"cpu":       {title: "cpu device", ours: true},
+	"wasm-cpu":  {title: "wasm build, CPU", ours: true, language: inJavaScript},
+	"gonumblas": {title: "gonum on gonumblas", ours: true, compiles: true},
+
+	"pytorch":   {title: "PyTorch", compiles: true, language: inPython},
+	"clblast":   {title: "CLBlast", compiles: true, perType: true},
+	"tfjs":      {title: "TensorFlow.js", compiles: true, language: inJavaScript},
+	"jax":       {title: "jax-js", compiles: true, language: inJavaScript},
+	"tfjs-wasm": {title: "TensorFlow.js, wasm", language: inJavaScript},
+	"jax-wasm":  {title: "jax-js, wasm", language: inJavaScript},
+	"ml-matrix": {title: "ml-matrix", language: inJavaScript},
+	"gonum":     {title: "gonum"},
+	"openblas":  {title: "OpenBLAS", environments: openBLASKernels()},
+}
+
+// openBLASKernels names the kernels worth trying: OpenBLAS takes a slow one on
+// a processor that is newer than itself.
+func openBLASKernels() (kernels []string) {
+	if cpu.X86.HasAVX2 && cpu.X86.HasFMA {
+		kernels = append(kernels, "OPENBLAS_CORETYPE=Haswell")
+	}
+	if cpu.X86.HasAVX512 {
+		kernels = append(kernels, "OPENBLAS_CORETYPE=SkylakeX")
+	}
+	return kernels
+}
+
+// commandLine starts a library's worker. The folder holds the inputs' cycles.
+func (s *settings) commandLine(name, folder string) []string {
+	switch libraries[name].language {
+	case inJavaScript:
+		return []string{s.node, filepath.Join(s.kit, "worker.cjs"), name, folder}
+	case inPython:
+		return []string{s.python, "-c", pytorchWorker, folder}
+	}
+	self, _ := os.Executable() // starting "" reports the failure
+	device := s.opencl
+	if name == "webgpu" {
+		device = s.webgpu
+	}
+	return []string{self, "worker", name, device}
+}
+
+// coldCaches points the drivers' caches of compiled kernels at an empty folder,
+// so that a first call is one. The tuner's file goes there too: the figures are
+// those of the built-in tuning.
+func coldCaches(folder string) (environment []string) {
+	for _, name := range []string{"CUDA_CACHE_PATH", "__GL_SHADER_DISK_CACHE_PATH", "MESA_SHADER_CACHE_DIR", "POCL_CACHE_DIR", "TILEMAT_TUNING_DIR"} {
+		environment = append(environment, name+"="+folder)
+	}
+	return environment
+}

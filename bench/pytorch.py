@@ -1,0 +1,108 @@
+"""The worker for cuBLAS and cuSOLVER, through PyTorch. worker.go has the protocol."""
+
+import json
+import os
+import sys
+import time
+
+
+def load(case, cycles):
+    inputs = []
+    for spec, name in zip(case["inputs"], cycles):
+        path = os.path.join(sys.argv[1], name)
+        cycle = torch.from_file(path, size=os.path.getsize(path) // 8, dtype=torch.float64).cuda()
+        cycle = cycle.to(getattr(torch, case["type"]))
+        start, end = spec["offset"], spec["offset"] + spec["rows"] * spec["cols"]
+        # The clone aligns the data, which cuBLAS's fastest kernels need.
+        inputs.append(cycle.repeat(end // len(cycle) + 1)[start:end].clone().view(spec["rows"], spec["cols"]))
+    return inputs
+
+
+def ways_of(case, inputs):
+    """Returns the calls that do a case, by name. Each returns its outputs."""
+    a, b, x = inputs[0], inputs[1], inputs[-1]
+    op, linalg = case["op"], torch.linalg
+    if op == "gemm":
+        m, n, k, batch = case["m"], case["n"], case["k"], case["batch"]
+        if batch > 1:
+            a, b, out = a.view(batch, m, k), b.view(batch, k, n), a.new_empty(batch, m, n)
+            return {"": lambda: [torch.bmm(a, b, out=out)]}
+        a, b, out = a.T if case["transA"] else a, b.T if case["transB"] else b, a.new_empty(m, n)
+        return {"": lambda: [torch.mm(a, b, out=out)]}
+    if op == "cholesky":
+        return {"lower": lambda: [linalg.cholesky(a)], "upper": lambda: [linalg.cholesky(a, upper=True).T]}
+    if op == "svd":
+
+        def svd(driver):
+            u, s, vh = linalg.svd(a, full_matrices=False, driver=driver)
+            return [s, u, vh.T]
+
+        # The third driver, gesvda, goes through AᵀA and loses half the digits.
+        return {"gesvd": lambda: svd("gesvd"), "gesvdj": lambda: svd("gesvdj")}
+    call = {
+        "copy": lambda: [a.clone()],
+        "add": lambda: [a + b],
+        "transpose": lambda: [a.T.contiguous()],
+        "softmax": lambda: [a.softmax(1)],
+        "sum": lambda: [a.sum()],
+        "rowSums": lambda: [a.sum(1)],
+        "columnSums": lambda: [a.sum(0)],
+        "max": lambda: [a.max()],
+        "matvec": lambda: [a @ x],
+        "vecmat": lambda: [a.T @ x],
+        "solve": lambda: [linalg.solve(a, b)],
+        "eigh": lambda: linalg.eigh(a),
+    }[op]
+    return {"": call}
+
+
+class Worker:
+    inputs = ways = outputs = None
+
+    def prepare(self, request):
+        self.ways = self.outputs = None
+        if not request["keep"]:
+            self.inputs = None
+            torch.cuda.empty_cache()
+            self.inputs = load(request["case"], request["cycles"])
+        self.ways = ways_of(request["case"], self.inputs)
+        torch.cuda.synchronize()
+        return {"ways": list(self.ways)}
+
+    def run(self, request):
+        call = self.ways[request["way"]]
+        start = time.perf_counter()
+        for _ in range(request["count"]):
+            self.outputs = call()
+        torch.cuda.synchronize()
+        return {"seconds": time.perf_counter() - start}
+
+    def read(self, request):
+        return {"values": self.outputs[request["output"]].flatten()[request["positions"]].tolist()}
+
+
+def start():
+    global torch
+    import torch
+
+    if not torch.cuda.is_available():
+        raise RuntimeError("it has no CUDA device")
+    torch.backends.cuda.matmul.allow_tf32 = False
+    torch.backends.cuda.preferred_linalg_library("cusolver")
+    torch.cuda.synchronize()
+    return {"about": f"PyTorch {torch.__version__} with CUDA {torch.version.cuda}, TF32 off, on {torch.cuda.get_device_name()}"}
+
+
+def reply(answer, *args):
+    try:
+        line = json.dumps(answer(*args), allow_nan=False)
+    except Exception as error:  # The harness decides what a failure means.
+        line = json.dumps({"error": f"{type(error).__name__}: {error}"})
+    print(line, flush=True)
+
+
+reply(start)
+worker = Worker()
+for line in sys.stdin:
+    request = json.loads(line)
+    reply(getattr(worker, request["do"]), request)

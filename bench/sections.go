@@ -1,0 +1,177 @@
+package main
+
+import (
+	"context"
+	"slices"
+
+	"github.com/tilemat/tilemat/internal/benchmark"
+	"github.com/tilemat/tilemat/internal/driver"
+)
+
+const f16, f32, f64 = driver.Float16, driver.Float32, driver.Float64
+
+// A section is one table of the document.
+type section struct {
+	name      string
+	libraries []string
+	trials    []trial
+	// unit is that of the cells: a rate, or "ms" or "µs".
+	unit string
+	// ratios are the table's last columns.
+	ratios []ratio
+	// cold sections run before any kernel is compiled, and report the first call.
+	cold bool
+	// program measures a section that has a benchmark of its own.
+	program func(context.Context, *settings) (*Section, error)
+}
+
+// trial is a row of a section.
+type trial struct {
+	benchmark.Case
+	// spans is the length of a batch, in multiples of the run's span.
+	spans int
+	// without names the libraries that cannot do the case, or would take minutes.
+	without []string
+}
+
+// ratio is how many times as fast one of ours is as the fastest of some peers.
+type ratio struct {
+	title string
+	ours  string
+	peers []string
+}
+
+func versus(title, ours string, peers ...string) ratio { return ratio{title, ours, peers} }
+
+func trials(spans int, cases ...benchmark.Case) []trial {
+	var all []trial
+	for _, c := range cases {
+		// Shrinking can make two cases one.
+		if !slices.ContainsFunc(all, func(t trial) bool { return t.Label == c.Label && t.Type == c.Type }) {
+			all = append(all, trial{Case: c, spans: spans})
+		}
+	}
+	return all
+}
+
+// scale shrinks sizes, for a small device or a test.
+type scale int
+
+func (s scale) of(n int) int { return max(2, n/int(s)) }
+
+func (s scale) square(t driver.DType, n int) benchmark.Case {
+	return benchmark.Product(t, s.of(n), s.of(n), s.of(n))
+}
+
+func (s scale) products(t driver.DType) []trial {
+	var cases []benchmark.Case
+	for n := 64; n <= 2048; n *= 2 {
+		cases = append(cases, s.square(t, n))
+	}
+	n := s.of(4096)
+	all := trials(1, append(cases,
+		s.square(t, 4096), benchmark.Transposed(t, n, true, false), benchmark.Transposed(t, n, false, true), benchmark.Transposed(t, n, true, true),
+		s.square(t, 8192), s.square(t, 1000), benchmark.Product(t, n+1, n+1, n+1),
+		benchmark.Product(t, 2*n, 1, 2*n), benchmark.Product(t, 16, n, n), benchmark.Product(t, 64, 64, s.of(s.of(1e6))),
+		benchmark.Batched(t, s.of(s.of(16384)), 16), benchmark.Batched(t, s.of(s.of(4096)), 64),
+	)...)
+	for i, c := range all {
+		if c.M == c.N && (c.N == n || c.N == n+1) {
+			all[i].spans = 2
+		}
+	}
+	return all
+}
+
+func (s scale) bandwidth() []trial {
+	all := trials(2, benchmark.Bandwidth(f32, s.of(8192))...)
+	for i, c := range all {
+		// CLBlast stands for OpenCL's own copy, and PyTorch does not fuse.
+		if c.Op != "copy" {
+			all[i].without = []string{"clblast"}
+		}
+		if c.Op == "chain" {
+			all[i].without = append(all[i].without, "pytorch")
+		}
+	}
+	return all
+}
+
+func (s scale) routines() []trial {
+	var cases []benchmark.Case
+	for _, t := range []driver.DType{f32, f64} {
+		for level, ops := range [][]string{{"axpy", "dot", "nrm2"}, {"gemv", "ger"}, {"symm", "syrk", "trmm", "trsm"}} {
+			for _, op := range ops {
+				cases = append(cases, benchmark.Routine(t, op, []int{s.of(s.of(1 << 25)), s.of(8192), s.of(4096)}[level]))
+			}
+		}
+		cases = append(cases, benchmark.Batched(t, s.of(s.of(4096)), 64))
+	}
+	return trials(1, cases...)
+}
+
+func (s scale) solvers(t driver.DType, n int, ops ...string) (all []trial) {
+	for _, op := range ops {
+		all = append(all, trials(1, benchmark.Solver(t, op, s.of(n)))...)
+	}
+	return all
+}
+
+func without(library string, all []trial) []trial {
+	for i := range all {
+		all[i].without = append(all[i].without, library)
+	}
+	return all
+}
+
+// sections lists them in the order of a run. The CPU's come last, when the GPU's workers have ended.
+func sections(gpu, host scale) []section {
+	everyGPU := []string{"opencl", "webgpu", "wasm", "pytorch", "clblast", "tfjs", "jax"}
+	cuBLAS, clblast := versus("OpenCL ÷ PyTorch", "opencl", "pytorch"), versus("OpenCL ÷ CLBlast", "opencl", "clblast")
+	return []section{{
+		name: "first", cold: true, unit: "ms", libraries: everyGPU, trials: trials(1, gpu.square(f32, 1024)),
+	}, {
+		name: "float32", unit: "TFLOP/s", libraries: everyGPU, trials: gpu.products(f32),
+		ratios: []ratio{cuBLAS, clblast, versus("wasm ÷ best JavaScript", "wasm", "tfjs", "jax")},
+	}, {
+		name: "float64", unit: "TFLOP/s", libraries: []string{"opencl", "pytorch", "clblast"}, trials: gpu.products(f64),
+		ratios: []ratio{cuBLAS, clblast},
+	}, {
+		name: "float16", unit: "TFLOP/s", libraries: []string{"opencl", "pytorch"}, trials: gpu.products(f16), ratios: []ratio{cuBLAS},
+	}, {
+		name: "bandwidth", unit: "GB/s", libraries: []string{"opencl", "webgpu", "wasm", "pytorch", "clblast"}, trials: gpu.bandwidth(),
+	}, {
+		name: "blas", unit: "ms", libraries: []string{"opencl", "clblast"}, trials: gpu.routines(), ratios: []ratio{clblast},
+	}, {
+		name: "solvers", unit: "ms", libraries: []string{"opencl", "pytorch"}, ratios: []ratio{cuBLAS},
+		trials: slices.Concat(gpu.solvers(f32, 4096, "solve", "cholesky"), gpu.solvers(f32, 1024, "eigh", "svd"),
+			gpu.solvers(f64, 4096, "solve", "cholesky"), gpu.solvers(f64, 1024, "eigh", "svd")),
+	}, {
+		name: "js-solvers", unit: "ms", libraries: []string{"wasm", "jax"}, ratios: []ratio{versus("wasm ÷ jax-js", "wasm", "jax")},
+		trials: slices.Concat(gpu.solvers(f32, 1024, "solve", "cholesky"), gpu.solvers(f32, 256, "eighValues")),
+	}, {
+		name: "js-float64", unit: "ms", libraries: []string{"wasm", "jax-wasm", "ml-matrix"},
+		trials: slices.Concat(trials(1, gpu.square(f64, 512)),
+			without("jax-wasm", without("ml-matrix", trials(2, gpu.square(f64, 4096)))), gpu.solvers(f64, 2048, "solve")),
+		ratios: []ratio{versus("wasm ÷ best peer", "wasm", "jax-wasm", "ml-matrix")},
+	}, {
+		name: "gonumblas", unit: "ms", libraries: []string{"gonumblas", "gonum"}, trials: trials(1, benchmark.NewProduct(f64, gpu.of(4096))),
+		ratios: []ratio{versus("gain", "gonumblas", "gonum")},
+	}, {
+		name: "cpu", unit: "GFLOP/s", libraries: []string{"cpu", "openblas", "gonum"},
+		trials: slices.Concat(trials(3, host.square(f32, 1024), host.square(f64, 1024)),
+			without("openblas", trials(1, benchmark.Product(f64, 4, 4, 4), benchmark.NewProduct(f64, 4)))),
+		ratios: []ratio{versus("÷ OpenBLAS", "cpu", "openblas"), versus("÷ gonum", "cpu", "gonum")},
+	}, {
+		name: "wasm-cpu", unit: "GFLOP/s", libraries: []string{"wasm-cpu", "tfjs-wasm", "ml-matrix"},
+		trials: slices.Concat(without("ml-matrix", trials(2, host.square(f32, 512))), without("tfjs-wasm", trials(2, host.square(f64, 512)))),
+		ratios: []ratio{versus("÷ peer", "wasm-cpu", "tfjs-wasm", "ml-matrix")},
+	}, {
+		name: "cpu-solvers", unit: "ms", libraries: []string{"cpu", "gonum"}, ratios: []ratio{versus("÷ gonum", "cpu", "gonum")},
+		trials: host.solvers(f64, 1024, "solve", "cholesky", "qr", "eigh", "svd"),
+	}, {
+		name: "queue", unit: "µs", libraries: []string{"wasm", "tfjs"}, ratios: []ratio{versus("wasm ÷ TensorFlow.js", "wasm", "tfjs")}, program: measureQueue,
+	}, {
+		name: "csv", unit: "ms", libraries: []string{"matio", "numpy"}, ratios: []ratio{versus("matio ÷ numpy", "matio", "numpy")}, program: measureCSV,
+	}}
+}

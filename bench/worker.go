@@ -1,0 +1,117 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"runtime"
+
+	"github.com/tilemat/tilemat"
+	"github.com/tilemat/tilemat/internal/benchmark"
+)
+
+// A worker is a process that holds one library, and speaks benchmark.Library in
+// lines of JSON. Unasked, it first sends a reply with About, or with the Error
+// that keeps it from starting. It ends with its input. This file has the
+// workers in Go; the others are pytorch.py and web/bench/worker.js.
+
+type request struct {
+	// Do is "prepare", "run" or "read", and the rest are that method's arguments.
+	Do   string          `json:"do"`
+	Case *benchmark.Case `json:"case,omitempty"`
+	Keep bool            `json:"keep"`
+	// Cycles names, for each input, a file of its Cycle as little-endian float64.
+	Cycles    []string `json:"cycles,omitempty"`
+	Way       string   `json:"way"`
+	Count     int      `json:"count"`
+	Output    int      `json:"output"`
+	Positions []int    `json:"positions,omitempty"`
+}
+
+type reply struct {
+	Error string `json:"error,omitempty"`
+	// About gives the library's version and its device.
+	About   string    `json:"about,omitempty"`
+	Ways    []string  `json:"ways,omitempty"`
+	Seconds float64   `json:"seconds,omitempty"`
+	Values  []float64 `json:"values,omitempty"`
+}
+
+func serve(ctx context.Context, args []string, in io.Reader, out io.Writer) error {
+	if len(args) != 2 {
+		return errors.New("a worker takes a library and a device; bench run starts them")
+	}
+	send := func(r reply, err error) error {
+		var line []byte
+		if err == nil {
+			line, err = json.Marshal(r) // fails on a NaN, which is a wrong result
+		}
+		if err != nil {
+			line, _ = json.Marshal(reply{Error: err.Error()}) // text cannot fail
+		}
+		_, err = fmt.Fprintf(out, "%s\n", line)
+		return err
+	}
+	lib, about, err := openLibrary(args[0], args[1])
+	if sendErr := send(reply{About: about}, err); err != nil || sendErr != nil {
+		return sendErr
+	}
+	for requests := json.NewDecoder(in); requests.More(); {
+		var q request
+		if err := requests.Decode(&q); err != nil {
+			return err
+		}
+		if err := send(answer(ctx, lib, q)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func answer(ctx context.Context, lib benchmark.Library, q request) (r reply, err error) {
+	switch q.Do {
+	case "prepare":
+		r.Ways, err = lib.Prepare(ctx, *q.Case, q.Keep)
+		runtime.GC() // or the inputs' garbage is collected during someone's timing
+	case "run":
+		elapsed, runErr := lib.Run(ctx, q.Way, q.Count)
+		r.Seconds, err = elapsed.Seconds(), runErr
+	case "read":
+		r.Values, err = lib.Read(ctx, q.Output, q.Positions)
+	}
+	return r, err
+}
+
+// openLibrary's devices last as long as the process.
+func openLibrary(name, device string) (benchmark.Library, string, error) {
+	switch name {
+	case "gonum":
+		return new(gonumLibrary), fmt.Sprintf("gonum %s, %d threads", moduleVersion("gonum.org/v1/gonum"), runtime.GOMAXPROCS(0)), nil
+	case "openblas":
+		return openOpenBLAS()
+	case "cpu":
+		device = name
+	}
+	dev, err := tilemat.Open(device)
+	if err != nil {
+		return nil, "", err
+	}
+	info := dev.Info()
+	about := info.Name
+	switch {
+	case name == "cpu":
+		about += fmt.Sprintf(", %d threads", runtime.GOMAXPROCS(0))
+	case info.Driver != "":
+		about += ", driver " + info.Driver
+	}
+	switch name {
+	case "clblast":
+		lib, err := openCLBlast(info.Name)
+		return lib, "CLBlast with its built-in tuning on " + about, errors.Join(err, dev.Close())
+	case "gonumblas":
+		return newGonumOn(dev), about + ", through " + info.Backend, nil
+	}
+	return &benchmark.Tilemat{Device: dev}, about, nil
+}

@@ -1,0 +1,47 @@
+// jax-js, for worker.js. Its functions consume their arguments, hence each `ref`.
+import * as jax from "@jax-js/jax";
+import manifest from "../node_modules/@jax-js/jax/package.json" with { type: "json" };
+
+const np = jax.numpy;
+
+function formula({ op, m, n, k, batch, transA, transB }) {
+  const only = (f) => (a, b) => (b.dispose(), f(a));
+  return {
+    gemm: (a, b) =>
+      batch > 1 ? np.matmul(a.reshape([batch, m, k]), b.reshape([batch, k, n])) : np.matmul(transA ? a.transpose() : a, transB ? b.transpose() : b),
+    solve: (a, b) => np.linalg.solve(a, b),
+    cholesky: only((a) => np.linalg.cholesky(a, { symmetrizeInput: false })),
+    eighValues: only((a) => np.linalg.eigvalsh(a, { symmetrizeInput: false })),
+  }[op];
+}
+
+export async function openJax(device) {
+  globalThis.Float16Array ??= class {}; // it only tests for this, which Node has from version 24
+  if (!(await jax.init(device)).includes(device)) throw new Error(`its ${device} device does not start`);
+  jax.defaultDevice(device);
+
+  // Its work is lazy. On WebGPU, asking for the buffer submits it without a wait.
+  async function started(result) {
+    await (device === "webgpu" ? result.ref.gpuBuffer() : result.blockUntilReady());
+    return result;
+  }
+  return {
+    about: `jax-js ${manifest.version}${device === "wasm" ? ` on ${navigator.hardwareConcurrency} threads` : ""}`,
+    upload: (data, rows, cols) => np.array(data, { shape: [rows, cols], dtype: data instanceof Float64Array ? np.float64 : np.float32 }),
+    free: (array) => array.dispose(),
+    ways(problem, [a, b]) {
+      const eager = formula(problem);
+      const jitted = jax.jit(eager);
+      const ways = { eager: () => started(eager(a.ref, b.ref)), jit: () => started(jitted(a.ref, b.ref)) };
+      // jit fails on a solve. On a large product it makes the same kernel, so it can save nothing.
+      if (problem.op === "solve" || problem.m * problem.n * problem.k > 2 ** 30) delete ways.jit;
+      return ways;
+    },
+    // blockUntilReady reads no bytes, which need not wait for the GPU.
+    wait: (array) => (device === "webgpu" ? np.ravel(array.ref).slice(0).data() : array.blockUntilReady()),
+    async read(array, positions) {
+      const indices = np.array(Int32Array.from(positions), { dtype: np.int32 });
+      return np.ravel(array.ref).slice(indices).data();
+    },
+  };
+}

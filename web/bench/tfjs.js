@@ -1,0 +1,59 @@
+// TensorFlow.js's products, for worker.js.
+import { join } from "node:path";
+import * as tf from "@tensorflow/tfjs-core";
+
+/** The settings worth a try on WebGPU: its kernels by number, and the launches of one submission. */
+function settingsFor({ m, n, k, batch }) {
+  const settings = { "": [-1, 15] };
+  if (m * n * k * batch <= 2 ** 30) settings["long submissions"] = [-1, 100];
+  // It has three kernels for few outputs besides the tiled one, and does not always choose the best.
+  if (m * n <= 2 ** 16) settings.tiled = [3, 100];
+  if (m * n <= 2 ** 16 && k < 2 ** 16) settings["small output"] = [2, 100];
+  if (m * n <= 2 ** 16 && k >= 2 ** 10) settings["split k"] = [1, 100];
+  if (n === 1) settings.reduce = [0, 100];
+  return settings;
+}
+
+async function openBackend(backend, about, settings) {
+  tf.enableProdMode();
+  if (!(await tf.setBackend(backend))) throw new Error(`its ${backend} back end does not start`);
+  let views = [];
+  // Its gather rounds indices to float32, so each element is a slice.
+  async function read(tensor, positions) {
+    const slices = tf.tidy(() => positions.map((p) => tf.slice(tf.reshape(tensor, [-1]), p, 1)));
+    const data = await Promise.all(slices.map((slice) => slice.data()));
+    tf.dispose(slices);
+    return data.map(([element]) => element);
+  }
+  return {
+    about: `TensorFlow.js ${tf.version_core}${about}`,
+    upload: (data, rows, cols) => tf.tensor2d(data, [rows, cols]),
+    free: (tensor) => tensor.dispose(),
+    ways(problem, inputs) {
+      tf.dispose(views);
+      views = inputs.map((tensor) => tf.reshape(tensor, [problem.batch, -1, tensor.shape[1]]));
+      const call = () => tf.matMul(views[0], views[1], problem.transA, problem.transB);
+      if (!settings) return { "": call };
+      const tuned = ([kernel, launches]) => () => {
+        tf.env().set("WEBGPU_MATMUL_PROGRAM_TYPE", kernel);
+        tf.env().set("WEBGPU_DEFERRED_SUBMIT_BATCH_SIZE", launches);
+        return call();
+      };
+      return Object.fromEntries(Object.entries(settings(problem)).map(([name, values]) => [name, tuned(values)]));
+    },
+    // It has no wait but a read. That also uploads an input, which is otherwise put off.
+    wait: (tensor) => read(tensor, [0]),
+    read,
+  };
+}
+
+export async function openWebGPU() {
+  await import("@tensorflow/tfjs-backend-webgpu");
+  tf.env().set("WEBGPU_CPU_FORWARD", false); // or small operations never reach the GPU
+  return openBackend("webgpu", "", settingsFor);
+}
+
+export async function openWasm(kit) {
+  (await import("@tensorflow/tfjs-backend-wasm")).setWasmPaths(join(kit, "/"));
+  return openBackend("wasm", " with SIMD, one thread");
+}
