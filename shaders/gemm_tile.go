@@ -96,10 +96,13 @@ func (p *Planner) launchPlain(g *product, tile Tile) {
 	}}
 	k := p.kernel("gemm", g.c.Type)
 	for i, o := range [...]*driver.Operand{&g.a, &g.b} {
-		if wide[i] {
-			t.factors[i].fetch = fetchWide
-		} else if alongK(o) && tile.Stages > 1 {
-			t.factors[i].fetch = fetchAlong
+		switch f := &t.factors[i]; {
+		case wide[i]:
+			f.fetch = fetchWide
+		case alongK(o) && tile.Stages > 1:
+			f.fetch = fetchAlong
+		default:
+			f.fetch = fetchDown
 		}
 		k.variant(int(t.factors[i].fetch))
 	}
