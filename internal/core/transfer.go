@@ -2,6 +2,7 @@ package core
 
 import (
 	"context"
+	"errors"
 
 	"github.com/tilemat/tilemat/internal/driver"
 )
@@ -73,6 +74,9 @@ func (c *Call) read(ctx context.Context, src driver.Operand, bytes int, fetch fu
 	if c.OK() && bytes > 0 {
 		c.moved(bytes)
 		c.Fail(fetch(src.Buf, src.Offset*src.Type.Size()))
+		if errors.Is(c.err, driver.ErrOutOfMemory) {
+			c.dev.Collect() // A browser tells only now, so allocate had no cause to.
+		}
 	}
 	c.verify(ctx)
 }

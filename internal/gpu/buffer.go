@@ -42,6 +42,7 @@ func (d *Device) alloc(size int) (*buffer, error) {
 		return nil, driver.Errorf(driver.ErrTooLarge,
 			"a buffer of %d bytes is too large: the limit of %s is %d", size, d.info.Name, largest)
 	}
+	d.pool.shortage = max(d.pool.shortage-1, 0)
 	class := sizeClass(size, largest)
 	blk := d.pool.take(class)
 	for blk != nil && d.checks.update(&blk.origin) != nil {
@@ -102,7 +103,7 @@ func (d *Device) Free(b driver.Buffer) {
 func (d *Device) free(b *buffer) {
 	blk := b.block
 	b.block = nil
-	if blk.exposed || int64(blk.size) > d.pool.maxIdleBytes {
+	if blk.exposed || d.pool.shortage > 0 || int64(blk.size) > d.pool.maxIdleBytes {
 		d.destroy(blk)
 		return
 	}

@@ -163,10 +163,11 @@ func (d *Device) collectOutcomes() {
 		err := outcome()
 		d.mu.Lock()
 		d.checks.record(t, d.note(err))
-		// A browser reports want of memory too late for a second try, but the
-		// next allocation may succeed.
-		if d.err == nil {
+		// A browser reports want of memory too late for a second try. For the
+		// program's own to succeed, what it frees must also reach the hardware.
+		if d.err == nil && errors.Is(err, driver.ErrOutOfMemory) {
 			d.madeRoom(err)
+			d.pool.shortage = shortageLength
 		}
 	}
 	d.checks.watching = false

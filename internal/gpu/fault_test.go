@@ -131,6 +131,31 @@ func TestLateFailureReachesOnlyWhatItAffected(t *testing.T) {
 	})
 }
 
+func TestFreesReachTheHardwareAfterALateWantOfMemory(t *testing.T) {
+	eachGPU(t, func(t *testing.T, name string) {
+		r := newRig(t, name, drivertest.Options())
+		held := r.mustVector(1)
+		r.spy.failNext(driver.ErrOutOfMemory, true)
+		bad, err := r.Alloc(4096)
+		r.must(err)
+		if err := r.check(t.Context(), bad, 0); !errors.Is(err, driver.ErrOutOfMemory) {
+			t.Fatalf("got %v, want ErrOutOfMemory", err)
+		}
+		r.Free(bad)
+		r.Free(held)
+		if used, pooled := r.Memory(); used+pooled != 0 {
+			t.Errorf("%d bytes are in use and %d pooled, so a second try would fail too", used, pooled)
+		}
+
+		for range 300 {
+			r.Free(r.mustVector(2))
+		}
+		if _, pooled := r.Memory(); pooled == 0 {
+			t.Error("the pool did not come back")
+		}
+	})
+}
+
 func TestKernelThatDoesNotCompile(t *testing.T) {
 	broken := *mix
 	broken.Name, broken.Source = "broken", strings.Replace(mix.Source, "p.add", "p.missing", 1)

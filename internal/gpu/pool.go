@@ -31,11 +31,17 @@ type pool struct {
 	idleCount      int
 	idleBytes      int64
 	maxIdleBytes   int64
+
+	// shortage counts down the allocations during which no freed block is kept.
+	shortage int
 }
 
 const (
 	smallestClass = 256
 	maxIdleCount  = 4096
+	// shortageLength outlasts a program's recovery from want of memory, which is
+	// mostly frees, and yet soon gives a loop its pool back.
+	shortageLength = 256
 )
 
 func newPool(info *driver.Info) pool {
