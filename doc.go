@@ -23,6 +23,11 @@
 // its target as it was. Errors name the operation and the shapes, and match
 // sentinels such as [ErrShape] under [errors.Is]. Nothing panics.
 //
+// What only the device finds out, such as a bad index in [Matrix.GatherRows],
+// comes too late for that: an operation in place that takes such a result writes,
+// returns nil, and passes the error to the reads of its target. To keep a target
+// safe from it, call [Matrix.Wait] on the source first.
+//
 // # Types
 //
 // The matrices of an operation have one [Element] type and one device. Nothing

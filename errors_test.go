@@ -3,6 +3,7 @@ package tilemat_test
 import (
 	"context"
 	"math"
+	"sync"
 	"testing"
 
 	"github.com/tilemat/tilemat"
@@ -150,5 +151,28 @@ func TestBadIndicesOnTheDevice(t *testing.T) {
 		expectError(t, total.Wait(ctx), tilemat.ErrIndex, "index 3")
 		must(t, total.Assign(m))
 		exactly(t, total, 0, 1, 2, 3, 4, 5)
+
+		// Written to one row, it reaches the others.
+		must(t, total.Row(0).Assign(bad.Row(1)))
+		expectError(t, total.Row(2).Wait(ctx), tilemat.ErrIndex, "index 3")
 	})
+}
+
+func TestConcurrentWritesKeepABadIndex(t *testing.T) {
+	dev := cpu(t)
+	m := counting(dev, 3, 2)
+	bad, good := m.GatherRows(row[int32](dev, 3)), m.GatherRows(row[int32](dev, 0))
+	for range 500 {
+		target := m.Like(2, 2)
+		var group sync.WaitGroup
+		for i, src := range []*tilemat.Matrix[float32]{bad, good} {
+			group.Go(func() {
+				if err := target.Row(i).Assign(src); err != nil {
+					t.Error(err)
+				}
+			})
+		}
+		group.Wait()
+		expectError(t, target.Wait(ctx), tilemat.ErrIndex)
+	}
 }

@@ -26,7 +26,8 @@ func cores[T Element](matrices []*Matrix[T]) []*core.Matrix {
 
 // GatherRows returns the rows of m that a row or column of indices names. The
 // device checks them: one out of range makes reads of the result, and of all
-// that is computed from it, fail with [ErrIndex].
+// that is computed from it, fail with [ErrIndex]. That includes all of a matrix
+// into which any of it is written: check doubtful indices first, with [Matrix.Wait].
 func (m *Matrix[T]) GatherRows(indices *Matrix[int32]) *Matrix[T] {
 	return typed[T](m.core().GatherRows(indices.core()))
 }

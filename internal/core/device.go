@@ -26,6 +26,8 @@ type Device struct {
 	profile profile
 	// checksMu guards the exchange of a storage's index checks.
 	checksMu sync.Mutex
+	// handOnMu, taken before checksMu, is held while a call adds to them.
+	handOnMu sync.Mutex
 
 	passedOver []backend.Candidate
 }

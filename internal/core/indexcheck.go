@@ -75,6 +75,16 @@ func (c *Call) inherit(s *storage) {
 
 // handOnChecks leaves the call's checks with all that it wrote.
 func (c *Call) handOnChecks() {
+	checked := len(c.checks) > 0
+	for _, t := range c.targets {
+		checked = checked || t.store.checks.Load() != nil
+	}
+	if !checked {
+		return
+	}
+	// Calls that write different parts of one storage must not drop each other's checks.
+	c.dev.handOnMu.Lock()
+	defer c.dev.handOnMu.Unlock()
 	for _, t := range c.targets {
 		if !t.replaced {
 			c.inherit(t.store)
