@@ -197,6 +197,7 @@ func TestWholeComparisons(t *testing.T) {
 		is(true)(m.AllClose(ctx, row(dev, 1.05, 100.9, inf), 0.01, 0.05))
 		is(false)(m.AllClose(ctx, row(dev, 1.07, 100, inf), 0.01, 0.05))
 		is(false)(m.AllClose(ctx, row(dev, 1, inf, inf), 0.01, 0.05))
+		is(false)(m.AllClose(ctx, row[float32](dev, 1, 100, 3e38), 2, 0))
 		if thorough(dev) {
 			is(false)(holed.ArrayEqual(ctx, holed))
 			is(true)(holed.ArrayEqual(ctx, holed, tilemat.EqualNaN()))

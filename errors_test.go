@@ -48,9 +48,10 @@ func TestBadArguments(t *testing.T) {
 			{tilemat.Zeros[float32](dev, -1, 2).Err(), tilemat.ErrShape, "negative"},
 			{tilemat.RandomPermutation(dev, -1, 0).Err(), tilemat.ErrShape, "negative"},
 
-			{m.Row(2).Err(), tilemat.ErrIndex, "Row"},
-			{m.Col(-1).Err(), tilemat.ErrIndex, "Col"},
-			{m.RowRange(2, 1).Err(), tilemat.ErrIndex, "RowRange"},
+			{m.Row(2).Err(), tilemat.ErrIndex, "Row: row 2 is out of range in a 2×3 matrix"},
+			{m.Col(-1).Err(), tilemat.ErrIndex, "Col: column -1"},
+			{m.RowRange(2, 1).Err(), tilemat.ErrIndex, "RowRange: the range [2, 1) ends before it starts"},
+			{m.ColRange(1, 4).Err(), tilemat.ErrIndex, "ColRange: [1, 4) is out of range"},
 			{m.Block(1, 1, math.MaxInt, 1).Err(), tilemat.ErrIndex, "2×3"},
 			{m.AsStrided(1, 2, 3, 3, 1).Err(), tilemat.ErrIndex, "6 elements"},
 			{m.AsStrided(0, 3, 1, math.MinInt, 1).Err(), tilemat.ErrIndex, "AsStrided"},

@@ -131,8 +131,9 @@ func (m *Matrix) AllClose(ctx context.Context, b *Matrix, rtol, atol float64, op
 		}
 		distance, size := e.Apply(driver.Abs, e.Apply(driver.Sub, x, y)), e.Apply(driver.Abs, y)
 		bound := e.Apply(driver.Add, like(e, size, complex(atol, 0)), e.Apply(driver.Mul, like(e, size, complex(rtol, 0)), size))
-		// An infinity is close only to itself, though its bound would admit anything.
-		near := e.Apply(driver.Mul, e.Apply(driver.LessEqual, distance, bound), e.Apply(driver.IsFinite, y))
+		// An infinity is close only to itself, though an infinite bound would admit anything.
+		finite := e.Apply(driver.Mul, e.Apply(driver.IsFinite, x), e.Apply(driver.IsFinite, y))
+		near := e.Apply(driver.Mul, e.Apply(driver.LessEqual, distance, bound), finite)
 		return e.Apply(driver.Add, near, e.Apply(driver.Equal, x, y))
 	}, opts, c.pin(m), c.pin(b))
 }

@@ -139,7 +139,7 @@ func (m *Matrix) At(ctx context.Context, i, j int) (complex128, error) {
 
 func (c *Call) checkElement(m *Matrix, i, j int) {
 	if i < 0 || j < 0 || i >= m.Rows() || j >= m.Cols() {
-		c.Failf(ErrIndex, "element (%d, %d) is out of range in a %s matrix", i, j, ShapeOf(m.Layout()))
+		c.failOutside(m, driver.Sprintf("element (%d, %d)", i, j))
 	}
 }
 

@@ -71,36 +71,58 @@ func (m *Matrix) T() *Matrix { return m.transpose("T", false) }
 // H returns the conjugate transpose.
 func (m *Matrix) H() *Matrix { return m.transpose("H", true) }
 
-func (m *Matrix) block(name string, i, j, rows, cols int) *Matrix {
-	c := m.Begin(name)
-	c.checkBlock(m, i, j, rows, cols)
+// Block returns the rows×cols view whose first element is (i, j).
+func (m *Matrix) Block(i, j, rows, cols int) *Matrix {
+	c := m.Begin("Block")
+	if i < 0 || j < 0 || rows < 0 || cols < 0 || rows > m.Rows()-i || cols > m.Cols()-j {
+		c.failOutside(m, driver.Sprintf("the %d×%d block at (%d, %d)", rows, cols, i, j))
+	}
 	return c.view(m, block(i, j, rows, cols))
 }
 
-func (c *Call) checkBlock(m *Matrix, i, j, rows, cols int) {
-	if i >= 0 && j >= 0 && rows >= 0 && cols >= 0 && rows <= m.Rows()-i && cols <= m.Cols()-j {
-		return
-	}
-	c.Failf(ErrIndex, "the %d×%d block at (%d, %d) is out of range in a %s matrix", rows, cols, i, j, ShapeOf(m.Layout()))
+// failOutside fails the call because a part of m, in the caller's terms, is not there.
+func (c *Call) failOutside(m *Matrix, part string) {
+	c.Failf(ErrIndex, "%s is out of range in a %s matrix", part, ShapeOf(m.Layout()))
 }
 
-// Block returns the rows×cols view whose first element is (i, j).
-func (m *Matrix) Block(i, j, rows, cols int) *Matrix { return m.block("Block", i, j, rows, cols) }
-
 // Row returns row i.
-func (m *Matrix) Row(i int) *Matrix { return m.block("Row", i, 0, 1, m.Cols()) }
+func (m *Matrix) Row(i int) *Matrix {
+	c := m.Begin("Row")
+	if i < 0 || i >= m.Rows() {
+		c.failOutside(m, driver.Sprintf("row %d", i))
+	}
+	return c.view(m, block(i, 0, 1, m.Cols()))
+}
 
 // Col returns column j.
-func (m *Matrix) Col(j int) *Matrix { return m.block("Col", 0, j, m.Rows(), 1) }
+func (m *Matrix) Col(j int) *Matrix {
+	c := m.Begin("Col")
+	if j < 0 || j >= m.Cols() {
+		c.failOutside(m, driver.Sprintf("column %d", j))
+	}
+	return c.view(m, block(0, j, m.Rows(), 1))
+}
 
 // RowRange returns the rows from start up to, but not including, end.
 func (m *Matrix) RowRange(start, end int) *Matrix {
-	return m.block("RowRange", start, 0, end-start, m.Cols())
+	c := m.Begin("RowRange")
+	c.checkRange(m, start, end, m.Rows())
+	return c.view(m, block(start, 0, end-start, m.Cols()))
 }
 
 // ColRange returns the columns from start up to, but not including, end.
 func (m *Matrix) ColRange(start, end int) *Matrix {
-	return m.block("ColRange", 0, start, m.Rows(), end-start)
+	c := m.Begin("ColRange")
+	c.checkRange(m, start, end, m.Cols())
+	return c.view(m, block(0, start, m.Rows(), end-start))
+}
+
+func (c *Call) checkRange(m *Matrix, start, end, length int) {
+	if start < 0 || end < 0 || end > length {
+		c.failOutside(m, driver.Sprintf("[%d, %d)", start, end))
+	} else if start > end {
+		c.Failf(ErrIndex, "the range [%d, %d) ends before it starts", start, end)
+	}
 }
 
 func diagonal(rows, cols int) window {
