@@ -27,7 +27,8 @@ func (p *Planner) planScan(op *driver.Scan) {
 	}
 	runs := ceilDiv(length, run)
 
-	before := p.temp(src.Type.Compute(), lines, runs)
+	// With one run to a line it is bound but never read, and could outgrow a half-precision matrix.
+	before := p.temp(src.Type.Compute(), max(lines*flag(runs > 1), 1), runs)
 	// walk stores every prefix in out, or else only the sum of each run.
 	walk := func(out *driver.Operand, prefixes bool) {
 		k := p.kernel("scan", src.Type)
