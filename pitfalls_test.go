@@ -3,6 +3,8 @@ package tilemat_test
 import (
 	"errors"
 	"math"
+	"slices"
+	"sync"
 	"testing"
 
 	"github.com/tilemat/tilemat"
@@ -116,6 +118,29 @@ func TestMoreInputsThanBindings(t *testing.T) {
 				total = total.Add(tilemat.Full(dev, 64, 64, float32(k)))
 			}
 			everywhere(t, total, 78)
+		})
+	}
+}
+
+// Compiled kernels must not outlive their device, nor reach another.
+func TestProductsOnDevicesOpenedInTurnAndAtOnce(t *testing.T) {
+	for _, name := range drivertest.Names() {
+		t.Run(name, func(t *testing.T) {
+			open := func() *tilemat.Device { return devicetest.Over(drivertest.Open(t, name, drivertest.Options())) }
+			multiplyAndClose := func(dev *tilemat.Device, k float32) {
+				a := tilemat.FromRows(dev, [][]float32{{1, 2}, {3, k}})
+				got, err := a.MatMul(a).Data(ctx)
+				want := []float32{7, 2 + 2*k, 3 + 3*k, 6 + k*k}
+				if err = errors.Join(err, dev.Close()); err != nil || !slices.Equal(got, want) {
+					t.Errorf("got %v, %v, want %v", got, err, want)
+				}
+			}
+			multiplyAndClose(open(), 4)
+			var group sync.WaitGroup
+			for i, dev := range []*tilemat.Device{open(), open()} {
+				group.Go(func() { multiplyAndClose(dev, float32(5+i)) })
+			}
+			group.Wait()
 		})
 	}
 }
