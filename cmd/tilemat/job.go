@@ -88,27 +88,35 @@ func (j *job) onTables(compute func(context.Context, *core.Device, []*table.Tabl
 			result, err = compute(cmd.Context(), dev, tables)
 			return err
 		}
-		used, err := withDevice(*j.device, attempt)
-		named := *j.device != "" || os.Getenv("TILEMAT_DEVICE") != ""
-		if !named && used != "cpu" && (errors.Is(err, driver.ErrUnsupported) || errors.Is(err, driver.ErrTooLarge)) {
-			say(cmd, "using the cpu device in place of %s: %v", used, err)
-			_, err = withDevice("cpu", attempt)
-		}
-		if err != nil {
+		if err := withDevice(*j.device, func(dev *core.Device) error { return j.onOrCPU(dev, attempt) }); err != nil {
 			return err
 		}
 		return j.output.write(cmd, result)
 	}
 }
 
-// withDevice runs use on the named device, and returns the back end's name.
-func withDevice(name string, use func(*core.Device) error) (string, error) {
+// onOrCPU runs use on dev, and again on the cpu device if dev has no room and
+// the user did not ask for it.
+func (j *job) onOrCPU(dev *core.Device, use func(*core.Device) error) error {
+	err := use(dev)
+	named := *j.device != "" || os.Getenv("TILEMAT_DEVICE") != ""
+	noRoom := errors.Is(err, driver.ErrTooLarge) || errors.Is(err, driver.ErrOutOfMemory)
+	if named || !noRoom || dev.Info().Backend == "cpu" {
+		return err
+	}
+	say(j.cmd, "using the cpu device in place of %v: %v", dev, err)
+	_ = dev.Close() // An integrated GPU holds memory that the CPU needs.
+	return withDevice("cpu", use)
+}
+
+// withDevice runs use on the named device.
+func withDevice(name string, use func(*core.Device) error) error {
 	dev, err := core.Open(name, driver.Options{})
 	if err != nil {
-		return "", err
+		return err
 	}
 	defer func() { _ = dev.Close() }() // the result has been read, or there is an error already
-	return dev.Info().Backend, use(dev)
+	return use(dev)
 }
 
 // load checks the flags, and reads the files into one element type.

@@ -25,7 +25,7 @@ func multiply(ctx context.Context, dev *core.Device, in []*table.Table) (product
 	if dev.Info().Backend == "cpu" {
 		err = from(dev)
 	} else {
-		_, err = withDevice("cpu", from)
+		err = withDevice("cpu", from)
 	}
 	return product, err
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/tilemat/tilemat/internal/core"
@@ -30,10 +29,6 @@ func TestMatMulGivesNumPysResult(t *testing.T) {
 			{"ab.npz:a", "ab.npz:b", "product64.npy"},
 		} {
 			got, want := execute(t, "matmul", files[0], files[1], "--device", device, "-o", "c.npy"), loadFile(t, files[2])
-			lacksType := want.Type == driver.Float64 && !drivertest.Device(t, device).Info().NativeFloat64
-			if lacksType && got.status == exitFailure && strings.Contains(got.stderr, "use the cpu device") {
-				continue
-			}
 			if got.status != 0 {
 				t.Fatalf("%s: %+v", files, got)
 			}
