@@ -112,6 +112,7 @@ func describe(info *driver.Info) DeviceInfo {
 }
 
 // Candidate is a device that could be opened, or a back end that has none.
+// Later versions may add fields.
 type Candidate struct {
 	// Name is what Open takes.
 	Name string
