@@ -32,12 +32,11 @@ func newBenchCommand() *cobra.Command {
 		if cmd.Flags().Changed("size") && (*size < 1 || *size > 2*largestBench) {
 			return usageError{fmt.Errorf("--size must be from 1 to %d", 2*largestBench)}
 		}
-		_, err := withDevice(*device, func(dev *core.Device) error {
+		return withDevice(*device, func(dev *core.Device) error {
 			say(cmd, "timing %s (%s)", dev, dev.Info().Name)
 			b := bench{lib: &benchmark.Tilemat{Device: (*tilemat.Device)(dev)}, size: *size, out: cmd.OutOrStdout()}
 			return b.run(cmd.Context())
 		})
-		return err
 	}
 	return cmd
 }

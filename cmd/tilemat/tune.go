@@ -25,7 +25,7 @@ func newTuneCommand() *cobra.Command {
 		if *budget <= 0 {
 			return usageError{errors.New("--time must be positive")}
 		}
-		_, err := withDevice(*device, func(dev *core.Device) error {
+		return withDevice(*device, func(dev *core.Device) error {
 			say(cmd, "tuning %s (%s)", dev, dev.Info().Name)
 			found, err := dev.Tune(cmd.Context(), core.TuneOptions{Budget: *budget, Store: !*dryRun})
 			if len(found.Findings) > 0 {
@@ -38,7 +38,6 @@ func newTuneCommand() *cobra.Command {
 			}
 			return err
 		})
-		return err
 	}
 	return cmd
 }
