@@ -10,6 +10,9 @@ func (p *Planner) planReflect(op *driver.Reflect) {
 	if a.RowStride != 1 {
 		across = 32 / a.Type.Size()
 	}
+	if p.software() && a.Cols > 32 {
+		across = 32 // there, barriers cost more than arithmetic
+	}
 	lanes := p.panelLanes(a.Type)
 	if a.Rows*across < 4096 {
 		lanes = min(lanes, p.lanes())

@@ -42,9 +42,14 @@ func eachProblem(t *testing.T, square bool, check func(p *problem)) {
 		for ti, elem := range typesFor(drv) {
 			for si, shape := range append(shapes, large...) {
 				for ki, kind := range kinds {
-					sampled := si < len(shapes) || ki == (si+ti*3)%7 || kind == "ones" && ti == 0
-					if (drv.Info().Kind == driver.SoftwareGPU || runtime.GOOS == "js") && !drivertest.Full() {
-						sampled = sampled && (si >= len(shapes) && ti == 0 || si < len(shapes) && (si+ti+ki)%3 == 0)
+					sampled := si < len(shapes) || ki == (si+ti*3)%7
+					switch slow := drv.Info().Kind == driver.SoftwareGPU || runtime.GOOS == "js"; {
+					case !slow || drivertest.Full():
+						sampled = sampled || kind == "ones" && ti == 0 // its rounding errors add up
+					case si < len(shapes):
+						sampled = (si+ti+ki)%3 == 0
+					default:
+						sampled = sampled && ti == 0 && (si == len(shapes) || runtime.GOOS != "js")
 					}
 					if !sampled || square && shape[0] != shape[1] {
 						continue
