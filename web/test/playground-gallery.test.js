@@ -1,7 +1,7 @@
 // Runs each item of the gallery, and checks its numbers against what the mathematics says.
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
-import { describe, test } from "node:test";
+import { before, describe, test } from "node:test";
 import { skipWithoutChromium } from "./chromium.js";
 import { timeout, usePlayground } from "./playground.js";
 
@@ -86,12 +86,16 @@ const ids = readdirSync(new URL("../playground/examples", import.meta.url)).map(
 for (const webgpu of [false, true]) {
   describe(`the gallery ${webgpu ? "with" : "without"} WebGPU`, { skip: skipWithoutChromium }, () => {
     const visit = usePlayground({ webgpu });
+    let playground;
+    before(async () => {
+      playground = await visit();
+      if (webgpu) await playground.page.getByLabel("Device").selectOption("webgpu");
+    });
     for (const id of ids) {
-      test(id, { timeout }, async (t) => {
-        const playground = await visit(t);
+      test(id, { timeout }, async () => {
         const { page } = playground;
-        if (webgpu) await page.getByLabel("Device").selectOption("webgpu");
         await page.click(`nav a[href="#example=${id}"]`);
+        await page.locator(`nav a[href="#example=${id}"][aria-current]`).waitFor();
         await playground.finished();
         await checks[id](playground, webgpu);
         if (webgpu) assert.match(await page.textContent("#device-name"), /GPU$/);

@@ -35,14 +35,16 @@ async function reachOut(url) {
 describe("shared links", { skip: skipWithoutChromium, timeout: 10 * timeout }, () => {
   const visit = usePlayground({ webgpu: false });
 
-  test("a link carries the code, waits for Run, and leaves the draft alone", async (t) => {
-    const playground = await visit(t);
+  test("a link carries the code, waits for Run, and leaves the draft alone", async () => {
+    const playground = await visit();
     const { page, url } = playground;
     const code = 'show({ "π ≈ </script>": 3 }, { title: "shared" });';
     await playground.type(code);
     await page.click("#share");
     await page.getByRole("dialog").waitFor();
-    const fragment = (await page.inputValue("#link")).replace(url, "");
+    const link = await page.inputValue("#link");
+    const fragment = new URL(link).hash;
+    assert.ok(link.startsWith(url));
     assert.equal(String(inflateSync(Buffer.from(fragment.replace("#v1=", ""), "base64url"))), code);
     await page.keyboard.press("Escape");
     await playground.type("// my draft");
@@ -61,16 +63,16 @@ describe("shared links", { skip: skipWithoutChromium, timeout: 10 * timeout }, (
   });
 
   for (const { fragment, title, facts } of frozenLinks) {
-    test(`the stored link "${title}" still runs`, async (t) => {
-      const playground = await visit(t, fragment);
+    test(`the stored link "${title}" still runs`, async () => {
+      const playground = await visit(fragment);
       await playground.page.click("#run");
       await playground.finished();
       assert.deepEqual(await playground.facts(title), facts);
     });
   }
 
-  test("a damaged, huge or later link is refused with the reason", async (t) => {
-    const playground = await visit(t);
+  test("a damaged, huge or later link is refused with the reason", async () => {
+    const playground = await visit();
     const good = linkTo("show(tm.identity(3));");
     const refusals = [
       [good.slice(0, -3), /damaged/],
@@ -83,8 +85,13 @@ describe("shared links", { skip: skipWithoutChromium, timeout: 10 * timeout }, (
       [good.replace("v1", "v2"), /newer playground/],
     ];
     for (const [fragment, reason] of refusals) {
-      await playground.goto(fragment);
-      assert.match(await playground.page.innerText("#sheet-notice"), reason);
+      const notice = playground.page.locator("#sheet-notice");
+      await notice.evaluate((element, hash) => {
+        element.hidden = true;
+        location.hash = hash;
+      }, fragment);
+      await notice.waitFor();
+      assert.match(await notice.innerText(), reason);
       assert.deepEqual([await playground.page.innerText("#title"), await playground.state()], ["Your draft", "idle"]);
     }
   });
@@ -92,7 +99,7 @@ describe("shared links", { skip: skipWithoutChromium, timeout: 10 * timeout }, (
   test("shared code reaches no other origin, no storage and no DOM", async (t) => {
     const other = await otherOrigin(t);
     const attempt = `(${reachOut})("${other.url}")`;
-    const playground = await visit(t, linkTo(`await ${attempt};
+    const playground = await visit(linkTo(`await ${attempt};
       const refused = async (use) => { try { await use(); return "open"; } catch { return "refused"; } };
       show({
         origin,
@@ -118,8 +125,8 @@ describe("shared links", { skip: skipWithoutChromium, timeout: 10 * timeout }, (
     }
   });
 
-  test("the page refuses forged reports", async (t) => {
-    const playground = await visit(t);
+  test("the page refuses forged reports", async () => {
+    const playground = await visit();
     const matrix = 'kind: "matrix", title: "", type: "float32", data: new Float32Array(1)';
     const forgeries = [
       `{ ${matrix}, rows: 4000, cols: 4000 }`,

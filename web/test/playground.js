@@ -17,17 +17,23 @@ export function linkTo(code) {
   return `#v1=${deflateSync(code).toString("base64url")}`;
 }
 
-/** Starts a browser and a host for the enclosing suite. `visit` opens a page with empty storage. */
+/**
+ * Starts a browser and a host for the enclosing suite, and returns a function that
+ * loads the playground with empty storage. Tests share a tab, as a new one costs seconds.
+ */
 export function usePlayground({ webgpu }) {
-  let browser, host;
-  before(async () => ([browser, host] = await Promise.all([launch({ webgpu }), serve(siteFolder, "/some/folder/")])));
+  let browser, host, playground;
+  before(async () => {
+    [browser, host] = await Promise.all([launch({ webgpu }), serve(siteFolder, "/some/folder/")]);
+    playground = await Playground.open(browser, host.url);
+  });
   after(async () => {
     host?.close();
     await browser?.close();
   });
-  return async (t, fragment = "#draft", options = {}) => {
-    const playground = await Playground.open(browser, host.url, fragment, options);
-    t.after(() => playground.page.close());
+  return async (fragment = "#draft") => {
+    if (playground.page.url().startsWith(host.url)) await playground.page.evaluate(() => [localStorage.clear(), sessionStorage.clear()]);
+    await playground.goto(fragment);
     return playground;
   };
 }
@@ -46,18 +52,17 @@ export async function otherOrigin(t) {
 
 /** One open page. */
 export class Playground {
-  static async open(browser, url, fragment, options = {}) {
-    const page = await browser.newPage(options);
+  #loads = 0;
+
+  static async open(browser, url) {
+    const page = await browser.newPage({ reducedMotion: "reduce" });
     page.setDefaultTimeout(timeout);
-    const playground = Object.assign(new Playground(), { page, url });
-    await playground.goto(fragment);
-    return playground;
+    return Object.assign(new Playground(), { page, url });
   }
 
-  /** Loads the page anew. */
+  /** Loads the page anew, which a change of the fragment alone would not. */
   async goto(fragment) {
-    await this.page.goto("about:blank");
-    await this.page.goto(this.url + fragment);
+    await this.page.goto(`${this.url}?${++this.#loads}${fragment}`);
     await this.page.locator("#title:not(:empty)").waitFor();
   }
 

@@ -9,8 +9,11 @@ describe("the playground", { skip: skipWithoutChromium, timeout: 10 * timeout },
   const visit = usePlayground({ webgpu: false });
 
   test("opens on a product, from its own folder alone, and fits a phone", async (t) => {
-    const playground = await visit(t, "#draft", { viewport: { width: 360, height: 700 } });
+    const playground = await visit();
     const { page, url } = playground;
+    const desktop = page.viewportSize();
+    await page.setViewportSize({ width: 360, height: 700 });
+    t.after(() => page.setViewportSize(desktop));
     const requests = [];
     page.on("request", (request) => requests.push(request.url()));
     await page.evaluate(() => localStorage.clear());
@@ -24,8 +27,8 @@ describe("the playground", { skip: skipWithoutChromium, timeout: 10 * timeout },
     assert.match(await playground.outcome(), /webgpu.*adapter/);
   });
 
-  test("keeps the draft and edited examples over a reload, and runs neither", async (t) => {
-    const playground = await visit(t);
+  test("keeps the draft and edited examples over a reload, and runs neither", async () => {
+    const playground = await visit();
     await playground.type("// my draft");
     await playground.goto("");
     assert.equal(await playground.code(), "// my draft");
@@ -39,8 +42,8 @@ describe("the playground", { skip: skipWithoutChromium, timeout: 10 * timeout },
     assert.equal(await playground.code(), "// my draft");
   });
 
-  test("Stop ends an endless loop, even one that prints", async (t) => {
-    const playground = await visit(t);
+  test("Stop ends an endless loop, even one that prints", async () => {
+    const playground = await visit();
     await playground.start('for (let i = 0; ; i++) console.log("turn", i);');
     await playground.page.getByText("Further lines are left out.").waitFor();
     const [worker] = playground.page.workers();
@@ -52,8 +55,8 @@ describe("the playground", { skip: skipWithoutChromium, timeout: 10 * timeout },
     assert.deepEqual(await playground.facts("after"), { alive: 1 });
   });
 
-  test("errors point at their line", async (t) => {
-    const playground = await visit(t);
+  test("errors point at their line", async () => {
+    const playground = await visit();
     const faults = {
       "let = = 1;": /SyntaxError/,
       "a.matMul(tm.zeros(3, 3));": /matMul: .*2×2/,
@@ -70,8 +73,8 @@ describe("the playground", { skip: skipWithoutChromium, timeout: 10 * timeout },
     }
   });
 
-  test("completes the API, with its docs", async (t) => {
-    const playground = await visit(t);
+  test("completes the API, with its docs", async () => {
+    const playground = await visit();
     const { page } = playground;
     for (const [typed, name, doc] of [["tm.linalg.lst", "lstsq", "minimizes"], ["a.t().matM", "matMul", "matrix product"]]) {
       await playground.type("// code\n");
@@ -82,8 +85,8 @@ describe("the playground", { skip: skipWithoutChromium, timeout: 10 * timeout },
     }
   });
 
-  test("reads values by pointer and by keyboard, and shows odd matrices", async (t) => {
-    const playground = await visit(t);
+  test("reads values by pointer and by keyboard, and shows odd matrices", async () => {
+    const playground = await visit();
     await playground.run(`show(tm.generate(20, 20, (i, j) => 100 * i + j), { title: "map" });
       show(tm.generate(30, 1, (i) => i * i), { title: "vector" });
       show(tm.zeros(0, 3), { as: "heatmap" });
@@ -102,8 +105,8 @@ describe("the playground", { skip: skipWithoutChromium, timeout: 10 * timeout },
     assert.equal(await playground.card("complex").locator("td").textContent(), "1-2i");
   });
 
-  test("a dropped CSV shows as text, and every download reads back", async (t) => {
-    const playground = await visit(t);
+  test("a dropped CSV shows as text, and every download reads back", async () => {
+    const playground = await visit();
     const { page } = playground;
     const name = '<img src=x>"); fail("  .csv';
     const dataTransfer = await page.evaluateHandle((fileName) => {
@@ -132,8 +135,8 @@ describe("the playground", { skip: skipWithoutChromium, timeout: 10 * timeout },
     assert.equal(await playground.card(png.name).locator(".detail").textContent(), "2×2 float32");
   });
 
-  test("a program loads a picture, and a bad file is refused with the reason", async (t) => {
-    const playground = await visit(t);
+  test("a program loads a picture, and a bad file is refused with the reason", async () => {
+    const playground = await visit();
     const { page } = playground;
     await playground.run(`show(tm.matrix([[0, 0.2, 1]]), { title: "shades", as: "image" });
       plot({ name: "a", x: [1, 2], y: [3, 4] }, { title: "line" });`);

@@ -16,7 +16,7 @@ test("the page multiplies on the CPU, and says why not on WebGPU", { skip: skipW
   const browser = await launch({ webgpu: false });
   t.after(() => browser.close());
 
-  const playground = await Playground.open(browser, url, "#draft");
+  const playground = await Playground.open(browser, url);
   const { page } = playground;
   const complaints = [];
   page.on("console", (message) => message.type() === "error" && complaints.push(message.text()));

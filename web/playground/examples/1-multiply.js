@@ -1,6 +1,6 @@
 // Multiply: Checked and timed
 const onGPU = /discrete|integrated/.test(tm.device.kind);
-const n = onGPU ? 2048 : 256;
+const n = onGPU ? 2048 : tm.device.kind === "CPU" ? 512 : 128;
 const a = tm.randomUniform(n, n, 1);
 const b = tm.randomUniform(n, n, 2);
 const c = a.matMul(b); // queued: only reads wait

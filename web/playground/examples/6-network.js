@@ -1,7 +1,7 @@
 // Neural network: Learning two spirals, live
 const onGPU = /discrete|integrated/.test(tm.device.kind);
 const [frames, stepsPerFrame, side] =
-  onGPU ? [200, 1, 160] : tm.device.kind === "CPU" ? [30, 5, 56] : [6, 20, 32];
+  onGPU ? [200, 1, 160] : tm.device.kind === "CPU" ? [30, 5, 56] : [4, 20, 32];
 const [n, hidden, rate] = [128, 32, 0.5];
 
 // A row is a point (x, y, 1), and its label is the spiral that it is on.
