@@ -86,6 +86,10 @@ func (p *Planner) reducePass(r *reducePass) bool {
 	unroll, weight := 1, 0.0
 	if r.x == nil {
 		k.in("partial", &r.partial)
+		// One workgroup is left, so each round of loads costs memory's whole latency.
+		if r.lines == 1 && r.length >= 8*lanes && !p.emulated(k.elem) {
+			unroll = 8
+		}
 	} else {
 		r.x.bind(k)
 		weight = r.x.weight(p) / p.cost(k.elem)
