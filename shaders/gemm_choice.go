@@ -56,6 +56,13 @@ func (p *Planner) chooseTile(g *product) Tile {
 	}
 	m, n, k := g.shape()
 	t := g.c.Type
+	if max(m, n, k) <= tinyOrder && g.batch >= 8*p.units() && !p.software() && !p.emulated(t) {
+		for _, tile := range tinyTiles {
+			if tile.Fits(p.info, t) {
+				return tile
+			}
+		}
+	}
 	// Packing for tensor cores takes launches that a small product does not repay.
 	tensor := p.lang == OpenCL && p.suitsTensor(g) &&
 		(tensorCopy(g, &g.a) > 0 && tensorCopy(g, &g.b) > 0 || g.ops() > worthCopying)

@@ -86,3 +86,11 @@ func TestPlainKernelsTakeOverFromTensorCores(t *testing.T) {
 func TestWideMatrixVector(t *testing.T) {
 	drivertest.Product{Type: driver.Float16, M: 9, N: 1, K: 70004, Alpha: 1, Beta: 1}.Check(t, disguise(t))
 }
+
+func TestBatchOfTinyMatrices(t *testing.T) {
+	d := disguise(t)
+	for typ, kernel := range map[driver.DType]string{driver.Float32: "gemm_float32", driver.Float64: "gemm_float64"} {
+		drivertest.Product{Type: typ, M: 16, N: 13, K: 11, Batch: 1100, Alpha: 2, Beta: 1}.Check(t, d)
+		d.expect(t, kernel)
+	}
+}

@@ -17,6 +17,8 @@ func tensor(rows, cols, depth, partRows, partCols, stages int) Tile {
 
 func everyClass(t Tile) [classes]Tile { return [classes]Tile{t, t, t, t} }
 
+const tinyOrder = 16
+
 var (
 	narrowTypes = []driver.DType{driver.Float32, driver.Int32, driver.Float16}
 	doubleTypes = []driver.DType{driver.Float64, driver.Complex64}
@@ -24,6 +26,10 @@ var (
 	// emulatedTile has few multiply-adds in its text, since each is a long
 	// routine where float64 is emulated.
 	emulatedTile = plain(16, 16, 16, 2, 2, 1)
+
+	// tinyTiles are for large batches of matrices that would leave most of any
+	// class's tile empty. The first that fits the type is taken.
+	tinyTiles = []Tile{plain(tinyOrder, tinyOrder, 8, 2, 4, 2), plain(tinyOrder, tinyOrder, 8, 4, 4, 2)}
 )
 
 func isHopper(info *driver.Info) bool {
@@ -91,7 +97,7 @@ func Candidates(info *driver.Info, slot Slot) []Tile {
 // KnownTiles returns every tile in the tables that fits a device, whichever
 // device it is meant for, so that tests can run them all.
 func KnownTiles(info *driver.Info, typ driver.DType) []Tile {
-	all := slices.Concat(rivals[:]...)
+	all := append(slices.Concat(rivals[:]...), tinyTiles...)
 	for i := range tileTable {
 		if types := tileTable[i].types; types == nil || slices.Contains(types, typ) {
 			all = append(all, tileTable[i].tiles[:]...)
