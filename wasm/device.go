@@ -92,9 +92,17 @@ func describeProfile(p core.Profile) map[string]any {
 	list := []any{}
 	for _, op := range p.Operations {
 		list = append(list, map[string]any{
-			"name": strings.ToLower(op.Name[:1]) + op.Name[1:], "calls": op.Calls, "launches": op.Launches, "bytes": op.Bytes,
+			"name": javaScriptName(op.Name), "calls": op.Calls, "launches": op.Launches, "bytes": op.Bytes,
 			"milliseconds": op.Time.Seconds() * 1000,
 		})
 	}
 	return map[string]any{"operations": list, "liveBytes": p.LiveBytes, "peakBytes": p.PeakBytes, "liveBuffers": p.LiveBuffers}
+}
+
+// javaScriptName turns "MatMul" into "matMul", and "SVD" into "svd".
+func javaScriptName(goName string) string {
+	if goName == strings.ToUpper(goName) {
+		return strings.ToLower(goName)
+	}
+	return strings.ToLower(goName[:1]) + goName[1:]
 }

@@ -36,6 +36,7 @@ const checks = {
 
   async svd(playground) {
     const first = await playground.facts("Size and error");
+    assert.match(await playground.page.textContent("#profile-rows"), /svd/);
     const coarse = await slide(playground, "Rank", 2, "Size and error");
     for (const facts of [first, coarse]) near(facts["relative error"], facts["in theory"], 1e-4);
     assert.ok(first["relative error"] > 0 && first["relative error"] < coarse["relative error"] / 2);
