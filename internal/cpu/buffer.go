@@ -75,10 +75,11 @@ func (d *Device) Alloc(size int) (driver.Buffer, error) {
 }
 
 // hasRoom reports whether the heap can grow by size, as Go ends a process whose
-// heap cannot. Asking stops the world, so only large buffers do.
+// heap cannot. Asking stops the world, so it is done only once enough has been
+// allocated since the last time that there was room.
 func (d *Device) hasRoom(size int) bool {
 	memory := d.info.Limits.Memory
-	if memory == 0 || int64(size) < memory/256 {
+	if memory == 0 || d.unchecked.Add(int64(size)) < memory/256 {
 		return true
 	}
 	fits := func() bool {
@@ -86,11 +87,14 @@ func (d *Device) hasRoom(size int) bool {
 		runtime.ReadMemStats(&stats)
 		return int64(stats.HeapAlloc)+int64(size) <= memory
 	}
-	if fits() {
-		return true
+	if !fits() {
+		runtime.GC()
+		if !fits() {
+			return false
+		}
 	}
-	runtime.GC()
-	return fits()
+	d.unchecked.Store(0)
+	return true
 }
 
 // Free implements driver.Device. The garbage collector does the work.

@@ -18,6 +18,8 @@ type Device struct {
 	info    driver.Info
 	threads int
 	closed  atomic.Bool
+	// unchecked counts the bytes allocated since the heap was last measured.
+	unchecked atomic.Int64
 }
 
 var errClosed = driver.Errorf(driver.ErrClosed, "the cpu device is closed")

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -87,5 +88,29 @@ func TestAllocRefusesWhatCannotFit(t *testing.T) {
 	limits.Memory = 1 << 20
 	if _, err := dev.Alloc(1 << 20); !errors.Is(err, driver.ErrOutOfMemory) {
 		t.Errorf("past the memory: %v", err)
+	}
+}
+
+func TestManySmallBuffersRunOutToo(t *testing.T) {
+	dev := cpu.Open(driver.Options{})
+	runtime.GC()
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	const room, size = 4 << 20, 4 << 10
+	dev.Info().Limits.Memory = int64(stats.HeapAlloc) + room
+
+	var held []driver.Buffer
+	var err error
+	for err == nil && int64(len(held))*size < dev.Info().Limits.Memory {
+		var b driver.Buffer
+		b, err = dev.Alloc(size)
+		held = append(held, b)
+	}
+	if !errors.Is(err, driver.ErrOutOfMemory) || len(held) < room/size/2 {
+		t.Errorf("got %v after %d buffers, with room for about %d", err, len(held), room/size)
+	}
+	clear(held)
+	if _, err := dev.Alloc(size); err != nil {
+		t.Errorf("after letting them go: %v", err)
 	}
 }
