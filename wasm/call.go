@@ -3,6 +3,7 @@
 package main
 
 import (
+	"iter"
 	"math"
 	"syscall/js"
 
@@ -121,18 +122,21 @@ func (c *call) string(i int) string {
 // dtype takes what typeNumber in web/src/elements.ts gives.
 func (c *call) dtype(i int) driver.DType { return driver.DTypes[c.int(i)] }
 
-// list returns the elements of an array.
-func (c *call) list(i int, description string) []js.Value {
+// list iterates over the elements of an array. It copies nothing, as a sparse
+// one may be longer than Go has memory for.
+func (c *call) list(i int, description string) iter.Seq2[int, js.Value] {
 	c.expect(i, kindValue, description)
 	v := c.value(i)
-	if typeOf(v) != "object" || typeOf(v.Get("length")) != "number" {
+	if typeOf(v) != "object" || !isInteger.Invoke(v.Get("length")).Bool() || v.Length() < 0 {
 		refuse(core.ErrArgument, "expected %s, got %s", description, describe(v))
 	}
-	list := make([]js.Value, v.Length())
-	for k := range list {
-		list[k] = v.Index(k)
+	return func(yield func(int, js.Value) bool) {
+		for k := range v.Length() {
+			if !yield(k, v.Index(k)) {
+				return
+			}
+		}
 	}
-	return list
 }
 
 var isInteger = js.Global().Get("Number").Get("isSafeInteger")

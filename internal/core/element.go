@@ -51,7 +51,7 @@ func Encode(t driver.DType, b []byte, v complex128) {
 }
 
 // Scalar returns v as an element of type t. It rounds, but fails the call
-// rather than drop an imaginary part or change an integer.
+// rather than drop an imaginary part, change an integer or overflow a half.
 func (c *Call) Scalar(t driver.DType, v complex128) complex128 {
 	switch x := real(v); {
 	case imag(v) != 0 && !t.IsComplex():
@@ -59,7 +59,11 @@ func (c *Call) Scalar(t driver.DType, v complex128) complex128 {
 	case t == driver.Int32 && (x != math.Trunc(x) || x < math.MinInt32 || x > math.MaxInt32):
 		c.Failf(ErrType, "the scalar %v is not an int32", x)
 	case t == driver.Float16:
-		return complex(half.ToFloat64(half.FromFloat64(x)), 0)
+		rounded := half.ToFloat64(half.FromFloat64(x))
+		if math.IsInf(rounded, 0) && !math.IsInf(x, 0) { // A sum over a count of 70000 would be 0.
+			c.Failf(ErrType, "the scalar %v overflows float16: convert the matrix to float32", x)
+		}
+		return complex(rounded, 0)
 	}
 	return v
 }

@@ -36,7 +36,7 @@ var conversions = map[string]conversion{
 	},
 	"...ReduceOption": {
 		options: "ReduceOptions",
-		send:    []string{"options?.skipNaN", "options?.ddof ?? 0"},
+		send:    []string{`optionsOf("$op", options)?.skipNaN`, "options?.ddof ?? 0"},
 		receive: "core.ReduceOptions{SkipNaN: c.bool($0), DDOF: c.int($1)}",
 	},
 	"...CompareOption": {

@@ -69,6 +69,14 @@ export function badArgument(operation: string, expected: string, got: unknown): 
   return new TilematError("argument", `${operation}: expected ${expected}, got ${describe(got)}`);
 }
 
+/** Returns options, or throws if a bare value stands in their place, where it would be ignored. @internal */
+export function optionsOf<O>(operation: string, options: O): O {
+  if ((options !== undefined && typeof options !== "object") || options instanceof AbortSignal) {
+    throw badArgument(operation, "an object of options", options);
+  }
+  return options;
+}
+
 /** Returns the position of `value` among `choices`, which is how Go is told of it. @internal */
 export function choice(operation: string, choices: readonly string[], value: string): number {
   const at = choices.indexOf(value);

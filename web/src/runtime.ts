@@ -32,7 +32,7 @@ export interface Task {
   reject(error: TilematError): void;
 }
 
-/** What Go and JavaScript give each other; wasm/host.go is the other side. */
+/** What Go and JavaScript give each other; wasm/main.go is the other side. */
 interface Host {
   memory?: WebAssembly.Memory;
   values: unknown[];
@@ -75,7 +75,7 @@ export class Runtime {
   }
 
   static async #start(source?: WasmSource): Promise<Runtime> {
-    const module = (Runtime.#module ??= await compile(source));
+    const module = (Runtime.#module ??= ownModule(await compile(source)));
     const runtime = new Runtime();
     const go = isolatedGo({ tilematHost: runtime.#host });
     go.exit = () => runtime.#crash(new Error("the Go program exited"));
@@ -269,4 +269,10 @@ export class Runtime {
     this.#tasks.clear();
     return error;
   }
+}
+
+/** Returns the module if it is the library's. Another must be neither run nor kept for the next `open`. */
+function ownModule(module: WebAssembly.Module): WebAssembly.Module {
+  if (WebAssembly.Module.exports(module).some(({ name }) => name === "exchange")) return module;
+  throw new TilematError("unavailable", "open: the wasm file is not this package's tilemat.wasm");
 }

@@ -1,4 +1,4 @@
-import { TilematError, badArgument } from "./errors.js";
+import { TilematError, badArgument, optionsOf } from "./errors.js";
 import type { Resource } from "./resource.js";
 import type { Runtime, Wrap } from "./runtime.js";
 import { Scopes } from "./scope.js";
@@ -54,7 +54,7 @@ export class Session {
   /** Runs the asynchronous operation that Go defines as `name`. It never throws, but rejects. */
   start<R>(name: string, options: ProgressOptions | undefined, ...args: unknown[]): Promise<R> {
     return new Promise<R>((resolve, reject) => {
-      const { signal, onProgress } = options ?? {};
+      const { signal, onProgress } = optionsOf(name, options) ?? {};
       if (signal && !(signal instanceof AbortSignal)) throw badArgument(name, "an AbortSignal", signal);
       signal?.throwIfAborted();
       this.checkOpen(name);

@@ -51,6 +51,16 @@ eachDevice("errors", (context) => {
     assert.throws(() => tm.matrix([[2 ** 31]], { type: "int32" }), failure("type"));
     assert.throws(() => ints.setData(new Float32Array(1)), failure("type", /Int32Array/));
     await assert.rejects(ints.readInto(new Float32Array(1)), failure("type"));
+    assert.throws(() => tm.ones(1, 1, { type: "float16" }).divScalar(70000), failure("type", /70000 overflows float16/));
+  });
+
+  survives("a bare value is not taken for options, nor any length for an array", async (tm) => {
+    const m = tm.ones(2, 2);
+    assert.throws(() => m.std("all", 1), failure("argument", /^std: .*options, got the number 1/));
+    await assert.rejects(m.text(3), failure("argument", /options/));
+    await assert.rejects(m.data(AbortSignal.abort()), failure("argument", /options, got an AbortSignal/));
+    assert.throws(() => m.takeRows({ length: -1 }), failure("argument", /an array of integers/));
+    assert.throws(() => m.takeRows(new Array(2 ** 30)), failure("argument", /integers, got undefined/));
   });
 
   survives("an index that only the device can check fails the read", async (tm) => {

@@ -67,8 +67,10 @@ test("two copies of the package live side by side", async () => {
   assert.equal(printed, "argument\n9");
 });
 
-test("a missing wasm file is named, and open can be tried again", async () => {
+test("a missing or foreign wasm file is named, and open can be tried again", async () => {
   const printed = await script(`await open({ wasm: "absent.wasm" }).catch((error) => console.log(error.code, error.message));
+    const empty = Uint8Array.of(0, 97, 115, 109, 1, 0, 0, 0);
+    await open({ wasm: empty }).catch((error) => console.log(error.code, error.message));
     console.log((await open()).device.backend);`);
-  assert.match(printed, /^unavailable .*absent\.wasm.*\ncpu$/);
+  assert.match(printed, /^unavailable .*absent\.wasm.*\nunavailable .*not this package's.*\ncpu$/);
 });
