@@ -83,7 +83,7 @@ func (r *runner) logf(format string, args ...any) {
 
 // plan returns the chosen sections, with the chosen trials, at sizes that suit the machine.
 func (r *runner) plan() (plan []section) {
-	for _, sec := range sections(scale(cmp.Or(r.shrink, r.gpuShrink())), scale(max(r.shrink, 1))) {
+	for _, sec := range sections(scale(r.gpuShrink()), scale(max(r.shrink, 1))) {
 		sec.trials = slices.DeleteFunc(sec.trials, func(t trial) bool { return !r.cases.MatchString(t.Label + " " + t.Type) })
 		if slices.Contains(r.sections, sec.name) && (len(sec.trials) > 0 || sec.program != nil && r.cases.String() == "") {
 			plan = append(plan, sec)
@@ -94,8 +94,11 @@ func (r *runner) plan() (plan []section) {
 
 // gpuShrink suits the sizes to the best device: the full ones need some gigabytes for each library.
 func (s *settings) gpuShrink() int {
-	if s.shrink > 0 {
-		return s.shrink
+	onGPU := func(sec section) bool {
+		return slices.Contains(s.sections, sec.name) && sec.program == nil && libraries[sec.libraries[0]].compiles
+	}
+	if s.shrink > 0 || !slices.ContainsFunc(sections(1, 1), onGPU) {
+		return max(s.shrink, 1)
 	}
 	best := tilemat.Devices()[0].Info
 	switch {

@@ -164,7 +164,8 @@ func sections(gpu, host scale) []section {
 		ratios: []ratio{versus("÷ OpenBLAS", "cpu", "openblas"), versus("÷ gonum", "cpu", "gonum")},
 	}, {
 		name: "wasm-cpu", unit: "GFLOP/s", libraries: []string{"wasm-cpu", "tfjs-wasm", "ml-matrix"},
-		trials: slices.Concat(without("ml-matrix", trials(2, host.square(f32, 512))), without("tfjs-wasm", trials(2, host.square(f64, 512)))),
+		// The batches are long, as the engine optimizes wasm only once it has run for a while.
+		trials: slices.Concat(without("ml-matrix", trials(10, host.square(f32, 512))), without("tfjs-wasm", trials(10, host.square(f64, 512)))),
 		ratios: []ratio{versus("÷ peer", "wasm-cpu", "tfjs-wasm", "ml-matrix")},
 	}, {
 		name: "cpu-solvers", unit: "ms", libraries: []string{"cpu", "gonum"}, ratios: []ratio{versus("÷ gonum", "cpu", "gonum")},
