@@ -58,6 +58,4 @@ var (
 	ErrNotSymmetric = core.ErrNotSymmetric
 	// ErrNotFinite reports NaN or an infinity where a number is needed.
 	ErrNotFinite = core.ErrNotFinite
-	// ErrNoConvergence reports an iteration that did not settle.
-	ErrNoConvergence = core.ErrNoConvergence
 )

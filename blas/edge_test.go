@@ -61,6 +61,34 @@ func testSpecialValues[T blas.Float](t *testing.T, dev *tilemat.Device) {
 	devicetest.Expect(t, c, 0, append(twos, twos[:2*n]...)...)
 }
 
+func testNaNStaysInTheBand[T blas.Float](t *testing.T, dev *tilemat.Device) {
+	if !sampled(dev, core.TypeOf[T](), table.FloatTypes, 2) {
+		return
+	}
+	const n, at = 140, 70
+	zero, one := core.Narrow[T](0), core.Narrow[T](1)
+	// column returns value, but for NaN from first up to end.
+	column := func(value complex128, first, end int) []complex128 {
+		return slices.Replace(slices.Repeat([]complex128{value}, n), first, end, slices.Repeat([]complex128{nan}, end-first)...)
+	}
+	spoiled := func() *tilemat.Matrix[T] { return row[T](dev, column(1, at, at+1)...) }
+	square, band := tilemat.Identity[T](dev, n), tilemat.Zeros[T](dev, n, 2)
+	product, solved, y := spoiled(), spoiled(), spoiled()
+	must(t,
+		blas.Trmv(blas.Lower, blas.NoTrans, blas.NonUnit, square, product),
+		blas.Trsv(blas.Upper, blas.NoTrans, blas.NonUnit, square, solved),
+		blas.Gbmv(blas.RowMajor, blas.NoTrans, 0, 1, one, band, spoiled(), zero, y),
+	)
+	devicetest.Expect(t, product, 0, column(1, at, n)...)
+	devicetest.Expect(t, solved, 0, column(1, 0, at+1)...)
+	devicetest.Expect(t, y, 0, column(0, at-1, at+1)...)
+}
+
+func TestNaNStaysInTheBand(t *testing.T) {
+	eachType(t, testNaNStaysInTheBand[tilemat.Float16], testNaNStaysInTheBand[float32], testNaNStaysInTheBand[float64],
+		testNaNStaysInTheBand[complex64], testNaNStaysInTheBand[complex128])
+}
+
 func TestSpecialValues(t *testing.T) {
 	eachType(t, testSpecialValues[tilemat.Float16], testSpecialValues[float32], testSpecialValues[float64],
 		testSpecialValues[complex64], testSpecialValues[complex128])

@@ -29,7 +29,6 @@ var errorCodes = []struct {
 	{core.ErrNotPositiveDefinite, "notPositiveDefinite"},
 	{core.ErrNotSymmetric, "notSymmetric"},
 	{core.ErrNotFinite, "notFinite"},
-	{core.ErrNoConvergence, "noConvergence"},
 	{driver.ErrUnavailable, "unavailable"},
 	{driver.ErrUnsupported, "unsupported"},
 	{driver.ErrTooLarge, "tooLarge"},

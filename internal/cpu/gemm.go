@@ -66,6 +66,10 @@ func (p *product) multiply(workers int) {
 		p.scaleOnly()
 		return
 	}
+	if p.spreadsThroughZeros() {
+		p.multiplyRowByRow()
+		return
+	}
 	if depth := p.splitDepth(); depth < p.a.Cols {
 		p.multiplyInParts(depth, workers)
 		return

@@ -12,7 +12,6 @@ export type ErrorCode =
   | "notPositiveDefinite"
   | "notSymmetric"
   | "notFinite"
-  | "noConvergence"
   | "format"
   | "ambiguous"
   | "value"
