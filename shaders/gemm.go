@@ -99,6 +99,8 @@ func (p *Planner) multiply(g *product) {
 		p.multiplyOzaki(g)
 	case k <= maxOuter && g.batch*m*n >= largeWork && g.table == nil && g.a.Storage == nil && g.b.Storage == nil && g.madd == plainMadd:
 		p.planMap(g.asMap())
+	case p.suitsBlocks(g):
+		p.multiplyBlocks(g)
 	case k <= maxOuter || min(m, n) == 1 || max(m, n) <= maxUntiled:
 		p.multiplyDirect(g, p.shareOut(g))
 	case g.hasFringe(m):
@@ -122,11 +124,21 @@ func (g *product) hasFringe(length int) bool {
 // multiplyApart computes the fringe of rows as a product of its own.
 func (p *Planner) multiplyApart(g *product) {
 	m, n, k := g.shape()
+	// Halves are read slowly unless aligned, so the fringe shares the packed factors.
+	large := p.tilesFor(g.c.Type, true)[Large]
+	packed := g.c.Type == driver.Float16 && large.Tensor && p.suitsTensor(g)
+	if packed {
+		p.packFactors(g, large)
+	}
 	for _, rows := range [...][2]int{{0, m - m%fringeGrain}, {m - m%fringeGrain, m % fringeGrain}} {
 		part := *g
 		part.a, part.c = g.a.Block(rows[0], 0, rows[1], k), g.c.Block(rows[0], 0, rows[1], n)
 		part.orient()
-		p.multiply(&part)
+		if packed && rows[0] > 0 {
+			p.multiplyTiled(&part, p.chooseTile(&part))
+		} else {
+			p.multiply(&part)
+		}
 	}
 }
 

@@ -56,7 +56,7 @@ func (p *Planner) chooseTile(g *product) Tile {
 	}
 	m, n, k := g.shape()
 	t := g.c.Type
-	if max(m, n, k) <= tinyOrder && g.batch >= 8*p.units() && !p.software() && !p.emulated(t) {
+	if p.tinyBatch(g) && !p.software() && !p.emulated(t) {
 		for _, tile := range tinyTiles {
 			if tile.Fits(p.info, t) {
 				return tile

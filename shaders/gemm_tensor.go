@@ -62,8 +62,10 @@ func (p *Planner) launchTensor(g *product, t Tile) {
 	pairs := g.table == nil && c.ColStride == 1 && (c.Offset|c.RowStride|c.BatchStride)%2 == 0 &&
 		(c.Storage == nil || c.Storage.RowTri == 0 && c.Storage.ColTri == 0)
 	copyBytes, aAlongK, bAlongK := min(tensorCopy(g, &g.a), tensorCopy(g, &g.b)), flag(alongK(&g.a)), flag(alongK(&g.b))
+	staged := !pairs && c.Type == driver.Float16 && c.Storage == nil &&
+		t.Rows*(t.Cols+8) <= t.Stages*t.Depth*(t.Rows+t.Cols)
 	k := p.kernel("gemm_tensor", c.Type)
-	k.variant(copyBytes<<3 | aAlongK<<2 | bAlongK<<1 | flag(pairs))
+	k.variant(copyBytes<<4 | flag(staged)<<3 | aAlongK<<2 | bAlongK<<1 | flag(pairs))
 	k.bindProduct(g, [3]bool{})
 	k.launch(k.bindTiles(g, t), t.invocations(), g.ops()/tensorGain(g.a.Type), func(w *writer) {
 		w.put(`opencl {
@@ -84,7 +86,7 @@ func (p *Planner) launchTensor(g *product, t Tile) {
 		writeMerge(w, g)
 		writePairs(w, c.Type, pairs)
 		sums := t.PartRows * t.PartCols / warp
-		w.put(tensorRun, t.Stages*t.Depth*(t.Rows+t.Cols)*g.a.Type.Size()/16, sums, min(sums, loadsTogether))
+		w.put(tensorRun, t.Stages*t.Depth*(t.Rows+t.Cols)*g.a.Type.Size()/16, sums, min(sums, loadsTogether), [...]string{"", stagedStore}[flag(staged)])
 	})
 }
 
@@ -122,6 +124,28 @@ fn put_pair(job: Job, place: vec2u, v: vec2<T>) {
 `, load, store)
 }
 
+// stagedStore takes a tile of halves to rows of C that are not aligned. Stored
+// from the lanes that hold them, they would fill only parts of memory sectors,
+// so they pass through workgroup memory, in rows padded by 8 to spread the banks.
+const stagedStore = `
+  if (whole(job) && T_is_zero(job.beta)) {
+    let corner = c_index(job.c, job.row, job.col);
+    opencl {
+      barrier(CLK_LOCAL_MEM_FENCE);
+      #pragma unroll
+      for (int n = 0; n < SUMS; n += 2) {
+        ((local uint *)slices)[(sum_row(lane, n) * (COLS + 8) + sum_col(lane, n)) / 2] = pack_halves((float2)(sums[n], sums[n + 1]));
+      }
+      barrier(CLK_LOCAL_MEM_FENCE);
+      #pragma unroll 16
+      for (uint n = 0; n < SUMS; n++) {
+        const uint i = (n * THREADS + lane % THREADS) / COLS, j = (n * THREADS + lane) % COLS;
+        c_data[corner + i * p->c_row + j * p->c_col] = ((local const ushort *)slices)[i * (COLS + 8) + j];
+      }
+    }
+    return;
+  }`
+
 const tensorRun = `var<workgroup> slices: array<vec4u, $0>;
 
 fn sum_at(job: Job, lane: u32, n: u32) -> vec2u {
@@ -143,7 +167,7 @@ fn run(group: u32, lane: u32) {
     multiply(sums, (local uchar *)slices, a, b, job.end - begin, lane);
   }
   #pragma unroll
-  for (var n = 0u; n < $1u; n++) { sums[n] *= job.alpha; }
+  for (var n = 0u; n < $1u; n++) { sums[n] *= job.alpha; }$3
   // As in the plain kernel, old values are loaded in groups, and a tile that
   // needs guards takes a rolled loop.
   if (whole(job)) {

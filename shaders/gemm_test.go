@@ -93,4 +93,6 @@ func TestBatchOfTinyMatrices(t *testing.T) {
 		drivertest.Product{Type: typ, M: 16, N: 13, K: 11, Batch: 1100, Alpha: 2, Beta: 1}.Check(t, d)
 		d.expect(t, kernel)
 	}
+	drivertest.Product{Type: driver.Float16, M: 14, N: 12, K: 8, Batch: 1100, Alpha: 2, Beta: 1}.Check(t, d)
+	d.expect(t, "gemm_batch_float32")
 }

@@ -99,6 +99,19 @@ func TestLongWorkIsSplitForTheWatchdog(t *testing.T) {
 	}
 }
 
+func TestAFringeOfHalvesSharesThePackedFactors(t *testing.T) {
+	info := someGPU(driver.DiscreteGPU, "nvidia")
+	info.Backend, info.Architecture, info.Limits.WorkgroupMemory, info.Limits.ComputeUnits = "opencl", "sm_90", 48<<10, 132
+	var names []string
+	for _, l := range planned(t, OpenCL, info, productOf(driver.Float16, 4097, 4097, 4097)) {
+		names = append(names, l.Program.Name)
+	}
+	const align, tiles = "gemm_align_float32", "gemm_tensor_float32"
+	if want := []string{align, align, tiles, tiles, tiles}; !slices.Equal(names, want) {
+		t.Errorf("launched %v, want %v", names, want)
+	}
+}
+
 func TestANewShapeRendersNothing(t *testing.T) {
 	copyOf := func(rows, cols int) driver.Op {
 		return driver.Copy(newOperand(driver.Float32, rows, cols), newOperand(driver.Float32, cols, rows).T())

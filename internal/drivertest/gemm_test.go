@@ -202,6 +202,21 @@ func TestGemmBatches(t *testing.T) {
 	})
 }
 
+// Many tiny products have a kernel of their own, if their rows are aligned.
+func TestGemmTinyBatches(t *testing.T) {
+	batch := 37
+	if drivertest.Full() {
+		batch = 1100
+	}
+	eachGemm(t, justFloat32, func(_ driver.DType, check func(product)) {
+		turned, padded := layout{ColMajor: true}, layout{Pad: 4}
+		check(product{M: 16, N: 16, K: 16, Batch: batch, Alpha: 1})
+		check(product{M: 13, N: 12, K: 8, Batch: batch, Alpha: gemmAlpha, Beta: gemmBeta, A: padded, B: layout{Repeat: true}, C: padded})
+		check(product{M: 4, N: 5, K: 12, Batch: batch, Alpha: 1, Beta: 1, A: turned, B: turned, C: turned})
+		check(product{M: 8, N: 8, K: 4, Batch: batch, Beta: gemmBeta})
+	})
+}
+
 // With an Alpha of 0, A and B are full of NaN.
 func TestGemmZeroAlpha(t *testing.T) {
 	eachGemm(t, justFloat32, func(_ driver.DType, check func(product)) {

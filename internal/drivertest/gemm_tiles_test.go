@@ -40,6 +40,7 @@ func checkTile(t *testing.T, dev driver.Device, typ driver.DType, tile shaders.T
 	check(3, product{M: m, N: n, K: 136, Beta: 2, Batch: 2})
 	check(1, product{M: m, N: n, K: 72, B: turned})
 	check(1, product{M: m - 3, N: n - 9, K: 67, A: odd, B: odd, C: odd, Beta: 2})
+	check(1, product{M: m - 3, N: n - 7, K: 67, A: odd, B: odd, C: odd})
 	lower := layout{Storage: &driver.Storage{Lo: -driver.Unbounded}}
 	check(1, product{M: 2*m + 1, N: 2*m + 1, K: 2*m + 1, A: lower, B: lower, C: lower, Beta: 2})
 }
