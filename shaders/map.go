@@ -8,6 +8,7 @@ import "github.com/tilemat/tilemat/internal/driver"
 //   - one element, when the work is small or its arithmetic heavy;
 //   - else four neighbours in vector loads and stores, if they are aligned and fit one;
 //   - or a 4×4 block of them, turned in registers, if an input is transposed;
+//   - or two a workgroup apart, if they are aligned and make up one vector's bytes;
 //   - or else four elements a workgroup apart, so that their loads overlap.
 type mapShape uint8
 
@@ -16,6 +17,7 @@ const (
 	mapRun
 	mapBlock
 	mapSpread
+	mapPair
 )
 
 // largeWork is the count of elements from which a kernel that keeps several loads
@@ -46,7 +48,8 @@ func (p *Planner) planMap(op *driver.Map) {
 	}
 
 	// The tile is counted in cells: what an invocation takes in one place.
-	rows, cols, cells := dst.Rows, dst.Cols, p.lanes()
+	lanes := p.lanes()
+	rows, cols, cells := dst.Rows, dst.Cols, lanes
 	switch shape {
 	case mapRun:
 		cols /= 4
@@ -54,6 +57,9 @@ func (p *Planner) planMap(op *driver.Map) {
 		rows, cols = rows/4, cols/4
 	case mapSpread:
 		cells *= 4
+	case mapPair:
+		lanes = min(lanes, 128)
+		cells = 2 * lanes
 	}
 	shift := min(ceilLog2(cols), ceilLog2(cells))
 	for _, o := range x.loads {
@@ -78,7 +84,7 @@ func (p *Planner) planMap(op *driver.Map) {
 	k.param("across", across)
 	k.param("down", down)
 	ops := float64(elements) * (elementWork + x.weight(p)/p.cost(dst.Type))
-	k.launch(batch*across*down, p.lanes(), ops, func(w *writer) { writeMap(w, &x, shape) })
+	k.launch(batch*across*down, lanes, ops, func(w *writer) { writeMap(w, &x, shape) })
 }
 
 // chooseMapShape picks the shape for large work, and marks the wide inputs.
@@ -97,6 +103,9 @@ func chooseMapShape(dst *driver.Operand, x *expression) mapShape {
 	if shape == mapRun && dst.Type.Size() > 4 {
 		// Such a run takes several stores, each of which fills only part of a memory sector.
 		clear(x.wide[:])
+		if dst.Type.Size() == 8 {
+			return mapPair
+		}
 		return mapSpread
 	}
 	return shape
@@ -110,8 +119,8 @@ func writeMap(w *writer, x *expression, shape mapShape) {
   let top = (strip - batch * p.down) * (CELLS >> p.shift);
   let left = (group - strip * p.across) << p.shift;
   let mask = (1u << p.shift) - 1u;`)
-	if shape == mapSpread {
-		writeSpreadCells(w)
+	if shape == mapSpread || shape == mapPair {
+		writeSpreadCells(w, 4>>flag(shape == mapPair))
 		return
 	}
 	w.put(`  let row = top + (lane >> p.shift);
@@ -130,13 +139,13 @@ func writeMap(w *writer, x *expression, shape mapShape) {
 
 // writeSpreadCells loads before it stores, since a store could alias a later
 // load and so hold it back. A cell past the edge reads the last one instead.
-func writeSpreadCells(w *writer) {
-	for n := range 4 {
+func writeSpreadCells(w *writer, count int) {
+	for n := range count {
 		w.put(`  let i$0 = top + ((lane + $0u * LANES) >> p.shift);
   let j$0 = left + ((lane + $0u * LANES) & mask);
   let v$0 = value_at(batch, min(i$0, p.rows - 1u), min(j$0, p.cols - 1u));`, n)
 	}
-	for n := range 4 {
+	for n := range count {
 		w.put("  if (i$0 < p.rows && j$0 < p.cols) { dst_set(batch, i$0, j$0, v$0); }", n)
 	}
 	w.put("}")

@@ -35,10 +35,13 @@ func TestMapTakesAnyView(t *testing.T) {
 	})
 }
 
-// Large work takes kernels of its own: by runs of four, by 4×4 blocks, and unaligned.
+// Large work takes kernels of its own: by runs of four, by pairs, by 4×4 blocks, and unaligned.
 func TestMapOfLargeViews(t *testing.T) {
 	eachType(t, driver.DTypes[:], func(t *testing.T, dev driver.Device, typ driver.DType) {
 		checkDifference(t, dev, typ, shape{260, 268}, Layout{Pad: 4}, Layout{Conj: true}, Layout{ColMajor: true})
+		if typ == driver.Float64 {
+			checkDifference(t, dev, typ, shape{261, 268}, Layout{Pad: 4}, Layout{}, Layout{})
+		}
 		if typ == driver.Float32 || typ == driver.Float16 || Full() {
 			checkDifference(t, dev, typ, shape{260, 268}, Layout{}, Layout{}, Layout{})
 			checkDifference(t, dev, typ, shape{261, 268}, Layout{}, Layout{Pad: 4}, Layout{Skew: 1})
