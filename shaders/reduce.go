@@ -67,6 +67,9 @@ func (p *Planner) reducePass(r *reducePass) bool {
 	if r.op.Kind == driver.Norm && r.lines == 1 && values >= 1<<25 {
 		span *= r.acc.field.Size() / 2 // Its three sums make a workgroup's tree the costliest.
 	}
+	// Through WebGPU, a huge extreme keeps up with memory only with more loads in flight.
+	deep := flag(p.lang == WGSL && r.op.Kind != driver.Sum && r.acc.fields == 1 && r.lines == 1 && values >= 1<<26)
+	span <<= deep
 	blocks, spans := ceilDiv(r.lines, across), max(1, ceilDiv(r.length, span))
 	last := spans == 1 && (r.op.Axis != driver.All || r.lines == 1)
 
@@ -94,7 +97,7 @@ func (p *Planner) reducePass(r *reducePass) bool {
 		r.x.bind(k)
 		weight = r.x.weight(p) / p.cost(k.elem)
 		if values >= largeWork && r.x.unrollable(p) && !p.emulated(k.elem) {
-			unroll = 8
+			unroll = 8 << deep
 		}
 	}
 	k.out("dst", &out)
