@@ -77,7 +77,6 @@ func (p *Planner) chooseTile(g *product) Tile {
 		*c = p.fastest(&w)
 	}
 	g.splits = c.splits
-	p.boundLoops(g, w.depth)
 	return c.tile
 }
 

@@ -60,9 +60,14 @@ func (p *Planner) shareOut(g *product) share {
 
 // boundLoops splits g further if a software GPU's invocations would each have too many terms.
 func (p *Planner) boundLoops(g *product, terms int) {
-	if p.software() {
-		g.splits = max(g.splits, ceilDiv(terms, softwareLoop))
+	if !p.software() {
+		return
 	}
+	most := softwareLoop
+	if t := g.c.Type; t.IsComplex() && p.emulated(t) {
+		most /= 8 // each multiply-add is a loop itself, and a tile has four to a term
+	}
+	g.splits = max(g.splits, ceilDiv(terms, most))
 }
 
 func (p *Planner) multiplyDirect(g *product, s share) {

@@ -33,6 +33,9 @@ const (
 
 func (p *Planner) suitsOzaki(g *product) bool {
 	m, n, k := g.shape()
+	if p.software() && g.c.Type.IsComplex() && k > softwareLoop/2 {
+		return false // the plain sum of an element cannot be split
+	}
 	return p.emulated(g.c.Type) && g.batch == 1 && g.table == nil && p.info.Limits.MaxBuffer >= minOzakiScratch &&
 		min(m, n, k) >= minOzakiSide && k <= maxOzakiDepth && 4*g.depth() >= k && g.ops() >= 1<<22
 }

@@ -2,6 +2,7 @@ package drivertest_test
 
 import (
 	"fmt"
+	"runtime"
 	"testing"
 
 	"github.com/tilemat/tilemat/internal/driver"
@@ -50,6 +51,17 @@ func TestGemmPipelinedTile(t *testing.T) {
 	drivertest.Each(t, func(t *testing.T, dev driver.Device) {
 		if dev.Info().Kind != driver.CPU {
 			checkTile(t, dev, driver.Float32, shaders.Tile{Rows: 32, Cols: 32, Depth: 4, PartRows: 4, PartCols: 4, Stages: 2}, true)
+		}
+	})
+}
+
+// Lavapipe ends long loops without an error, and emulated complex arithmetic
+// reaches its limit soonest.
+func TestGemmDeepEmulatedComplex(t *testing.T) {
+	drivertest.Each(t, func(t *testing.T, dev driver.Device) {
+		if info := dev.Info(); info.Kind == driver.SoftwareGPU && !info.NativeFloat64 && runtime.GOOS != "js" {
+			tile := shaders.DefaultTile(info, shaders.Slot{Type: driver.Complex128})
+			product{Type: driver.Complex128, M: 9, N: 9, K: 4000, Alpha: 1}.Check(t, onTile{dev, tile, 1})
 		}
 	})
 }
