@@ -84,7 +84,10 @@ func expectClose(t *testing.T, got, want *table.Table, epsilons float64) {
 }
 
 func TestFailuresNameTheCauseAndKeepTheOldFile(t *testing.T) {
-	inFolder(t, map[string]string{"out.csv": "old", "typo.csv": "1,2O\n3,4\n", "big.csv": "1e39\n", "z.csv": "1+2j\n"})
+	inFolder(t, map[string]string{
+		"out.csv": "old", "typo.csv": "1,2O\n3,4\n", "big.csv": "1e39\n", "z.csv": "1+2j\n",
+		"empty.csv": "# empty matrix, 0 x 500000000\n",
+	})
 	for _, c := range []struct {
 		line, says string
 		status     int
@@ -99,6 +102,8 @@ func TestFailuresNameTheCauseAndKeepTheOldFile(t *testing.T) {
 		{"convert a32.npy --max-bytes 0.5KiB", "512 bytes", exitFailure},
 		{"convert .", "directory", exitFailure},
 		{"stats z.csv --device cpu", "real numbers", exitFailure},
+		{"svd empty.csv --max-bytes 1MB", "size limit", exitFailure},
+		{"stats empty.csv --device cpu", "too large", exitFailure},
 		{"matmul a.csv", "A B", exitUsage},
 		{"multiply", "unknown command", exitUsage},
 		{"convert a.csv --frob", "--frob", exitUsage},

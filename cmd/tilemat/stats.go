@@ -28,6 +28,9 @@ func stats(ctx context.Context, dev *core.Device, in []*table.Table) (*table.Tab
 	if a.Type.IsComplex() {
 		return nil, fmt.Errorf("stats needs real numbers: %v values have no minimum or maximum", a.Type)
 	}
+	if a.Cols > driver.MaxElements/len(statNames) {
+		return nil, fmt.Errorf("stats of %d columns would be too large: a matrix holds at most %d elements", a.Cols, driver.MaxElements)
+	}
 	resultType := a.Type
 	if a.Rows > 1<<24 { // past which float32 cannot count
 		resultType = driver.Float64

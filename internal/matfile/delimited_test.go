@@ -130,6 +130,16 @@ func TestMessagesHoldNoControlCharacters(t *testing.T) {
 	}
 }
 
+func TestOneLongRowTakesWhatTheManualSays(t *testing.T) {
+	const cells = 100000
+	content := strings.Repeat("12.345678,", cells-1) + "1\n"
+	var got *table.Table
+	var err error
+	if n := allocated(func() { got, err = read(content, table.Options{}) }); err != nil || n > 60*cells+5*len(content) || got.Cols != cells {
+		t.Errorf("allocated %d bytes, error %v", n, err)
+	}
+}
+
 func TestTextTakesUnderThreeTimesTheMatrix(t *testing.T) {
 	for _, row := range []string{"1,2,3,4\n", "1.000000000000000056e-01,3.333333333333333148e-01\n"} {
 		content := strings.Repeat(row, 300000)

@@ -67,7 +67,7 @@ type score struct {
 
 func scoreDelimiter(s *settings, sample []text.Line, delimiter byte) (total score) {
 	const enoughCells = 32
-	rows := scanner{settings: s, next: replay(sample, endOfFile), delimiter: delimiter}
+	rows := scanner{settings: s, next: replay(sample, endOfFile), delimiter: delimiter, enough: enoughCells}
 	reader := cellReader{missing: s.Missing, delimiter: delimiter}
 	for {
 		r, err := rows.scan()

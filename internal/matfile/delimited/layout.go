@@ -110,6 +110,7 @@ func (s *survey) chosenColumns(width int) ([]int, error) {
 		if r[1] > width {
 			return nil, table.Errorf(table.ErrOption, "%s: the rows have only %s", s.Hint("columns", s.Columns), plural(width, "cell"))
 		}
+		columns = slices.Grow(columns, r[1]-r[0]+1)
 		for c := r[0] - 1; c < r[1]; c++ {
 			columns = append(columns, c)
 		}

@@ -26,8 +26,12 @@ func Read(src io.Reader, size int64, o *table.Options) (*table.Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	if t, ok := readEmpty(sample, o); ok {
-		return t, nil
+	if rows, cols, ok := emptyShape(sample); ok {
+		typ := o.TypeOr(driver.Float64)
+		if err := o.CheckSize(rows, cols, typ.Size()); err != nil {
+			return nil, err
+		}
+		return &table.Table{Array: table.NewArray(typ, int(rows), int(cols))}, nil
 	}
 	delimiter, sample := chooseDelimiter(s, sample)
 	reader := &cellReader{parser: text.NewParser(o), missing: o.Missing, delimiter: delimiter}
@@ -50,6 +54,10 @@ func Read(src io.Reader, size int64, o *table.Options) (*table.Table, error) {
 	}
 	b.style.learn(top.data, layout.columns)
 	b.reserve(size, sample)
+	// From here on only the kinds of the sample's cells matter, so their storage serves again.
+	for _, r := range top.data {
+		records.record.cells, r.cells = r.cells, nil
+	}
 	for {
 		r, err := records.scan()
 		if errors.Is(err, io.EOF) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/tilemat/tilemat/internal/matfile/table"
 	"github.com/tilemat/tilemat/internal/matfile/text"
@@ -37,9 +38,14 @@ type scanner struct {
 	*settings
 	next      source
 	delimiter byte
-	record    record
-	unquoted  []byte // holds the cells of a record that has quotes
+	// enough, if not 0, is the count of cells at which a line without quotes is cut short.
+	enough   int
+	record   record
+	unquoted []byte // holds the cells of a record that has quotes
 }
+
+// longLine is the length past which a line's cells take much memory.
+const longLine = 1 << 16
 
 // scan returns the next record, which is valid until the next call, or io.EOF.
 func (s *scanner) scan() (*record, error) {
@@ -51,7 +57,7 @@ func (s *scanner) scan() (*record, error) {
 	switch trimmed := trim(line.Text); {
 	case s.isComment(line.Text):
 		s.record.comment = trimmed
-	case len(line.Text) > 1<<16 && int64(bytes.Count(line.Text, []byte{s.delimiter})) > s.Limit()/2:
+	case len(line.Text) > longLine && int64(bytes.Count(line.Text, []byte{s.delimiter})) > s.Limit()/2:
 		err = s.TooLarge(fmt.Sprintf("line %d", line.Number))
 	case bytes.IndexByte(line.Text, '"') >= 0:
 		err = s.splitQuoted(line.Text)
@@ -101,11 +107,24 @@ func (s *scanner) skipBlanks(line []byte) []byte {
 
 func (s *scanner) split(line []byte) {
 	line = s.skipBlanks(line)
-	for more := true; more; {
+	if len(line) > longLine && s.enough == 0 {
+		s.reserveCells(line)
+	}
+	for more := true; more && (s.enough == 0 || len(s.record.cells) < s.enough); {
 		var first []byte
 		first, line, more = s.cut(line)
 		s.record.cells = append(s.record.cells, cell{text: trim(first)})
 	}
+}
+
+// reserveCells makes room for all the cells of a line, since growing by steps
+// would leave several times as much behind.
+func (s *scanner) reserveCells(line []byte) {
+	count := 0
+	for more := true; more; count++ {
+		_, line, more = s.cut(line)
+	}
+	s.record.cells = slices.Grow(s.record.cells, count)
 }
 
 func (s *scanner) splitQuoted(line []byte) error {

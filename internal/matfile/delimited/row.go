@@ -58,7 +58,7 @@ func (r *row) width() int {
 
 // numbers returns the cells that are numbers.
 func (r *row) numbers() []cell {
-	var cells []cell
+	cells := make([]cell, 0, r.count[number])
 	for i, k := range r.kinds {
 		if k == number {
 			cells = append(cells, r.cells[i])

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/tilemat/tilemat/internal/driver"
 	"github.com/tilemat/tilemat/internal/matfile/table"
 	"github.com/tilemat/tilemat/internal/matfile/text"
 )
@@ -19,16 +18,13 @@ import (
 // rows could show.
 const emptyFormat = "# empty matrix, %d x %d\n"
 
-func readEmpty(sample []text.Line, o *table.Options) (*table.Table, bool) {
+// emptyShape returns the shape that the sample declares, if it is such a file.
+func emptyShape(sample []text.Line) (rows, cols uint64, ok bool) {
 	if len(sample) != 1 || len(sample[0].Text) > 64 {
-		return nil, false
+		return 0, 0, false
 	}
-	var rows, cols uint32
 	_, err := fmt.Sscanf(string(sample[0].Text)+"\n", emptyFormat, &rows, &cols)
-	if err != nil || min(rows, cols) > 0 || max(rows, cols) > driver.MaxElements {
-		return nil, false
-	}
-	return &table.Table{Array: table.NewArray(o.TypeOr(driver.Float64), int(rows), int(cols))}, true
+	return rows, cols, err == nil && min(rows, cols) == 0
 }
 
 // Write writes t with its labels, so that Read finds them again unaided.

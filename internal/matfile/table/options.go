@@ -61,7 +61,8 @@ func (o *Options) Limit() int64 {
 // CheckSize returns an error if a matrix of the given shape, with size bytes
 // to an element, is past the limit.
 func (o *Options) CheckSize(rows, cols uint64, size int) error {
-	if bytes := float64(rows) * float64(cols) * float64(size); bytes > float64(o.Limit()) {
+	// Work on an empty matrix still takes memory for each row or column.
+	if bytes := float64(max(rows, 1)) * float64(max(cols, 1)) * float64(size); bytes > float64(o.Limit()) {
 		return o.TooLarge(fmt.Sprintf("the declared shape %d×%d takes %s, which", rows, cols, byteCount(bytes)))
 	}
 	if max(rows, cols) > driver.MaxElements {
