@@ -234,6 +234,10 @@ func TestFunctions(t *testing.T) {
 		steep := ok(linalg.Expm(ctx, rows(dev, []float64{1, 1e9}, []float64{0, -1})))
 		devicetest.Expect(t, steep.Diagonal(), 1e-14, math.E, 1/math.E)
 		devicetest.Expect(t, ok(linalg.Expm(ctx, rows(dev, []float64{-1e300}))), 0, 0)
+		_, err := linalg.Expm(ctx, rows(dev, []float64{0x1p60, 0x1p60}, []float64{-0x1p60, -0x1p60}))
+		if !errors.Is(err, linalg.ErrSingular) || !strings.Contains(err.Error(), "too sensitive") {
+			t.Errorf("an exponential that rounding destroys: got %v", err)
+		}
 	})
 }
 

@@ -49,6 +49,12 @@ func newLstsqCommand() *cobra.Command {
 		"A may have any shape. Where many X fit alike, the result is the shortest.", "  tilemat lstsq features.csv targets.csv")
 	tolerance := s.cmd.Flags().Float64("tolerance", 0,
 		"count as 0 the singular values up to this `FRACTION` of the largest, with the columns scaled alike (default: rounding errors)")
+	s.cmd.PreRunE = func(*cobra.Command, []string) error {
+		if !(*tolerance >= 0 && *tolerance <= 1) {
+			return usageError{errors.New("--tolerance must be from 0 to 1")}
+		}
+		return nil
+	}
 	return s.run(func(ctx context.Context, in []*core.Matrix, options linalg.Options) (*core.Matrix, error) {
 		if s.cmd.Flags().Changed("tolerance") {
 			options.Tolerance = tolerance

@@ -78,7 +78,7 @@ func TestSolversNameWhatIsWrong(t *testing.T) {
 		{"inv nan.csv", "NaN", exitFailure},
 		{"svd nan.csv", "NaN", exitFailure},
 		{"eigh lopsided.csv", "not symmetric", exitFailure},
-		{"lstsq spd.csv rhs.csv --tolerance -1", "tolerance", exitFailure},
+		{"lstsq spd.csv rhs.csv --tolerance -1", "--tolerance", exitUsage},
 		{"eigh spd.csv --vectors -", "standard output", exitUsage},
 		{"svd spd.csv --u u.npy --v ./u.npy", "u.npy", exitUsage},
 		{"svd spd.csv --u u.xlsx", "xlsx", exitUsage},

@@ -112,7 +112,11 @@ func (j *job) exponential(a *view) *view {
 	even, odd := series(b), j.product(a, series(b[1:]))
 	j.combine(a2, 1, even, -1, odd)
 	j.combine(a4, 1, even, 1, odd)
-	x, spare := j.factorLU(a2).solveUnchecked(j, a4), a6
+	denominator := j.factorLU(a2)
+	if zeroAt(denominator.pivots) >= 0 {
+		j.fail(core.ErrSingular, "the exponential is too sensitive to rounding for %v: the denominator of its approximant is singular", a.Type)
+	}
+	x, spare := denominator.solveUnchecked(j, a4), a6
 	for range s {
 		j.gemm(spare, 1, x, x, 0)
 		x, spare = spare, x
