@@ -172,6 +172,7 @@ func (d *Device) Collect() {
 	var swept atomic.Bool
 	runtime.AddCleanup(new(*byte), func(b *atomic.Bool) { b.Store(true) }, &swept)
 	runtime.GC()
+	awaitCleanups()
 	d.memory.settle(swept.Load)
 }
 
