@@ -4,13 +4,14 @@ export PATH := $(HOME)/.local/share/tilemat/conda/bin:$(PATH)
 
 # TESTFLAGS goes to every go test, as in `make test-native TESTFLAGS='-run Gemm -v'`.
 TESTFLAGS ?=
+# Software GPUs on a small machine can take longer than Go's default of ten minutes.
+TEST = go test -timeout 30m
 WASM := GOOS=js GOARCH=wasm
 # The packages that a browser can run: the others need files, sockets or processes.
-WASM_PACKAGES = $(shell $(WASM) go list ./... | grep -Ev '/(bench|cmd|examples|gen|matfile|matio|native|tune|wasmtest|web)(/|$$)')
+WASM_PACKAGES = $(shell $(WASM) go list ./... | grep -Ev '/(bench|benchmark|cmd|examples|gen|matfile|matio|native|tune|wasmtest|web)(/|$$)')
 CROSS := darwin/amd64 darwin/arm64 windows/amd64 windows/arm64 linux/arm64 linux/386 freebsd/amd64
 
 .PHONY: run build site test test-native test-browser test-dawn test-web test-race test-neon cross deps lint bench bench-kit clean
-.NOTPARALLEL:
 
 run: build
 	bin/server
@@ -28,28 +29,29 @@ test: test-native test-browser test-web
 	@bin/chromium-exec -check 2>/dev/null || echo "Not tested: the browser. Run 'make deps' for Chromium."
 	@test -d web/node_modules || echo "Not tested: the npm package. Install Node.js and run 'make deps'."
 
-test-native:
-	go test $(TESTFLAGS) ./...
+# Package web embeds the site, which must not change under it.
+test-native: site
+	$(TEST) $(TESTFLAGS) ./...
 
 test-browser:
 	go build -o bin/chromium-exec ./internal/wasmtest/chromium
 	@if bin/chromium-exec -check; then \
-		$(WASM) go test -exec "'$(CURDIR)/bin/chromium-exec'" $(TESTFLAGS) $(WASM_PACKAGES); \
+		$(WASM) $(TEST) -exec "'$(CURDIR)/bin/chromium-exec'" $(TESTFLAGS) $(WASM_PACKAGES); \
 	else test -z "$$CI"; fi
 
 # The browser's suite in Node, which reaches a real GPU on a machine with no display.
 test-dawn:
-	$(WASM) go test -exec "node '$(CURDIR)/internal/wasmtest/node.mjs'" $(TESTFLAGS) $(WASM_PACKAGES)
+	$(WASM) $(TEST) -exec "node '$(CURDIR)/internal/wasmtest/node.mjs'" $(TESTFLAGS) $(WASM_PACKAGES)
 
-test-web:
-	@if test -d web/node_modules; then $(MAKE) site && cd web && npm test; else test -z "$$CI"; fi
+test-web: site
+	@if test -d web/node_modules; then cd web && npm test; else test -z "$$CI"; fi
 
 test-race:
-	go test -race -run 'Concurren|Goroutines|During' $(TESTFLAGS) . ./internal/gpu ./internal/core ./internal/devicetest
+	CGO_ENABLED=1 $(TEST) -race -run 'Concurren|Goroutines|During' $(TESTFLAGS) . ./internal/gpu ./internal/core ./internal/devicetest
 
 # The CPU back end's arm64 assembly, under emulation. Needs qemu-user and libc6-arm64-cross.
 test-neon:
-	CGO_ENABLED=0 GOARCH=arm64 go test -exec 'qemu-aarch64 -L /usr/aarch64-linux-gnu' $(TESTFLAGS) ./internal/cpu ./internal/cpu/simd ./internal/cpu/elementary
+	CGO_ENABLED=0 GOARCH=arm64 $(TEST) -exec 'qemu-aarch64 -L /usr/aarch64-linux-gnu' $(TESTFLAGS) ./internal/cpu ./internal/cpu/simd ./internal/cpu/elementary
 
 cross:
 	@for target in $(CROSS); do \
