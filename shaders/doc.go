@@ -45,7 +45,7 @@
 //
 // Its offset and strides are p.a_offset, p.a_row, p.a_col and p.a_batch, which
 // wrap when negative; the bounds of a Storage are bitcast<i32>(p.a_lo) and p.a_hi.
-// The last two functions need [kernel.inWide] or [kernel.outWide], and a wide
+// The last two functions need an operand that [kernel.bind] declares wide, and a wide
 // output has no set or store. Operands of one buffer share a binding.
 //
 // # Vendor code

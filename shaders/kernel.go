@@ -112,12 +112,6 @@ func (k *kernel) in(name string, o *driver.Operand) { k.bind(name, o, false, fal
 // out declares an operand that is written, and may be read.
 func (k *kernel) out(name string, o *driver.Operand) { k.bind(name, o, true, false) }
 
-// inWide is in for an operand that is read four elements at a time.
-func (k *kernel) inWide(name string, o *driver.Operand) { k.bind(name, o, false, true) }
-
-// outWide is out for an operand that is written only four elements at a time.
-func (k *kernel) outWide(name string, o *driver.Operand) { k.bind(name, o, true, true) }
-
 // wideRows reports whether each row of o divides into aligned runs of four.
 func wideRows(o *driver.Operand) bool {
 	if o.Storage != nil || o.ColStride != 1 || o.Rows > 1 && o.RowStride%4 != 0 {
@@ -126,6 +120,7 @@ func wideRows(o *driver.Operand) bool {
 	return (o.Offset|o.Cols|o.BatchStride)%4 == 0
 }
 
+// bind declares an operand, which if wide is read, or only written, four elements at a time.
 func (k *kernel) bind(name string, o *driver.Operand, write, wide bool) {
 	binding := slices.Index(k.pending.Buffers, o.Buf)
 	if binding < 0 {

@@ -1,9 +1,11 @@
 package drivertest
 
 import (
+	"maps"
 	"math"
 	"math/cmplx"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/tilemat/tilemat/internal/driver"
@@ -101,11 +103,11 @@ func reference(key string, count int, f func(i int) float64) []float64 {
 func TestRealFunctionsKeepWithin8Ulp(t *testing.T) {
 	eachType(t, realTypes, func(t *testing.T, dev driver.Device, typ driver.DType) {
 		xs := sweep(typ)
-		x := column(t, dev, typ, xs)
-		for op := driver.Sqrt; op <= driver.Sigmoid; op++ {
-			f := exactFunctions[op]
+		ops := slices.Sorted(maps.Keys(exactFunctions))
+		for n, got := range evaluateEach(t, dev, ops, column(t, dev, typ, xs)) {
+			f := exactFunctions[ops[n]]
 			want := reference(f.name+typ.String(), len(xs), func(i int) float64 { return f.at(xs[i]) })
-			expectUlps(t, typ, f.name, evaluate(t, dev, op, x), want, xs)
+			expectUlps(t, typ, f.name, got, want, xs)
 		}
 	})
 }
@@ -161,10 +163,14 @@ func TestArithmeticKeepsWithin8Ulp(t *testing.T) {
 		xs, ys := pairs(typ, func(rng *rand.Rand, x float64) float64 {
 			return [...]float64{x, x * (rng.Float64() + 1), values[rng.IntN(len(values))]}[rng.IntN(3)]
 		})
-		x, y := column(t, dev, typ, xs), column(t, dev, typ, ys)
+		var ops []driver.Opcode
 		for _, o := range operations {
+			ops = append(ops, o.op)
+		}
+		for n, got := range evaluateEach(t, dev, ops, column(t, dev, typ, xs), column(t, dev, typ, ys)) {
+			o := operations[n]
 			want := reference(o.name+typ.String(), len(xs), func(i int) float64 { return o.want(xs[i], ys[i]) })
-			expectUlps(t, typ, o.name, evaluate(t, dev, o.op, x, y), want, xs, ys)
+			expectUlps(t, typ, o.name, got, want, xs, ys)
 		}
 	})
 }
@@ -205,9 +211,10 @@ func TestComplexFunctions(t *testing.T) {
 				zs = append(zs, complex(re, im))
 			}
 		}
-		z := column(t, dev, typ, zs)
-		for op, f := range functions {
-			for i, got := range evaluate(t, dev, op, z) {
+		ops := slices.Sorted(maps.Keys(functions))
+		for n, results := range evaluateEach(t, dev, ops, column(t, dev, typ, zs)) {
+			op, f := ops[n], functions[ops[n]]
+			for i, got := range results {
 				// Package cmplx loses a few digits of its own to cancellation.
 				if want := f(zs[i]); !within(got, want, (16*typ.Epsilon()+0x1p-46)*max(1, cmplx.Abs(want))) {
 					t.Fatalf("%s(%v) = %v, want %v", exactFunctions[op].name, zs[i], got, want)

@@ -123,6 +123,34 @@ func evaluate(t *testing.T, dev driver.Device, op driver.Opcode, arguments ...fi
 	return Download(t, dev, out.Buf, typ, out.Offset+out.Rows).Values[out.Offset:]
 }
 
+// evaluateEach is evaluate for several opcodes. PoCL takes long over each kernel,
+// however small, so it gets one for all.
+func evaluateEach(t *testing.T, dev driver.Device, ops []driver.Opcode, arguments ...fixture) [][]complex128 {
+	t.Helper()
+	typ, count := arguments[0].Type, arguments[0].Rows
+	if info := dev.Info(); info.Kind != driver.SoftwareGPU || info.Backend != "opencl" || !info.NativeFloat64 {
+		results := make([][]complex128, len(ops))
+		for n, op := range ops {
+			results[n] = evaluate(t, dev, op, arguments...)
+		}
+		return results
+	}
+	out := newFixture(t, dev, typ, shape{count, len(ops)}, Layout{ColMajor: true}, nil)
+	m := driver.Map{Dst: out.Operand}
+	e := &m.Expr
+	var values []driver.Value
+	for _, a := range arguments {
+		values = append(values, e.Load(a.Broadcast(count, len(ops))))
+	}
+	col, chosen := e.Apply(driver.Col), values[0]
+	for n, op := range ops {
+		chosen = e.Apply(driver.Select, e.Apply(driver.Equal, col, e.Int(n)), e.Convert(typ, e.Apply(op, values...)), chosen)
+	}
+	mustRun(t, dev, &m)
+	all := Download(t, dev, out.Buf, typ, out.Offset+count*len(ops)).Values[out.Offset:]
+	return slices.Collect(slices.Chunk(all, count))
+}
+
 // rounded returns the nearest value of a real type; float16 by way of float32.
 func rounded(typ driver.DType, x float64) float64 {
 	switch typ {

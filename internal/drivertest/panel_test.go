@@ -133,7 +133,7 @@ func TestCholeskyPanel(t *testing.T) {
 			switch {
 			case i < j:
 				return complex(math.NaN(), 0)
-			case i == j && i == rows-1: // not positive definite
+			case i == rows-1 && j == rows-1: // not positive definite
 				return -1
 			case i == j:
 				return complex(float64(2*cols), 0)

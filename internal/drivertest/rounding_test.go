@@ -20,8 +20,8 @@ func edgeValues() []float64 {
 	return values
 }
 
-// float64Pairs returns all pairs of edge values and a million random pairs.
-func float64Pairs() (xs, ys []float64) {
+// float64Pairs returns all pairs of edge values and count random pairs.
+func float64Pairs(count int) (xs, ys []float64) {
 	edges := edgeValues()
 	for _, x := range edges {
 		for _, y := range edges {
@@ -29,7 +29,7 @@ func float64Pairs() (xs, ys []float64) {
 		}
 	}
 	rng := rand.New(rand.NewPCG(5, 6))
-	for range 1_000_000 {
+	for range count {
 		// Random bits seldom cancel or tie, so most pairs are made close or short.
 		x, y := rng.Uint64(), rng.Uint64()
 		switch rng.IntN(4) {
@@ -64,8 +64,12 @@ func TestFloat64IsCorrectlyRounded(t *testing.T) {
 		driver.LessEqual: {"less or equal", func(x, y float64) float64 { return float64(flagOf(x <= y)) }},
 		driver.Equal:     {"equal", func(x, y float64) float64 { return float64(flagOf(x == y)) }},
 	}
-	xs, ys := float64Pairs()
 	Each(t, func(t *testing.T, dev driver.Device) {
+		count := 1_000_000
+		if dev.Info().NativeFloat64 && !Full() {
+			count = 1000
+		}
+		xs, ys := float64Pairs(count)
 		arguments := []fixture{column(t, dev, driver.Float64, xs), column(t, dev, driver.Float64, ys)}
 		for op, o := range operations {
 			for i, got := range evaluate(t, dev, op, arguments[:op.Args()]...) {

@@ -88,7 +88,7 @@ func (t *translator) binary(least int) value {
 
 func (t *translator) unary() value {
 	op := t.peek()
-	if len(op) != 1 || !strings.Contains("-!~&*", op) {
+	if len(op) != 1 || !strings.ContainsAny(op, "-!~&*") {
 		return t.postfix(t.primary())
 	}
 	t.next()

@@ -61,7 +61,7 @@ func (t *translator) isType(name string) bool {
 }
 
 func isVector(name string) bool {
-	return strings.HasPrefix(name, "vec") && (len(name) == 4 || len(name) == 5 && strings.Contains("fiu", name[4:])) && isDigit(name[3])
+	return strings.HasPrefix(name, "vec") && (len(name) == 4 || len(name) == 5 && strings.ContainsAny(name[4:], "fiu")) && isDigit(name[3])
 }
 
 func (t *translator) parseType() kind {
