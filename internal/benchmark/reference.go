@@ -11,10 +11,11 @@ type expected struct{ value, tolerance float64 }
 
 // sum adds n terms. Their signs are random, so the rounding errors of any order
 // of summation grow as √n times the terms' norm. That is tight enough to catch
-// a float32 product that drops to TF32.
+// a float32 product that drops to TF32. Terms of one sign, as on the diagonal of
+// A·Aᵀ, make the partial sums as large as the total, which then sets the error.
 func sum(t driver.DType, n int, term func(k int) float64) expected {
 	total, norm := accumulate(n, term)
-	return expected{total, 8 * norm * max(t.Epsilon(), math.Sqrt(float64(n))*t.Compute().Epsilon())}
+	return expected{total, max(8*norm, math.Abs(total)) * max(t.Epsilon(), math.Sqrt(float64(n))*t.Compute().Epsilon())}
 }
 
 func accumulate(n int, term func(k int) float64) (total, norm float64) {
