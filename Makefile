@@ -33,6 +33,8 @@ test: test-native test-browser test-web
 test-native: site
 	$(TEST) $(TESTFLAGS) ./...
 
+# A phone's limits here and each device's best in test-native cover both ends.
+test-browser: export TILEMAT_TEST_LIMITS ?= default
 test-browser:
 	go build -o bin/chromium-exec ./internal/wasmtest/chromium
 	@if bin/chromium-exec -check; then \
