@@ -29,9 +29,9 @@ test: test-native test-browser test-web
 	@bin/chromium-exec -check 2>/dev/null || echo "Not tested: the browser. Run 'make deps' for Chromium."
 	@test -d web/node_modules || echo "Not tested: the npm package. Install Node.js and run 'make deps'."
 
-# Package web embeds the site, which must not change under it.
+# Package web embeds the site, which must not change under it. The longest suite starts first.
 test-native: site
-	$(TEST) $(TESTFLAGS) ./...
+	$(TEST) $(TESTFLAGS) ./internal/drivertest ./...
 
 # A phone's limits here and each device's best in test-native cover both ends.
 test-browser: export TILEMAT_TEST_LIMITS ?= default
@@ -64,8 +64,8 @@ deps:
 	scripts/deps.sh
 
 lint: site
-	golangci-lint run ./...
-	$(WASM) golangci-lint run $(patsubst $(shell go list -m)%,.%,$(WASM_PACKAGES))
+	GOGC=400 golangci-lint run ./...
+	GOGC=400 $(WASM) golangci-lint run $(patsubst $(shell go list -m)%,.%,$(WASM_PACKAGES))
 	cd web && npm run lint
 
 # BENCHFLAGS goes to the run, as in `make bench BENCHFLAGS='-sections cpu,csv'`.

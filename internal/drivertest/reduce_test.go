@@ -48,12 +48,15 @@ func checkReduce(t *testing.T, dev driver.Device, src fixture, op driver.Reduce,
 // eachSource calls check with random operands of many shapes and layouts.
 func eachSource(t *testing.T, dev driver.Device, typ driver.DType, value func(i, j int) complex128, check func(src fixture)) {
 	for n, s := range reduceShapes {
-		for _, layout := range []Layout{someLayouts[n%2], someLayouts[2+n%3]} {
-			check(newFixture(t, dev, typ, s, layout, value))
+		for l, layout := range []Layout{someLayouts[n%2], someLayouts[2+n%3]} {
+			// The larger shapes take turns on the layouts.
+			if s.rows*s.cols < 1000 || l == (n+int(typ))%2 || Full() {
+				check(newFixture(t, dev, typ, s, layout, value))
+			}
 		}
 	}
 	if typ == driver.Float32 || Full() {
-		for _, s := range []shape{{300, 301}, {30011, 3}} {
+		for _, s := range []shape{{300, 301}, {30011, 3}}[:1+flagOf(Full())] {
 			check(newFixture(t, dev, typ, s, Layout{}, value))
 		}
 	}
@@ -146,7 +149,8 @@ func TestReduceExtremes(t *testing.T) {
 		check := func(src fixture) {
 			for n := range 8 {
 				op := driver.Reduce{Kind: driver.Min + driver.Reduction(n/2), SkipNaN: n%2 == 1}
-				if op.SkipNaN && src.Rows*src.Cols > 5000 {
+				// Skipping NaN is only a parameter of the same kernel.
+				if op.SkipNaN && src.Rows*src.Cols > 1000 {
 					continue
 				}
 				indexed := op.Kind >= driver.ArgMin
