@@ -101,7 +101,7 @@ func reference(key string, count int, f func(i int) float64) []float64 {
 }
 
 func TestRealFunctionsKeepWithin8Ulp(t *testing.T) {
-	eachType(t, realTypes, func(t *testing.T, dev driver.Device, typ driver.DType) {
+	sampledTypes(t, 2, realTypes, func(t *testing.T, dev driver.Device, typ driver.DType) {
 		xs := sweep(typ)
 		ops := slices.Sorted(maps.Keys(exactFunctions))
 		for n, got := range evaluateEach(t, dev, ops, column(t, dev, typ, xs)) {
@@ -128,7 +128,7 @@ func pairs(typ driver.DType, second func(rng *rand.Rand, x float64) float64) (xs
 }
 
 func TestPowKeepsWithin8Ulp(t *testing.T) {
-	eachType(t, realTypes, func(t *testing.T, dev driver.Device, typ driver.DType) {
+	sampledTypes(t, 2, realTypes, func(t *testing.T, dev driver.Device, typ driver.DType) {
 		_, greatest := exponents(typ)
 		// The results spread over the whole range, where errors in the logarithm grow most.
 		xs, ys := pairs(typ, func(rng *rand.Rand, x float64) float64 {

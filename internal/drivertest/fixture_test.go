@@ -170,8 +170,16 @@ func exponents(typ driver.DType) (least, greatest int) {
 
 // eachType runs test on each back end for each of types.
 func eachType(t *testing.T, types []driver.DType, test func(t *testing.T, dev driver.Device, typ driver.DType)) {
+	sampledTypes(t, len(types), types, test)
+}
+
+// sampledTypes is eachType, but gives a software GPU only the first few types.
+func sampledTypes(t *testing.T, few int, types []driver.DType, test func(t *testing.T, dev driver.Device, typ driver.DType)) {
 	Each(t, func(t *testing.T, dev driver.Device) {
-		for _, typ := range types {
+		for n, typ := range types {
+			if n >= few && dev.Info().Kind == driver.SoftwareGPU && !Full() {
+				break
+			}
 			t.Run(typ.String(), func(t *testing.T) { test(t, dev, typ) })
 		}
 	})

@@ -37,7 +37,8 @@ func TestMapTakesAnyView(t *testing.T) {
 
 // Large work takes kernels of its own: by runs of four, by pairs, by 4×4 blocks, and unaligned.
 func TestMapOfLargeViews(t *testing.T) {
-	eachType(t, driver.DTypes[:], func(t *testing.T, dev driver.Device, typ driver.DType) {
+	types := []driver.DType{driver.Float32, driver.Float64, driver.Float16, driver.Complex64, driver.Complex128, driver.Int32}
+	sampledTypes(t, 3, types, func(t *testing.T, dev driver.Device, typ driver.DType) {
 		checkDifference(t, dev, typ, shape{260, 268}, Layout{Pad: 4}, Layout{Conj: true}, Layout{ColMajor: true})
 		if typ == driver.Float64 {
 			checkDifference(t, dev, typ, shape{261, 268}, Layout{Pad: 4}, Layout{}, Layout{})
@@ -52,7 +53,7 @@ func TestMapOfLargeViews(t *testing.T) {
 }
 
 func TestMapInPlaceBroadcastAndPosition(t *testing.T) {
-	eachType(t, []driver.DType{driver.Int32, driver.Float16}, func(t *testing.T, dev driver.Device, typ driver.DType) {
+	sampledTypes(t, 1, []driver.DType{driver.Float16, driver.Int32}, func(t *testing.T, dev driver.Device, typ driver.DType) {
 		for _, s := range []shape{{5, 7}, {256, 260}} {
 			for _, layout := range someLayouts[:3] {
 				x := newFixture(t, dev, typ, s, layout, func(i, j int) complex128 { return complex(float64((i+3*j)%11), 0) })

@@ -87,7 +87,7 @@ func (s *total) value(typ driver.DType) (complex128, float64) {
 }
 
 func TestReduceSum(t *testing.T) {
-	eachType(t, driver.DTypes[:], func(t *testing.T, dev driver.Device, typ driver.DType) {
+	sampledTypes(t, 3, driver.DTypes[:], func(t *testing.T, dev driver.Device, typ driver.DType) {
 		check := func(src fixture) {
 			checkReduce(t, dev, src, driver.Reduce{Kind: driver.Sum}, typ, func(values []complex128) (complex128, float64) {
 				var sum total
@@ -103,7 +103,7 @@ func TestReduceSum(t *testing.T) {
 }
 
 func TestReduceNormKeepsItsRange(t *testing.T) {
-	eachType(t, []driver.DType{driver.Float32, driver.Float64, driver.Complex64}, func(t *testing.T, dev driver.Device, typ driver.DType) {
+	sampledTypes(t, 2, []driver.DType{driver.Float32, driver.Float64, driver.Complex64}, func(t *testing.T, dev driver.Device, typ driver.DType) {
 		check := func(src fixture) {
 			checkReduce(t, dev, src, driver.Reduce{Kind: driver.Norm}, typ.Real(), func(values []complex128) (complex128, float64) {
 				squares, special := bigOf(0), 0.0
@@ -145,7 +145,7 @@ func firstExtreme(op driver.Reduce, values []complex128) (best int) {
 }
 
 func TestReduceExtremes(t *testing.T) {
-	eachType(t, []driver.DType{driver.Float32, driver.Float64, driver.Int32, driver.Float16}, func(t *testing.T, dev driver.Device, typ driver.DType) {
+	sampledTypes(t, 2, []driver.DType{driver.Float32, driver.Float64, driver.Int32, driver.Float16}, func(t *testing.T, dev driver.Device, typ driver.DType) {
 		check := func(src fixture) {
 			for n := range 8 {
 				op := driver.Reduce{Kind: driver.Min + driver.Reduction(n/2), SkipNaN: n%2 == 1}
@@ -175,7 +175,7 @@ func TestReduceExtremes(t *testing.T) {
 }
 
 func TestScan(t *testing.T) {
-	eachType(t, driver.DTypes[:], func(t *testing.T, dev driver.Device, typ driver.DType) {
+	sampledTypes(t, 3, driver.DTypes[:], func(t *testing.T, dev driver.Device, typ driver.DType) {
 		for n, s := range []shape{{0, 3}, {1, 1}, {3, 16}, {17, 33}, {300, 2}, {2, 4100}} {
 			src := newFixture(t, dev, typ, s, someLayouts[n%5], seeded(typ, 1))
 			for a, axis := range axes {

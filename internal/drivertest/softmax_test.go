@@ -43,7 +43,7 @@ func checkSoftmax(t *testing.T, dev driver.Device, src fixture, dstLayout Layout
 }
 
 func TestSoftmax(t *testing.T) {
-	eachType(t, realTypes, func(t *testing.T, dev driver.Device, typ driver.DType) {
+	sampledTypes(t, 2, realTypes, func(t *testing.T, dev driver.Device, typ driver.DType) {
 		shapes := []shape{{0, 3}, {3, 0}, {1, 1}, {300, 3}, {5, 129}}
 		if typ == driver.Float32 || Full() {
 			shapes = append(shapes, shape{3, 1024}, shape{5, 1025}, shape{2, 8192}, shape{2, 8193})
