@@ -165,7 +165,7 @@ func (k *kernel) launch(groups, lanes int, ops float64, text func(w *writer)) {
 			program = k.render(w.String(), lanes)
 			p.programs[string(k.key)] = program
 		}
-		k.pending.Program = program
+		k.pending.Program, p.wentBackwards = program, false
 		k.dispatch(groups, ops*p.cost(k.elem))
 	}
 	clear(k.pending.Buffers)

@@ -83,8 +83,13 @@ func (p *Planner) planMap(op *driver.Map) {
 	k.param("shift", shift)
 	k.param("across", across)
 	k.param("down", down)
+	// A kernel leaves in the cache what it touched last, and the next one often
+	// takes the same matrix. So large work starts at the end where the last stopped.
+	groups, backwards := batch*across*down, shape != mapSingle && !p.wentBackwards
+	k.param("mirror", flag(backwards)*(groups-1))
 	ops := float64(elements) * (elementWork + x.weight(p)/p.cost(dst.Type))
-	k.launch(batch*across*down, lanes, ops, func(w *writer) { writeMap(w, &x, shape) })
+	k.launch(groups, lanes, ops, func(w *writer) { writeMap(w, &x, shape) })
+	p.wentBackwards = backwards
 }
 
 // chooseMapShape picks the shape for large work, and marks the wide inputs.
@@ -113,7 +118,8 @@ func chooseMapShape(dst *driver.Operand, x *expression) mapShape {
 
 func writeMap(w *writer, x *expression, shape mapShape) {
 	x.write(w)
-	w.put(`fn run(group: u32, lane: u32) {
+	w.put(`fn run(turn: u32, lane: u32) {
+  let group = select(turn, p.mirror - turn, p.mirror != 0u);
   let strip = group / p.across;
   let batch = strip / p.down;
   let top = (strip - batch * p.down) * (CELLS >> p.shift);

@@ -65,6 +65,8 @@ type Planner struct {
 	queue    Queue
 	programs map[string]*Program
 	idle     []*kernel
+	// wentBackwards is set if the last kernel took its workgroups from last to first.
+	wentBackwards bool
 
 	tuning Tuning
 	// tiles caches the choices for each type, without and with tensor cores.

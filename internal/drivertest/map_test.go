@@ -21,8 +21,13 @@ func checkDifference(t *testing.T, dev driver.Device, typ driver.DType, s shape,
 	a := newFixture(t, dev, typ, s, aLayout, seeded(typ, 1))
 	b := newFixture(t, dev, typ, s, bLayout, seeded(typ, 2))
 	dst := newFixture(t, dev, typ, s, dstLayout, nil)
+	// Of two large maps in a row, one takes its elements from last to first.
+	other := newFixture(t, dev, typ, s, dstLayout, nil)
 	mustRun(t, dev, difference(dst.Operand, a.Operand, b.Operand))
-	dst.expect(t, dev, func(i, j int) (complex128, float64) { return a.at(i, j) - b.at(i, j), 0 })
+	mustRun(t, dev, difference(other.Operand, a.Operand, b.Operand))
+	for _, f := range []fixture{dst, other} {
+		f.expect(t, dev, func(i, j int) (complex128, float64) { return a.at(i, j) - b.at(i, j), 0 })
+	}
 }
 
 func TestMapTakesAnyView(t *testing.T) {

@@ -20,7 +20,7 @@ typedef struct {
   uint shift;
   uint across;
   uint down;
-  uint unused_3;
+  uint mirror;
 } Params;
 
 #define CELLS 256u
@@ -105,7 +105,8 @@ uint dst_index(uint batch, uint i, uint j, const Params *p) {
 }
 
 static inline __attribute__((always_inline))
-void run(uint group, uint lane, const Params *p, global const float4 *in0_data4, global const float4 *in1_data4, global float4 *dst_data4) {
+void run(uint turn, uint lane, const Params *p, global const float4 *in0_data4, global const float4 *in1_data4, global float4 *dst_data4) {
+  const uint group = (p->mirror != 0u) ? (p->mirror - turn) : turn;
   const uint strip = group / p->across;
   const uint batch = strip / p->down;
   const uint top = (strip - (batch * p->down)) * (CELLS >> p->shift);

@@ -8,7 +8,7 @@ struct Params {
   dst_col: u32, dst_batch: u32, in0_offset: u32, in0_row: u32,
   in0_col: u32, in0_batch: u32, in1_offset: u32, in1_row: u32,
   in1_col: u32, in1_batch: u32, rows: u32, cols: u32,
-  shift: u32, across: u32, down: u32, unused_3: u32,
+  shift: u32, across: u32, down: u32, mirror: u32,
 }
 
 @group(0) @binding(0) var<storage, read_write> buffer0: array<vec4u>;
@@ -121,7 +121,8 @@ fn value_at(batch: u32, i: u32, j: u32) -> f32 {
   return value(batch, i, j, in0_get(batch, i, j), in1_get(batch, i, j));
 }
 
-fn run(group: u32, lane: u32) {
+fn run(turn: u32, lane: u32) {
+  let group = select(turn, p.mirror - turn, p.mirror != 0u);
   let strip = group / p.across;
   let batch = strip / p.down;
   let top = (strip - batch * p.down) * (CELLS >> p.shift);
