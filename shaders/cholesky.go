@@ -13,24 +13,35 @@ const choleskyStrip = 32
 
 func (p *Planner) planCholeskyPanel(op *driver.CholeskyPanel) {
 	t := op.A.Type
+	if p.vectors(t) {
+		p.planRealCholesky(op)
+		return
+	}
 	lanes := min(p.lanes(), p.panelLanes(t))
-	run := 2 * choleskyStrip * choleskyStrip / lanes
-	for first := 0; first < op.A.Cols; first += choleskyStrip {
-		rows, cols := op.A.Rows-first, min(choleskyStrip, op.A.Cols-first)
+	run, depth := 2*choleskyStrip*choleskyStrip/lanes, 128/t.Size()
+	p.eachStrip(op, "cholesky_strip", choleskyStrip, func(k *kernel, below int, ops float64) {
+		k.constant("RUN", run)
+		k.constant("DEPTH", depth)
+		k.launch(max(1, ceilDiv(below, choleskyStrip)), lanes, ops, func(w *writer) {
+			writeCholesky(w, run, depth*2*choleskyStrip/lanes, !p.software() && !p.emulated(t))
+		})
+	})
+}
+
+// eachStrip starts a kernel for each strip of a panel. It tells launch how many
+// rows lie below the strip's top square.
+func (p *Planner) eachStrip(op *driver.CholeskyPanel, name string, width int, launch func(k *kernel, below int, ops float64)) {
+	for first := 0; first < op.A.Cols; first += width {
+		rows, cols := op.A.Rows-first, min(width, op.A.Cols-first)
 		a, l := op.A.Block(first, first, rows, cols), op.L.Block(first, 0, rows, first+cols)
-		k := p.kernel("cholesky_strip", t)
+		k := p.kernel(name, a.Type)
 		k.in("a", &a)
 		k.out("l", &l)
 		k.param("rows", rows)
 		k.param("cols", cols)
 		k.param("done", first)
-		k.constant("WIDTH", choleskyStrip)
-		k.constant("RUN", run)
-		k.constant("DEPTH", 128/t.Size())
-		groups := max(1, ceilDiv(rows-cols, choleskyStrip))
-		k.launch(groups, lanes, 4*float64(rows)*float64(cols*(first+cols)), func(w *writer) {
-			writeCholesky(w, run, 128/t.Size()*2*choleskyStrip/lanes, !p.software() && !p.emulated(t))
-		})
+		k.constant("WIDTH", width)
+		launch(k, rows-cols, 4*float64(rows)*float64(cols*(first+cols)))
 	}
 }
 
