@@ -81,8 +81,31 @@ func exportStart(number, device, count, id int32) (result kind) {
 	c.args = nil // the next call overwrites them
 	ctx, cancel := context.WithCancel(context.Background())
 	cancels[id] = cancel
-	go c.complete(ctx, op.name, work)
+	spawn(func() { c.complete(ctx, op.name, work) })
 	return kindAbsent
+}
+
+// spare reaches a goroutine that has ended its task, if hasSpare is set. A new
+// one would spend a tenth of a short task on growing its stack.
+var (
+	spare    = make(chan func(), 1)
+	hasSpare bool
+)
+
+// spawn runs job in a goroutine of its own.
+func spawn(job func()) {
+	if hasSpare {
+		hasSpare = false
+		spare <- job
+		return
+	}
+	go func() {
+		job()
+		for !hasSpare {
+			hasSpare = true
+			(<-spare)()
+		}
+	}()
 }
 
 // complete runs a task and settles its promise.

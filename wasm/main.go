@@ -30,7 +30,5 @@ func main() {
 	for number, op := range operations {
 		numbers.Set(op.name, number)
 	}
-	// Any call through syscall/js runs the goroutines that are ready.
-	host.Set("wake", js.FuncOf(func(js.Value, []js.Value) any { return nil }))
 	select {}
 }

@@ -23,7 +23,7 @@ type device struct {
 	calls struct {
 		pushErrorScope, popErrorScope, createBuffer, createBindGroup, createCommandEncoder method
 		beginComputePass, setPipeline, setBindGroup, dispatchWorkgroups, end, finish       method
-		writeBuffer, submit                                                                method
+		copyBufferToBuffer, writeBuffer, submit, mapAsync, getMappedRange, unmap, then     method
 	}
 	// filters holds, for each kind of task, the errors that it can raise.
 	filters [3][]js.Value
@@ -79,16 +79,16 @@ func (d *device) guard(t task, calls func()) (gpu.Outcome, error) {
 		d.calls.pushErrorScope.of(d.handle, "pushErrorScope").Invoke(d.handle, filter)
 	}
 	message, thrown := catch(calls)
-	popped := make([]any, len(filters))
-	for i := range popped {
-		popped[i] = d.calls.popErrorScope.of(d.handle, "popErrorScope").Invoke(d.handle)
+	scopes := make([]promise, len(filters))
+	for i := range scopes {
+		scopes[i] = promised(d.calls.popErrorScope.of(d.handle, "popErrorScope").Invoke(d.handle), &d.calls.then)
 	}
-	scopes := gather(popped...)
 	if thrown {
 		return nil, t.failed(t.kind == allocating, message)
 	}
 	return func() error {
-		for i, result := range scopes.wait() {
+		for i, scope := range scopes {
+			result := scope.wait()
 			if result.rejected {
 				return errLost(messageOf(result.value))
 			}
@@ -213,7 +213,7 @@ func (d *device) resolveQueries(encoder, queries object, count int, dst object) 
 
 // copy copies from an offset in src to the start of dst.
 func (d *device) copy(encoder, src object, offset int, dst object, size int) {
-	encoder.Call("copyBufferToBuffer", src, offset, dst, 0, size)
+	d.calls.copyBufferToBuffer.of(encoder, "copyBufferToBuffer").Invoke(encoder, src, offset, dst, 0, size)
 }
 
 // submit finishes and submits an encoder.

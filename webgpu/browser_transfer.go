@@ -13,10 +13,12 @@ import (
 // maxScratch is small enough to stay in a cache between its two copies.
 const maxScratch = 1 << 20
 
+var byteArray = js.Global().Get("Uint8Array")
+
 func (d *device) write(dst object, offset int, src []byte) {
 	if need := min(len(src), maxScratch); need > d.scratchSize {
 		d.scratchSize = gpu.StagingSize(need)
-		d.scratch = js.Global().Get("Uint8Array").New(d.scratchSize)
+		d.scratch = byteArray.New(d.scratchSize)
 	}
 	for len(src) > 0 {
 		size := js.CopyBytesToJS(d.scratch, src)
@@ -35,18 +37,19 @@ type mapping struct {
 	dev     *device
 	buffer  object
 	size    int
-	promise promises
+	promise promise
 }
 
 func (d *device) mapForReading(buffer object, size int) *mapping {
 	const modeRead = 1
-	return &mapping{d, buffer, size, gather(buffer.Call("mapAsync", modeRead, 0, size))}
+	mapped := d.calls.mapAsync.of(buffer, "mapAsync").Invoke(buffer, modeRead, 0, size)
+	return &mapping{d, buffer, size, promised(mapped, &d.calls.then)}
 }
 
 // wait blocks until the buffer is mapped. Nobody else can reach the buffer, so
 // only the loss of the device can stop that, though it may be announced later.
 func (m *mapping) wait() error {
-	result := m.promise.wait()[0]
+	result := m.promise.wait()
 	if err := m.dev.checkLost(); err != nil || !result.rejected {
 		return err
 	}
@@ -57,7 +60,7 @@ func (m *mapping) wait() error {
 func (m *mapping) use(skip, size int, f func(bytes js.Value)) error {
 	var bytes js.Value
 	message, thrown := catch(func() {
-		bytes = js.Global().Get("Uint8Array").New(m.buffer.Call("getMappedRange", 0, m.size), skip, size)
+		bytes = byteArray.New(m.dev.calls.getMappedRange.of(m.buffer, "getMappedRange").Invoke(m.buffer, 0, m.size), skip, size)
 	})
 	if thrown { // destroying a device unmaps its buffers
 		return errLost(message)
@@ -69,7 +72,7 @@ func (m *mapping) copyTo(dst []byte, skip int) error {
 	return m.use(skip, len(dst), func(bytes js.Value) { js.CopyBytesToGo(dst, bytes) })
 }
 
-func (m *mapping) unmap() { m.buffer.Call("unmap") }
+func (m *mapping) unmap() { m.dev.calls.unmap.of(m.buffer, "unmap").Invoke(m.buffer) }
 
 // jsDevice adds to the executor what driver.JSDevice asks for.
 type jsDevice struct {

@@ -18,7 +18,7 @@ type cholesky struct {
 
 func (j *job) factorCholesky(a *view) *cholesky {
 	n := a.Rows
-	f := &cholesky{l: j.like(a), rows: make(exponents, n)}
+	f := &cholesky{l: j.like(a), rows: exponents{0}}
 	if n == 0 {
 		return f
 	}
@@ -44,29 +44,38 @@ func (j *job) factorCholesky(a *view) *cholesky {
 		j.gemm(w.block(mid, mid, n-mid, hi-mid).lower(false), -1, left, left.rows(0, hi-mid).adjoint(), 1)
 	})
 	read := j.readAll(f.l.diagonal(), asymmetry)
-	f.diagonal = realParts(read[0])
-	least, most := math.Inf(1), 0.0
-	for _, x := range f.diagonal {
-		least, most = min(least, x), max(most, x)
-	}
+	f.diagonal = read[0].realParts()
+	least, most, good := positiveRange(f.diagonal)
 	// The pivots show as well as A's diagonal would whether scaling was needed.
-	if j.hasty && j.err == nil && !(least > 0 && moderate(a.Type, []float64{least * least, most * most})) {
+	if j.hasty && j.err == nil && !(good == n && moderate(a.Type, []float64{least * least, most * most})) {
 		j.err = errHasty
 	}
 	// Asymmetry is judged beside the diagonal. No element of that is under the
 	// least pivot, which nearly always settles the matter without another pass.
-	if !(real(read[1][0]) <= symmetryTolerance(a)*least*least/4) {
+	if good < n || !(read[1].realParts()[0] <= symmetryTolerance(a)*least*least/4) {
 		balanced := j.asymmetry(a, balancing(a.Type, j.readReal(a.diagonal())).negated())
 		j.requireSymmetric(a, j.read(j.reduce(driver.Max, driver.PerColumn, balanced, a)))
 	}
-	for i, x := range f.diagonal {
-		if !(x > 0 && finite(x)) {
-			j.finiteMaxima(a, theMatrix)
-			j.fail(core.ErrNotPositiveDefinite, "the matrix is not positive definite: its leading %d×%d block is not", i+1, i+1)
-			break
-		}
+	if good < n {
+		j.finiteMaxima(a, theMatrix)
+		j.fail(core.ErrNotPositiveDefinite, "the matrix is not positive definite: its leading %d×%d block is not", good+1, good+1)
 	}
 	return f
+}
+
+// positiveRange counts the leading values that are positive and finite, and bounds them.
+func positiveRange(values []float64) (least, most float64, count int) {
+	least = math.Inf(1)
+	for ; count < len(values) && values[count] > 0 && values[count] <= math.MaxFloat64; count++ {
+		// In wasm, min and max are slow calls.
+		if x := values[count]; x < least {
+			least = x
+		}
+		if x := values[count]; x > most {
+			most = x
+		}
+	}
+	return least, most, count
 }
 
 // balancing returns the exponents that, taken from both sides, bring a diagonal
@@ -115,8 +124,9 @@ func (f *cholesky) condition(j *job, quick bool) float64 {
 func (f *cholesky) determinant() Determinant {
 	d := Determinant{mantissa: 1}
 	for i, x := range f.diagonal {
-		d.multiply(complex(x, 0), f.rows[i])
-		d.multiply(complex(x, 0), f.rows[i])
+		exponent := f.rows[i%len(f.rows)]
+		d.multiply(complex(x, 0), exponent)
+		d.multiply(complex(x, 0), exponent)
 	}
 	return d
 }

@@ -39,14 +39,15 @@ func (j *job) estimateNorm(m *operator, quick bool) float64 {
 	for range 5 {
 		y := j.applyScaled(m, j.upload(m.t, n, probes, x), false)
 		read := j.readAll(y, j.applyScaled(m, j.signs(y), true))
+		product, gradient := read[0].values(), read[1].values()
 		before := estimate
 		clear(x)
 		for first := 0; first < len(x); first += n {
 			// The largest element of mᴴ·sign(y) points to the column to try next.
 			sum, best, size := 0.0, first, 0.0
 			for i := first; i < first+n; i++ {
-				sum += cmplx.Abs(read[0][i])
-				if z := cmplx.Abs(read[1][i]); z > size || !finite(z) {
+				sum += cmplx.Abs(product[i])
+				if z := cmplx.Abs(gradient[i]); z > size || !finite(z) {
 					best, size = i, z
 				}
 			}

@@ -39,11 +39,11 @@ func (j *job) eigh(a *view, wantVectors bool) []*view {
 	}
 
 	read := j.readAll(w.diagonal(), below, asymmetry)
-	j.requireSymmetric(a, read[2])
+	j.requireSymmetric(a, read[2].values())
 	// Scaling row and column k by a phase makes the tridiagonal matrix real.
-	d, e, phases := realParts(read[0]), make([]float64, n-1), make([]complex128, n)
+	d, e, phases := read[0].realParts(), make([]float64, n-1), make([]complex128, n)
 	phases[0] = 1
-	for k, z := range read[1] {
+	for k, z := range read[1].values() {
 		e[k], phases[k+1] = cmplx.Abs(z), phase(phase(z)*phases[k])
 	}
 	j.free(w)

@@ -41,16 +41,16 @@ func (j *job) factorLU(a *view) *lu {
 	}
 
 	read := j.readAll(swaps, w.diagonal(), sums)
-	f := &lu{packed: w, columns: columns, order: make([]int, w.Rows), pivots: read[1]}
+	f := &lu{packed: w, columns: columns, order: make([]int, w.Rows), pivots: read[1].values()}
 	top := columns.largest()
-	for k, sum := range read[2] {
-		f.norm = max(f.norm, math.Ldexp(real(sum), columns[k]-top))
+	for k, sum := range read[2].realParts() {
+		f.norm = max(f.norm, math.Ldexp(sum, columns[k]-top))
 	}
 	for i := range f.order {
 		f.order[i] = i
 	}
-	for i, row := range read[0] {
-		if p := int(real(row)); p != i {
+	for i, row := range read[0].realParts() {
+		if p := int(row); p != i {
 			f.order[i], f.order[p] = f.order[p], f.order[i]
 			f.oddSwaps = !f.oddSwaps
 		}

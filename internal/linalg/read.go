@@ -34,8 +34,8 @@ func moderate(t driver.DType, values []float64) bool {
 	return true
 }
 
-// readAll waits once, and returns the elements of each view by columns.
-func (j *job) readAll(views ...*view) [][]complex128 {
+// readAll waits once, and returns the elements of each view.
+func (j *job) readAll(views ...*view) []elements {
 	asked := len(views)
 	views, j.assumed = append(views[:asked:asked], j.assumed...), nil
 	const alignment = 16
@@ -63,27 +63,53 @@ func (j *job) readAll(views ...*view) [][]complex128 {
 		clear(data)
 	}
 
-	values := make([][]complex128, len(views))
+	read := make([]elements, len(views))
 	for i, v := range views {
-		values[i] = make([]complex128, v.Rows*v.Cols)
-		for k := range values[i] {
-			values[i][k] = core.Decode(v.Type, data[starts[i]+k*v.Type.Size():])
-		}
-		if i >= asked && j.err == nil && !moderate(v.Type, realParts(values[i])) {
+		read[i] = elements{v.Type, data[starts[i]:][:v.Rows*v.Cols*v.Type.Size()]}
+		if i >= asked && j.err == nil && !moderate(v.Type, read[i].realParts()) {
 			j.err = errHasty
 		}
 	}
-	return values[:asked]
+	return read[:asked]
 }
 
-func (j *job) read(a *view) []complex128 { return j.readAll(a)[0] }
+func (j *job) read(a *view) []complex128 { return j.readAll(a)[0].values() }
 
-func (j *job) readReal(a *view) []float64 { return realParts(j.read(a)) }
+func (j *job) readReal(a *view) []float64 { return j.readAll(a)[0].realParts() }
 
-func realParts(values []complex128) []float64 {
-	parts := make([]float64, len(values))
-	for i, v := range values {
-		parts[i] = real(v)
+// elements are those of a view, by columns, as the device stores them.
+type elements struct {
+	t    driver.DType
+	data []byte
+}
+
+func (e elements) values() []complex128 {
+	size := e.t.Size()
+	values := make([]complex128, len(e.data)/size)
+	for i := range values {
+		values[i] = core.Decode(e.t, e.data[i*size:])
 	}
-	return parts
+	return values
+}
+
+// realParts makes no call for each element, which in wasm would outlast the GPU's work.
+func (e elements) realParts() []float64 {
+	switch e.t.Real() {
+	case driver.Float32:
+		return firstParts[float32](e)
+	case driver.Float64:
+		return firstParts[float64](e)
+	}
+	return firstParts[int32](e)
+}
+
+func firstParts[T float32 | float64 | int32](e elements) []float64 {
+	each := e.t.Size() / e.t.Real().Size()
+	first := make([]float64, len(e.data)/e.t.Size())
+	parts := make([]T, len(first)*each)
+	copy(core.Bytes(parts), e.data)
+	for i := range first {
+		first[i] = float64(parts[i*each])
+	}
+	return first
 }

@@ -4,6 +4,8 @@ declare module "go:support" {
     importObject: WebAssembly.Imports;
     exit: (code: number) => void;
     run(instance: WebAssembly.Instance): Promise<void>;
+    /** Runs the goroutines that are ready, as Go's timers do. */
+    _resume(): void;
   }
 
   /** Runs the script with `scope` as its global object, and returns its class. */

@@ -1,3 +1,4 @@
+import type { Go } from "go:support";
 import { isComplex } from "./elements.js";
 import { TilematError, describe, errorFromGo, messageOf } from "./errors.js";
 import { compile, isolatedGo } from "./load.js";
@@ -43,9 +44,8 @@ interface Host {
   typeOf(value: unknown): string;
   progress(task: number, done: number, total: number): void;
   settle(task: number, failed: boolean, result: unknown): void;
-  // Go sets these.
+  /** Go fills this. */
   operations: Record<string, number>;
-  wake(): void;
 }
 
 /**
@@ -77,7 +77,7 @@ export class Runtime {
   static async #start(source?: WasmSource): Promise<Runtime> {
     const module = (Runtime.#module ??= ownModule(await compile(source)));
     const runtime = new Runtime();
-    const go = isolatedGo({ tilematHost: runtime.#host });
+    const go = (runtime.#go = isolatedGo({ tilematHost: runtime.#host }));
     go.exit = () => runtime.#crash(new Error("the Go program exited"));
     const instance = await WebAssembly.instantiate(module, go.importObject);
     runtime.#exports = instance.exports as unknown as Exports;
@@ -89,6 +89,7 @@ export class Runtime {
     return runtime;
   }
 
+  #go!: Go;
   #exports!: Exports;
   #operations = new Map<string, number>();
   #slots = new Float64Array(0);
@@ -116,7 +117,6 @@ export class Runtime {
       else task?.resolve(result);
     },
     operations: {},
-    wake: () => undefined,
   };
 
   /** Lets go of the instance after its last device: wasm memory never shrinks. */
@@ -181,7 +181,7 @@ export class Runtime {
     if (this.#crashed) return;
     this.#calls = 0;
     try {
-      this.#host.wake();
+      this.#go._resume();
     } catch (cause) {
       this.#crash(cause);
     }
