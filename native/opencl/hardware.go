@@ -2,6 +2,7 @@ package opencl
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/tilemat/tilemat/internal/driver"
 	"github.com/tilemat/tilemat/internal/gpu"
@@ -17,8 +18,10 @@ type hardware struct {
 	// mapper is a second queue, on which mapping staging memory waits for nothing.
 	mapper       clQueue
 	buildOptions string
-	bufferFlags  uintptr
-	kernels      []*kernel
+	// skipsHeader is set while kernels build without PoCL's header: see pocl.go.
+	skipsHeader bool
+	bufferFlags uintptr
+	kernels     []*kernel
 
 	// inFlight marks the ends of the latest batches.
 	inFlight [gpu.MaxInFlight]clEvent
@@ -48,6 +51,7 @@ func newHardware(d found, timing bool) (*hardware, error) {
 		// PoCL then allocates at once. Otherwise it does so on first use, and
 		// aborts the process if that fails.
 		h.bufferFlags |= memAllocHostPtr
+		h.skipsHeader = strings.Contains(strings.ToLower(d.id.text(deviceVersion)), "pocl")
 	}
 	if d.id.number(deviceSingleFPConfig)&fpCorrectlyRoundedDivideSqrt != 0 {
 		h.buildOptions += " -cl-fp32-correctly-rounded-divide-sqrt"
@@ -109,20 +113,31 @@ func (h *hardware) Compile(p *shaders.Program) (gpu.Kernel, gpu.Outcome, error) 
 		return nil, nil, driver.Errorf(driver.ErrCompile, "kernel %s failed to compile: %v", p.Name, err)
 	}
 	k := &kernel{name: p.Name, local: [2]uintptr{uintptr(p.Invocations), 1}}
+	if !h.skipsHeader || h.build(k, declarations(source)+source, skipHeader) != nil {
+		if err := h.build(k, source, ""); err != nil {
+			return nil, nil, err
+		}
+		h.skipsHeader = false
+	}
+	h.kernels = append(h.kernels, k)
+	return k, nil, nil
+}
+
+// build gives k its program and handle.
+func (h *hardware) build(k *kernel, source, options string) error {
 	var s status
 	if k.program, s = h.context.newProgram(source); s != success {
-		return nil, nil, s.err("load kernel " + p.Name)
+		return s.err("load kernel " + k.name)
 	}
-	if s = k.program.build(h.device, h.buildOptions); s == success {
+	if s = k.program.build(h.device, h.buildOptions+options); s == success {
 		k.handle, s = k.program.newKernel("tilemat_main")
 	}
 	if s != success {
 		defer k.program.release()
-		return nil, nil, driver.Errorf(driver.ErrCompile, "kernel %s failed to compile (OpenCL error %d): %s",
-			p.Name, int(s), k.program.buildLog(h.device))
+		return driver.Errorf(driver.ErrCompile, "kernel %s failed to compile (OpenCL error %d): %s",
+			k.name, int(s), k.program.buildLog(h.device))
 	}
-	h.kernels = append(h.kernels, k)
-	return k, nil, nil
+	return nil
 }
 
 func (h *hardware) Launch(l *gpu.Launch) error {
