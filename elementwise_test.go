@@ -129,12 +129,6 @@ func elementwise[T tilemat.Element]() []operation[T] {
 		domain = func(x C) C { return choose(real(x) > 0, x, 0) }
 
 	unary("Copy", allTypes, (*M).Copy, func(x C) C { return x }).exact = true
-	unary("Convert", allTypes, func(a *M) *M {
-		if devicetest.Type[T]().IsComplex() {
-			return tilemat.Convert[T](tilemat.Convert[complex64](a))
-		}
-		return tilemat.Convert[T](tilemat.Convert[float32](a))
-	}, func(x C) C { return x }).exact = true
 	return table
 }
 
@@ -198,12 +192,10 @@ func TestWholeComparisons(t *testing.T) {
 		is(false)(m.AllClose(ctx, row(dev, 1.07, 100, inf), 0.01, 0.05))
 		is(false)(m.AllClose(ctx, row(dev, 1, inf, inf), 0.01, 0.05))
 		is(false)(m.AllClose(ctx, row[float32](dev, 1, 100, 3e38), 2, 0))
-		if thorough(dev) {
-			is(false)(holed.ArrayEqual(ctx, holed))
-			is(true)(holed.ArrayEqual(ctx, holed, tilemat.EqualNaN()))
-			is(true)(holed.AllClose(ctx, holed, 0, 0, tilemat.EqualNaN()))
-			is(false)(row[int32](dev, math.MaxInt32).AllClose(ctx, row[int32](dev, math.MinInt32), 0, 1))
-			is(true)(row(dev, 1+1i).AllClose(ctx, row(dev, 1+1.1i), 0, 0.11))
-		}
+		is(false)(holed.ArrayEqual(ctx, holed))
+		is(true)(holed.ArrayEqual(ctx, holed, tilemat.EqualNaN()))
+		is(true)(holed.AllClose(ctx, holed, 0, 0, tilemat.EqualNaN()))
+		is(false)(row[int32](dev, math.MaxInt32).AllClose(ctx, row[int32](dev, math.MinInt32), 0, 1))
+		is(true)(row(dev, 1+1i).AllClose(ctx, row(dev, 1+1.1i), 0, 0.11))
 	})
 }

@@ -6,7 +6,7 @@ import (
 	"math"
 	"math/cmplx"
 	"math/rand/v2"
-	"runtime"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -91,12 +91,26 @@ func sample(random *rand.Rand, t driver.DType, rows, cols int, domain func(compl
 	})
 }
 
-// thorough reports whether dev can afford every kernel there is.
+// thorough reports whether dev is fast enough for long runs.
 func thorough(dev *tilemat.Device) bool { return dev.Info().Backend == "cpu" || drivertest.Full() }
 
-// slowToCompile reports whether each kernel costs dev a good part of a second.
-func slowToCompile(dev *tilemat.Device) bool {
-	return !thorough(dev) && (dev.Info().Backend == "opencl" || runtime.GOOS == "js")
+// operations returns the table of all that can be done to a matrix of T.
+func operations[T tilemat.Element](t *testing.T) []operation[T] {
+	return slices.Concat(elementwise[T](), reductions[T](), rearrangements[T](), accesses[T](apart(cpu(t))))
+}
+
+func TestEveryMethodIsInTheTable(t *testing.T) {
+	// These compute nothing, and the table's checks or other tests call them.
+	covered := strings.Fields("Cols Device Err Free In IsLinked Link Rows Shape Strides String Wait")
+	for _, op := range operations[float32](t) {
+		name, _, _ := strings.Cut(op.name, "/")
+		covered = append(covered, name)
+	}
+	for method := range reflect.TypeFor[*matrix32]().Methods() {
+		if !slices.Contains(covered, method.Name) {
+			t.Errorf("TestOperations has no row for %s", method.Name)
+		}
+	}
 }
 
 func TestOperations(t *testing.T) {
@@ -110,36 +124,24 @@ func TestOperations(t *testing.T) {
 	})
 }
 
-// testOperations runs each operation on every kind of view. Where kernels are
-// slow to compile, an operation takes its turn on one type and one kind of view,
-// and the slowest compilers get a share of the operations.
+// testOperations runs each operation on every kind of view.
 func testOperations[T tilemat.Element](t *testing.T, dev *tilemat.Device) {
-	dtype, share := devicetest.Type[T](), 1
-	if slowToCompile(dev) {
-		share = 11
-	} else if dtype.Real() == driver.Float64 && !dev.Info().NativeFloat64 { // emulation makes long kernels
-		share = 7
-	}
-	for k, op := range slices.Concat(elementwise[T](), reductions[T](), rearrangements[T]()) {
-		views := devicetest.Views
-		if !thorough(dev) && slices.Contains(op.types, dtype) {
-			turn := k / share
-			if k%share != 0 || op.types[turn%len(op.types)] != dtype {
-				continue
-			}
-			views = views[turn%len(views):][:1]
-		}
+	dtype := devicetest.Type[T]()
+	for k, op := range operations[T](t) {
 		t.Run(op.name, func(t *testing.T) {
 			if !slices.Contains(op.types, dtype) {
 				m := tilemat.FromSlice(dev, 2, 2, make([]T, 4))
 				expectError(t, op.run(m, m, m).Err(), tilemat.ErrUnsupported, dtype.String())
 				return
 			}
-			shapes := [][2]int{{5, 6}, {0, 6}, {3, 0}}
-			if thorough(dev) {
-				shapes = append(shapes, [2]int{1, 2}, [2]int{19, 34})
-			}
-			for _, view := range views {
+			for v, view := range devicetest.Views {
+				shapes := [][2]int{{5, 6}}
+				if thorough(dev) {
+					shapes = append(shapes, [2]int{1, 2}, [2]int{19, 34})
+				}
+				if thorough(dev) || v == k%len(devicetest.Views) { // no kernel sees how an empty view lies
+					shapes = append(shapes, [2]int{0, 6}, [2]int{3, 0})
+				}
 				for _, shape := range shapes {
 					op.check(t, dev, view, shape[0], shape[1], false)
 				}

@@ -52,12 +52,10 @@ func testRandom[T tilemat.Element](t *testing.T, dev *tilemat.Device) {
 func TestRandomValues(t *testing.T) {
 	devicetest.Each(t, func(t *testing.T, dev *tilemat.Device) {
 		testRandom[float32](t, dev)
-		if thorough(dev) {
-			testRandom[float64](t, dev)
-			testRandom[complex64](t, dev)
-			testRandom[complex128](t, dev)
-			testRandom[tilemat.Float16](t, dev)
-		}
+		testRandom[float64](t, dev)
+		testRandom[complex64](t, dev)
+		testRandom[complex128](t, dev)
+		testRandom[tilemat.Float16](t, dev)
 		// The first word of Threefry-2x32-20 for a key and counter of 0, as its authors publish it.
 		exactly(t, tilemat.RandomUniform[int32](dev, 1, 1, 0), 0x6b200159)
 		expectError(t, tilemat.RandomNormal[int32](dev, 1, 1, 0).Err(), tilemat.ErrUnsupported)

@@ -32,6 +32,14 @@ func backwards(rows int) []int {
 	return list
 }
 
+// writable returns m, or a copy if it is a link.
+func writable[T tilemat.Element](m *tilemat.Matrix[T]) *tilemat.Matrix[T] {
+	if m.IsLinked() {
+		return m.Copy()
+	}
+	return m
+}
+
 // rearrangements lists the views, products, operations in place and all others that move elements.
 func rearrangements[T tilemat.Element]() []operation[T] {
 	type M = tilemat.Matrix[T]
@@ -43,13 +51,9 @@ func rearrangements[T tilemat.Element]() []operation[T] {
 			run: func(a, b, _ *M) *M { return run(a, b) }, want: func(a, b, _ model) model { return want(a, b) }})
 		return &table[len(table)-1]
 	}
-	// inPlace runs write on a. It is given a link too, which cannot be written.
 	inPlace := func(name string, write func(a, b *M) error, f func(a, b model, i, j int) C) {
 		add(name, func(a, b *M) *M {
-			if a.IsLinked() {
-				a = a.Copy()
-			}
-			if write(a, b) != nil {
+			if a = writable(a); write(a, b) != nil {
 				return nil
 			}
 			return a
@@ -61,8 +65,40 @@ func rearrangements[T tilemat.Element]() []operation[T] {
 	add("Diagonal", func(a, _ *M) *M { return a.Diagonal() }, func(a, _ model) model {
 		return tabulate(min(a.rows, a.cols), 1, func(i, _ int) C { return a.at(i, i) })
 	})
-	add("Ranges", func(a, _ *M) *M { return a.RowRange(a.Rows()/2, a.Rows()).ColRange(0, a.Cols()/2) }, func(a, _ model) model {
-		return tabulate(a.rows-a.rows/2, a.cols/2, func(i, j int) C { return a.at(a.rows/2+i, j) })
+	// block takes the rows and columns, counted from the first, that a view of a should show.
+	block := func(name string, view func(a *M, i, j, rows, cols int) *M, bounds func(m, n int) (i, j, rows, cols int)) *operation[T] {
+		return add(name, func(a, _ *M) *M {
+			i, j, rows, cols := bounds(a.Shape())
+			return view(a, i, j, rows, cols)
+		}, func(a, _ model) model {
+			top, left, rows, cols := bounds(a.rows, a.cols)
+			return tabulate(rows, cols, func(i, j int) C { return a.at(top+i, left+j) })
+		})
+	}
+	block("Block", (*M).Block, func(m, n int) (int, int, int, int) { return m / 2, n / 3, m - m/2, n / 2 })
+	block("RowRange", func(a *M, i, _, rows, _ int) *M { return a.RowRange(i, i+rows) },
+		func(m, n int) (int, int, int, int) { return m / 2, 0, m - m/2, n })
+	block("ColRange", func(a *M, _, j, _, cols int) *M { return a.ColRange(j, j+cols) },
+		func(m, n int) (int, int, int, int) { return 0, n / 3, m, n / 2 })
+	block("Row", func(a *M, i, _, rows, _ int) *M {
+		if rows == 0 {
+			return a
+		}
+		return a.Row(i)
+	}, func(m, n int) (int, int, int, int) { return m / 2, 0, min(m, 1), n })
+	block("Col", func(a *M, _, j, _, cols int) *M {
+		if cols == 0 {
+			return a
+		}
+		return a.Col(j)
+	}, func(m, n int) (int, int, int, int) { return 0, n / 2, m, min(n, 1) })
+	add("BroadcastTo", func(a, _ *M) *M { return a.RowRange(0, min(a.Rows(), 1)).BroadcastTo(2*a.Rows(), a.Cols()) },
+		func(a, _ model) model { return tabulate(2*a.rows, a.cols, func(_, j int) C { return a.at(0, j) }) })
+	add("AsStrided", func(a, _ *M) *M { // of the first row, which is a vector in any view
+		first := a.RowRange(0, min(a.Rows(), 1))
+		return first.AsStrided(first.Rows()*max(a.Cols()-1, 0), 2*first.Rows(), a.Cols()/2, -1, -2)
+	}, func(a, _ model) model {
+		return tabulate(2*min(a.rows, 1), a.cols/2, func(i, j int) C { return a.at(0, a.cols-1-i-2*j) })
 	})
 	add("Step", func(a, _ *M) *M { return a.Step(2, -3) }, func(a, _ model) model {
 		return tabulate((a.rows+1)/2, (a.cols+2)/3, func(i, j int) C { return a.at(2*i, a.cols-1-3*j) })
@@ -99,6 +135,17 @@ func rearrangements[T tilemat.Element]() []operation[T] {
 
 	inPlace("Assign", (*M).Assign, func(_, b model, i, j int) C { return b.at(i, j) })
 	inPlace("Fill", func(a, _ *M) error { return a.Fill(number(7)) }, func(_, _ model, _, _ int) C { return 7 })
+	inPlace("Set", func(a, _ *M) error {
+		if a.Rows()*a.Cols() == 0 {
+			return nil
+		}
+		return a.Set(a.Rows()-1, 1, number(7))
+	}, func(a, _ model, i, j int) C {
+		if i == a.rows-1 && j == 1 {
+			return 7
+		}
+		return a.at(i, j)
+	})
 	inPlace("Clear", func(a, _ *M) error { return a.Clear() }, func(_, _ model, _, _ int) C { return 0 })
 	inPlace("SetData", func(a, b *M) error {
 		data, _ := b.Data(ctx)

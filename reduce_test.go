@@ -62,15 +62,18 @@ func variance(x []complex128, ddof int) complex128 {
 	return complex((n*squares(x)-squares([]complex128{sum(x)}))/(n*(n-float64(ddof))), 0)
 }
 
-// argBest returns the place of the first greatest of sign·x.
+// argBest returns the place of the first greatest of sign·x, or of the first NaN.
 func argBest(x []complex128, sign float64) (best int) {
 	for k, v := range x {
-		if sign*real(v) > sign*real(x[best]) {
+		if sign*real(v) > sign*real(x[best]) || cmplx.IsNaN(v) && !cmplx.IsNaN(x[best]) {
 			best = k
 		}
 	}
 	return best
 }
+
+// present returns x without its NaNs.
+func present(x []complex128) []complex128 { return slices.DeleteFunc(slices.Clone(x), cmplx.IsNaN) }
 
 func reductions[T tilemat.Element]() []operation[T] {
 	type M = tilemat.Matrix[T]
@@ -81,39 +84,80 @@ func reductions[T tilemat.Element]() []operation[T] {
 			run: func(a, _, _ *M) *M { return run(a) }, want: func(a, _, _ model) model { return want(a) }})
 		return &table[len(table)-1]
 	}
+	holes := func(x C) C {
+		if real(x) == -0.375 { // which no integer is
+			return cNaN
+		}
+		return x
+	}
+	variants := []struct {
+		name   string
+		domain func(C) C
+		opts   []tilemat.ReduceOption
+	}{{"", nil, nil}, {"/NaN", holes, nil}, {"/SkipNaN", holes, []tilemat.ReduceOption{tilemat.SkipNaN()}}}
 	for axis, suffix := range []string{tilemat.All: "/All", tilemat.PerRow: "/PerRow", tilemat.PerColumn: "/PerColumn"} {
 		axis := tilemat.Axis(axis)
 		type method = func(*M, tilemat.Axis, ...tilemat.ReduceOption) *M
-		along := func(name string, types []driver.DType, run method, f func([]C) C, opts ...tilemat.ReduceOption) *operation[T] {
-			return whole(name+suffix, types, func(a *M) *M { return run(a, axis, opts...) }, func(a model) model { return a.reduce(axis, f) })
+		// along adds a row for plain values, one for NaN among them, and one for NaN as a
+		// missing value, in which skipping stands for f.
+		along := func(name string, types []driver.DType, run method, f, skipping func([]C) C, filled bool) {
+			for _, v := range variants {
+				f, opts := f, v.opts
+				if opts != nil {
+					f = skipping
+				}
+				op := whole(name+suffix+v.name, types, func(a *M) *M { return run(a, axis, opts...) }, func(a model) model { return a.reduce(axis, f) })
+				op.filled, op.domain = filled, v.domain
+			}
 		}
-		counts := func(run func(*M, tilemat.Axis, ...tilemat.ReduceOption) *tilemat.Matrix[int32]) method {
-			return func(a *M, axis tilemat.Axis, _ ...tilemat.ReduceOption) *M { return tilemat.Convert[T](run(a, axis)) }
+		total := func(name string, types []driver.DType, run method, f func([]C) C) {
+			along(name, types, run, f, func(x []C) C { return f(present(x)) }, false)
 		}
-		along("Sum", allTypes, (*M).Sum, sum)
-		along("Mean", floatTypes, (*M).Mean, mean)
-		along("Min", orderedTypes, (*M).Min, func(x []C) C { return x[argBest(x, -1)] }).filled = true
-		along("Max", orderedTypes, (*M).Max, func(x []C) C { return x[argBest(x, 1)] }).filled = true
-		along("ArgMin", orderedTypes, counts((*M).ArgMin), func(x []C) C { return complex(float64(argBest(x, -1)), 0) }).filled = true
-		along("ArgMax", orderedTypes, counts((*M).ArgMax), func(x []C) C { return complex(float64(argBest(x, 1)), 0) }).filled = true
-		along("Var", floatTypes, (*M).Var, func(x []C) C { return variance(x, 0) })
-		along("Std", floatTypes, (*M).Std, func(x []C) C { return cmplx.Sqrt(variance(x, 1)) }, tilemat.DDOF(1))
-		along("VectorNorm", floatTypes, (*M).VectorNorm, func(x []C) C { return complex(math.Sqrt(squares(x)), 0) })
-		along("CountNonzero", allTypes, counts((*M).CountNonzero), func(x []C) C {
-			return complex(float64(len(slices.DeleteFunc(slices.Clone(x), func(v C) bool { return v == 0 }))), 0)
+		extreme := func(name string, value method, index func(*M, tilemat.Axis, ...tilemat.ReduceOption) *tilemat.Matrix[int32], sign float64) {
+			skipping := func(x []C) int {
+				if rest := present(x); len(rest) > 0 {
+					return slices.Index(x, rest[argBest(rest, sign)])
+				}
+				return 0
+			}
+			along(name, orderedTypes, value, func(x []C) C { return x[argBest(x, sign)] }, func(x []C) C { return x[skipping(x)] }, true)
+			along("Arg"+name, orderedTypes, func(a *M, axis tilemat.Axis, opts ...tilemat.ReduceOption) *M {
+				return recast[T](index(a, axis, opts...))
+			},
+				func(x []C) C { return complex(float64(argBest(x, sign)), 0) }, func(x []C) C { return complex(float64(skipping(x)), 0) }, true)
+		}
+		total("Sum", allTypes, (*M).Sum, sum)
+		total("Mean", floatTypes, (*M).Mean, mean)
+		extreme("Min", (*M).Min, (*M).ArgMin, -1)
+		extreme("Max", (*M).Max, (*M).ArgMax, 1)
+		total("Var", floatTypes, (*M).Var, func(x []C) C { return variance(x, 0) })
+		total("Std", floatTypes, func(a *M, axis tilemat.Axis, opts ...tilemat.ReduceOption) *M {
+			return a.Std(axis, append(opts, tilemat.DDOF(1))...)
+		}, func(x []C) C { return cmplx.Sqrt(variance(x, 1)) })
+		total("VectorNorm", floatTypes, (*M).VectorNorm, func(x []C) C { return complex(math.Sqrt(squares(x)), 0) })
+		whole("CountNonzero"+suffix, allTypes, func(a *M) *M { return recast[T](a.CountNonzero(axis)) }, func(a model) model {
+			return a.each(func(x C) C { return truth(x != 0) }).reduce(axis, sum)
 		}).domain = func(x C) C { return x * truth(real(x) > 0) }
-		whole("CumSum"+suffix, allTypes, func(a *M) *M { return a.CumSum(axis) }, func(a model) model {
-			return tabulate(a.rows, a.cols, func(i, j int) C {
-				line, k := a.line(axis, i, j)
-				return sum(line[:k+1])
-			})
-		})
-		whole("Center"+suffix, floatTypes, func(a *M) *M { return a.Center(axis) }, func(a model) model {
-			means := a.reduce(axis, mean)
-			return tabulate(a.rows, a.cols, func(i, j int) C { return a.at(i, j) - means.at(i, j) })
-		})
+		for _, v := range variants {
+			kept := func(x []C) []C {
+				if v.opts != nil {
+					return present(x)
+				}
+				return x
+			}
+			whole("CumSum"+suffix+v.name, allTypes, func(a *M) *M { return a.CumSum(axis, v.opts...) }, func(a model) model {
+				return tabulate(a.rows, a.cols, func(i, j int) C {
+					line, k := a.line(axis, i, j)
+					return sum(kept(line[:k+1]))
+				})
+			}).domain = v.domain
+			whole("Center"+suffix+v.name, floatTypes, func(a *M) *M { return a.Center(axis, v.opts...) }, func(a model) model {
+				means := a.reduce(axis, func(x []C) C { return mean(kept(x)) })
+				return tabulate(a.rows, a.cols, func(i, j int) C { return a.at(i, j) - means.at(i, j) })
+			}).domain = v.domain
+		}
 		table = append(table, operation[T]{name: "CountEqual" + suffix, types: allTypes,
-			run: func(a, b, _ *M) *M { return tilemat.Convert[T](a.CountEqual(b, axis)) },
+			run: func(a, b, _ *M) *M { return recast[T](a.CountEqual(b, axis)) },
 			want: func(a, b, _ model) model {
 				return tabulate(a.rows, a.cols, func(i, j int) C { return truth(a.at(i, j) == b.at(i, j)) }).reduce(axis, sum)
 			}})
@@ -122,7 +166,7 @@ func reductions[T tilemat.Element]() []operation[T] {
 	whole("Trace", allTypes, func(a *M) *M { return a.Trace() }, func(a model) model {
 		return tabulate(min(a.rows, a.cols), 1, func(i, _ int) C { return a.at(i, i) }).reduce(tilemat.All, sum)
 	})
-	whole("Frobenius", floatTypes, func(a *M) *M { return a.Norm(tilemat.Frobenius) }, func(a model) model {
+	whole("Norm/Frobenius", floatTypes, func(a *M) *M { return a.Norm(tilemat.Frobenius) }, func(a model) model {
 		return model{1, 1, []C{complex(math.Sqrt(squares(a.data)), 0)}}
 	})
 	greatestSum := func(axis tilemat.Axis) func(model) model {
@@ -132,8 +176,8 @@ func reductions[T tilemat.Element]() []operation[T] {
 			return model{1, 1, sums[argBest(sums, 1):][:1]}
 		}
 	}
-	whole("OneNorm", allTypes, func(a *M) *M { return a.Norm(tilemat.OneNorm) }, greatestSum(tilemat.PerColumn))
-	whole("InfNorm", allTypes, func(a *M) *M { return a.Norm(tilemat.InfNorm) }, greatestSum(tilemat.PerRow))
+	whole("Norm/One", allTypes, func(a *M) *M { return a.Norm(tilemat.OneNorm) }, greatestSum(tilemat.PerColumn))
+	whole("Norm/Inf", allTypes, func(a *M) *M { return a.Norm(tilemat.InfNorm) }, greatestSum(tilemat.PerRow))
 	softmax := func(a model) model {
 		totals := a.each(cmplx.Exp).reduce(tilemat.PerRow, sum)
 		return tabulate(a.rows, a.cols, func(i, j int) C { return cmplx.Exp(a.at(i, j)) / totals.at(i, 0) })
@@ -156,15 +200,13 @@ func TestMissingValues(t *testing.T) {
 		exactly(t, m.ArgMin(axis, skip), 2, 2, 0)
 		devicetest.Expect(t, m.Var(axis, skip, tilemat.DDOF(1)), 1e-5, 7, 8, cNaN)
 		devicetest.Expect(t, m.Center(axis, skip), 1e-6, 2, cNaN, cNaN, 1, 2, cNaN, -3, -2, cNaN)
-		if thorough(dev) {
-			exactly(t, m.ArgMax(axis), 0, 0, 0)
-			exactly(t, m.CumSum(axis, skip), -1, 0, 0, -3, 6, 0, -9, 8, 0)
-			exactly(t, m.CountEqual(m, axis), 3, 2, 0)
-			exactly(t, m.Trace(skip), 5)
-			exactly(t, m.Norm(tilemat.OneNorm, skip), 9)
-			exactly(t, m.Norm(tilemat.InfNorm), cNaN)
-			exactly(t, row(dev, 1, inf).Var(tilemat.All, skip), cNaN)
-		}
+		exactly(t, m.ArgMax(axis), 0, 0, 0)
+		exactly(t, m.CumSum(axis, skip), -1, 0, 0, -3, 6, 0, -9, 8, 0)
+		exactly(t, m.CountEqual(m, axis), 3, 2, 0)
+		exactly(t, m.Trace(skip), 5)
+		exactly(t, m.Norm(tilemat.OneNorm, skip), 9)
+		exactly(t, m.Norm(tilemat.InfNorm), cNaN)
+		exactly(t, row(dev, 1, inf).Var(tilemat.All, skip), cNaN)
 	})
 }
 
@@ -176,10 +218,8 @@ func TestReductionsKeepTheirAccuracy(t *testing.T) {
 		devicetest.Expect(t, row[float32](dev, 3e30, 4e30).Norm(tilemat.Frobenius), 5e24, 5e30)
 		devicetest.Expect(t, row[float32](dev, 3e-30, 4e-30).Norm(tilemat.Frobenius), 5e-36, 5e-30)
 		devicetest.Expect(t, row(dev, 1000, 1000, -inf).Softmax(), 1e-7, 0.5, 0.5, 0)
-		if thorough(dev) {
-			wide := row(dev, tilemat.NewFloat16(-60000), tilemat.NewFloat16(60000))
-			exactly(t, wide.Std(tilemat.All), 60000)
-			exactly(t, row[float32](dev, 0.1, 0.1, 0.1, 0.1, 0.1, 0.1, 0.1).Var(tilemat.All), 0)
-		}
+		wide := row(dev, tilemat.NewFloat16(-60000), tilemat.NewFloat16(60000))
+		exactly(t, wide.Std(tilemat.All), 60000)
+		exactly(t, row[float32](dev, 0.1, 0.1, 0.1, 0.1, 0.1, 0.1, 0.1).Var(tilemat.All), 0)
 	})
 }

@@ -71,7 +71,8 @@ func (p *Planner) reducePass(r *reducePass) bool {
 	deep := flag(p.lang == WGSL && r.op.Kind != driver.Sum && r.acc.fields == 1 && r.lines == 1 && values >= 1<<26)
 	span <<= deep
 	blocks, spans := ceilDiv(r.lines, across), max(1, ceilDiv(r.length, span))
-	last := spans == 1 && (r.op.Axis != driver.All || r.lines == 1)
+	// Emulation makes a kernel slow to compile, so there an expression gets only one.
+	last := spans == 1 && (r.op.Axis != driver.All || r.lines == 1) && (r.x == nil || !p.emulated(r.acc.elem))
 
 	out := r.op.Dst
 	if !last {

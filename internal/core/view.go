@@ -190,7 +190,7 @@ func (m *Matrix) AsStrided(offset, rows, cols, rowStride, colStride int) *Matrix
 	switch {
 	case !n.stored():
 		c.Failf(ErrArgument, "a link has no layout: take a Copy first")
-	case o.Contiguous():
+	case o.Contiguous() || o.Rows == 0 || o.Cols == 0:
 	case o.Rows == 1:
 		unit = o.ColStride
 	case o.Cols == 1:

@@ -101,7 +101,7 @@ func reference(key string, count int, f func(i int) float64) []float64 {
 }
 
 func TestRealFunctionsKeepWithin8Ulp(t *testing.T) {
-	sampledTypes(t, 2, realTypes, func(t *testing.T, dev driver.Device, typ driver.DType) {
+	eachType(t, realTypes, func(t *testing.T, dev driver.Device, typ driver.DType) {
 		xs := sweep(typ)
 		ops := slices.Sorted(maps.Keys(exactFunctions))
 		for n, got := range evaluateEach(t, dev, ops, column(t, dev, typ, xs)) {
@@ -128,7 +128,7 @@ func pairs(typ driver.DType, second func(rng *rand.Rand, x float64) float64) (xs
 }
 
 func TestPowKeepsWithin8Ulp(t *testing.T) {
-	sampledTypes(t, 2, realTypes, func(t *testing.T, dev driver.Device, typ driver.DType) {
+	eachType(t, realTypes, func(t *testing.T, dev driver.Device, typ driver.DType) {
 		_, greatest := exponents(typ)
 		// The results spread over the whole range, where errors in the logarithm grow most.
 		xs, ys := pairs(typ, func(rng *rand.Rand, x float64) float64 {
@@ -204,7 +204,7 @@ func TestComplexFunctions(t *testing.T) {
 		driver.Sinh: cmplx.Sinh, driver.Cosh: cmplx.Cosh, driver.Tanh: cmplx.Tanh,
 		driver.Asinh: cmplx.Asinh, driver.Acosh: cmplx.Acosh, driver.Atanh: cmplx.Atanh,
 	}
-	eachType(t, complexTypes[:1+flagOf(Full())], func(t *testing.T, dev driver.Device, typ driver.DType) {
+	sampledTypes(t, 1, complexTypes, func(t *testing.T, dev driver.Device, typ driver.DType) {
 		var zs []complex128
 		for re := -2.875; re < 3; re += 0.5 {
 			for im := -2.625; im < 3; im += 0.5 {

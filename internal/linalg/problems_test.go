@@ -27,6 +27,8 @@ type problem struct {
 
 var kinds = []string{"random", "graded", "hilbert", "deficient", "repeated", "huge", "tiny", "zero", "ones"}
 
+var solverTypes = []driver.DType{driver.Float32, driver.Float64, driver.Complex64, driver.Complex128}
+
 // eachProblem runs check on each back end, type, kind of matrix and shape. By
 // default it samples: a software GPU compiles for longer than it computes.
 func eachProblem(t *testing.T, square bool, check func(p *problem)) {
@@ -39,17 +41,23 @@ func eachProblem(t *testing.T, square bool, check func(p *problem)) {
 			shapes = append(append(shapes, large...), [2]int{128, 128}, [2]int{1100, 20})
 			large = [][2]int{{400, 400}, {600, 270}, {270, 390}}
 		}
-		for ti, elem := range typesFor(drv) {
+		info := drv.Info()
+		for ti, elem := range solverTypes {
+			emulated := info.Kind == driver.SoftwareGPU && !info.NativeFloat64 && elem.Real() == driver.Float64
 			for si, shape := range append(shapes, large...) {
+				// Where a shape gets one kind, that differs from test to test.
+				turn := (si + 3*ti + len(t.Name())) % 7
 				for ki, kind := range kinds {
-					sampled := si < len(shapes) || ki == (si+ti*3)%7
-					switch slow := drv.Info().Kind == driver.SoftwareGPU || runtime.GOOS == "js"; {
+					var sampled bool
+					switch slow := info.Kind == driver.SoftwareGPU || runtime.GOOS == "js"; {
 					case !slow || drivertest.Full():
-						sampled = sampled || kind == "ones" && ti == 0 // its rounding errors add up
-					case si < len(shapes):
-						sampled = (si+ti+ki)%3 == 0
+						sampled = si < len(shapes) || ki == turn || kind == "ones" && ti == 0 // its rounding errors add up
+					case si >= len(shapes):
+						sampled = ki == turn && ti == 0
+					case emulated && shape[0]*shape[1] > 100:
+						sampled = ki == turn && !elem.IsComplex()
 					default:
-						sampled = sampled && ti == 0 && (si == len(shapes) || runtime.GOOS != "js")
+						sampled = (si+ti+ki)%3 == 0
 					}
 					if !sampled || square && shape[0] != shape[1] {
 						continue
@@ -64,20 +72,6 @@ func eachProblem(t *testing.T, square bool, check func(p *problem)) {
 			}
 		}
 	})
-}
-
-// typesFor returns the types to test. One kernel text serves all four, so by
-// default the software GPUs share them out.
-func typesFor(drv driver.Device) []driver.DType {
-	switch info := drv.Info(); {
-	case drivertest.Full() || info.Kind != driver.SoftwareGPU:
-		return []driver.DType{driver.Float32, driver.Float64, driver.Complex64, driver.Complex128}
-	case runtime.GOOS == "js":
-		return []driver.DType{driver.Float32}
-	case info.Backend == "opencl":
-		return []driver.DType{driver.Float64}
-	}
-	return []driver.DType{driver.Float32, driver.Complex64}
 }
 
 // spectrum returns a matrix with the given singular values, or eigenvalues.

@@ -34,6 +34,8 @@ func startBrowser(path, url string, exited func(error)) (quit func(), err error)
 	cmd := exec.Command(path, "--headless", "--enable-unsafe-webgpu", "--user-data-dir="+profile,
 		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic", "--no-first-run",
 		"--disable-background-timer-throttling",
+		// No kernel may count on zeroed workgroup memory, and SwiftShader takes long to compile the zeroing.
+		"--enable-dawn-features=disable_workgroup_init",
 		"--disable-gpu-watchdog") // SwiftShader can take longer over a kernel than it allows
 	if os.Geteuid() == 0 {
 		cmd.Args = append(cmd.Args, "--no-sandbox")
