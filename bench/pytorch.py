@@ -47,6 +47,8 @@ def ways_of(case, inputs):
         "sum": lambda: [a.sum()],
         "rowSums": lambda: [a.sum(1)],
         "columnSums": lambda: [a.sum(0)],
+        "rowScans": lambda: [a.cumsum(1)],
+        "columnScans": lambda: [a.cumsum(0)],
         "max": lambda: [a.max()],
         "matvec": lambda: [a @ x],
         "vecmat": lambda: [a.T @ x],

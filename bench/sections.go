@@ -97,6 +97,14 @@ func (s scale) bandwidth() []trial {
 	return all
 }
 
+func (s scale) sums() (all []trial) {
+	long, side := s.of(s.of(10_000_000)), s.of(4096)
+	for _, shape := range [][2]int{{1, long}, {long, 1}, {long / 10, 3}, {side, side}} {
+		all = append(all, trials(1, benchmark.Sums(f32, shape[0], shape[1])...)...)
+	}
+	return all
+}
+
 func (s scale) routines() []trial {
 	var cases []benchmark.Case
 	for _, t := range []driver.DType{f32, f64} {
@@ -140,6 +148,8 @@ func sections(gpu, host scale) []section {
 		name: "float16", unit: "TFLOP/s", libraries: []string{"opencl", "pytorch"}, trials: gpu.products(f16), ratios: []ratio{cuBLAS},
 	}, {
 		name: "bandwidth", unit: "GB/s", libraries: []string{"opencl", "webgpu", "wasm", "pytorch", "clblast"}, trials: gpu.bandwidth(),
+	}, {
+		name: "sums", unit: "µs", libraries: []string{"opencl", "webgpu", "pytorch"}, trials: gpu.sums(), ratios: []ratio{cuBLAS},
 	}, {
 		name: "blas", unit: "ms", libraries: []string{"opencl", "clblast"}, trials: gpu.routines(), ratios: []ratio{clblast},
 	}, {

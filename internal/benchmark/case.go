@@ -17,7 +17,7 @@ type Case struct {
 	InPlace bool `json:"inPlace"`
 
 	// A product is M×K by K×N after the transposes. The inputs of a batch are
-	// its matrices, one below another. Other cases have only N.
+	// its matrices, one below another. Bandwidth and Sums take M×N, and other cases have only N.
 	M      int  `json:"m"`
 	N      int  `json:"n"`
 	K      int  `json:"k"`
@@ -89,9 +89,29 @@ func Bandwidth(t driver.DType, n int) []Case {
 		{"max", "max", 1}, {"matvec", "A·x", 1}, {"vecmat", "Aᵀ·x", 1},
 	} {
 		cases = append(cases, Case{
-			Op: c.op, Type: t.String(), Inputs: uniforms([2]int{n, n}, [2]int{n, n}, [2]int{n, 1}), N: n,
+			Op: c.op, Type: t.String(), Inputs: uniforms([2]int{n, n}, [2]int{n, n}, [2]int{n, 1}), M: n, N: n,
 			Label: fmt.Sprintf("%s, %d²", c.label, n), Work: c.passes * float64(n) * float64(n) * float64(t.Size()),
 		})
+	}
+	return cases
+}
+
+// Sums returns the sums and cumulative sums of an m×n matrix, in each direction
+// that has more than one element.
+func Sums(t driver.DType, m, n int) []Case {
+	var cases []Case
+	for _, c := range []struct {
+		op, label string
+		length    int
+	}{
+		{"rowSums", "sum of each row", n}, {"columnSums", "sum of each column", m},
+		{"rowScans", "cumulative sum of each row", n}, {"columnScans", "cumulative sum of each column", m},
+	} {
+		if c.length > 1 {
+			cases = append(cases, Case{
+				Op: c.op, Type: t.String(), Inputs: uniforms([2]int{m, n}, [2]int{1, 1}), M: m, N: n, Label: fmt.Sprintf("%s, %d×%d", c.label, m, n),
+			})
+		}
 	}
 	return cases
 }

@@ -26,7 +26,7 @@ func (s spoiled) Read(ctx context.Context, output int, positions []int) ([]float
 
 func smallCases(t driver.DType) []Case {
 	const n = 37
-	cases := append(Bandwidth(t, n), Product(t, 5, 7, 300), NewProduct(t, n), Transposed(t, n, true, false), Transposed(t, n, false, true), Batched(t, 3, 5))
+	cases := append(append(Bandwidth(t, n), Sums(t, 5, n)...), Product(t, 5, 7, 300), NewProduct(t, n), Transposed(t, n, true, false), Transposed(t, n, false, true), Batched(t, 3, 5))
 	if t == driver.Float16 {
 		return cases[len(cases)-5:]
 	}

@@ -67,9 +67,11 @@ func references(c Case) map[string]reference {
 			total, _ := accumulate(n, func(k int) float64 { return math.Exp(a(i, k)) })
 			return positive(math.Exp(a(i, j)) / total)
 		}},
-		"sum":        {1, 1, func(_, _ int) expected { return sum(t, n*n, func(p int) float64 { return a(0, p) }) }},
-		"rowSums":    {n, 1, func(i, _ int) expected { return sum(t, n, func(k int) float64 { return a(i, k) }) }},
-		"columnSums": {1, n, func(_, j int) expected { return sum(t, n, func(k int) float64 { return a(k, j) }) }},
+		"sum":         {1, 1, func(_, _ int) expected { return sum(t, n*n, func(p int) float64 { return a(0, p) }) }},
+		"rowSums":     {c.M, 1, func(i, _ int) expected { return sum(t, n, func(k int) float64 { return a(i, k) }) }},
+		"columnSums":  {1, n, func(_, j int) expected { return sum(t, c.M, func(k int) float64 { return a(k, j) }) }},
+		"rowScans":    {c.M, n, func(i, j int) expected { return sum(t, j+1, func(k int) float64 { return a(i, k) }) }},
+		"columnScans": {c.M, n, func(i, j int) expected { return sum(t, i+1, func(k int) float64 { return a(k, j) }) }},
 		"max": {1, 1, func(_, _ int) expected {
 			largest := math.Inf(-1)
 			for p := range min(n*n, uniformPeriod) {

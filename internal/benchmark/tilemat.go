@@ -147,14 +147,16 @@ func (t *trial[T]) matrixStep(c Case) func() error {
 	result := map[string]func() matrix{
 		"matmul": func() matrix { return a.MatMul(b) },
 		"copy":   a.Copy, "transpose": at.Copy, "softmax": a.Softmax,
-		"add":        func() matrix { return a.Add(b) },
-		"chain":      func() matrix { return a.Link().Add(b).MulElem(a).Scale(half).Sub(b).Tanh().Copy() },
-		"sum":        func() matrix { return a.Sum(tilemat.All) },
-		"rowSums":    func() matrix { return a.Sum(tilemat.PerRow) },
-		"columnSums": func() matrix { return a.Sum(tilemat.PerColumn) },
-		"max":        func() matrix { return a.Max(tilemat.All) },
-		"matvec":     func() matrix { return a.MatMul(x) },
-		"vecmat":     func() matrix { return at.MatMul(x) },
+		"add":         func() matrix { return a.Add(b) },
+		"chain":       func() matrix { return a.Link().Add(b).MulElem(a).Scale(half).Sub(b).Tanh().Copy() },
+		"sum":         func() matrix { return a.Sum(tilemat.All) },
+		"rowSums":     func() matrix { return a.Sum(tilemat.PerRow) },
+		"columnSums":  func() matrix { return a.Sum(tilemat.PerColumn) },
+		"rowScans":    func() matrix { return a.CumSum(tilemat.PerRow) },
+		"columnScans": func() matrix { return a.CumSum(tilemat.PerColumn) },
+		"max":         func() matrix { return a.Max(tilemat.All) },
+		"matvec":      func() matrix { return a.MatMul(x) },
+		"vecmat":      func() matrix { return at.MatMul(x) },
 	}[c.Op]
 	if result == nil {
 		return nil

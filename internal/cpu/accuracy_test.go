@@ -2,7 +2,6 @@ package cpu_test
 
 import (
 	"math"
-	"math/big"
 	"math/rand/v2"
 	"testing"
 
@@ -10,88 +9,6 @@ import (
 	"github.com/tilemat/tilemat/internal/driver"
 	"github.com/tilemat/tilemat/internal/drivertest"
 )
-
-const precision = 160
-
-func number(x float64) *big.Float { return new(big.Float).SetPrec(precision).SetFloat64(x) }
-
-func plus(x, y *big.Float) *big.Float  { return new(big.Float).Add(x, y) }
-func minus(x, y *big.Float) *big.Float { return new(big.Float).Sub(x, y) }
-func times(x, y *big.Float) *big.Float { return new(big.Float).Mul(x, y) }
-func over(x, y *big.Float) *big.Float  { return new(big.Float).Quo(x, y) }
-
-func rounded(x *big.Float) float64 {
-	f, _ := x.Float64()
-	return f
-}
-
-// series sums terms, each of which is the last one times ratio(n), from n = 1.
-func series(term *big.Float, ratio func(n float64) *big.Float) *big.Float {
-	sum := term
-	for n := 1.0; term.Sign() != 0 && term.MantExp(nil) > sum.MantExp(nil)-int(sum.Prec()); n++ {
-		term = times(term, ratio(n))
-		sum = plus(sum, term)
-	}
-	return sum
-}
-
-// longPi, as 6·asin ½, has bits enough to reduce any float64.
-var longPi = series(number(3).SetPrec(1300), func(n float64) *big.Float {
-	return over(number((2*n-1)*(2*n-1)).SetPrec(1300), number(8*n*(2*n+1)))
-})
-
-func bigExpm1(x *big.Float) *big.Float {
-	if math.Abs(rounded(x)) > 0x1p-4 {
-		m := bigExpm1(times(x, number(0.5)))
-		return times(m, plus(m, number(2)))
-	}
-	return series(x, func(n float64) *big.Float { return over(x, number(n+1)) })
-}
-
-func bigExp(x *big.Float) *big.Float {
-	if x.Sign() < 0 {
-		return over(number(1), bigExp(minus(number(0), x)))
-	}
-	return plus(bigExpm1(x), number(1))
-}
-
-func bigSin(x *big.Float) *big.Float {
-	halfTurns, _ := plus(over(x, longPi), number(math.Copysign(0.5, rounded(x)))).Int(nil)
-	r := minus(x, times(new(big.Float).SetInt(halfTurns), longPi)).SetPrec(precision)
-	sum := series(r, func(n float64) *big.Float { return over(times(r, r), number(-2*n*(2*n+1))) })
-	return times(sum, number(1-2*float64(halfTurns.Bit(0))))
-}
-
-func bigCos(x *big.Float) *big.Float { return bigSin(plus(x, times(longPi, number(0.5)))) }
-func bigTan(x *big.Float) *big.Float { return over(bigSin(x), bigCos(x)) }
-
-func bigSinh(x *big.Float) *big.Float {
-	return times(minus(bigExpm1(x), bigExpm1(minus(number(0), x))), number(0.5))
-}
-
-func bigCosh(x *big.Float) *big.Float {
-	e := bigExp(x)
-	return times(plus(e, over(number(1), e)), number(0.5))
-}
-
-func bigTanh(x *big.Float) *big.Float { return over(bigSinh(x), bigCosh(x)) }
-
-// inverse solves f(y) = x by Newton's method, from a guess.
-func inverse(f, slope func(*big.Float) *big.Float, guess func(float64) float64) func(*big.Float) *big.Float {
-	return func(x *big.Float) *big.Float {
-		y := number(guess(rounded(x)))
-		for range 2 {
-			y = minus(y, over(minus(f(y), x), slope(y)))
-		}
-		return y
-	}
-}
-
-func inverseSquare(f func(*big.Float) *big.Float) func(*big.Float) *big.Float {
-	return func(x *big.Float) *big.Float { return over(number(1), times(f(x), f(x))) }
-}
-
-var bigLog = inverse(bigExp, bigExp, func(x float64) float64 { return math.Log2(x) * math.Ln2 })
 
 // arguments returns values of type t strictly between low and high: of every
 // size, near both ends, near 1, and near multiples of π/2.
@@ -157,37 +74,19 @@ func TestAccuracyOfFunctions(t *testing.T) {
 	for name, f := range map[string]struct {
 		op        driver.Opcode
 		low, high float64
-		exact     func(*big.Float) *big.Float
-		special   func(float64) float64
 	}{
-		"exp":  {driver.Exp, -760, 760, bigExp, math.Exp},
-		"log":  {driver.Log, 0, all, bigLog, math.Log},
-		"sin":  {driver.Sin, -all, all, bigSin, math.Sin},
-		"cos":  {driver.Cos, -all, all, bigCos, math.Cos},
-		"tan":  {driver.Tan, -all, all, bigTan, math.Tan},
-		"asin": {driver.Asin, -1, 1, inverse(bigSin, bigCos, asinGuess), math.Asin},
-		"acos": {driver.Acos, -1, 1, func(x *big.Float) *big.Float {
-			return minus(times(longPi, number(0.5)), inverse(bigSin, bigCos, asinGuess)(x))
-		}, math.Acos},
-		"atan":  {driver.Atan, -1e9, 1e9, inverse(bigTan, inverseSquare(bigCos), math.Atan), math.Atan},
-		"sinh":  {driver.Sinh, -720, 720, bigSinh, math.Sinh},
-		"cosh":  {driver.Cosh, -720, 720, bigCosh, math.Cosh},
-		"tanh":  {driver.Tanh, -30, 30, bigTanh, math.Tanh},
-		"asinh": {driver.Asinh, -all, all, inverse(bigSinh, bigCosh, math.Asinh), math.Asinh},
-		"acosh": {driver.Acosh, 1, all, inverse(bigCosh, bigSinh, math.Acosh), math.Acosh},
-		"atanh": {driver.Atanh, -1, 1, inverse(bigTanh, inverseSquare(bigCosh), math.Atanh), math.Atanh},
-		"sigmoid": {driver.Sigmoid, -760, 760, func(x *big.Float) *big.Float { return over(bigExp(x), plus(bigExp(x), number(1))) },
-			func(x float64) float64 { return 1 / (1 + math.Exp(-x)) }},
+		"exp": {driver.Exp, -760, 760}, "log": {driver.Log, 0, all}, "sigmoid": {driver.Sigmoid, -760, 760},
+		"sin": {driver.Sin, -all, all}, "cos": {driver.Cos, -all, all}, "tan": {driver.Tan, -all, all},
+		"asin": {driver.Asin, -1, 1}, "acos": {driver.Acos, -1, 1}, "atan": {driver.Atan, -1e9, 1e9},
+		"sinh": {driver.Sinh, -720, 720}, "cosh": {driver.Cosh, -720, 720}, "tanh": {driver.Tanh, -30, 30},
+		"asinh": {driver.Asinh, -all, all}, "acosh": {driver.Acosh, 1, all}, "atanh": {driver.Atanh, -1, 1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			for _, typ := range []driver.DType{driver.Float32, driver.Float64} {
 				var want []float64
-				xs := arguments(typ, f.low, f.high)
+				xs := append(arguments(typ, f.low, f.high), 0, math.Copysign(0, -1), 1, -1, 2, -2, 1000, -1000, math.Inf(1), math.Inf(-1), math.NaN())
 				for _, x := range xs {
-					want = append(want, rounded(f.exact(number(x))))
-				}
-				for _, x := range []float64{0, math.Copysign(0, -1), 1, -1, 2, -2, 1000, -1000, math.Inf(1), math.Inf(-1), math.NaN()} {
-					xs, want = append(xs, x), append(want, f.special(x))
+					want = append(want, drivertest.Exact(f.op, x))
 				}
 				checkFunction(t, f.op, typ, want, xs)
 			}
@@ -195,17 +94,14 @@ func TestAccuracyOfFunctions(t *testing.T) {
 	}
 }
 
-func asinGuess(x float64) float64 { return math.Atan(x / math.Sqrt((1-x)*(1+x))) }
-
 func TestAccuracyOfPow(t *testing.T) {
 	rng := rand.New(rand.NewPCG(5, 6))
 	for typ, reach := range map[driver.DType]float64{driver.Float32: 100, driver.Float64: 745} {
 		var ys, want []float64
 		xs := arguments(typ, 0, math.MaxFloat64)
 		for _, x := range xs {
-			log := bigLog(number(x))
-			y := float64(float32((2*rng.Float64() - 1) * reach / max(1e-17, math.Abs(rounded(log)))))
-			ys, want = append(ys, y), append(want, rounded(bigExp(times(number(y), log))))
+			y := float64(float32((2*rng.Float64() - 1) * reach / max(1e-17, math.Abs(drivertest.Exact(driver.Log, x)))))
+			ys, want = append(ys, y), append(want, drivertest.ExactPow(x, y))
 		}
 		checkFunction(t, driver.Pow, typ, want, xs, ys)
 	}

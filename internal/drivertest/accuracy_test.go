@@ -106,7 +106,7 @@ func TestRealFunctionsKeepWithin8Ulp(t *testing.T) {
 		ops := slices.Sorted(maps.Keys(exactFunctions))
 		for n, got := range evaluateEach(t, dev, ops, column(t, dev, typ, xs)) {
 			f := exactFunctions[ops[n]]
-			want := reference(f.name+typ.String(), len(xs), func(i int) float64 { return f.at(xs[i]) })
+			want := reference(f.name+typ.String(), len(xs), func(i int) float64 { return Exact(ops[n], xs[i]) })
 			expectUlps(t, typ, f.name, got, want, xs)
 		}
 	})
@@ -138,7 +138,7 @@ func TestPowKeepsWithin8Ulp(t *testing.T) {
 			}
 			return y
 		})
-		want := reference("pow"+typ.String(), len(xs), func(i int) float64 { return exactPow(xs[i], ys[i]) })
+		want := reference("pow"+typ.String(), len(xs), func(i int) float64 { return ExactPow(xs[i], ys[i]) })
 		expectUlps(t, typ, "pow", evaluate(t, dev, driver.Pow, column(t, dev, typ, xs), column(t, dev, typ, ys)), want, xs, ys)
 	})
 }

@@ -142,8 +142,9 @@ var exactFunctions = map[driver.Opcode]exactFunction{
 	}},
 }
 
-// at returns the function's value, rounded to float64.
-func (f exactFunction) at(x float64) float64 {
+// Exact returns the value of a real function of one argument, rounded to float64.
+func Exact(op driver.Opcode, x float64) float64 {
+	f := exactFunctions[op]
 	rough := f.special(x)
 	if math.IsNaN(rough) || x == 0 || math.IsInf(x, 0) || math.Abs(x) == 1 && (rough == 0 || math.IsInf(rough, 0)) {
 		return rough
@@ -152,7 +153,8 @@ func (f exactFunction) at(x float64) float64 {
 	return y
 }
 
-func exactPow(x, y float64) float64 {
+// ExactPow is Exact for xʸ.
+func ExactPow(x, y float64) float64 {
 	rough := math.Pow(x, y)
 	if math.IsNaN(rough) || x == 0 || math.IsInf(x, 0) || math.IsInf(y, 0) || math.IsNaN(x) || math.IsNaN(y) {
 		return rough
