@@ -95,7 +95,7 @@ func rearrangements[T tilemat.Element]() []operation[T] {
 	add("BroadcastTo", func(a, _ *M) *M { return a.RowRange(0, min(a.Rows(), 1)).BroadcastTo(2*a.Rows(), a.Cols()) },
 		func(a, _ model) model { return tabulate(2*a.rows, a.cols, func(_, j int) C { return a.at(0, j) }) })
 	add("AsStrided", func(a, _ *M) *M { // of the first row, which is a vector in any view
-		first := a.RowRange(0, min(a.Rows(), 1))
+		first := writable(a).RowRange(0, min(a.Rows(), 1))
 		return first.AsStrided(first.Rows()*max(a.Cols()-1, 0), 2*first.Rows(), a.Cols()/2, -1, -2)
 	}, func(a, _ model) model {
 		return tabulate(2*min(a.rows, 1), a.cols/2, func(i, j int) C { return a.at(0, a.cols-1-i-2*j) })

@@ -7,21 +7,24 @@ fn u64_add(a: vec2u, b: vec2u) -> vec2u {
 
 fn u64_sub(a: vec2u, b: vec2u) -> vec2u { return vec2u(a.x - b.x, a.y - b.y - u32(a.x < b.x)); }
 fn u64_neg(a: vec2u) -> vec2u { return u64_sub(vec2u(), a); }
-fn u64_lt(a: vec2u, b: vec2u) -> bool { return a.y < b.y || (a.y == b.y && a.x < b.x); }
+fn u64_lt(a: vec2u, b: vec2u) -> bool { return select(a.y < b.y, a.x < b.x, a.y == b.y); }
 
+// Chrome spells countLeadingZeros out in 25 steps, so this reads a float's
+// exponent. With the bit after the leading one cleared, rounding cannot raise it.
 fn u64_clz(a: vec2u) -> u32 {
-  return select(countLeadingZeros(a.y), 32u + countLeadingZeros(a.x), a.y == 0u);
+  let word = select(a.y, a.x, a.y == 0u);
+  return min(158u - (bitcast<u32>(f32(word & ~(word >> 1u))) >> 23u), 32u) + select(0u, 32u, a.y == 0u);
 }
 
 // The shifts take n below 64. Shifting by 1 and 31 − n avoids a shift by 32.
 fn u64_shl(a: vec2u, n: u32) -> vec2u {
-  let s = n & 31u;
-  return select(vec2u(a.x << s, (a.y << s) | ((a.x >> 1u) >> (31u - s))), vec2u(0u, a.x << s), n >= 32u);
+  let b = select(a, vec2u(0u, a.x), n >= 32u);
+  return vec2u(b.x << (n & 31u), (b.y << (n & 31u)) | ((b.x >> 1u) >> (~n & 31u)));
 }
 
 fn u64_shr(a: vec2u, n: u32) -> vec2u {
-  let s = n & 31u;
-  return select(vec2u((a.x >> s) | ((a.y << 1u) << (31u - s)), a.y >> s), vec2u(a.y >> s, 0u), n >= 32u);
+  let b = select(a, vec2u(a.y, 0u), n >= 32u);
+  return vec2u((b.x >> (n & 31u)) | ((b.y << 1u) << (~n & 31u)), b.y >> (n & 31u));
 }
 
 // The high word of a·b, from 16-bit pieces.
@@ -53,8 +56,8 @@ fn u64_div_short(a: vec2u, d: u32) -> vec2u {
 
 // Shifts right, and sets the last bit if any that fell off was set.
 fn u64_shr_sticky(a: vec2u, n: u32) -> vec2u {
-  let kept = u64_shr(a, n);
-  return kept | vec2u(u32(any(u64_shl(kept, n) != a)), 0u);
+  let lost = (select(a.x, a.y, n >= 32u) << 1u) << (~n & 31u);
+  return u64_shr(a, n) | vec2u(u32((lost | select(0u, a.x, n >= 32u)) != 0u), 0u);
 }
 
 // The two's complement value, to float32's precision but no finer than 2⁸.

@@ -63,17 +63,25 @@ fn T_tan(z: T) -> T { return T_over_i(T_tanh(T_times_i(z))); }
 // Im(conj(a)·b)
 fn T_cross(a: T, b: T) -> R { return R_sub(R_mul(T_re(a), T_im(b)), R_mul(T_im(a), T_re(b))); }
 
+// √(1 − z) and √(1 + z). The loop keeps a kernel to one copy of the root.
+struct T_Roots { a: T, b: T }
+
+fn T_roots(z: T) -> T_Roots {
+  var roots = T_Roots(T_one_minus(z), T_one_plus(z));
+  for (var n = 0u; n < 2u; n++) { roots = T_Roots(roots.b, T_sqrt(roots.a)); }
+  return roots;
+}
+
 fn T_asin(z: T) -> T {
-  let a = T_sqrt(T_one_minus(z));
-  let b = T_sqrt(T_one_plus(z));
-  return T_make(R_atan2(T_re(z), T_re(T_mul(a, b))), R_asinh(T_cross(a, b)));
+  let r = T_roots(z);
+  let across = R_sub(R_mul(T_re(r.a), T_re(r.b)), R_mul(T_im(r.a), T_im(r.b)));
+  return T_make(R_atan2(T_re(z), across), R_asinh(T_cross(r.a, r.b)));
 }
 
 fn T_acos(z: T) -> T {
-  let a = T_sqrt(T_one_minus(z));
-  let b = T_sqrt(T_one_plus(z));
-  let angle = R_atan2(T_re(a), T_re(b));
-  return T_make(R_add(angle, angle), R_asinh(T_cross(b, a)));
+  let r = T_roots(z);
+  let angle = R_atan2(T_re(r.a), T_re(r.b));
+  return T_make(R_add(angle, angle), R_asinh(T_cross(r.b, r.a)));
 }
 
 fn T_acosh(z: T) -> T {

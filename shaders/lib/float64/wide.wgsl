@@ -12,9 +12,9 @@ fn wide_normal(sig: vec2u, e: i32) -> Wide {
 // The last bit is sticky.
 fn wide_mul(a: Wide, b: Wide) -> Wide {
   let product = u64_mul_wide(a.sig, b.sig);
-  let short = u32(product.w < 0x80000000u);
-  let sig = u64_shl(product.zw, short) | vec2u(((product.y >> 31u) & short) | u32(!u64_is_zero(product.xy)), 0u);
-  return Wide(sig, a.e + b.e + 1 - i32(short));
+  let short = product.w < 0x80000000u;
+  let sig = select(product.zw, (product.zw << vec2u(1u)) | (product.yz >> vec2u(31u)), short);
+  return Wide(sig | vec2u(u32(!u64_is_zero(product.xy)), 0u), a.e + b.e + 1 - i32(short));
 }
 
 // The 64 bits after the point, of a value below 1.
@@ -30,11 +30,16 @@ fn T_unpack(x: T) -> Wide {
 // Rounds to nearest even, into the subnormals or up to infinity if need be.
 fn T_round(negative: bool, a: Wide) -> T {
   let field = a.e + T_BIAS;
-  let sig = u64_shr_sticky(a.sig, u32(clamp(2 - field, 1, 63)));
+  return T_pack(negative, u64_shr_sticky(a.sig, u32(clamp(1 - field, 0, 63))), max(field, 1));
+}
+
+// Rounds off the last 11 bits of sig, whose top bit is set unless field is 1 or sig is 0.
+fn T_pack(negative: bool, sig: vec2u, field: i32) -> T {
+  let kept = (sig.x >> 11u) | (sig.y << 21u);
+  let low = kept + u32((sig.x & 0x7ffu) + (kept & 1u) > 0x400u);
   // A carry out of the significand runs into the exponent, where it belongs.
-  var bits = u64_shr(u64_add(sig, vec2u(0x1ffu + ((sig.x >> 10u) & 1u), 0u)), 10u);
-  bits.y += u32(max(field - 1, 0)) << 20u;
-  bits = select(select(bits, vec2u(0u, T_INFINITY), field > 2 * T_BIAS), vec2u(), u64_is_zero(a.sig));
+  let high = (sig.y >> 11u) + u32(low < kept) + (u32(field - 1) << 20u);
+  let bits = select(select(vec2u(low, high), vec2u(0u, T_INFINITY), field > 2 * T_BIAS), vec2u(), u64_is_zero(sig));
   return T_from_bits(bits | vec2u(0u, u32(negative) << 31u));
 }
 

@@ -1,5 +1,6 @@
 // The functions that follow from exp, expm1, log, log1p, atan and sqrt, by
-// formulas that neither cancel nor overflow early.
+// formulas that neither cancel nor overflow early. Each calls a long function
+// in one place only, since compilers copy it to every call.
 
 fn T_half(x: T) -> T { return T_mul(x, T_from(0.5)); }
 
@@ -26,23 +27,20 @@ fn T_cosine_of_sine(x: T) -> T { return T_sqrt(T_mul(T_sub(T_one(), x), T_add(T_
 fn T_asin(x: T) -> T { return T_atan2(x, T_cosine_of_sine(x)); }
 fn T_acos(x: T) -> T { return T_atan2(T_cosine_of_sine(x), x); }
 
-// eᵃ/2, which is finite a little beyond where eᵃ is.
-fn T_half_exp(a: T) -> T {
-  let root = T_exp(T_half(a));
-  return T_mul(T_ldexp(root, -1), root);
-}
-
+// From 64 on, these two are eᵃ/2, which is finite a little beyond where eᵃ is: they
+// square its root.
 fn T_sinh(x: T) -> T {
-  if (!T_reaches(x, -27)) { return x; }
-  if (T_reaches(x, 6)) { return T_copysign(T_half_exp(T_abs(x)), x); }
-  let e = T_expm1(T_abs(x));
-  return T_copysign(T_half(T_add(e, T_div(e, T_add(e, T_one())))), x);
+  let large = T_reaches(x, 6);
+  let e = T_expm1(T_ldexp(T_abs(x), -i32(large)));
+  let whole = T_add(e, T_one());
+  let size = T_mul(T_ldexp(select(T_add(e, T_div(e, whole)), whole, large), -1), select(T_one(), whole, large));
+  return select(x, T_copysign(size, x), T_reaches(x, -27));
 }
 
 fn T_cosh(x: T) -> T {
-  if (T_reaches(x, 6)) { return T_half_exp(T_abs(x)); }
-  let e = T_exp(T_abs(x));
-  return T_half(T_add(e, T_div(T_one(), e)));
+  let large = T_reaches(x, 6);
+  let e = T_exp(T_ldexp(T_abs(x), -i32(large)));
+  return T_mul(T_ldexp(select(T_add(e, T_div(T_one(), e)), e, large), -1), select(T_one(), e, large));
 }
 
 fn T_tanh(x: T) -> T {
@@ -52,20 +50,22 @@ fn T_tanh(x: T) -> T {
   return T_copysign(T_div(e, T_add(e, T_from(2.0))), x);
 }
 
+// From 2²⁷ on, these two are ln 2 + ln a.
 fn T_asinh(x: T) -> T {
-  if (!T_reaches(x, -27)) { return x; }
   let a = T_abs(x);
-  if (T_reaches(x, 27)) { return T_copysign(T_add(T_log(a), T_ln2()), x); }
+  let large = T_reaches(x, 27);
   let square = T_mul(a, a);
   let excess = T_div(square, T_add(T_one(), T_sqrt(T_add(T_one(), square))));
-  return T_copysign(T_log1p(T_add(a, excess)), x);
+  let size = T_add(T_log1p(T_add(a, select(excess, T_neg(T_one()), large))), select(T(), T_ln2(), large));
+  return select(x, T_copysign(size, x), T_reaches(x, -27));
 }
 
 fn T_acosh(x: T) -> T {
-  if (!T_le(T_one(), x)) { return T_nan(); }
-  if (T_reaches(x, 27)) { return T_add(T_log(x), T_ln2()); }
+  let large = T_reaches(x, 27);
   let t = T_sub(x, T_one());
-  return T_log1p(T_add(t, T_sqrt(T_mul(t, T_add(x, T_one())))));
+  let root = T_sqrt(T_mul(t, T_add(x, T_one())));
+  let size = T_add(T_log1p(T_add(t, select(root, T(), large))), select(T(), T_ln2(), large));
+  return select(T_nan(), size, T_le(T_one(), x));
 }
 
 fn T_atanh(x: T) -> T {

@@ -6,18 +6,26 @@ fn T_bits(x: T) -> vec2u { return x; }
 fn T_from_bits(bits: vec2u) -> T { return bits; }
 fn T_one() -> T { return vec2u(0u, 0x3ff00000u); }
 
+// The significand as it is stored, with ten bits to spare below and one above.
+fn T_spaced(x: T) -> vec2u {
+  let hidden = select(0u, 0x40000000u, (x.y & T_INFINITY) != 0u);
+  return vec2u(x.x << 10u, (x.x >> 22u) | ((x.y & 0xfffffu) << 10u) | hidden);
+}
+
 fn T_add(a: T, b: T) -> T {
-  let swap = u64_lt(T_abs(a), T_abs(b));
+  let swap = u64_lt(vec2u(a.x, a.y << 1u), vec2u(b.x, b.y << 1u));
   let large = select(a, b, swap);
   let small = select(b, a, swap);
-  let opposed = T_is_negative(a ^ b);
-  let x = T_unpack(large);
-  let y = T_unpack(small);
-  let aligned = u64_shr_sticky(y.sig, u32(min(x.e - y.e + 1, 63)));
-  let sum = u64_add(u64_shr(x.sig, 1u), select(aligned, u64_neg(aligned), opposed));
-  let negative = T_is_negative(large) && !(opposed && u64_is_zero(sum));
-  let special = select(large, T_nan(), opposed && !T_is_finite(small));
-  return select(special, T_round(negative, wide_normal(sum, x.e + 1)), T_is_finite(large));
+  let opposed = (a.y ^ b.y) >= 0x80000000u;
+  let field = max((large.y >> 20u) & 0x7ffu, 1u);
+  let other = max((small.y >> 20u) & 0x7ffu, 1u);
+  let aligned = u64_shr_sticky(T_spaced(small), min(field - other, 63u));
+  let sum = u64_add(T_spaced(large), select(aligned, u64_neg(aligned), opposed));
+  // Stopping at the least exponent leaves a subnormal sum in its place.
+  let shift = min(u64_clz(sum), field);
+  let negative = large.y >= 0x80000000u && !(opposed && u64_is_zero(sum));
+  let special = select(large, T_nan(), opposed && other == 0x7ffu);
+  return select(T_pack(negative, u64_shl(sum, shift & 63u), i32(field + 1u - shift)), special, field == 0x7ffu);
 }
 
 fn T_sub(a: T, b: T) -> T { return T_add(a, T_neg(b)); }
@@ -27,6 +35,11 @@ fn T_mul(a: T, b: T) -> T {
   let special = select(T_copysign(T_inf(), a ^ b), T_nan(), invalid);
   let product = T_round(T_is_negative(a ^ b), wide_mul(T_unpack(a), T_unpack(b)));
   return select(special, product, T_is_finite(a) && T_is_finite(b));
+}
+
+fn T_ldexp(x: T, n: i32) -> T {
+  let size = T_unpack(x);
+  return select(x, T_round(T_is_negative(x), Wide(size.sig, size.e + clamp(n, -4096, 4096))), T_is_finite(x));
 }
 
 // Rounds a root or quotient of 55 bits that is within 1 of the truth, given a
@@ -39,9 +52,10 @@ fn T_settle(negative: bool, estimate: vec2u, rest: vec2u, e: i32) -> T {
 // Long division in digits of 18 bits, which float32 estimates to within 1. The
 // remainder is exact, and may be negative, so the next digit makes up for that.
 fn T_div(a: T, b: T) -> T {
-  if (T_unordered(a, b) || T_both_zero(a, b) || (T_is_inf(a) && T_is_inf(b))) { return T_nan(); }
-  if (T_is_inf(a) || T_is_zero(b)) { return T_copysign(T_inf(), a ^ b); }
-  if (T_is_zero(a) || T_is_inf(b)) { return T_copysign(T(), a ^ b); }
+  let huge = T_is_inf(a) || T_is_zero(b);
+  let tiny = T_is_zero(a) || T_is_inf(b);
+  let invalid = T_unordered(a, b) || (huge && tiny);
+  let special = select(T_copysign(select(T(), T_inf(), huge), a ^ b), T_nan(), invalid);
   let x = T_unpack(a);
   let y = T_unpack(b);
   let less = u32(u64_lt(x.sig, y.sig));
@@ -54,13 +68,11 @@ fn T_div(a: T, b: T) -> T {
     quotient = u64_add(u64_shl(quotient, 18u), digit);
     rest = u64_sub(u64_shl(rest, 18u), u64_mul(digit, divisor));
   }
-  return T_settle(T_is_negative(a ^ b), quotient, rest, x.e - y.e - i32(less));
+  return select(T_settle(T_is_negative(a ^ b), quotient, rest, x.e - y.e - i32(less)), special, huge || tiny || invalid);
 }
 
 // As division does, from a first root of 27 bits that digits of 10 and 18 extend.
 fn T_sqrt(a: T) -> T {
-  if (T_is_negative(a) && !T_is_zero(a)) { return T_nan(); }
-  if (T_is_zero(a) || !T_is_finite(a)) { return a; }
   let x = T_unpack(a);
   let square = u64_shr(x.sig, 11u - u32(x.e & 1));
   var root = vec2u(u32(sqrt(i64_estimate(square))), 0u);
@@ -71,5 +83,6 @@ fn T_sqrt(a: T) -> T {
     root = u64_add(before, digit);
     rest = u64_sub(u64_shl(rest, 2u * bits), u64_mul(digit, u64_add(before, root)));
   }
-  return T_settle(false, root, rest, x.e >> 1u);
+  let size = select(T_settle(false, root, rest, x.e >> 1u), a, !T_is_finite(a));
+  return select(select(size, T_nan(), T_is_negative(a)), a, T_is_zero(a));
 }
