@@ -20,8 +20,15 @@ func (p *Planner) planScan(op *driver.Scan) {
 		lines, length = 1, lines*length
 	}
 	acrossFirst := lines > 1 && columnMajor(&src)
+	if op.Axis == driver.All && flat(&src) && flat(&dst) {
+		dst, src = flattened(dst), flattened(src)
+	}
+	if tile := p.scanTile(src.Type, lines, length); tile > 0 && !acrossFirst && src.Rows == lines {
+		p.scanTiles(dst, src, tile)
+		return
+	}
 	run := 16
-	if !acrossFirst && lines*length >= 16*largeWork {
+	if !acrossFirst && length > run && lines*length >= 16*largeWork {
 		// Shorter runs take more launches, but keep a warp's accesses together.
 		run = 4
 	}

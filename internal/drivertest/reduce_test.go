@@ -174,20 +174,40 @@ func TestReduceExtremes(t *testing.T) {
 	})
 }
 
+func checkScan(t *testing.T, dev driver.Device, src fixture, axis driver.Axis, layout Layout) {
+	t.Helper()
+	dst := newFixture(t, dev, src.Type, shape{src.Rows, src.Cols}, layout, nil)
+	mustRun(t, dev, &driver.Scan{Dst: dst.Operand, Src: src.Operand, Axis: axis})
+	sums := make([]total, max(src.Rows, src.Cols))
+	dst.expect(t, dev, func(i, j int) (complex128, float64) {
+		sum := &sums[[...]int{driver.PerRow: i, driver.PerColumn: j}[axis]]
+		sum.add(src.at(i, j))
+		return sum.value(src.Type)
+	})
+}
+
 func TestScan(t *testing.T) {
 	sampledTypes(t, 3, driver.DTypes[:], func(t *testing.T, dev driver.Device, typ driver.DType) {
 		for n, s := range []shape{{0, 3}, {1, 1}, {3, 16}, {17, 33}, {300, 2}, {2, 4100}} {
 			src := newFixture(t, dev, typ, s, someLayouts[n%5], seeded(typ, 1))
 			for a, axis := range axes {
-				dst := newFixture(t, dev, typ, s, someLayouts[(n+a)%5], nil)
-				mustRun(t, dev, &driver.Scan{Dst: dst.Operand, Src: src.Operand, Axis: axis})
-				sums := make([]total, max(s.rows, s.cols))
-				dst.expect(t, dev, func(i, j int) (complex128, float64) {
-					sum := &sums[[...]int{0, i, j}[a]]
-					sum.add(src.at(i, j))
-					return sum.value(typ)
-				})
+				checkScan(t, dev, src, axis, someLayouts[(n+a)%5])
 			}
+		}
+	})
+}
+
+// Long lines that follow memory take a kernel of their own, in one tile or in several.
+func TestScanOfLargeViews(t *testing.T) {
+	sampledTypes(t, 1, driver.DTypes[:], func(t *testing.T, dev driver.Device, typ driver.DType) {
+		source := func(s shape, l Layout) fixture { return newFixture(t, dev, typ, s, l, seeded(typ, 1)) }
+		checkScan(t, dev, source(shape{130, 511}, Layout{}), driver.All, Layout{})
+		checkScan(t, dev, source(shape{13, 5051}, someLayouts[2]), driver.PerRow, someLayouts[4])
+		checkScan(t, dev, source(shape{513, 129}, someLayouts[3]), driver.PerColumn, Layout{})
+		if Full() {
+			checkScan(t, dev, source(shape{130, 511}, someLayouts[2]), driver.All, Layout{})
+			checkScan(t, dev, source(shape{1100, 1031}, Layout{}), driver.PerColumn, Layout{})
+			checkScan(t, dev, source(shape{4100, 257}, Layout{}), driver.PerRow, Layout{})
 		}
 	})
 }

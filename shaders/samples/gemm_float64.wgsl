@@ -72,12 +72,13 @@ struct Wide { sig: vec2u, e: i32 }
 fn f64_bits(x: vec2u) -> vec2u { return x; }
 
 fn u64_clz(a: vec2u) -> u32 {
-  return select(countLeadingZeros(a.y), 32u + countLeadingZeros(a.x), a.y == 0u);
+  let word = select(a.y, a.x, a.y == 0u);
+  return min(158u - (bitcast<u32>(f32(word & ~(word >> 1u))) >> 23u), 32u) + select(0u, 32u, a.y == 0u);
 }
 
 fn u64_shl(a: vec2u, n: u32) -> vec2u {
-  let s = n & 31u;
-  return select(vec2u(a.x << s, (a.y << s) | ((a.x >> 1u) >> (31u - s))), vec2u(0u, a.x << s), n >= 32u);
+  let b = select(a, vec2u(0u, a.x), n >= 32u);
+  return vec2u(b.x << (n & 31u), (b.y << (n & 31u)) | ((b.x >> 1u) >> (~n & 31u)));
 }
 
 fn wide_normal(sig: vec2u, e: i32) -> Wide {
@@ -112,29 +113,28 @@ fn u64_is_zero(a: vec2u) -> bool { return (a.x | a.y) == 0u; }
 
 const f64_BIAS = 1023;
 
+fn f64_pack(negative: bool, sig: vec2u, field: i32) -> vec2u {
+  let kept = (sig.x >> 11u) | (sig.y << 21u);
+  let low = kept + u32((sig.x & 0x7ffu) + (kept & 1u) > 0x400u);
+  // A carry out of the significand runs into the exponent, where it belongs.
+  let high = (sig.y >> 11u) + u32(low < kept) + (u32(field - 1) << 20u);
+  let bits = select(select(vec2u(low, high), vec2u(0u, f64_INFINITY), field > 2 * f64_BIAS), vec2u(), u64_is_zero(sig));
+  return f64_from_bits(bits | vec2u(0u, u32(negative) << 31u));
+}
+
 fn u64_shr(a: vec2u, n: u32) -> vec2u {
-  let s = n & 31u;
-  return select(vec2u((a.x >> s) | ((a.y << 1u) << (31u - s)), a.y >> s), vec2u(a.y >> s, 0u), n >= 32u);
+  let b = select(a, vec2u(a.y, 0u), n >= 32u);
+  return vec2u((b.x >> (n & 31u)) | ((b.y << 1u) << (~n & 31u)), b.y >> (n & 31u));
 }
 
 fn u64_shr_sticky(a: vec2u, n: u32) -> vec2u {
-  let kept = u64_shr(a, n);
-  return kept | vec2u(u32(any(u64_shl(kept, n) != a)), 0u);
-}
-
-fn u64_add(a: vec2u, b: vec2u) -> vec2u {
-  let low = a.x + b.x;
-  return vec2u(low, a.y + b.y + u32(low < a.x));
+  let lost = (select(a.x, a.y, n >= 32u) << 1u) << (~n & 31u);
+  return u64_shr(a, n) | vec2u(u32((lost | select(0u, a.x, n >= 32u)) != 0u), 0u);
 }
 
 fn f64_round(negative: bool, a: Wide) -> vec2u {
   let field = a.e + f64_BIAS;
-  let sig = u64_shr_sticky(a.sig, u32(clamp(2 - field, 1, 63)));
-  // A carry out of the significand runs into the exponent, where it belongs.
-  var bits = u64_shr(u64_add(sig, vec2u(0x1ffu + ((sig.x >> 10u) & 1u), 0u)), 10u);
-  bits.y += u32(max(field - 1, 0)) << 20u;
-  bits = select(select(bits, vec2u(0u, f64_INFINITY), field > 2 * f64_BIAS), vec2u(), u64_is_zero(a.sig));
-  return f64_from_bits(bits | vec2u(0u, u32(negative) << 31u));
+  return f64_pack(negative, u64_shr_sticky(a.sig, u32(clamp(1 - field, 0, 63))), max(field, 1));
 }
 
 fn wide_from_u128(a: vec4u, e: i32) -> Wide {
@@ -185,37 +185,47 @@ fn c_get(batch: u32, i: u32, j: u32) -> vec2u {
   return c_load(c_index(batch, i, j));
 }
 
-fn u64_lt(a: vec2u, b: vec2u) -> bool { return a.y < b.y || (a.y == b.y && a.x < b.x); }
+fn u64_lt(a: vec2u, b: vec2u) -> bool { return select(a.y < b.y, a.x < b.x, a.y == b.y); }
+
+fn f64_spaced(x: vec2u) -> vec2u {
+  let hidden = select(0u, 0x40000000u, (x.y & f64_INFINITY) != 0u);
+  return vec2u(x.x << 10u, (x.x >> 22u) | ((x.y & 0xfffffu) << 10u) | hidden);
+}
+
+fn u64_add(a: vec2u, b: vec2u) -> vec2u {
+  let low = a.x + b.x;
+  return vec2u(low, a.y + b.y + u32(low < a.x));
+}
 
 fn f64_from_words(words: vec2u) -> vec2u { return f64_from_bits(words); }
-
-fn f64_flip(x: vec2u, mask: u32) -> vec2u { return f64_from_words(f64_words(x) ^ vec2u(0u, mask)); }
-
-fn f64_abs(x: vec2u) -> vec2u { return f64_flip(x, f64_words(x).y & 0x80000000u); }
-
-fn f64_is_negative(x: vec2u) -> bool { return f64_words(x).y >= 0x80000000u; }
 
 fn f64_nan() -> vec2u { return f64_from_words(vec2u(0u, f64_INFINITY | (f64_INFINITY >> 1u))); }
 
 fn f64_add(a: vec2u, b: vec2u) -> vec2u {
-  let swap = u64_lt(f64_abs(a), f64_abs(b));
+  let swap = u64_lt(vec2u(a.x, a.y << 1u), vec2u(b.x, b.y << 1u));
   let large = select(a, b, swap);
   let small = select(b, a, swap);
-  let opposed = f64_is_negative(a ^ b);
-  let x = f64_unpack(large);
-  let y = f64_unpack(small);
-  let aligned = u64_shr_sticky(y.sig, u32(min(x.e - y.e + 1, 63)));
-  let sum = u64_add(u64_shr(x.sig, 1u), select(aligned, u64_neg(aligned), opposed));
-  let negative = f64_is_negative(large) && !(opposed && u64_is_zero(sum));
-  let special = select(large, f64_nan(), opposed && !f64_is_finite(small));
-  return select(special, f64_round(negative, wide_normal(sum, x.e + 1)), f64_is_finite(large));
+  let opposed = (a.y ^ b.y) >= 0x80000000u;
+  let field = max((large.y >> 20u) & 0x7ffu, 1u);
+  let other = max((small.y >> 20u) & 0x7ffu, 1u);
+  let aligned = u64_shr_sticky(f64_spaced(small), min(field - other, 63u));
+  let sum = u64_add(f64_spaced(large), select(aligned, u64_neg(aligned), opposed));
+  // Stopping at the least exponent leaves a subnormal sum in its place.
+  let shift = min(u64_clz(sum), field);
+  let negative = large.y >= 0x80000000u && !(opposed && u64_is_zero(sum));
+  let special = select(large, f64_nan(), opposed && other == 0x7ffu);
+  return select(f64_pack(negative, u64_shl(sum, shift & 63u), i32(field + 1u - shift)), special, field == 0x7ffu);
 }
 
 fn f64_unordered(a: vec2u, b: vec2u) -> bool { return max(f64_magnitude(a), f64_magnitude(b)) > f64_INFINITY; }
 
+fn f64_flip(x: vec2u, mask: u32) -> vec2u { return f64_from_words(f64_words(x) ^ vec2u(0u, mask)); }
+
 fn f64_copysign(x: vec2u, s: vec2u) -> vec2u { return f64_flip(x, (f64_words(x).y ^ f64_words(s).y) & 0x80000000u); }
 
 fn f64_inf() -> vec2u { return f64_from_words(vec2u(0u, f64_INFINITY)); }
+
+fn f64_is_negative(x: vec2u) -> bool { return f64_words(x).y >= 0x80000000u; }
 
 fn mul_high(a: u32, b: u32) -> u32 {
   let first = (a >> 16u) * (b & 0xffffu) + (((a & 0xffffu) * (b & 0xffffu)) >> 16u);
@@ -234,9 +244,9 @@ fn u64_mul_wide(a: vec2u, b: vec2u) -> vec4u {
 
 fn wide_mul(a: Wide, b: Wide) -> Wide {
   let product = u64_mul_wide(a.sig, b.sig);
-  let short = u32(product.w < 0x80000000u);
-  let sig = u64_shl(product.zw, short) | vec2u(((product.y >> 31u) & short) | u32(!u64_is_zero(product.xy)), 0u);
-  return Wide(sig, a.e + b.e + 1 - i32(short));
+  let short = product.w < 0x80000000u;
+  let sig = select(product.zw, (product.zw << vec2u(1u)) | (product.yz >> vec2u(31u)), short);
+  return Wide(sig | vec2u(u32(!u64_is_zero(product.xy)), 0u), a.e + b.e + 1 - i32(short));
 }
 
 fn f64_mul(a: vec2u, b: vec2u) -> vec2u {

@@ -1,0 +1,85 @@
+package shaders
+
+import "github.com/tilemat/tilemat/internal/driver"
+
+// The cumulative sum along long rows of a large matrix. A workgroup takes a tile
+// of one row through its memory, so that its lanes load and store neighbours
+// and yet each adds up a run. As in scan.go, a first launch sums the tiles.
+
+// scanTile returns the elements of a tile, or 0 if rows so long would leave it mostly empty.
+func (p *Planner) scanTile(t driver.DType, rows, cols int) int {
+	tile := p.lanes() * 32 / t.Compute().Size()
+	return tile * flag(rows*cols >= largeWork && cols >= tile/4 && !p.emulated(t))
+}
+
+func (p *Planner) scanTiles(dst, src driver.Operand, tile int) {
+	lanes, tiles := p.lanes(), ceilDiv(src.Cols, tile)
+	before := p.temp(src.Type.Compute(), src.Rows, tiles)
+	walk := func(out *driver.Operand, prefixes bool) {
+		k := p.kernel("scan_tiles", src.Type)
+		k.in("src", &src)
+		k.out("dst", out)
+		k.in("before", &before)
+		k.param("prefixes", flag(prefixes))
+		k.param("length", src.Cols)
+		k.param("tiles", tiles)
+		k.constant("RUN", tile/lanes)
+		k.launch(src.Rows*tiles, lanes, float64(src.Rows*src.Cols)*elementWork, func(w *writer) { writeScanTiles(w, tile/lanes) })
+	}
+	if tiles > 1 {
+		sums := p.temp(before.Type, src.Rows, tiles)
+		walk(&sums, false)
+		p.planScan(&driver.Scan{Dst: before, Src: sums, Axis: driver.PerRow})
+	}
+	walk(&dst, true)
+}
+
+func writeScanTiles(w *writer, run int) {
+	w.put(`// A gap after each run spreads the runs over the banks.
+var<workgroup> tile: array<T, LANES * (RUN + 1u)>;
+// Each holds the sums so far, within a row of 16 runs and over those rows.
+var<workgroup> runs: array<T, LANES + LANES / 16u>;
+var<workgroup> rows: array<T, LANES / 16u>;
+
+fn run(group: u32, lane: u32) {
+  let line = group / p.tiles;
+  let nth = group - line * p.tiles;
+  let first = nth * LANES * RUN;`)
+	for n := range run {
+		w.put("  let e$0 = lane + $0u * LANES;\n  let v$0 = src_get(0u, line, min(first + e$0, p.length - 1u));", n)
+	}
+	for n := range run {
+		w.put("  tile[e$0 + e$0 / RUN] = select(T(), v$0, first + e$0 < p.length);", n)
+	}
+	w.put("  workgroupBarrier();\n  let own = lane * (RUN + 1u);\n  let s0 = tile[own];")
+	for n := 1; n < run; n++ {
+		w.put("  let s$0 = T_add(s$1, tile[own + $0u]);", n, n-1)
+	}
+	w.put(`  runs[lane + lane / 16u] = s$0;
+  workgroupBarrier();
+  if (lane < LANES / 16u) {
+    var sum = T();
+    for (var at = lane * 17u; at < lane * 17u + 16u; at++) {
+      let next = runs[at];
+      runs[at] = sum;
+      sum = T_add(sum, next);
+    }
+    rows[lane] = sum;
+  }
+  workgroupBarrier();
+  var start = runs[lane + lane / 16u];
+  for (var r = 0u; r < lane / 16u; r++) { start = T_add(start, rows[r]); }
+  if (p.prefixes == 0u) {
+    if (lane == LANES - 1u) { dst_set(0u, line, nth, T_add(start, s$0)); }
+  } else if (nth > 0u) {
+    start = T_add(start, before_get(0u, line, nth - 1u));
+  }`, run-1)
+	for n := range run {
+		w.put("  tile[own + $0u] = T_add(start, s$0);", n)
+	}
+	w.put("  workgroupBarrier();\n  if (p.prefixes == 0u) { return; }")
+	for n := range run {
+		w.put("  if (first + e$0 < p.length) { dst_set(0u, line, first + e$0, tile[e$0 + e$0 / RUN]); }", n)
+	}
+	w.put("}")
+}
