@@ -7,6 +7,7 @@ import (
 	"math/cmplx"
 	"math/rand/v2"
 	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -136,11 +137,11 @@ func testOperations[T tilemat.Element](t *testing.T, dev *tilemat.Device) {
 			}
 			for v, view := range devicetest.Views {
 				shapes := [][2]int{{5, 6}}
-				if thorough(dev) {
-					shapes = append(shapes, [2]int{1, 2}, [2]int{19, 34})
-				}
 				if thorough(dev) || v == k%len(devicetest.Views) { // no kernel sees how an empty view lies
 					shapes = append(shapes, [2]int{0, 6}, [2]int{3, 0})
+				}
+				if drivertest.Full() || thorough(dev) && (runtime.GOOS != "js" || v == k%len(devicetest.Views)) {
+					shapes = append(shapes, [2]int{1, 2}, [2]int{19, 34})
 				}
 				for _, shape := range shapes {
 					op.check(t, dev, view, shape[0], shape[1], false)

@@ -186,7 +186,6 @@ func TestGemmSkipsZeros(t *testing.T) {
 
 func TestGemmBatches(t *testing.T) {
 	eachGemm(t, justFloat32, func(_ driver.DType, check func(product)) {
-		check(product{M: 2, N: 2, K: 2, Batch: 70000, Alpha: 1})
 		for _, s := range gemmShapes {
 			p := product{M: s[0], N: s[1], K: s[2], Batch: 3, Alpha: gemmAlpha, Beta: gemmBeta}
 			check(p)
@@ -198,6 +197,15 @@ func TestGemmBatches(t *testing.T) {
 			check(p)
 			p.Alpha, p.Beta = 0, 1
 			check(p)
+		}
+	})
+}
+
+// WebGPU takes at most 65,535 workgroups in a row.
+func TestGemmBatchPastTheGrid(t *testing.T) {
+	drivertest.Each(t, func(t *testing.T, dev driver.Device) {
+		if dev.Info().Backend != "opencl" || drivertest.Full() {
+			product{Type: driver.Float32, M: 2, N: 2, K: 2, Batch: 70000, Alpha: 1}.Check(t, dev)
 		}
 	})
 }
