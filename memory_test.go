@@ -192,8 +192,10 @@ func TestProfile(t *testing.T) {
 			const size = 512 * 512 * 4
 			p := dev.Profile()
 			add := p.Total()
+			// A browser rounds times to about 0.1 ms, in which a real GPU does all this.
+			timed := dev.Info().Timing && (runtime.GOOS != "js" || dev.Info().Kind == tilemat.SoftwareGPU)
 			if len(p.Operations) != 1 || p.Operations[0].Name != "Add" || add.Calls != 3 || add.Launches != 3 || add.Bytes != 3*2*size ||
-				p.LiveBytes != size || p.PeakBytes != 2*size || dev.Info().Timing && add.Time <= 0 {
+				p.LiveBytes != size || p.PeakBytes != 2*size || timed && add.Time <= 0 {
 				t.Errorf("got\n%v", p)
 			}
 			runtime.KeepAlive(a)

@@ -125,7 +125,8 @@ eachDevice("linalg", (context) => {
 
     const stop = new AbortController();
     const onProgress = () => stop.abort();
-    await assert.rejects(tm.linalg.svd(tm.randomNormal(1500, 1500, 2), { signal: stop.signal, onProgress }), {
+    const n = tm.device.kind === "discrete GPU" ? 4096 : 1500; // shorter work reports only its end
+    await assert.rejects(tm.linalg.svd(tm.randomNormal(n, n, 2), { signal: stop.signal, onProgress }), {
       name: "AbortError",
     });
   });
