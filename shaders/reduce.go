@@ -1,6 +1,11 @@
 package shaders
 
-import "github.com/tilemat/tilemat/internal/driver"
+import (
+	"cmp"
+	"math"
+
+	"github.com/tilemat/tilemat/internal/driver"
+)
 
 // The reduction kernel. It combines values along lines. A workgroup takes a
 // span of a few lines: its lanes spread along and across them, with neighbouring
@@ -22,6 +27,8 @@ type reducePass struct {
 	acrossFirst bool
 	// The index of value j of line i is i·lineIndex + j·alongIndex.
 	lineIndex, alongIndex int
+	// wrap is the width of a small matrix whose rows are read as one line, or 0.
+	wrap int
 }
 
 func (p *Planner) planReduce(op *driver.Reduce) {
@@ -36,6 +43,9 @@ func (p *Planner) planReduce(op *driver.Reduce) {
 	case op.Axis != driver.All:
 	case op.Rows*op.Cols == 0 || x.flatten():
 		r.lines, r.length = 1, op.Rows*op.Cols
+	case op.Rows*op.Cols <= 8*p.lanes():
+		// That spares a second pass.
+		r.lines, r.length, r.wrap = 1, op.Rows*op.Cols, op.Cols
 	default:
 		// Either direction will do: follow memory, unless that makes lines short.
 		turn = x.columnMajor() && op.Rows >= 64 || op.Cols < min(64, op.Rows)
@@ -48,7 +58,7 @@ func (p *Planner) planReduce(op *driver.Reduce) {
 		x.transpose()
 		r.lines, r.length = r.length, r.lines
 	}
-	r.acrossFirst = x.columnMajor()
+	r.acrossFirst = x.columnMajor() && r.wrap == 0
 	for p.reducePass(&r) {
 	}
 }
@@ -71,8 +81,7 @@ func (p *Planner) reducePass(r *reducePass) bool {
 	deep := flag(p.lang == WGSL && r.op.Kind != driver.Sum && r.acc.fields == 1 && r.lines == 1 && values >= 1<<26)
 	span <<= deep
 	blocks, spans := ceilDiv(r.lines, across), max(1, ceilDiv(r.length, span))
-	// Emulation makes a kernel slow to compile, so there an expression gets only one.
-	last := spans == 1 && (r.op.Axis != driver.All || r.lines == 1) && (r.x == nil || !p.emulated(r.acc.elem))
+	last := spans == 1 && (r.op.Axis != driver.All || r.lines == 1)
 
 	out := r.op.Dst
 	if !last {
@@ -114,6 +123,7 @@ func (p *Planner) reducePass(r *reducePass) bool {
 	k.param("across_shift", flag(!r.acrossFirst)*ceilLog2(along))
 	k.param("line_index", r.lineIndex)
 	k.param("along_index", r.alongIndex)
+	k.param("wrap", cmp.Or(r.wrap, math.MaxInt32))
 	k.launch(blocks*spans, lanes, float64(values)*(elementWork+weight), func(w *writer) { r.write(w, unroll, last) })
 
 	r.x, r.partial, r.length = nil, out, spans
@@ -127,7 +137,8 @@ func (p *Planner) reducePass(r *reducePass) bool {
 func (r *reducePass) write(w *writer, unroll int, last bool) {
 	w.put("struct State { $0 }\n", list(r.acc.fields, func(f int) string { return expand("f$0: $1", f, typeName(r.acc.field)) }))
 	w.put(r.acc.text)
-	element := "lift(value_at(0u, line, j), line * p.line_index + j * p.along_index)"
+	place := [...]string{"line, j", "line + j / p.wrap, j % p.wrap"}[flag(unroll == 1)]
+	element := "lift(value_at(0u, " + place + "), line * p.line_index + j * p.along_index)"
 	if r.x == nil {
 		element = "State(" + list(r.acc.fields, func(f int) string { return expand("partial_get($0u, line, j)", f) }) + ")"
 	} else {

@@ -12,7 +12,7 @@ import (
 var (
 	axes = []driver.Axis{driver.All, driver.PerRow, driver.PerColumn}
 	// The larger shapes take several passes, in each direction.
-	reduceShapes = []shape{{1, 1}, {3, 5}, {1, 300}, {67, 1}, {65, 70}, {3, 9001}, {700, 33}}
+	reduceShapes = []shape{{1, 1}, {3, 5}, {1, 300}, {67, 1}, {31, 37}, {65, 70}, {3, 9001}, {700, 33}}
 )
 
 // line returns the values that reduce to element (i, j) of the result.

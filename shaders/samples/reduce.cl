@@ -21,6 +21,10 @@ typedef struct {
   uint across_shift;
   uint line_index;
   uint along_index;
+  uint wrap;
+  uint unused_1;
+  uint unused_2;
+  uint unused_3;
 } Params;
 
 typedef struct {

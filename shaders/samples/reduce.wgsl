@@ -9,6 +9,7 @@ struct Params {
   dst_col: u32, dst_batch: u32, lines: u32, length: u32,
   blocks: u32, span: u32, along: u32, across: u32,
   along_shift: u32, across_shift: u32, line_index: u32, along_index: u32,
+  wrap: u32, unused_1: u32, unused_2: u32, unused_3: u32,
 }
 
 @group(0) @binding(0) var<storage, read> buffer0: array<u32>;
