@@ -9,6 +9,8 @@ TEST = go test -timeout 30m
 WASM := GOOS=js GOARCH=wasm
 # The packages that a browser can run: the others need files, sockets or processes.
 WASM_PACKAGES = $(shell $(WASM) go list ./... | grep -Ev '/(bench|benchmark|cmd|examples|gen|matfile|matio|native|tune|wasmtest|web)(/|$$)')
+# Those with tests that could go otherwise in a browser, which takes seconds to start for each.
+BROWSER_PACKAGES = $(filter-out %/internal/blas %/half %/shaders %/clc,$(WASM_PACKAGES))
 CROSS := darwin/amd64 darwin/arm64 windows/amd64 windows/arm64 linux/arm64 linux/386 freebsd/amd64
 
 .PHONY: run build site test test-native test-browser test-dawn test-web test-race test-neon cross deps lint bench bench-kit clean
@@ -38,7 +40,7 @@ test-browser: export TILEMAT_TEST_LIMITS ?= default
 test-browser:
 	go build -o bin/chromium-exec ./internal/wasmtest/chromium
 	@if bin/chromium-exec -check; then \
-		$(WASM) $(TEST) -exec "'$(CURDIR)/bin/chromium-exec'" $(TESTFLAGS) $(WASM_PACKAGES); \
+		$(WASM) $(TEST) -exec "'$(CURDIR)/bin/chromium-exec'" $(TESTFLAGS) $(BROWSER_PACKAGES); \
 	else test -z "$$CI"; fi
 
 # The browser's suite in Node, which reaches a real GPU on a machine with no display.

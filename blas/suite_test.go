@@ -324,7 +324,7 @@ func testRoutines[T blas.Float](t *testing.T, dev *tilemat.Device) {
 	count := 3
 	if drivertest.Full() {
 		count = 4 * combinations
-	} else if dev.Info().Backend == "cpu" {
+	} else if dev.Info().Backend == "cpu" && runtime.GOOS != "js" {
 		count = combinations
 	}
 	for i, r := range table.Routines {
