@@ -23,8 +23,8 @@ func (p *Planner) planScan(op *driver.Scan) {
 	if op.Axis == driver.All && flat(&src) && flat(&dst) {
 		dst, src = flattened(dst), flattened(src)
 	}
-	if tile := p.scanTile(src.Type, lines, length); tile > 0 && !acrossFirst && src.Rows == lines {
-		p.scanTiles(dst, src, tile)
+	if _, tile := p.scanTile(src.Type); length >= tile/4 && !acrossFirst && src.Rows == lines && !p.emulated(src.Type) {
+		p.scanTiles(dst, src)
 		return
 	}
 	run := 16

@@ -2,18 +2,21 @@ package shaders
 
 import "github.com/tilemat/tilemat/internal/driver"
 
-// The cumulative sum along long rows of a large matrix. A workgroup takes a tile
-// of one row through its memory, so that its lanes load and store neighbours
-// and yet each adds up a run. As in scan.go, a first launch sums the tiles.
+// The cumulative sum along long rows. A workgroup takes a tile of one row through
+// its memory, so that its lanes load and store neighbours and yet each adds up a
+// run. As in scan.go, a first launch sums the tiles.
 
-// scanTile returns the elements of a tile, or 0 if rows so long would leave it mostly empty.
-func (p *Planner) scanTile(t driver.DType, rows, cols int) int {
-	tile := p.lanes() * 32 / t.Compute().Size()
-	return tile * flag(rows*cols >= largeWork && cols >= tile/4 && !p.emulated(t))
+// scanTile returns the lanes of a workgroup and the elements of its tile, which
+// with its sums takes under 16 KB.
+func (p *Planner) scanTile(t driver.DType) (lanes, tile int) {
+	size := t.Compute().Size()
+	lanes = min(p.lanes(), 2048/size)
+	return lanes, lanes * 32 / size
 }
 
-func (p *Planner) scanTiles(dst, src driver.Operand, tile int) {
-	lanes, tiles := p.lanes(), ceilDiv(src.Cols, tile)
+func (p *Planner) scanTiles(dst, src driver.Operand) {
+	lanes, tile := p.scanTile(src.Type)
+	tiles := ceilDiv(src.Cols, tile)
 	before := p.temp(src.Type.Compute(), src.Rows, tiles)
 	walk := func(out *driver.Operand, prefixes bool) {
 		k := p.kernel("scan_tiles", src.Type)

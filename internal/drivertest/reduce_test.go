@@ -198,14 +198,15 @@ func TestScan(t *testing.T) {
 }
 
 // Long lines that follow memory take a kernel of their own, in one tile or in several.
-func TestScanOfLargeViews(t *testing.T) {
+func TestScanOfLongLines(t *testing.T) {
 	sampledTypes(t, 1, driver.DTypes[:], func(t *testing.T, dev driver.Device, typ driver.DType) {
 		source := func(s shape, l Layout) fixture { return newFixture(t, dev, typ, s, l, seeded(typ, 1)) }
-		checkScan(t, dev, source(shape{130, 511}, Layout{}), driver.All, Layout{})
-		checkScan(t, dev, source(shape{13, 5051}, someLayouts[2]), driver.PerRow, someLayouts[4])
-		checkScan(t, dev, source(shape{513, 129}, someLayouts[3]), driver.PerColumn, Layout{})
+		checkScan(t, dev, source(shape{13, 511}, Layout{}), driver.All, Layout{})
+		checkScan(t, dev, source(shape{3, 5051}, someLayouts[2]), driver.PerRow, someLayouts[4])
+		checkScan(t, dev, source(shape{513, 9}, someLayouts[3]), driver.PerColumn, Layout{})
 		if Full() {
 			checkScan(t, dev, source(shape{130, 511}, someLayouts[2]), driver.All, Layout{})
+			checkScan(t, dev, source(shape{1100, 1031}, Layout{}), driver.All, Layout{})
 			checkScan(t, dev, source(shape{1100, 1031}, Layout{}), driver.PerColumn, Layout{})
 			checkScan(t, dev, source(shape{4100, 257}, Layout{}), driver.PerRow, Layout{})
 		}
