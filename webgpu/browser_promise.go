@@ -31,10 +31,11 @@ type settlement struct {
 type listener struct {
 	resolve, reject js.Func
 	settled         chan settlement
+	next            *listener
 }
 
-// idleListeners needs no lock, as wasm switches goroutines only where they wait.
-var idleListeners []*listener
+// idle starts a list. It needs no lock: wasm switches goroutines only where they wait or allocate.
+var idle *listener
 
 func newListener() *listener {
 	l := &listener{settled: make(chan settlement, 1)}
@@ -49,15 +50,15 @@ func newListener() *listener {
 }
 
 func (p promise) wait() settlement {
-	var l *listener
-	if last := len(idleListeners) - 1; last >= 0 {
-		l, idleListeners = idleListeners[last], idleListeners[:last]
+	l := idle
+	if l != nil {
+		idle = l.next
 	} else {
 		l = newListener()
 	}
 	p.then.Invoke(p.handle, l.resolve, l.reject)
 	result := <-l.settled
-	idleListeners = append(idleListeners, l)
+	l.next, idle = idle, l
 	return result
 }
 
