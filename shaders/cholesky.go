@@ -2,11 +2,11 @@ package shaders
 
 import "github.com/tilemat/tilemat/internal/driver"
 
-// The Cholesky kernel factors a strip of a panel. A workgroup takes the strip's
-// top square and one more square under it, and each invocation keeps a run of
-// one row in registers. It brings them up to date with the columns of the panel
-// that are done, and then eliminates one column at each barrier. Every group
-// repeats the work on the top square, which makes a strip one launch.
+// The Cholesky kernel for complex and emulated types factors a strip of a panel.
+// A workgroup takes the strip's top square and one more square under it, and each
+// invocation keeps a run of one row in registers. It brings them up to date with
+// the columns of the panel that are done, and then eliminates one column at each
+// barrier. Every group repeats the work on the top square, which makes a strip one launch.
 
 // choleskyStrip is the most columns that one launch factors.
 const choleskyStrip = 32

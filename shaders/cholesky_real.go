@@ -3,7 +3,7 @@ package shaders
 import "github.com/tilemat/tilemat/internal/driver"
 
 // The Cholesky kernel for the types that have vectors. It shares out a strip as
-// the general one does, but an invocation keeps 4×4 elements and each step
+// the one in cholesky.go does, but an invocation keeps 4×4 elements and each step
 // eliminates four columns, which lets a strip be twice as wide in less time.
 // In a browser the count of launches is most of a factorization's cost.
 

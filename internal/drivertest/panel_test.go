@@ -23,18 +23,14 @@ type panelCase struct {
 	random        *rand.Rand
 }
 
-func eachPanelCase(t *testing.T, shapes [][2]int, test func(c *panelCase, rows, cols int)) {
-	Each(t, func(t *testing.T, dev driver.Device) {
-		types := []driver.DType{driver.Float32, driver.Complex64, driver.Float64, driver.Complex128}
-		if dev.Info().Kind == driver.SoftwareGPU && !Full() {
-			types = types[:1]
-		}
-		for _, elem := range types {
-			for _, s := range shapes {
-				t.Run(fmt.Sprintf("%v/%dx%d", elem, s[0], s[1]), func(t *testing.T) {
-					test(&panelCase{T: t, dev: dev, before: &Shadow{Type: elem}, random: rand.New(rand.NewPCG(1, 2))}, s[0], s[1])
-				})
-			}
+// eachPanelCase gives a software GPU the first few types.
+func eachPanelCase(t *testing.T, few int, shapes [][2]int, test func(c *panelCase, rows, cols int)) {
+	types := []driver.DType{driver.Float32, driver.Complex64, driver.Float64, driver.Complex128}
+	sampledTypes(t, few, types, func(t *testing.T, dev driver.Device, elem driver.DType) {
+		for _, s := range shapes {
+			t.Run(fmt.Sprintf("%dx%d", s[0], s[1]), func(t *testing.T) {
+				test(&panelCase{T: t, dev: dev, before: &Shadow{Type: elem}, random: rand.New(rand.NewPCG(1, 2))}, s[0], s[1])
+			})
 		}
 	})
 }
@@ -84,7 +80,7 @@ func (c *panelCase) expect(epsilons float64) {
 }
 
 func TestLUPanel(t *testing.T) {
-	eachPanelCase(t, [][2]int{{3, 1}, {70, 19}, {4200, 18}}, func(c *panelCase, rows, width int) {
+	eachPanelCase(t, 1, [][2]int{{3, 1}, {70, 19}, {4200, 18}}, func(c *panelCase, rows, width int) {
 		const start = 2
 		a := c.lay(rows, start+width+1, func(i, j int) complex128 {
 			switch {
@@ -128,7 +124,7 @@ func TestLUPanel(t *testing.T) {
 }
 
 func TestCholeskyPanel(t *testing.T) {
-	eachPanelCase(t, [][2]int{{1, 1}, {45, 7}, {300, driver.MaxCholeskyPanel - 3}}, func(c *panelCase, rows, cols int) {
+	eachPanelCase(t, 2, [][2]int{{1, 1}, {45, 7}, {300, driver.MaxCholeskyPanel - 3}}, func(c *panelCase, rows, cols int) {
 		a := c.lay(rows, cols, func(i, j int) complex128 {
 			switch {
 			case i < j:
@@ -162,7 +158,7 @@ func TestCholeskyPanel(t *testing.T) {
 }
 
 func TestReflect(t *testing.T) {
-	eachPanelCase(t, [][2]int{{1, 0}, {3, 2}, {4, 2}, {70, 11}, {4201, 9}}, func(c *panelCase, rows, cols int) {
+	eachPanelCase(t, 1, [][2]int{{1, 0}, {3, 2}, {4, 2}, {70, 11}, {4201, 9}}, func(c *panelCase, rows, cols int) {
 		// The sizes pick the cases: by rows, a leading 0, and a negligible column.
 		both := c.lay(rows, 1+cols, c.value)
 		if rows%2 == 1 && rows > 1 {

@@ -6,6 +6,7 @@ import (
 	"math/cmplx"
 	"math/rand/v2"
 	"runtime"
+	"slices"
 	"testing"
 
 	"github.com/tilemat/tilemat/internal/core"
@@ -25,13 +26,19 @@ type problem struct {
 	shift int
 }
 
-var kinds = []string{"random", "graded", "hilbert", "deficient", "repeated", "huge", "tiny", "zero", "ones"}
+// Sets of the kinds of matrix.
+var (
+	trivialKinds  = []string{"zero", "ones"}
+	regularKinds  = []string{"random", "repeated", "huge", "tiny"}
+	unscaledKinds = append([]string{"random", "graded", "hilbert", "deficient", "repeated"}, trivialKinds...)
+	allKinds      = append([]string{"huge", "tiny"}, unscaledKinds...)
+)
 
 var solverTypes = []driver.DType{driver.Float32, driver.Float64, driver.Complex64, driver.Complex128}
 
 // eachProblem runs check on each back end, type, kind of matrix and shape. By
 // default it samples: a software GPU compiles for longer than it computes.
-func eachProblem(t *testing.T, square bool, check func(p *problem)) {
+func eachProblem(t *testing.T, square bool, kinds []string, check func(p *problem)) {
 	drivertest.Each(t, func(t *testing.T, drv driver.Device) {
 		dev := core.NewDevice(drv)
 		shapes := [][2]int{{0, 0}, {1, 1}, {2, 2}, {7, 7}, {37, 37}, {0, 3}, {3, 0}, {1, 4}, {5, 1}, {40, 33}, {9, 35}}
@@ -41,12 +48,15 @@ func eachProblem(t *testing.T, square bool, check func(p *problem)) {
 			shapes = append(append(shapes, large...), [2]int{128, 128}, [2]int{1100, 20})
 			large = [][2]int{{400, 400}, {600, 270}, {270, 390}}
 		}
-		info := drv.Info()
+		info, worthy := drv.Info(), len(kinds)
+		if slices.Contains(kinds, trivialKinds[0]) { // which come last
+			worthy -= len(trivialKinds)
+		}
 		for ti, elem := range solverTypes {
 			emulated := info.Kind == driver.SoftwareGPU && !info.NativeFloat64 && elem.Real() == driver.Float64
 			for si, shape := range append(shapes, large...) {
 				// Where a shape gets one kind, that differs from test to test.
-				turn := (si + 3*ti + len(t.Name())) % 7
+				turn := (si + 3*ti + len(t.Name())) % worthy
 				for ki, kind := range kinds {
 					var sampled bool
 					switch slow := info.Kind == driver.SoftwareGPU || runtime.GOOS == "js"; {

@@ -18,7 +18,7 @@ var defaults linalg.Options
 
 // regular reports that the problem's matrix is far from singular.
 func (p *problem) regular() bool {
-	return slices.Contains([]string{"random", "repeated", "huge", "tiny"}, p.kind)
+	return slices.Contains(regularKinds, p.kind)
 }
 
 func (p *problem) upperTriangular(what string, a *dense) {
@@ -49,7 +49,7 @@ func (p *problem) solves(a *dense, solve func(b *core.Matrix) (*core.Matrix, err
 }
 
 func TestLU(t *testing.T) {
-	eachProblem(t, false, func(p *problem) {
+	eachProblem(t, false, allKinds, func(p *problem) {
 		a, k := p.matrix(false), min(p.rows, p.cols)
 		f, err := linalg.LU(p.Context(), p.upload(a), defaults)
 		p.must(err)
@@ -71,8 +71,8 @@ func TestLU(t *testing.T) {
 }
 
 func TestInverseAndCondition(t *testing.T) {
-	eachProblem(t, true, func(p *problem) {
-		if !p.regular() || p.rows == 0 {
+	eachProblem(t, true, regularKinds, func(p *problem) {
+		if p.rows == 0 {
 			return
 		}
 		a := p.matrix(false)
@@ -94,7 +94,7 @@ func TestInverseAndCondition(t *testing.T) {
 }
 
 func TestCholesky(t *testing.T) {
-	eachProblem(t, true, func(p *problem) {
+	eachProblem(t, true, allKinds, func(p *problem) {
 		root := p.matrix(false)
 		a := root.times(root.adjoint())
 		for i := range p.rows {
@@ -118,7 +118,7 @@ func TestCholesky(t *testing.T) {
 }
 
 func TestQR(t *testing.T) {
-	eachProblem(t, false, func(p *problem) {
+	eachProblem(t, false, allKinds, func(p *problem) {
 		a, k := p.matrix(false), min(p.rows, p.cols)
 		f, err := linalg.QR(p.Context(), p.upload(a), defaults)
 		p.must(err)
@@ -135,7 +135,7 @@ func TestQR(t *testing.T) {
 }
 
 func TestLstsq(t *testing.T) {
-	eachProblem(t, false, func(p *problem) {
+	eachProblem(t, false, allKinds, func(p *problem) {
 		a := p.matrix(false)
 		b := random(p.random, p.t, p.rows, 2).shifted(-3).rounded(p.t)
 		result, rank, err := linalg.Lstsq(p.Context(), p.upload(a), p.upload(b), defaults)
@@ -177,7 +177,7 @@ func (p *problem) ordered(values *dense, sign float64) {
 }
 
 func TestEigh(t *testing.T) {
-	eachProblem(t, true, func(p *problem) { p.checkEigh(p.matrix(true)) })
+	eachProblem(t, true, allKinds, func(p *problem) { p.checkEigh(p.matrix(true)) })
 }
 
 func (p *problem) checkEigh(a *dense) {
@@ -195,7 +195,7 @@ func (p *problem) checkEigh(a *dense) {
 }
 
 func TestSVD(t *testing.T) {
-	eachProblem(t, false, func(p *problem) { p.checkSVD(p.matrix(false)) })
+	eachProblem(t, false, allKinds, func(p *problem) { p.checkSVD(p.matrix(false)) })
 }
 
 func (p *problem) checkSVD(a *dense) {
@@ -218,10 +218,7 @@ func (p *problem) checkSVD(a *dense) {
 }
 
 func TestExpmAndPower(t *testing.T) {
-	eachProblem(t, true, func(p *problem) {
-		if p.kind == "huge" || p.kind == "tiny" {
-			return
-		}
+	eachProblem(t, true, unscaledKinds, func(p *problem) {
 		// With a norm of up to 16, the device has to scale and square.
 		const doublings = 4
 		a := p.matrix(false)
