@@ -20,6 +20,20 @@ type system struct {
 	pivot float64
 }
 
+// readBack returns what was uploaded, as rounded. It tells a faulty transfer from
+// a faulty kernel, and by a second read which way the transfer went wrong.
+func readBack(t *testing.T, dev driver.Device, buf driver.Buffer, sent *Shadow) *Shadow {
+	t.Helper()
+	got := Download(t, dev, buf, sent.Type, len(sent.Values))
+	for at, want := range sent.Values {
+		if !within(got.Values[at], want, sent.Type.Epsilon()*(cmplx.Abs(want)+0x1p-10)) {
+			again := Download(t, dev, buf, sent.Type, len(sent.Values))
+			t.Fatalf("element %d of %d was sent as %v, and read as %v and then %v", at, len(sent.Values), want, got.Values[at], again.Values[at])
+		}
+	}
+	return got
+}
+
 func (s system) check(t *testing.T, dev driver.Device) {
 	t.Helper()
 	rng := rand.New(rand.NewPCG(uint64(s.n), uint64(s.rhs)))
@@ -47,8 +61,7 @@ func (s system) check(t *testing.T, dev driver.Device) {
 		b.Buf = memB.Upload(t, dev)
 		defer dev.Free(b.Buf)
 	}
-	memA = Download(t, dev, a.Buf, s.dtype, len(memA.Values)) // as rounded
-	memB = Download(t, dev, b.Buf, s.dtype, len(memB.Values))
+	memA, memB = readBack(t, dev, a.Buf, memA), readBack(t, dev, b.Buf, memB)
 
 	name := fmt.Sprintf("%+v, stored as %+v", s, *s.a.Storage)
 	if err := dev.Run(&driver.TriangularSolve{A: a, B: b}, nil); err != nil {
