@@ -31,9 +31,9 @@ test: test-native test-browser test-web
 	@bin/chromium-exec -check 2>/dev/null || echo "Not tested: the browser. Run 'make deps' for Chromium."
 	@test -d web/node_modules || echo "Not tested: the npm package. Install Node.js and run 'make deps'."
 
-# Package web embeds the site, which must not change under it. The longest suite starts first.
+# Package web embeds the site, which must not change under it. The longest suites start first.
 test-native: site
-	$(TEST) $(TESTFLAGS) ./internal/drivertest ./...
+	$(TEST) $(TESTFLAGS) ./internal/drivertest . ./internal/linalg ./...
 
 # A phone's limits here and each device's best in test-native cover both ends.
 test-browser: export TILEMAT_TEST_LIMITS ?= default
