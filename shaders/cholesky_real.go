@@ -25,11 +25,6 @@ func (p *Planner) planRealCholesky(op *driver.CholeskyPanel) {
 
 // writeRealCholesky writes the kernel, whose invocations each fetch so many runs of four.
 func writeRealCholesky(w *writer, fetches int) {
-	each := func(count int, text string) {
-		for n := range count {
-			w.put(text, n, components[n%4])
-		}
-	}
 	w.put(`const QUARTER = HEIGHT / 4u;
 // Each run of HEIGHT holds four columns.
 var<workgroup> tile: array<T4, HEIGHT * DEPTH / 4u>;
@@ -55,7 +50,7 @@ fn earlier(group: u32, first: u32, cell: u32) -> T4 {
 // less takes from each element of x the product of u with a row of weights.
 fn less(x: T4, u: T4, w0: T4, w1: T4, w2: T4, w3: T4) -> T4 {
   var y = x;`)
-	each(4, "  y = fma(T4(-u.$1), T4(w0.$1, w1.$1, w2.$1, w3.$1), y);")
+	w.repeat(4, "  y = fma(T4(-u.$1), T4(w0.$1, w1.$1, w2.$1, w3.$1), y);")
 	w.put(`  return y;
 }
 
@@ -63,7 +58,7 @@ fn less(x: T4, u: T4, w0: T4, w1: T4, w2: T4, w3: T4) -> T4 {
 // leaves the row in the tile, and after it the row divided by the pivots.
 fn eliminate(k: u32, i: u32) {
   var d4 = pending[i];`)
-	each(4, "  var d$0 = pending[k + $0u];")
+	w.repeat(4, "  var d$0 = pending[k + $0u];")
 	for c, pivot := range components {
 		w.put("  let r$0 = T_one() / d$0.$1;", c, pivot)
 		for j := c + 1; j < 4; j++ {
@@ -75,7 +70,7 @@ fn eliminate(k: u32, i: u32) {
 	w.put(`  tile[i] = d4;
   tile[HEIGHT + i] = d4 * T4(r0, r1, r2, r3);
   if (i == 0u) {`)
-	each(4, "    roots[k + $0u] = d$0.$1;")
+	w.repeat(4, "    roots[k + $0u] = d$0.$1;")
 	w.put(`  }
 }
 
@@ -88,15 +83,15 @@ fn finish(group: u32, i: u32, j: u32, v: T) {
 fn run(group: u32, lane: u32) {
   let i = lane % QUARTER;
   let left = lane / QUARTER * 4u;`)
-	each(4, `  let row$0 = row_of(group, i + $0u * QUARTER);
+	w.repeat(4, `  let row$0 = row_of(group, i + $0u * QUARTER);
   var x$0 = T4(given(row$0, left), given(row$0, left + 1u), given(row$0, left + 2u), given(row$0, left + 3u));`)
 	update := func(rows, weights string) {
-		each(4, "      let w$0 = tile["+weights+" + left + $0u];")
-		each(4, "      x$0 = less(x$0, tile["+rows+" + $0u * QUARTER], w0, w1, w2, w3);")
+		w.repeat(4, "      let w$0 = tile["+weights+" + left + $0u];")
+		w.repeat(4, "      x$0 = less(x$0, tile["+rows+" + $0u * QUARTER], w0, w1, w2, w3);")
 	}
-	each(fetches, "  var next$0 = T4();\n  if (p.done > 0u) { next$0 = earlier(group, 0u, lane + $0u * LANES); }")
+	w.repeat(fetches, "  var next$0 = T4();\n  if (p.done > 0u) { next$0 = earlier(group, 0u, lane + $0u * LANES); }")
 	w.put("  for (var first = 0u; first < p.done; first += DEPTH) {")
-	each(fetches, `    tile[lane + $0u * LANES] = next$0;
+	w.repeat(fetches, `    tile[lane + $0u * LANES] = next$0;
     next$0 = earlier(group, min(first + DEPTH, p.done - DEPTH), lane + $0u * LANES);`)
 	w.put(`    workgroupBarrier();
     for (var at = 0u; at < HEIGHT * DEPTH / 4u; at += HEIGHT) {`)
@@ -108,7 +103,7 @@ fn run(group: u32, lane: u32) {
   // The square roots are left to the end, where no step waits for them.
   for (var k = 0u; k < p.cols; k += 4u) {
     if (left == k) {`)
-	each(4, "      pending[i + $0u * QUARTER] = x$0;")
+	w.repeat(4, "      pending[i + $0u * QUARTER] = x$0;")
 	w.put(`    }
     workgroupBarrier();
     if (lane < HEIGHT) { eliminate(k, lane); }
@@ -116,7 +111,7 @@ fn run(group: u32, lane: u32) {
     if (left > k) {`)
 	update("i", "HEIGHT")
 	w.put("    } else if (left == k) {")
-	each(4, "      x$0 = tile[i + $0u * QUARTER];")
+	w.repeat(4, "      x$0 = tile[i + $0u * QUARTER];")
 	w.put(`    }
   }
   if (lane < p.cols) {
@@ -126,7 +121,7 @@ fn run(group: u32, lane: u32) {
   }
   workgroupBarrier();`)
 	for c, component := range components {
-		each(4, expand("  finish(group, i + $0 * QUARTER, left + $1u, $2.$3);", "$0u", c, "x$0", component))
+		w.repeat(4, expand("  finish(group, i + $0 * QUARTER, left + $1u, $2.$3);", "$0u", c, "x$0", component))
 	}
 	w.put("}")
 }

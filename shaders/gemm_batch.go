@@ -38,11 +38,6 @@ func (p *Planner) multiplyBlocks(g *product) {
 }
 
 func writeBlocks(w *writer) {
-	fourTimes := func(text string) {
-		for n, component := range components {
-			w.put(text, n, component)
-		}
-	}
 	w.put(`fn run(group: u32, lane: u32) {
   let at = group * LANES + lane;
   if (at >= p.blocks) { return; }
@@ -52,16 +47,16 @@ func writeBlocks(w *writer) {
   let top = line - nth * p.down;
   let j = (at - line * p.across) * 4u;
   // A row past the end repeats the last, and is not stored.`)
-	fourTimes("  let row$0 = top + $0u * p.down;\n  let i$0 = min(row$0, p.m - 1u);\n  var s$0 = T4();")
+	w.repeat(4, "  let row$0 = top + $0u * p.down;\n  let i$0 = min(row$0, p.m - 1u);\n  var s$0 = T4();")
 	w.put("  #pragma unroll 1\n  for (var k = 0u; k < job.end; k += 4u) {")
-	fourTimes("    let a$0 = a_load4(a_index(job.a, i$0, k));")
-	fourTimes("    let b$0 = b_load4(b_index(job.b, j, k + $0u));")
-	fourTimes("    s0 += a0.$1 * b$0;\n    s1 += a1.$1 * b$0;\n    s2 += a2.$1 * b$0;\n    s3 += a3.$1 * b$0;")
+	w.repeat(4, "    let a$0 = a_load4(a_index(job.a, i$0, k));")
+	w.repeat(4, "    let b$0 = b_load4(b_index(job.b, j, k + $0u));")
+	w.repeat(4, "    s0 += a0.$1 * b$0;\n    s1 += a1.$1 * b$0;\n    s2 += a2.$1 * b$0;\n    s3 += a3.$1 * b$0;")
 	w.put("  }")
-	fourTimes("  s$0 *= job.alpha;")
+	w.repeat(4, "  s$0 *= job.alpha;")
 	w.put("  if (!T_is_zero(job.beta)) {")
-	fourTimes("    s$0 += job.beta * c_load4(c_index(job.c, i$0, j));")
+	w.repeat(4, "    s$0 += job.beta * c_load4(c_index(job.c, i$0, j));")
 	w.put("  }")
-	fourTimes("  if (row$0 < p.m) { c_store4(c_index(job.c, i$0, j), s$0); }")
+	w.repeat(4, "  if (row$0 < p.m) { c_store4(c_index(job.c, i$0, j), s$0); }")
 	w.put("}")
 }

@@ -48,12 +48,8 @@ fn run(group: u32, lane: u32) {
   let line = group / p.tiles;
   let nth = group - line * p.tiles;
   let first = nth * LANES * RUN;`)
-	for n := range run {
-		w.put("  let e$0 = lane + $0u * LANES;\n  let v$0 = src_get(0u, line, min(first + e$0, p.length - 1u));", n)
-	}
-	for n := range run {
-		w.put("  tile[e$0 + e$0 / RUN] = select(T(), v$0, first + e$0 < p.length);", n)
-	}
+	w.repeat(run, "  let e$0 = lane + $0u * LANES;\n  let v$0 = src_get(0u, line, min(first + e$0, p.length - 1u));")
+	w.repeat(run, "  tile[e$0 + e$0 / RUN] = select(T(), v$0, first + e$0 < p.length);")
 	w.put("  workgroupBarrier();\n  let own = lane * (RUN + 1u);\n  let s0 = tile[own];")
 	for n := 1; n < run; n++ {
 		w.put("  let s$0 = T_add(s$1, tile[own + $0u]);", n, n-1)
@@ -77,12 +73,8 @@ fn run(group: u32, lane: u32) {
   } else if (nth > 0u) {
     start = T_add(start, before_get(0u, line, nth - 1u));
   }`, run-1)
-	for n := range run {
-		w.put("  tile[own + $0u] = T_add(start, s$0);", n)
-	}
+	w.repeat(run, "  tile[own + $0u] = T_add(start, s$0);")
 	w.put("  workgroupBarrier();\n  if (p.prefixes == 0u) { return; }")
-	for n := range run {
-		w.put("  if (first + e$0 < p.length) { dst_set(0u, line, first + e$0, tile[e$0 + e$0 / RUN]); }", n)
-	}
+	w.repeat(run, "  if (first + e$0 < p.length) { dst_set(0u, line, first + e$0, tile[e$0 + e$0 / RUN]); }")
 	w.put("}")
 }

@@ -57,26 +57,20 @@ func writeSoftmax(w *writer, held int, log bool) {
   let place = lane & ((1u << p.shift) - 1u);
   // Past an edge, a lane reads the last row or column again.
   let i = min(row, p.rows - 1u);`)
-	for n := range held {
-		w.put("  let j$0 = place + ($0u << p.shift);\n  let x$0 = src_get(0u, i, min(j$0, p.cols - 1u));", n)
-	}
+	w.repeat(held, "  let j$0 = place + ($0u << p.shift);\n  let x$0 = src_get(0u, i, min(j$0, p.cols - 1u));")
 	w.put("  var peak = x0;")
 	for n := 1; n < held; n++ {
 		w.put("  peak = max(peak, x$0);", n)
 	}
 	w.put("  peak = share_peaks(peak, lane, place);\n  var sum = T();")
-	for n := range held {
-		w.put("  let e$0 = select(T(), T_exp_of_difference(x$0 - peak), j$0 < p.cols);\n  sum += e$0;", n)
-	}
+	w.repeat(held, "  let e$0 = select(T(), T_exp_of_difference(x$0 - peak), j$0 < p.cols);\n  sum += e$0;")
 	w.put("  sum = share_sums(sum, lane, place);\n  if (row >= p.rows) { return; }")
 	factor, result := "T_div(T_one(), sum)", "e$0 * factor"
 	if log {
 		factor, result = "T_log(sum)", "(x$0 - peak) - factor"
 	}
 	w.put("  let factor = $0;", factor)
-	for n := range held {
-		w.put("  if (j$0 < p.cols) { dst_set(0u, i, j$0, "+result+"); }", n)
-	}
+	w.repeat(held, "  if (j$0 < p.cols) { dst_set(0u, i, j$0, "+result+"); }")
 	w.put("}")
 }
 

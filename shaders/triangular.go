@@ -117,9 +117,7 @@ fn prepare(i: u32) {
 }
 
 fn substitute(first: u32, c: u32) {`, largestPivot)
-	for i := range step {
-		w.put("  var x$0 = x[first + $0u][c];", i)
-	}
+	w.repeat(step, "  var x$0 = x[first + $0u][c];")
 	for j := range step {
 		w.put(`  let q$0 = x$0 * reciprocal[first + $0u];
   x$0 = fma(fma(-q$0, panel[first + $0u][$0], x$0), reciprocal[first + $0u], q$0);`, j)
@@ -128,21 +126,13 @@ fn substitute(first: u32, c: u32) {`, largestPivot)
 		}
 	}
 	w.put("  var finite = true;")
-	for i := range step {
-		w.put("  finite = finite && T_is_finite(x$0);", i)
-	}
+	w.repeat(step, "  finite = finite && T_is_finite(x$0);")
 	w.put("  if (!finite) {\n    substitute_dividing(first, c);\n    return;\n  }")
-	for i := range step {
-		w.put("  x[first + $0u][c] = x$0;", i)
-	}
+	w.repeat(step, "  x[first + $0u][c] = x$0;")
 	w.put("}\n\nfn eliminate(first: u32, row: u32, c: u32) {\n  if (row >= p.n) { return; }")
-	for j := range step {
-		w.put("  let x$0 = x[first + $0u][c];", j)
-	}
+	w.repeat(step, "  let x$0 = x[first + $0u][c];")
 	w.put("  for (var i = row; i < p.n; i += LANES >> p.shift) {\n    var v = x[i][c];")
-	for j := range step {
-		w.put("    v = fma(-panel[i][$0], x$0, v);", j)
-	}
+	w.repeat(step, "    v = fma(-panel[i][$0], x$0, v);")
 	w.put("    x[i][c] = v;\n  }\n}\n")
 }
 

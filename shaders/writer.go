@@ -15,6 +15,13 @@ func (w *writer) put(text string, args ...any) {
 	w.WriteByte('\n')
 }
 
+// repeat puts text count times, with $0 for the turn and $1 for that component of a vector.
+func (w *writer) repeat(count int, text string) {
+	for n := range count {
+		w.put(text, n, components[n%4])
+	}
+}
+
 // expand replaces $0 to $9 in text by the arguments, which are ints or strings.
 func expand(text string, args ...any) string {
 	var b strings.Builder
