@@ -6,14 +6,15 @@ import (
 	"slices"
 
 	"github.com/tilemat/tilemat/internal/core"
+	"github.com/tilemat/tilemat/internal/hostmem"
 )
 
 // Data waits for m and returns its elements in row-major order.
 func (m *Matrix[T]) Data(ctx context.Context) ([]T, error) {
 	var data []T
-	err := m.core().ReadWith(ctx, core.TypeOf[T](), func(n int) []byte {
-		data = make([]T, n)
-		return core.Bytes(data)
+	err := m.core().ReadWith(ctx, core.TypeOf[T](), func(n int) (_ []byte, err error) {
+		data, err = hostmem.Make[T](n)
+		return core.Bytes(data), err
 	})
 	if err != nil {
 		return nil, err
@@ -32,7 +33,11 @@ func (m *Matrix[T]) ToRows(ctx context.Context) ([][]T, error) {
 	if err != nil {
 		return nil, err
 	}
-	rows, cols := make([][]T, m.Rows()), m.Cols()
+	rows, err := hostmem.Make[[]T](m.Rows())
+	if err != nil {
+		return nil, err
+	}
+	cols := m.Cols()
 	for i := range rows {
 		rows[i], data = data[:cols:cols], data[cols:]
 	}

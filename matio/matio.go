@@ -26,7 +26,8 @@ import (
 	"github.com/tilemat/tilemat/internal/matfile/table"
 )
 
-// Errors of a file. One past the size limit matches [tilemat.ErrTooLarge].
+// Errors of a file. One past the size limit matches [tilemat.ErrTooLarge], and one
+// that does not fit in memory [tilemat.ErrOutOfMemory].
 var (
 	// ErrFormat reports a file that is damaged, or holds no matrix.
 	ErrFormat = table.ErrFormat

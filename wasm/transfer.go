@@ -9,6 +9,7 @@ import (
 	"github.com/tilemat/tilemat/internal/core"
 	"github.com/tilemat/tilemat/internal/driver"
 	"github.com/tilemat/tilemat/internal/half"
+	"github.com/tilemat/tilemat/internal/hostmem"
 )
 
 // Elements travel as a Uint8Array over their own bytes, straight to and from the
@@ -61,7 +62,10 @@ func upload(c *call) (any, error) {
 const chunkElements = 1 << 16
 
 func roundToHalves(float64s js.Value) []byte {
-	halves := make([]uint16, float64s.Length()/8)
+	halves, err := hostmem.Make[uint16](float64s.Length() / 8)
+	if err != nil {
+		refuse(err, "%v", err)
+	}
 	chunk := make([]float64, min(len(halves), chunkElements))
 	for at := 0; at < len(halves); at += len(chunk) {
 		n := js.CopyBytesToGo(core.Bytes(chunk), float64s.Call("subarray", 8*at)) / 8
@@ -73,7 +77,10 @@ func roundToHalves(float64s js.Value) []byte {
 }
 
 func readHalves(ctx context.Context, m *core.Matrix, float32s js.Value) error {
-	halves := make([]uint16, float32s.Length()/4)
+	halves, err := hostmem.Make[uint16](float32s.Length() / 4)
+	if err != nil {
+		return err
+	}
 	if err := m.ReadInto(ctx, driver.Float16, core.Bytes(halves)); err != nil {
 		return err
 	}

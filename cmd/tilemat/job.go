@@ -139,7 +139,9 @@ func (j *job) load(args []string) ([]*table.Table, error) {
 		common = j.prepare(common)
 	}
 	for _, t := range tables {
-		t.Array = t.As(common)
+		if t.Array, err = t.As(common); err != nil {
+			return nil, err
+		}
 	}
 	return tables, nil
 }

@@ -35,7 +35,11 @@ func stats(ctx context.Context, dev *core.Device, in []*table.Table) (*table.Tab
 	if a.Rows > 1<<24 { // past which float32 cannot count
 		resultType = driver.Float64
 	}
-	result := &table.Table{Array: table.NewArray(resultType, len(statNames), a.Cols), Header: a.Header, RowNames: statNames}
+	values, err := table.NewArray(resultType, len(statNames), a.Cols)
+	if err != nil {
+		return nil, err
+	}
+	result := &table.Table{Array: values, Header: a.Header, RowNames: statNames}
 	if a.Rows == 0 {
 		for i := a.Cols; i < result.Rows*a.Cols; i++ {
 			result.Set(i, complex(math.NaN(), 0))

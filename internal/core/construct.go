@@ -65,8 +65,7 @@ func Generate(p Place, name string, t driver.DType, rows, cols int, fill func(da
 	if host, ok := dst.Buf.(driver.HostBuffer); ok {
 		c.moved(byteLen(dst))
 		c.Fail(fill(host.Bytes()[:byteLen(dst)]))
-	} else {
-		data := make([]byte, byteLen(dst))
+	} else if data := c.hostBytes(byteLen(dst)); c.OK() {
 		c.Fail(fill(data))
 		c.write(dst, data)
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/tilemat/tilemat/internal/driver"
+	"github.com/tilemat/tilemat/internal/hostmem"
 )
 
 func byteLen(o driver.Operand) int { return o.Rows * o.Cols * o.Type.Size() }
@@ -15,6 +16,13 @@ func (c *Call) checkLength(o driver.Operand, bytes int) bool {
 		c.Failf(ErrShape, "a %s matrix has %d elements, and the data has %d", ShapeOf(o), o.Rows*o.Cols, bytes/o.Type.Size())
 	}
 	return c.OK()
+}
+
+// hostBytes returns a new array in Go's heap, or fails the call if there is no room for it.
+func (c *Call) hostBytes(size int) []byte {
+	data, err := hostmem.Make[byte](size)
+	c.Fail(err)
+	return data
 }
 
 // Upload returns scratch that holds data, in row-major order.
@@ -101,7 +109,7 @@ func (m *Matrix) ReadInto(ctx context.Context, t driver.DType, dst []byte) error
 
 // ReadWith is ReadInto an array that allocate makes for so many elements, once
 // it is known that the matrix can be read.
-func (m *Matrix) ReadWith(ctx context.Context, t driver.DType, allocate func(elements int) []byte) error {
+func (m *Matrix) ReadWith(ctx context.Context, t driver.DType, allocate func(elements int) ([]byte, error)) error {
 	c := m.Begin("Read")
 	c.SameType(m.Type(), t)
 	src := c.Input(m)
@@ -109,16 +117,18 @@ func (m *Matrix) ReadWith(ctx context.Context, t driver.DType, allocate func(ele
 		src = c.Clone(src)
 	}
 	if c.OK() {
-		c.Read(ctx, src, allocate(src.Rows*src.Cols))
+		dst, err := allocate(src.Rows * src.Cols)
+		c.Fail(err)
+		c.Read(ctx, src, dst)
 	}
 	return c.End()
 }
 
 // Data waits for m and returns its elements in row-major order.
 func (m *Matrix) Data(ctx context.Context) (data []byte, err error) {
-	err = m.ReadWith(ctx, m.Type(), func(n int) []byte {
-		data = make([]byte, n*m.Type().Size())
-		return data
+	err = m.ReadWith(ctx, m.Type(), func(n int) (_ []byte, err error) {
+		data, err = hostmem.Make[byte](n * m.Type().Size())
+		return data, err
 	})
 	if err != nil {
 		return nil, err
@@ -219,8 +229,7 @@ func (c *Call) carry(ctx context.Context, from *Call, src driver.Operand) driver
 			}
 			return err
 		})
-	} else {
-		data := make([]byte, size)
+	} else if data := c.hostBytes(size); c.OK() {
 		from.Read(ctx, src, data)
 		c.pass(from.err)
 		c.write(dst, data)

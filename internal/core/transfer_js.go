@@ -26,8 +26,7 @@ func (c *Call) uploadJS(t driver.DType, rows, cols int, data js.Value) driver.Op
 	} else if gpu, ok := c.dev.drv.(driver.JSDevice); ok && size%4 == 0 {
 		c.moved(size)
 		c.Fail(gpu.WriteJS(dst.Buf, 0, data))
-	} else {
-		staged := make([]byte, size)
+	} else if staged := c.hostBytes(size); c.OK() {
 		js.CopyBytesToGo(staged, data)
 		c.write(dst, staged)
 	}

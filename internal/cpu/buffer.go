@@ -3,11 +3,11 @@ package cpu
 import (
 	"context"
 	"math"
-	"runtime"
 	"unsafe"
 
 	"github.com/tilemat/tilemat/internal/cpu/simd"
 	"github.com/tilemat/tilemat/internal/driver"
+	"github.com/tilemat/tilemat/internal/hostmem"
 )
 
 // buffer is Go memory, which the garbage collector frees.
@@ -68,33 +68,11 @@ func (d *Device) Alloc(size int) (driver.Buffer, error) {
 		b.bytes = cast[byte](b.words[:])[:size]
 		return &b.buffer, nil
 	}
-	if !d.hasRoom(size) {
-		return nil, driver.Errorf(driver.ErrOutOfMemory, "the cpu device is out of memory: %d more bytes do not fit in %d", size, d.info.Limits.Memory)
+	words, err := hostmem.MakeWithin[uint64](size/8, d.info.Limits.Memory)
+	if err != nil {
+		return nil, err
 	}
-	return &buffer{allocate(size)}, nil
-}
-
-// hasRoom reports whether the heap can grow by size, as Go ends a process whose
-// heap cannot. Asking stops the world, so it is done only once enough has been
-// allocated since the last time that there was room.
-func (d *Device) hasRoom(size int) bool {
-	memory := d.info.Limits.Memory
-	if memory == 0 || d.unchecked.Add(int64(size)) < memory/256 {
-		return true
-	}
-	fits := func() bool {
-		var stats runtime.MemStats
-		runtime.ReadMemStats(&stats)
-		return int64(stats.HeapAlloc)+int64(size) <= memory
-	}
-	if !fits() {
-		runtime.GC()
-		if !fits() {
-			return false
-		}
-	}
-	d.unchecked.Store(0)
-	return true
+	return &buffer{cast[byte](words)}, nil
 }
 
 // Free implements driver.Device. The garbage collector does the work.

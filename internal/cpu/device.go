@@ -11,6 +11,7 @@ import (
 
 	"github.com/tilemat/tilemat/internal/cpu/simd"
 	"github.com/tilemat/tilemat/internal/driver"
+	"github.com/tilemat/tilemat/internal/hostmem"
 )
 
 // Device implements driver.Device.
@@ -18,8 +19,6 @@ type Device struct {
 	info    driver.Info
 	threads int
 	closed  atomic.Bool
-	// unchecked counts the bytes allocated since the heap was last measured.
-	unchecked atomic.Int64
 }
 
 var errClosed = driver.Errorf(driver.ErrClosed, "the cpu device is closed")
@@ -30,7 +29,6 @@ func Open(opts driver.Options) *Device {
 	if threads <= 0 {
 		threads = runtime.GOMAXPROCS(0)
 	}
-	memory := totalMemory()
 	return &Device{threads: threads, info: driver.Info{
 		Backend:       "cpu",
 		Name:          "CPU (" + runtime.GOARCH + ", " + simd.Active().Name + ")",
@@ -40,8 +38,8 @@ func Open(opts driver.Options) *Device {
 		NativeFloat64: true,
 		Timestamps:    opts.Timing,
 		Limits: driver.Limits{
-			MaxBuffer:    maxBuffer(memory),
-			Memory:       memory,
+			MaxBuffer:    maxBuffer(hostmem.Total()),
+			Memory:       hostmem.Limit(),
 			MaxBindings:  64,
 			ComputeUnits: threads,
 		},

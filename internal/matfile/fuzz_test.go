@@ -53,7 +53,7 @@ func FuzzMatrixMarket(f *testing.F) { fuzzRead(f, mtxCases, MTX) }
 func FuzzDelimited(f *testing.F)    { fuzzRead(f, delimitedCases, CSV) }
 
 func FuzzNPZ(f *testing.F) {
-	fuzzRead(f, []readCase{{content: write(f, &table.Table{Array: table.NewArray(driver.Int32, 1, 2)}, NPZ)}}, NPZ)
+	fuzzRead(f, []readCase{{content: write(f, &table.Table{Array: zeros(driver.Int32, 1, 2)}, NPZ)}}, NPZ)
 }
 
 // FuzzNumber holds the quick way with short numbers to strconv.

@@ -190,7 +190,7 @@ func TestExtensionIsHeldToItsPromise(t *testing.T) {
 }
 
 func TestDamagedArchiveFailsItsChecksum(t *testing.T) {
-	archive := []byte(write(t, &table.Table{Array: table.NewArray(driver.Float64, 4, 4)}, NPZ))
+	archive := []byte(write(t, &table.Table{Array: zeros(driver.Float64, 4, 4)}, NPZ))
 	archive[200] ^= 1
 	if _, err := read(string(archive), table.Options{}); !errors.Is(err, table.ErrFormat) {
 		t.Errorf("got %v", err)

@@ -46,7 +46,7 @@ func TestRoundTrip(t *testing.T) {
 	random := rand.NewChaCha8([32]byte{})
 	for _, dtype := range driver.DTypes {
 		for _, shape := range [][2]int{{0, 0}, {0, 3}, {3, 0}, {1, 1}, {1, 5}, {5, 1}, {37, 33}} {
-			a := table.NewArray(dtype, shape[0], shape[1])
+			a := zeros(dtype, shape[0], shape[1])
 			_, _ = random.Read(a.Data)
 			special := []float64{math.NaN(), math.Inf(1), math.Inf(-1), math.Copysign(0, -1), 1.234}
 			for i, v := range special[:min(len(special), a.Rows*a.Cols)] {
@@ -102,7 +102,7 @@ func TestLabelsRoundTrip(t *testing.T) {
 
 func TestNoLabelIsAFormula(t *testing.T) {
 	for _, name := range []string{"=1+1", "+A1", "-A1", "@SUM(A1)", "\t=A1", "\r=A1", " =A1", "x;=A1", "x,=A1", "x\t=A1", "x\n=A1", `x;"=A1`} {
-		content := &table.Table{Array: table.NewArray(driver.Float64, 1, 1), Header: []string{name}, RowNames: []string{name}, Corner: name}
+		content := &table.Table{Array: zeros(driver.Float64, 1, 1), Header: []string{name}, RowNames: []string{name}, Corner: name}
 		for _, format := range []Format{CSV, TSV, TXT} {
 			for _, delimiter := range ",;\t" { // a spreadsheet splits at that of its own locale
 				r := csv.NewReader(strings.NewReader(write(t, content, format)))
@@ -119,4 +119,8 @@ func TestNoLabelIsAFormula(t *testing.T) {
 			}
 		}
 	}
+}
+
+func zeros(t driver.DType, rows, cols int) table.Array {
+	return table.Array{Type: t, Rows: rows, Cols: cols, Data: make([]byte, rows*cols*t.Size())}
 }

@@ -50,7 +50,8 @@ func main() {
 // errorCode returns an ErrorCode of web/src/errors.ts.
 func errorCode(err error) string {
 	for cause, code := range map[error]string{
-		table.ErrAmbiguous: "ambiguous", table.ErrValue: "value", table.ErrOption: "argument", driver.ErrTooLarge: "tooLarge",
+		table.ErrAmbiguous: "ambiguous", table.ErrValue: "value", table.ErrOption: "argument",
+		driver.ErrTooLarge: "tooLarge", driver.ErrOutOfMemory: "outOfMemory",
 	} {
 		if errors.Is(err, cause) {
 			return code
@@ -69,8 +70,12 @@ func read(request js.Value) (object, error) {
 	if err != nil {
 		return nil, err
 	}
+	widened, err := t.As(t.Type.Compute())
+	if err != nil {
+		return nil, err
+	}
 	return object{
-		"bytes": bytesToJS(t.As(t.Type.Compute()).Data), "type": t.Type.String(), "rows": t.Rows, "cols": t.Cols,
+		"bytes": bytesToJS(widened.Data), "type": t.Type.String(), "rows": t.Rows, "cols": t.Cols,
 		"header": stringsToJS(t.Header), "rowNames": stringsToJS(t.RowNames), "notes": stringsToJS(t.Notes),
 	}, nil
 }
@@ -119,9 +124,15 @@ func write(request js.Value) (object, error) {
 		return nil, err
 	}
 	elements, options := request.Get("bytes"), request.Get("options")
-	a := table.Array{Type: dtype.Compute(), Rows: request.Get("rows").Int(), Cols: request.Get("cols").Int(), Data: make([]byte, elements.Length())}
+	a, err := table.NewArray(dtype.Compute(), request.Get("rows").Int(), request.Get("cols").Int())
+	if err != nil {
+		return nil, err
+	}
 	js.CopyBytesToGo(a.Data, elements)
-	t := &table.Table{Array: a.As(dtype), Header: optionalStrings(options.Get("header")), RowNames: optionalStrings(options.Get("rowNames"))}
+	if a, err = a.As(dtype); err != nil {
+		return nil, err
+	}
+	t := &table.Table{Array: a, Header: optionalStrings(options.Get("header")), RowNames: optionalStrings(options.Get("rowNames"))}
 
 	file := chunkWriter{js.Global().Get("Array").New()}
 	err = matfile.Write(context.Background(), file, t, matfile.Format(request.Get("format").String()), optionalString(options.Get("member")))

@@ -121,7 +121,7 @@ func (b *body) addRow(r *record) error {
 	}
 	b.table.Rows++
 	b.lastLine = r.line
-	return nil
+	return b.values.Err()
 }
 
 // readUnusual reads a cell that is not a plain number.
@@ -144,10 +144,13 @@ func (b *body) readUnusual(r *record, j int) (value, error) {
 	return v, nil
 }
 
-func (b *body) finish() *table.Table {
+func (b *body) finish() (*table.Table, error) {
 	t, s := b.table, b.survey
 	rows := t.Rows
-	t.Array = b.values.Column()
+	var err error
+	if t.Array, err = b.values.Column(); err != nil {
+		return nil, err
+	}
 	t.Rows, t.Cols = rows, len(b.columns)
 	if rows > 0 && !s.KeepEmpty && s.ranges == nil {
 		b.dropPadding()
@@ -172,7 +175,7 @@ func (b *body) finish() *table.Table {
 	if n := len(t.RowNames); n > 1 && isTotal([]byte(t.RowNames[n-1])) {
 		t.Notef("read the row %s on line %d as data; %s leaves it out", text.Quote([]byte(t.RowNames[n-1])), b.lastLine, s.Hint("skipFooter", s.SkipFooter+1))
 	}
-	return t
+	return t, nil
 }
 
 // dropPadding removes the outer columns that have neither a name nor a value,

@@ -31,7 +31,8 @@ func Read(src io.Reader, size int64, o *table.Options) (*table.Table, error) {
 		if err := o.CheckSize(rows, cols, typ.Size()); err != nil {
 			return nil, err
 		}
-		return &table.Table{Array: table.NewArray(typ, int(rows), int(cols))}, nil
+		empty, err := table.NewArray(typ, int(rows), int(cols))
+		return &table.Table{Array: empty}, err
 	}
 	delimiter, sample := chooseDelimiter(s, sample)
 	reader := &cellReader{parser: text.NewParser(o), missing: o.Missing, delimiter: delimiter}
@@ -61,7 +62,7 @@ func Read(src io.Reader, size int64, o *table.Options) (*table.Table, error) {
 	for {
 		r, err := records.scan()
 		if errors.Is(err, io.EOF) {
-			return b.finish(), nil
+			return b.finish()
 		}
 		if err == nil {
 			err = b.add(r)

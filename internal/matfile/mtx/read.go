@@ -180,17 +180,24 @@ func (r *reader) readArray() (table.Array, error) {
 	values := table.Builder{Type: r.wide}
 	err := r.eachEntry(0, func(v complex128) error {
 		values.Append(v)
-		return nil
+		return values.Err()
 	})
 	if err != nil {
 		return table.Array{}, err
 	}
-	stored := values.Column()
+	stored, err := values.Column()
+	if err != nil {
+		return stored, err
+	}
 	if r.symmetry == general {
 		stored.Rows, stored.Cols = r.cols, r.rows
-		return stored.Transposed(), nil
+		return stored.Transposed()
 	}
-	a, next := table.NewArray(r.wide, r.rows, r.cols), 0
+	a, err := table.NewArray(r.wide, r.rows, r.cols)
+	if err != nil {
+		return a, err
+	}
+	next := 0
 	for j := range r.cols {
 		for i := j; i < r.rows; i++ {
 			if i == j && r.symmetry == skew {
@@ -206,7 +213,10 @@ func (r *reader) readArray() (table.Array, error) {
 }
 
 func (r *reader) readCoordinates() (table.Array, error) {
-	a := table.NewArray(r.wide, r.rows, r.cols)
+	a, err := table.NewArray(r.wide, r.rows, r.cols)
+	if err != nil {
+		return a, err
+	}
 	var given []uint64 // a bit for each position off the diagonal that has an entry
 	if r.symmetry != general {
 		given = make([]uint64, r.rows*r.cols/64+1)
@@ -276,7 +286,10 @@ func (r *reader) convert(a table.Array) (table.Array, error) {
 	if target == a.Type {
 		return a, nil
 	}
-	converted := table.NewArray(target, a.Rows, a.Cols)
+	converted, err := table.NewArray(target, a.Rows, a.Cols)
+	if err != nil {
+		return a, err
+	}
 	for i := range a.Rows * a.Cols {
 		if fit := converted.Set(i, a.At(i)); !r.options.AcceptsDecimal(fit, target) {
 			return a, r.options.Misfit(fmt.Sprintf("row %d, column %d", i/a.Cols+1, i%a.Cols+1), a.At(i), target, fit)

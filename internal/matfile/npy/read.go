@@ -1,13 +1,13 @@
 package npy
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"math"
 	"slices"
 
+	"github.com/tilemat/tilemat/internal/hostmem"
 	"github.com/tilemat/tilemat/internal/matfile/table"
 )
 
@@ -39,7 +39,9 @@ func Read(r io.Reader, size int64, o *table.Options) (*table.Table, error) {
 	}
 	if h.fortran {
 		t.Rows, t.Cols = t.Cols, t.Rows
-		t.Array = t.Transposed()
+		if t.Array, err = t.Transposed(); err != nil {
+			return nil, err
+		}
 	}
 	// Reading to the end also makes a compressed stream check its sum.
 	extra, err := io.CopyN(io.Discard, r, 1)
@@ -68,7 +70,10 @@ func readData(r io.Reader, h header, size int64) ([]byte, error) {
 	}
 	var blocks [][]byte
 	for present := int64(0); present < declared; {
-		block := make([]byte, min(blockSize, declared-present))
+		block, err := hostmem.Make[byte](int(min(blockSize, declared-present)))
+		if err != nil {
+			return nil, err
+		}
 		n, err := io.ReadFull(r, block)
 		present += int64(n)
 		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
@@ -81,7 +86,7 @@ func readData(r io.Reader, h header, size int64) ([]byte, error) {
 	if len(blocks) == 1 {
 		return blocks[0], nil
 	}
-	return bytes.Join(blocks, nil), nil
+	return table.Join(blocks)
 }
 
 // convert replaces t's data, which is still in the file's dtype and order, by
@@ -97,7 +102,10 @@ func convert(t *table.Table, h header, o *table.Options) error {
 		}
 		t.Notef("took the long doubles for %s", format)
 	}
-	t.Array = table.NewArray(t.Type, t.Rows, t.Cols)
+	var err error
+	if t.Array, err = table.NewArray(t.Type, t.Rows, t.Cols); err != nil {
+		return err
+	}
 	for i := range t.Rows * t.Cols {
 		element := data[i*d.size:]
 		re, fit := decode(element)

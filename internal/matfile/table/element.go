@@ -114,13 +114,16 @@ func (o *Options) Misfit(where string, value any, t driver.DType, fit Fit) error
 }
 
 // As returns a with elements of type t, which must hold each of its values.
-func (a Array) As(t driver.DType) Array {
+func (a Array) As(t driver.DType) (Array, error) {
 	if t == a.Type {
-		return a
+		return a, nil
 	}
-	converted := NewArray(t, a.Rows, a.Cols)
+	converted, err := NewArray(t, a.Rows, a.Cols)
+	if err != nil {
+		return converted, err
+	}
 	for i := range a.Rows * a.Cols {
 		converted.Set(i, a.At(i))
 	}
-	return converted
+	return converted, nil
 }

@@ -7,9 +7,10 @@ import (
 	"fmt"
 
 	"github.com/tilemat/tilemat/internal/driver"
+	"github.com/tilemat/tilemat/internal/hostmem"
 )
 
-// The failures of a read, besides driver.ErrTooLarge and those of the reader.
+// The failures of a read, besides driver.ErrTooLarge, driver.ErrOutOfMemory and those of the reader.
 var (
 	ErrFormat    = errors.New("malformed file")
 	ErrAmbiguous = errors.New("ambiguous file")
@@ -30,18 +31,23 @@ type Array struct {
 }
 
 // NewArray returns an array of zeros.
-func NewArray(t driver.DType, rows, cols int) Array {
-	return Array{Type: t, Rows: rows, Cols: cols, Data: make([]byte, rows*cols*t.Size())}
+func NewArray(t driver.DType, rows, cols int) (Array, error) {
+	data, err := hostmem.Make[byte](rows * cols * t.Size())
+	return Array{Type: t, Rows: rows, Cols: cols, Data: data}, err
 }
 
 // Transposed returns the transpose of a, which shares a's data only if a is a
 // vector or empty.
-func (a Array) Transposed() Array {
+func (a Array) Transposed() (Array, error) {
 	if a.Rows <= 1 || a.Cols <= 1 {
-		return Array{Type: a.Type, Rows: a.Cols, Cols: a.Rows, Data: a.Data}
+		return Array{Type: a.Type, Rows: a.Cols, Cols: a.Rows, Data: a.Data}, nil
 	}
 	const band = 32 // rows read together, so that writes fill whole cache lines
-	t, size := NewArray(a.Type, a.Cols, a.Rows), a.Type.Size()
+	t, err := NewArray(a.Type, a.Cols, a.Rows)
+	if err != nil {
+		return t, err
+	}
+	size := a.Type.Size()
 	for top := 0; top < a.Rows; top += band {
 		for j := range a.Cols {
 			for i := top; i < min(top+band, a.Rows); i++ {
@@ -49,7 +55,7 @@ func (a Array) Transposed() Array {
 			}
 		}
 	}
-	return t
+	return t, nil
 }
 
 // Table is the content of a file.

@@ -1,0 +1,70 @@
+package tilemat_test
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/tilemat/tilemat"
+	"github.com/tilemat/tilemat/matio"
+)
+
+// inOwnProcess runs the calling test again in a new process, and reports whether
+// this is that one. A limit, or a crash, then affects no other test.
+func inOwnProcess(t *testing.T) bool {
+	if os.Getenv("TILEMAT_TEST_CHILD") == t.Name() {
+		return true
+	}
+	child := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
+	child.Env = append(os.Environ(), "TILEMAT_TEST_CHILD="+t.Name())
+	if output, err := child.CombinedOutput(); err != nil {
+		t.Errorf("%v\n%.2000s", err, output)
+	}
+	return false
+}
+
+// limitAddressSpace does what ulimit -v does, and leaves so many bytes free.
+func limitAddressSpace(t *testing.T, free uint64) {
+	statm, err := os.ReadFile("/proc/self/statm")
+	must(t, err)
+	var pages uint64
+	_, err = fmt.Sscan(string(statm), &pages)
+	must(t, err)
+	limit := pages*uint64(os.Getpagesize()) + free
+	must(t, syscall.Setrlimit(syscall.RLIMIT_AS, &syscall.Rlimit{Cur: limit, Max: limit}))
+}
+
+func TestOutOfAddressSpace(t *testing.T) {
+	if !inOwnProcess(t) {
+		return
+	}
+	dev, err := tilemat.Open("cpu", tilemat.Threads(1))
+	must(t, err)
+	limitAddressSpace(t, 700<<20)
+	mebibytes := func(n int) *matrix32 { return tilemat.Zeros[float32](dev, n, 1<<18) }
+
+	expectError(t, mebibytes(800).Err(), tilemat.ErrOutOfMemory, "ulimit")
+	_, err = matio.Read[float64](ctx, dev, strings.NewReader("%%MatrixMarket matrix coordinate real general\n10000 10000 0\n"))
+	expectError(t, err, tilemat.ErrOutOfMemory)
+
+	// The heap cannot grow for a second one, so each must fit where the last was.
+	for range 3 {
+		m := mebibytes(400)
+		must(t, m.Err())
+		expectError(t, second(m.Data(ctx)), tilemat.ErrOutOfMemory)
+		m.Free()
+	}
+	expectError(t, mebibytes(500).Err(), tilemat.ErrOutOfMemory)
+
+	var held []*matrix32
+	for len(held) == 0 || held[len(held)-1].Err() == nil {
+		held = append(held, mebibytes(1))
+	}
+	expectError(t, held[len(held)-1].Err(), tilemat.ErrOutOfMemory)
+	if len(held) < 400 {
+		t.Errorf("only %d MiB of small matrices fit", len(held))
+	}
+}
