@@ -102,6 +102,25 @@ func TestMemoryStaysBounded(t *testing.T) {
 	})
 }
 
+func TestForgottenResultsDoNotPileUp(t *testing.T) {
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
+	devicetest.Each(t, func(t *testing.T, dev *tilemat.Device) {
+		if dev.Info().Kind == tilemat.CPU {
+			t.Skip("its matrices are in Go's heap, whose collector is off")
+		}
+		const size, steps = 1 << 20, 300
+		dev = apart(dev)
+		x := tilemat.Zeros[float32](dev, 512, size/4/512)
+		for range steps {
+			x = x.AddScalar(1)
+		}
+		if peak := dev.Profile().PeakBytes; peak > 4*size+128<<20 {
+			t.Errorf("the peak was %d bytes", peak)
+		}
+		everywhere(t, x, steps)
+	})
+}
+
 func TestScopesNeedNoCollector(t *testing.T) {
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
 	dev, monitor := monitored(t, cpu(t), driver.Limits{})

@@ -41,8 +41,7 @@ type Place interface {
 // NewDevice takes over an open back end.
 func NewDevice(drv driver.Device) *Device {
 	d := &Device{drv: drv, info: drv.Info()}
-	d.memory.floor = collectionFloor(d.info.Limits)
-	d.memory.threshold = d.memory.floor
+	d.memory.threshold = forgottenBytes
 	return d
 }
 

@@ -56,16 +56,12 @@ type memory struct {
 	peak   int64
 	ledger *ledger
 	// threshold is the pressure at which the collector is next prompted.
-	threshold, floor int64
+	threshold int64
 }
 
-// collectionFloor returns how much forgotten memory may pile up on a device.
-func collectionFloor(l driver.Limits) int64 {
-	if l.Memory > 0 {
-		return min(max(l.Memory/16, 64<<20), 4<<30)
-	}
-	return min(max(int64(l.MaxBuffer), 64<<20), 1<<30)
-}
+// forgottenBytes is how much forgotten memory may pile up on a device, or half
+// of what is live if that is more. Each time costs a garbage collection.
+const forgottenBytes = 64 << 20
 
 // allocate gives s a buffer, and one reference.
 func (d *Device) allocate(s *storage, size int) error {
@@ -185,7 +181,7 @@ func (m *memory) settle(begun func() bool) {
 		runtime.Gosched()
 		m.mu.Lock()
 		now := m.live.pressure()
-		m.threshold = now + max(now, m.floor)
+		m.threshold = now + max(now/2, forgottenBytes)
 		m.mu.Unlock()
 		quiet++
 		if last < 0 || now < last {
