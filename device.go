@@ -100,12 +100,9 @@ type DeviceInfo struct {
 }
 
 func describe(info *driver.Info) DeviceInfo {
-	kinds := [...]DeviceKind{
-		driver.SoftwareGPU: SoftwareGPU, driver.CPU: CPU, driver.IntegratedGPU: IntegratedGPU, driver.DiscreteGPU: DiscreteGPU,
-	}
 	return DeviceInfo{
 		Backend: info.Backend, Index: info.Index, Name: info.Name, Vendor: info.Vendor,
-		Architecture: info.Architecture, Driver: info.Driver, Kind: kinds[info.Kind],
+		Architecture: info.Architecture, Driver: info.Driver, Kind: DeviceKind(info.Kind.String()),
 		NativeFloat64: info.NativeFloat64, Timing: info.Timestamps,
 		MaxMatrixBytes: int64(info.Limits.MaxBuffer), MemoryBytes: info.Limits.Memory,
 	}

@@ -210,6 +210,7 @@ func (p *Planner) multiplyTiled(g *product, tile Tile) {
 
 func (p *Planner) launchTiles(g *product, tile Tile) {
 	p.boundLoops(g, g.depth())
+	p.boundGroupWork(g, tile)
 	p.packFactors(g, tile)
 	first := p.firstPass(g)
 	if tile.Tensor {

@@ -69,7 +69,7 @@ func (p *Planner) chooseTile(g *product) Tile {
 	w := workload{
 		t: t, m: m, n: n, depth: g.depth(), batch: g.batch, tensor: tensor,
 		triangle:   g.cBand.below == 0 || g.cBand.above == 0,
-		mostSplits: min(k/minChunk, p.info.Limits.MaxBuffer/t.Compute().Size()/(g.batch*m*n)),
+		mostSplits: min(k/minChunk, p.mostSplits(t, g.batch*m*n)),
 	}
 	// In wasm, the model takes longer than all the rest of a launch.
 	c := &p.choices[uint(m*31+n*17+k*7)%uint(len(p.choices))]
@@ -78,6 +78,11 @@ func (p *Planner) chooseTile(g *product) Tile {
 	}
 	g.splits = c.splits
 	return c.tile
+}
+
+// mostSplits returns how many partial results, each of so many elements, fit in one buffer.
+func (p *Planner) mostSplits(t driver.DType, elements int) int {
+	return min(p.info.Limits.MaxBuffer/t.Compute().Size(), driver.MaxElements) / elements
 }
 
 // workload is all of a product that the model looks at.

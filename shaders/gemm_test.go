@@ -59,11 +59,16 @@ func (d *disguised) Run(op driver.Op, meter *driver.Meter) error {
 	})
 }
 
-func (d *disguised) Launch(l *shaders.Launch) error {
-	d.launched = append(d.launched, l.Program.Name)
-	if l.Program.Name == "gemm_tensor_float32" {
+func (d *disguised) Compile(p *shaders.Program) error {
+	if p.Name == "gemm_tensor_float32" {
+		d.launched = append(d.launched, p.Name)
 		return driver.Errorf(driver.ErrCompile, "no PTX here")
 	}
+	return d.Queue.Compile(p)
+}
+
+func (d *disguised) Launch(l *shaders.Launch) error {
+	d.launched = append(d.launched, l.Program.Name)
 	return d.Queue.Launch(l)
 }
 

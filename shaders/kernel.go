@@ -20,7 +20,12 @@ type kernel struct {
 	operands  []operand
 	scalars   []scalar
 	fields    []field
-	pending   Launch
+	// worstCase marks a kernel whose count of operations is only an upper bound.
+	worstCase bool
+
+	// pending has the Work of all the groups until dispatch cuts it.
+	pending Launch
+	groups  int
 }
 
 type constant struct {
@@ -58,7 +63,7 @@ func (p *Planner) kernel(name string, elem driver.DType) *kernel {
 	} else {
 		k = &kernel{p: p}
 	}
-	k.name, k.elem = name, elem.Compute()
+	k.name, k.elem, k.worstCase = name, elem.Compute(), false
 	k.key = append(append(k.key[:0], name...), 0, byte(k.elem))
 	k.constants, k.operands, k.scalars, k.fields = k.constants[:0], k.operands[:0], k.scalars[:0], k.fields[:0]
 	k.pending.Buffers, k.pending.Params = k.pending.Buffers[:0], k.pending.Params[:0]
@@ -148,41 +153,45 @@ func (k *kernel) bind(name string, o *driver.Operand, write, wide bool) {
 	}
 }
 
-// launch queues groups workgroups of lanes invocations, which do about ops
+// launch plans groups workgroups of lanes invocations, which do about ops
 // operations on T in all, and ends the use of k. The groups must be independent:
 // they may be spread over several launches.
 func (k *kernel) launch(groups, lanes int, ops float64, text func(w *writer)) {
 	p := k.p
-	if p.err == nil && groups > 0 {
-		k.constant("LANES", lanes)
-		for len(k.fields)%4 != 0 {
-			k.word("unused", wordNames[len(k.fields)%4], 0)
-		}
-		program := p.programs[string(k.key)]
-		if program == nil {
-			var w writer
-			text(&w)
-			program = k.render(w.String(), lanes)
-			p.programs[string(k.key)] = program
-		}
-		k.pending.Program, p.wentBackwards = program, false
-		k.dispatch(groups, ops*p.cost(k.elem))
+	if p.err != nil || groups <= 0 {
+		p.recycle(k)
+		return
 	}
-	clear(k.pending.Buffers)
-	p.idle = append(p.idle, k)
+	k.constant("LANES", lanes)
+	for len(k.fields)%4 != 0 {
+		k.word("unused", wordNames[len(k.fields)%4], 0)
+	}
+	program := p.programs[string(k.key)]
+	if program == nil {
+		var w writer
+		text(&w)
+		program = k.render(w.String(), lanes)
+		program.elem, program.worstCase = k.elem, k.worstCase
+		p.programs[string(k.key)] = program
+	}
+	if p.err = p.compile(program); p.err != nil {
+		p.recycle(k)
+		return
+	}
+	k.pending.Program, k.pending.Work, k.groups = program, ops*p.cost(k.elem), groups
+	p.planned, p.wentBackwards = append(p.planned, k), false
 }
 
 // dispatch covers the groups with full rectangles, so that no kernel needs a
-// guard, each within the device's grid and MaxWork.
-func (k *kernel) dispatch(groups int, work float64) {
+// guard, each within the device's grid and LaunchSeconds.
+func (k *kernel) dispatch() {
 	p, l := k.p, &k.pending
+	groups, work := k.groups, l.Work
 	most := groups
-	if work > p.MaxWork {
-		most = ceilDiv(groups, int(math.Ceil(work/p.MaxWork)))
-		// A launch that ends in a partial wave leaves compute units idle.
-		if wave := 2 * p.units(); most > wave {
-			most -= most % wave
-		}
+	if limit := p.maxWork(l.Program); work > limit {
+		// A wave of workgroups runs side by side, so a part of one takes as long as the whole.
+		wave := 2 * p.units()
+		most = max(int(float64(groups)*limit/work)/wave, 1) * wave
 	}
 	side := p.info.Limits.MaxGroups
 	for first := 0; first < groups && p.err == nil; {

@@ -23,6 +23,7 @@ func (p *Planner) recombine(z *ozaki, i, j int, sums *driver.Operand) {
 	k.param("depth", z.a.Cols)
 	k.param("bits", z.bits)
 	// The host cannot know how many elements take the plain sum, so it plans for all.
+	k.worstCase = true
 	k.launch(ceilDiv(rows*cols, p.lanes()), p.lanes(), 2*float64(rows*cols)*float64(z.a.Cols), func(w *writer) {
 		writeRemainderTables(w)
 		w.put(recombineText, len(moduli), [...]string{"part", "T_make(T_im(sum), part)"}[z.parts-1])

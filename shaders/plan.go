@@ -15,6 +15,9 @@ const (
 type Queue interface {
 	// Temp returns scratch memory, with any contents, that lasts until Plan returns.
 	Temp(size int) (driver.Buffer, error)
+	// Compile builds a program ahead of its first launch. It may fail with a
+	// [WorkgroupError].
+	Compile(p *Program) error
 	// Launch queues a kernel, to run after all earlier ones. It is done with l
 	// and its slices when it returns.
 	Launch(l *Launch) error
@@ -34,6 +37,14 @@ type Program struct {
 	Writes []bool
 	// Invocations is the size of a workgroup, all along x.
 	Invocations int
+
+	elem driver.DType
+	// speed is 0 until it is measured: see speed.go.
+	speed float64
+	// worstCase is set if Launch.Work is a bound that most data stays far below.
+	worstCase bool
+	compiled  bool
+	refusal   *WorkgroupError
 }
 
 // MaxParams is the most 32-bit words that a launch's parameters take.
@@ -48,23 +59,21 @@ type Launch struct {
 	Params []uint32
 	// Grid counts workgroups along x and y, within the device's limit.
 	Grid [2]int
-	// Work estimates the cost in float32 operations. A back end submits before
-	// the work of a batch passes Planner.MaxWork, which keeps display drivers'
-	// watchdogs quiet.
+	// Work estimates the cost in float32 operations. [Planner.Speed] turns it into a time.
 	Work float64
 }
 
 // Planner turns primitives into launches for one device. It is not safe for
 // concurrent use.
 type Planner struct {
-	// MaxWork is the Work above which a launch is split.
-	MaxWork float64
-
 	lang     Language
 	info     *driver.Info
 	queue    Queue
 	programs map[string]*Program
-	idle     []*kernel
+	// planned holds the kernels of the current Plan, and idle those to reuse.
+	planned, idle []*kernel
+	// peakSpeed is the highest measured speed of a kernel.
+	peakSpeed float64
 	// wentBackwards is set if the last kernel took its workgroups from last to first.
 	wentBackwards bool
 
@@ -82,19 +91,39 @@ type Planner struct {
 
 // NewPlanner returns a planner that sends its launches to queue.
 func NewPlanner(lang Language, info *driver.Info, queue Queue) *Planner {
-	// Each bound is well under a second on the slowest GPUs of its kind.
-	maxWork := 2e10
-	if info.Kind == driver.DiscreteGPU {
-		maxWork = 5e11
-	}
-	return &Planner{MaxWork: maxWork, lang: lang, info: info, queue: queue, programs: map[string]*Program{}}
+	return &Planner{lang: lang, info: info, queue: queue, programs: map[string]*Program{}}
 }
 
-// Plan queues the launches that carry out op.
+// Plan queues the launches that carry out op. It queues none until all their
+// kernels are compiled, so a refused kernel leaves the operands as they were.
 func (p *Planner) Plan(op driver.Op) error {
 	p.err = nil
-	p.run(op)
+	if p.run(op); p.err != nil {
+		p.shrinkWorkgroups(op)
+	}
+	for _, k := range p.planned {
+		k.dispatch()
+	}
+	p.discardPlanned()
 	return p.err
+}
+
+func (p *Planner) discardPlanned() {
+	for _, k := range p.planned {
+		p.recycle(k)
+	}
+	p.planned = p.planned[:0]
+}
+
+func (p *Planner) recycle(k *kernel) {
+	clear(k.pending.Buffers)
+	p.idle = append(p.idle, k)
+}
+
+// forgetTiles drops the cached choices, which depend on the tuning and the device's limits.
+func (p *Planner) forgetTiles() {
+	clear(p.tiles[:])
+	clear(p.choices[:])
 }
 
 // run plans op, which may be a step of another primitive.
@@ -124,8 +153,7 @@ func (p *Planner) run(op driver.Op) {
 		p.planTrial(op)
 	case *Tuning:
 		p.tuning = *op
-		clear(p.tiles[:])
-		clear(p.choices[:])
+		p.forgetTiles()
 	default:
 		p.fail(driver.Errorf(driver.ErrUnsupported, "no kernel for %s", op.Name()))
 	}

@@ -20,6 +20,8 @@ type recorder struct {
 
 func (r *recorder) Temp(size int) (driver.Buffer, error) { return &fakeBuffer{size}, r.tempErr }
 
+func (r *recorder) Compile(*Program) error { return nil }
+
 func (r *recorder) Launch(l *Launch) error {
 	kept := *l
 	kept.Buffers, kept.Params = slices.Clone(l.Buffers), slices.Clone(l.Params)
@@ -79,23 +81,6 @@ func TestLaunchesKeepWithinTheGrid(t *testing.T) {
 	}
 	if got := groupsCovered(t, launches); got != ceilDiv(60001, 256) {
 		t.Errorf("the launches cover %d groups", got)
-	}
-}
-
-func TestLongWorkIsSplitForTheWatchdog(t *testing.T) {
-	phone := someGPU(driver.IntegratedGPU, "")
-	launches := planned(t, WGSL, phone, productOf(driver.Float32, 4096, 4096, 4096))
-	limit := NewPlanner(WGSL, phone, nil).MaxWork
-	for _, l := range launches {
-		if l.Work > 1.01*limit {
-			t.Errorf("a launch has work %g, past %g", l.Work, limit)
-		}
-	}
-	// A launch that packs a factor may come first.
-	product := launches[len(launches)-1].Program
-	launches = slices.DeleteFunc(launches, func(l Launch) bool { return l.Program != product })
-	if len(launches) < 2 || groupsCovered(t, launches) == 0 {
-		t.Errorf("got %d launches", len(launches))
 	}
 }
 

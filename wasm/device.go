@@ -65,13 +65,9 @@ func deviceOptions(c *call, i int) driver.Options {
 }
 
 func describeDevice(info *driver.Info) map[string]any {
-	kinds := [...]string{
-		driver.SoftwareGPU: "software GPU", driver.CPU: "CPU",
-		driver.IntegratedGPU: "integrated GPU", driver.DiscreteGPU: "discrete GPU",
-	}
 	return map[string]any{
 		"backend": info.Backend, "name": info.Name, "vendor": info.Vendor, "architecture": info.Architecture,
-		"driver": info.Driver, "kind": kinds[info.Kind], "nativeFloat64": info.NativeFloat64,
+		"driver": info.Driver, "kind": info.Kind.String(), "nativeFloat64": info.NativeFloat64,
 		"timing": info.Timestamps, "maxMatrixBytes": info.Limits.MaxBuffer, "memoryBytes": info.Limits.Memory,
 	}
 }

@@ -104,11 +104,14 @@ func (a *adapter) info() *driver.Info {
 	switch {
 	case fallback || info.Architecture == "swiftshader" || info.Architecture == "software" || info.Architecture == "warp":
 		info.Kind = driver.SoftwareGPU
-	case info.Vendor == "nvidia" || info.Vendor == "amd": // a guess: WebGPU does not say
+	case info.Vendor == "nvidia": // WebGPU does not say, and AMD and Intel make both kinds
 		info.Kind = driver.DiscreteGPU
 	}
 	return info
 }
+
+// maybeMetal reports whether a GPU could be a Mac's, which a browser does not tell.
+func maybeMetal(info *driver.Info) bool { return info.Vendor != "nvidia" }
 
 func has(set js.Value, name string) bool { return set.Truthy() && set.Call("has", name).Bool() }
 

@@ -24,6 +24,7 @@ type device struct {
 		pushErrorScope, popErrorScope, createBuffer, createBindGroup, createCommandEncoder method
 		beginComputePass, setPipeline, setBindGroup, dispatchWorkgroups, end, finish       method
 		copyBufferToBuffer, writeBuffer, submit, mapAsync, getMappedRange, unmap, then     method
+		clearBuffer                                                                        method
 	}
 	// filters holds, for each kind of task, the errors that it can raise.
 	filters [3][]js.Value
@@ -124,10 +125,17 @@ func (d *device) releaseBindGroup(object) {}
 func (d *device) releaseLayout(*layout)   {}
 func (d *device) reclaim()                {}
 
+// newBuffer clears the buffer in a submission of its own. Dawn would otherwise
+// do so in the submission that first uses it, and on NVIDIA's Vulkan driver those
+// zeros can then appear in place of data that was written after them.
 func (d *device) newBuffer(size, usage int) object {
 	d.buffer.Set("size", size)
 	d.buffer.Set("usage", usage)
-	return d.calls.createBuffer.of(d.handle, "createBuffer").Invoke(d.handle, d.buffer)
+	buffer := d.calls.createBuffer.of(d.handle, "createBuffer").Invoke(d.handle, d.buffer)
+	encoder := d.newEncoder()
+	d.calls.clearBuffer.of(encoder, "clearBuffer").Invoke(encoder, buffer)
+	d.submit(encoder)
+	return buffer
 }
 
 func (d *device) newQuerySet(count int) object {

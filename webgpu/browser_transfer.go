@@ -84,11 +84,23 @@ type jsDevice struct {
 func publish(executor *gpu.Device, h *hardware) driver.JSDevice { return &jsDevice{executor, h.dev} }
 
 func (d *jsDevice) WriteJS(b driver.Buffer, offset int, src js.Value) error {
-	size := src.Length()
-	return d.WriteWith(b, offset, size, func(m gpu.Memory) error {
-		return d.dev.try(func() { d.dev.writeArray(m.(*buffer).handle, offset, src, size) })
-	})
+	return d.WriteWith(b, offset, &jsBytes{d.dev, src, src.Length()})
 }
+
+// jsBytes is a gpu.Upload from a Uint8Array.
+type jsBytes struct {
+	dev   *device
+	array js.Value
+	size  int
+}
+
+func (b *jsBytes) Size() int { return b.size }
+
+func (b *jsBytes) WriteTo(_ gpu.Hardware, m gpu.Memory, offset int) error {
+	return b.dev.try(func() { b.dev.writeArray(m.(*buffer).handle, offset, b.array, b.size) })
+}
+
+func (b *jsBytes) Clone() gpu.Upload { return &jsBytes{b.dev, byteArray.New(b.array), b.size} }
 
 func (d *jsDevice) ReadJS(ctx context.Context, b driver.Buffer, offset int, dst js.Value) error {
 	return d.ReadWith(ctx, b, offset, dst.Length(), func(part gpu.Download, skip, from, to int) error {

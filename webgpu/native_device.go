@@ -3,9 +3,11 @@
 package webgpu
 
 import (
+	"runtime"
 	"sync"
 	"unsafe"
 
+	"github.com/tilemat/tilemat/internal/driver"
 	"github.com/tilemat/tilemat/internal/gpu"
 	"github.com/tilemat/tilemat/native/dynlib"
 	"github.com/tilemat/tilemat/shaders"
@@ -37,6 +39,9 @@ type device struct {
 	entries  [gpu.MaxBindings + 1]groupEntry
 	group    groupDescriptor
 }
+
+// maybeMetal reports whether wgpu-native drives GPUs through Metal on this system.
+func maybeMetal(*driver.Info) bool { return runtime.GOOS == "darwin" }
 
 // guard runs calls, and returns their first error. The outcome is always nil.
 func (d *device) guard(t task, calls func()) (gpu.Outcome, error) {

@@ -18,7 +18,7 @@ const bytesPerPass = 2 * 8
 func newTimer(dev *device) *timer {
 	return &timer{
 		queries:  dev.newQuerySet(2 * gpu.MaxBatch),
-		resolved: dev.newBuffer(bytesPerPass*gpu.MaxBatch, usageQueryResolve|usageCopySrc),
+		resolved: dev.newBuffer(bytesPerPass*gpu.MaxBatch, usageQueryResolve|usageCopySrc|usageCopyDst),
 		period:   dev.timestampPeriod(),
 	}
 }

@@ -63,6 +63,7 @@ func describe(a *adapter, index int, opts driver.Options) *driver.Info {
 	info := a.info()
 	info.Backend, info.Index = "webgpu", index
 	info.Timestamps = info.Timestamps && opts.Timing && !opts.DefaultLimits
+	info.Limits.MaxInvocations = gpu.SafeInvocations(info, maybeMetal(info))
 	if opts.DefaultLimits {
 		info.PackedDot = false
 		info.Limits = gpu.DefaultLimits(info.Limits)

@@ -12,10 +12,6 @@ import (
 	"github.com/tilemat/tilemat/internal/driver"
 )
 
-var kindNames = map[driver.Kind]string{
-	driver.SoftwareGPU: "software GPU", driver.CPU: "CPU", driver.IntegratedGPU: "integrated GPU", driver.DiscreteGPU: "discrete GPU",
-}
-
 func newDevicesCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "devices",
@@ -52,7 +48,7 @@ func describeDevices(candidates []backend.Candidate, override string) string {
 		if c.Info.NativeFloat64 {
 			double = "native"
 		}
-		row(c.Name, kindNames[c.Info.Kind], double, fmt.Sprintf("%d MiB", c.Info.Limits.MaxBuffer>>20), c.Info.Name)
+		row(c.Name, c.Info.Kind.String(), double, fmt.Sprintf("%d MiB", c.Info.Limits.MaxBuffer>>20), c.Info.Name)
 	}
 	_ = columns.Flush() // a strings.Builder does not fail
 	return listing.String() + "\n" + strings.Join(reasons, "\n") + "\n"

@@ -72,6 +72,7 @@ unless -o names a file.`,
 	}
 	root.AddCommand(
 		newDevicesCommand(),
+		newCheckCommand(),
 		newMatMulCommand(),
 		newStatsCommand(),
 		newSolveCommand(),

@@ -11,6 +11,11 @@ const (
 	DiscreteGPU
 )
 
+// String returns the kind as users see it.
+func (k Kind) String() string {
+	return [...]string{SoftwareGPU: "software GPU", CPU: "CPU", IntegratedGPU: "integrated GPU", DiscreteGPU: "discrete GPU"}[k]
+}
+
 // Info describes a device.
 type Info struct {
 	Backend string // "webgpu", "opencl" or "cpu"

@@ -33,7 +33,22 @@ func (d *Device) Alloc(size int) (driver.Buffer, error) {
 	return b, nil
 }
 
-func (d *Device) alloc(size int) (*buffer, error) {
+func (d *Device) alloc(size int) (*buffer, error) { return d.allocWithin(size, 1) }
+
+// allocTemp is alloc for a primitive's scratch memory, which is soon given back,
+// so that a larger block will do. The steps of a factorization need less and less,
+// and thus share one block where each size would otherwise keep its own.
+func (d *Device) allocTemp(size int) (*buffer, error) {
+	const worthSharing, factor = 1 << 20, 16
+	if size < worthSharing {
+		return d.alloc(size)
+	}
+	return d.allocWithin(size, factor)
+}
+
+// allocWithin takes the smallest idle block of up to factor times the size's
+// class, or else makes a new one.
+func (d *Device) allocWithin(size, factor int) (*buffer, error) {
 	if d.err != nil {
 		return nil, d.err
 	}
@@ -44,10 +59,11 @@ func (d *Device) alloc(size int) (*buffer, error) {
 	}
 	d.pool.shortage = max(d.pool.shortage-1, 0)
 	class := sizeClass(size, largest)
-	blk := d.pool.take(class)
+	most := max(class, min(class, largest/factor)*factor)
+	blk := d.pool.take(class, most)
 	for blk != nil && d.checks.update(&blk.origin) != nil {
 		d.destroy(blk)
-		blk = d.pool.take(class)
+		blk = d.pool.take(class, most)
 	}
 	if blk == nil {
 		var err error
@@ -58,7 +74,8 @@ func (d *Device) alloc(size int) (*buffer, error) {
 			return nil, err
 		}
 	}
-	return &buffer{device: d, block: blk, size: class, asked: size, contents: blk.origin}, nil
+	d.pool.lend(blk)
+	return &buffer{device: d, block: blk, size: blk.size, asked: size, contents: blk.origin}, nil
 }
 
 func (d *Device) newBlock(size int) (*block, error) {
@@ -103,6 +120,7 @@ func (d *Device) Free(b driver.Buffer) {
 func (d *Device) free(b *buffer) {
 	blk := b.block
 	b.block = nil
+	d.pool.used -= int64(blk.size)
 	if blk.exposed || d.pool.shortage > 0 || int64(blk.size) > d.pool.maxIdleBytes {
 		d.destroy(blk)
 		return
@@ -113,11 +131,15 @@ func (d *Device) free(b *buffer) {
 	}
 }
 
-// destroy gives a block back to the hardware, once no open batch names it:
+// destroy gives a block back to the hardware, once no unsubmitted work names it:
 // submitting a destroyed buffer makes wgpu-native abort the process.
 func (d *Device) destroy(b *block) {
 	if d.batch.names(b) {
 		d.batch.doomed = append(d.batch.doomed, b)
+		return
+	}
+	if d.backlog.names(b) {
+		d.backlog.hold(0, func() { d.destroy(b) })
 		return
 	}
 	d.hardware.FreeBuffer(b.memory)
@@ -149,7 +171,7 @@ func (d *Device) ownRange(b driver.Buffer, offset, size int) (*buffer, error) {
 	return buf, err
 }
 
-// Expose submits the queued work and returns the hardware's handle to b, which
+// Expose submits all queued work, however much, and returns the hardware's handle to b, which
 // is destroyed when b is freed.
 func (d *Device) Expose(b driver.Buffer) (Memory, error) {
 	d.mu.Lock()
@@ -160,5 +182,9 @@ func (d *Device) Expose(b driver.Buffer) (Memory, error) {
 	}
 	buf.used, buf.block.exposed = true, true
 	d.submit()
+	for d.backlog.pending() {
+		d.backlog.runOldest()
+	}
+	d.keepPace()
 	return buf.block.memory, d.verdict(&buf.contents)
 }

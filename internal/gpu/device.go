@@ -1,10 +1,13 @@
 package gpu
 
 import (
+	"cmp"
 	"errors"
+	"runtime"
 	"sync"
 
 	"github.com/tilemat/tilemat/internal/driver"
+	"github.com/tilemat/tilemat/internal/hostmem"
 	"github.com/tilemat/tilemat/shaders"
 )
 
@@ -29,12 +32,19 @@ type Device struct {
 	quota   quota
 	run     run
 	checks  ledger
-	// beacon is the buffer that Wait reads to learn that the queue is empty.
-	beacon *buffer
+
+	throttle throttle
+	backlog  backlog
+	// fence is the buffer that fenceBuffer returns, or nil before its first call.
+	fence *buffer
 }
 
 // New returns the executor for hardware, which it then owns.
 func New(hardware Hardware, info *driver.Info, lang shaders.Language) *Device {
+	// Natively, a software GPU's memory is the process's own, which a container may limit.
+	if limit := hostmem.Limit(); info.Kind == driver.SoftwareGPU && runtime.GOOS != "js" && limit < hostmem.Total() {
+		info.Limits.Memory = min(cmp.Or(info.Limits.Memory, limit), limit)
+	}
 	d := &Device{
 		info:     info,
 		ended:    make(chan struct{}),
@@ -42,6 +52,7 @@ func New(hardware Hardware, info *driver.Info, lang shaders.Language) *Device {
 		kernels:  map[*shaders.Program]*kernel{},
 		pool:     newPool(info),
 		quota:    firstQuota,
+		backlog:  backlog{enabled: runtime.GOOS == "js", maxBytes: maxBacklogBytes},
 	}
 	d.run.device = d
 	d.planner = shaders.NewPlanner(lang, info, &d.run)

@@ -63,18 +63,21 @@ func (d *doubt) dropThrough(t ticket) {
 
 // ledger settles tickets in the order of their issue.
 type ledger struct {
-	settled  ticket  // the last one
-	open     []entry // those after it
+	settled ticket // the last one
+	// known tells, for each ticket after it, whether its result has come.
+	known    []bool
 	failures []failure
+	// awaited holds the outcomes that are still to be called, oldest first.
+	awaited []awaitedOutcome
 	// watching is set while a goroutine waits for outcomes.
 	watching bool
 	// advanced, if not nil, is closed when settled next grows.
 	advanced chan struct{}
 }
 
-type entry struct {
-	outcome Outcome // while it is awaited
-	known   bool
+type awaitedOutcome struct {
+	ticket  ticket
+	outcome Outcome
 }
 
 type failure struct {
@@ -83,22 +86,23 @@ type failure struct {
 }
 
 func (l *ledger) issue() ticket {
-	l.open = append(l.open, entry{})
+	l.known = append(l.known, false)
 	return l.last()
 }
 
-func (l *ledger) last() ticket { return l.settled + ticket(len(l.open)) }
+func (l *ledger) last() ticket { return l.settled + ticket(len(l.known)) }
 
-func (l *ledger) entry(t ticket) *entry { return &l.open[t-l.settled-1] }
+// fail notes a failure of a ticket, and leaves it unsettled.
+func (l *ledger) fail(t ticket, err error) { l.failures = append(l.failures, failure{t, err}) }
 
 // record notes the result of a ticket.
 func (l *ledger) record(t ticket, err error) {
 	if err != nil {
-		l.failures = append(l.failures, failure{t, err})
+		l.fail(t, err)
 	}
-	*l.entry(t) = entry{known: true}
-	for len(l.open) > 0 && l.open[0].known {
-		l.open = l.open[1:]
+	l.known[t-l.settled-1] = true
+	for len(l.known) > 0 && l.known[0] {
+		l.known = l.known[1:]
 		l.settled++
 	}
 	if l.advanced != nil {
@@ -143,7 +147,7 @@ func (d *Device) expect(outcome Outcome) doubt {
 
 // watch has the result of ticket t recorded when outcome returns.
 func (d *Device) watch(t ticket, outcome Outcome) {
-	d.checks.entry(t).outcome = outcome
+	d.checks.awaited = append(d.checks.awaited, awaitedOutcome{t, outcome})
 	if !d.checks.watching {
 		d.checks.watching = true
 		d.waiters++
@@ -154,15 +158,14 @@ func (d *Device) watch(t ticket, outcome Outcome) {
 func (d *Device) collectOutcomes() {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	for {
-		t, outcome := d.checks.nextAwaited()
-		if outcome == nil {
-			break
-		}
+	for len(d.checks.awaited) > 0 {
+		next := d.checks.awaited[0]
+		d.checks.awaited[0] = awaitedOutcome{}
+		d.checks.awaited = d.checks.awaited[1:]
 		d.mu.Unlock()
-		err := outcome()
+		err := next.outcome()
 		d.mu.Lock()
-		d.checks.record(t, d.note(err))
+		d.checks.record(next.ticket, d.note(err))
 		// A browser reports want of memory too late for a second try. For the
 		// program's own to succeed, what it frees must also reach the hardware.
 		if d.err == nil && errors.Is(err, driver.ErrOutOfMemory) {
@@ -172,13 +175,4 @@ func (d *Device) collectOutcomes() {
 	}
 	d.checks.watching = false
 	d.leave()
-}
-
-func (l *ledger) nextAwaited() (ticket, Outcome) {
-	for i := range l.open {
-		if outcome := l.open[i].outcome; outcome != nil {
-			return l.settled + ticket(i) + 1, outcome
-		}
-	}
-	return 0, nil
 }

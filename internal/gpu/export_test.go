@@ -7,6 +7,20 @@ func (d *Device) WrapHardware(wrap func(Hardware) Hardware) {
 	d.hardware = wrap(d.hardware)
 }
 
+// HoldBack makes the executor hold work back as in a browser, in so many bytes.
+func (d *Device) HoldBack(maxBytes int) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.backlog.enabled, d.backlog.maxBytes = true, maxBytes
+}
+
+// BacklogBytes returns the host memory that held work takes.
+func (d *Device) BacklogBytes() int {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.backlog.bytes
+}
+
 // LimitMemory makes the device seem to have only so many bytes.
 func (d *Device) LimitMemory(size int64) {
 	d.mu.Lock()

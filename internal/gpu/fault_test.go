@@ -30,10 +30,10 @@ func (r *rig) compute() error {
 		if err != nil {
 			return err
 		}
-		if err := q.Launch(new(mixLaunch(temp, x, 2, 1))); err != nil {
+		if err := q.Launch(new(r.mixLaunch(temp, x, 2, 1))); err != nil {
 			return err
 		}
-		return q.Launch(new(mixLaunch(y, temp, 3, 1)))
+		return q.Launch(new(r.mixLaunch(y, temp, 3, 1)))
 	})
 	if err != nil {
 		return err
@@ -157,14 +157,14 @@ func TestFreesReachTheHardwareAfterALateWantOfMemory(t *testing.T) {
 }
 
 func TestKernelThatDoesNotCompile(t *testing.T) {
-	broken := *mix
-	broken.Name, broken.Source = "broken", strings.Replace(mix.Source, "p.add", "p.missing", 1)
+	broken := *newMix()
+	broken.Name, broken.Source = "broken", strings.Replace(mixSource, "p.add", "p.missing", 1)
 	eachGPU(t, func(t *testing.T, name string) {
 		r := newRig(t, name, drivertest.Options())
 		x, y := r.mustVector(1), r.mustVector(0)
 		for i := range uint32(2) {
 			r.must(r.mix(y, x, i))
-			l := mixLaunch(r.mustVector(0), x, 1, 1)
+			l := r.mixLaunch(r.mustVector(0), x, 1, 1)
 			l.Program = &broken
 			if err := r.firstError(l); !errors.Is(err, driver.ErrCompile) || !strings.Contains(err.Error(), "broken") {
 				t.Errorf("got %v, want ErrCompile with the kernel's name", err)
@@ -181,7 +181,7 @@ func TestBadCallsAreRefused(t *testing.T) {
 		r.Free(freed)
 		r.Free(freed)
 		r.must(r.mix(y, x, 1))
-		wide, short := mixLaunch(y, x, 9, 1), mixLaunch(y, x, 9, 1)
+		wide, short := r.mixLaunch(y, x, 9, 1), r.mixLaunch(y, x, 9, 1)
 		wide.Grid[0] = r.Info().Limits.MaxGroups + 1
 		short.Buffers = short.Buffers[:1]
 		for what, err := range map[string]error{

@@ -91,6 +91,19 @@ func DefaultLimits(limits driver.Limits) driver.Limits {
 	return limits
 }
 
+// SafeInvocations returns how many invocations a workgroup may have on a device
+// that claims info.Limits.MaxInvocations, and whose API may be Metal or not.
+//
+// Metal's real limit is for each kernel, and falls as that uses more registers.
+// WebGPU does not check it, and a dispatch past it does nothing. Phones' GPUs
+// are alike, so only the drivers of the desktop's vendors are taken at their word.
+func SafeInvocations(info *driver.Info, maybeMetal bool) int {
+	if !maybeMetal && (info.Vendor == "nvidia" || info.Vendor == "amd" || info.Vendor == "intel") {
+		return info.Limits.MaxInvocations
+	}
+	return min(info.Limits.MaxInvocations, 256)
+}
+
 // Vendor names the maker of a device from its PCI vendor ID, or returns "".
 func Vendor(id uint32) string {
 	switch id {

@@ -36,15 +36,27 @@ type batch struct {
 	ticket ticket // 0 while there are none
 	count  int
 	work   float64
+	// seconds is the estimated time of the launches.
+	seconds float64
 	// doomed are the blocks to destroy after the submission.
 	doomed []*block
+
+	// A held batch is bound for the backlog. It keeps its launches from the
+	// hardware, and lists the blocks that they use.
+	held     bool
+	launches []heldLaunch
+	blocks   []*block
 }
 
 func (b *batch) names(blk *block) bool { return b.ticket != 0 && blk.batch == b.ticket }
 
 type kernel struct {
+	program  *shaders.Program
 	compiled Kernel
 	origin   doubt
+	launched bool
+	// position is where the kernel last stood in an interval's list.
+	position int
 }
 
 // run is the shaders.Queue of the primitive that is being planned. Its slices
@@ -89,12 +101,18 @@ func (d *Device) Queue(meter *driver.Meter, f func(*shaders.Planner, shaders.Que
 
 // Temp implements shaders.Queue.
 func (r *run) Temp(size int) (driver.Buffer, error) {
-	b, err := r.device.alloc(size)
+	b, err := r.device.allocTemp(size)
 	if err != nil {
 		return nil, err
 	}
 	r.temps = append(r.temps, b)
 	return b, nil
+}
+
+// Compile implements shaders.Queue.
+func (r *run) Compile(p *shaders.Program) error {
+	_, err := r.device.kernel(p)
+	return err
 }
 
 // Launch implements shaders.Queue.
@@ -106,13 +124,13 @@ func (r *run) Launch(l *shaders.Launch) error {
 	if err := r.bind(l); err != nil {
 		return err
 	}
-	k, isNew, err := d.kernel(l.Program)
+	k, err := d.kernel(l.Program)
 	if err != nil {
 		return err
 	}
 
 	// One bad launch takes its whole batch with it, so a risky one goes alone.
-	alone := isNew && k.origin.newest != 0
+	alone := !k.launched && k.origin.newest != 0
 	inputs := k.origin
 	for _, b := range r.bound {
 		inputs.join(&b.contents)
@@ -120,13 +138,18 @@ func (r *run) Launch(l *shaders.Launch) error {
 			alone = true
 		}
 	}
-	if alone || d.batch.work+l.Work > d.planner.MaxWork {
+	seconds := d.estimate(k, l.Work)
+	if alone || d.batch.seconds+seconds > shaders.LaunchSeconds {
 		d.submit()
+	}
+	if d.batch.ticket == 0 {
+		d.batch.held = d.backlog.enabled && (d.backlog.pending() || d.throttle.full())
 	}
 	if err := r.record(k, l); err != nil {
 		return err
 	}
 
+	k.launched = true
 	if d.batch.ticket == 0 {
 		d.batch.ticket = d.checks.issue()
 	}
@@ -141,6 +164,7 @@ func (r *run) Launch(l *shaders.Launch) error {
 	}
 	d.batch.count++
 	d.batch.work += l.Work
+	d.batch.seconds += seconds
 	if alone || d.batch.count >= d.quota.count || d.batch.work >= d.quota.work {
 		d.quota = d.quota.after(&d.batch)
 		d.submit()
@@ -177,7 +201,7 @@ func (r *run) bind(l *shaders.Launch) error {
 	return d.err
 }
 
-// record hands the launch to the hardware.
+// record adds the launch to the open batch.
 func (r *run) record(k *kernel, l *shaders.Launch) error {
 	d := r.device
 	if d.err != nil {
@@ -190,47 +214,78 @@ func (r *run) record(k *kernel, l *shaders.Launch) error {
 	if d.info.Timestamps {
 		r.launch.Meter = r.meter
 	}
-	err := d.hardware.Launch(&r.launch)
-	if d.madeRoom(err) {
-		err = d.hardware.Launch(&r.launch)
+	if d.batch.held {
+		d.holdLaunch(k, r.launch, l.Work, r.bound)
+	} else if err := d.launch(k, &r.launch, l.Work); err != nil {
+		return err
 	}
-	if err == nil && r.meter != nil {
+	if r.meter != nil {
 		r.meter.Launches.Add(1)
+	}
+	return nil
+}
+
+// launch hands a launch to the hardware.
+func (d *Device) launch(k *kernel, l *Launch, work float64) error {
+	if d.err != nil {
+		return d.err
+	}
+	err := d.hardware.Launch(l)
+	if d.madeRoom(err) {
+		err = d.hardware.Launch(l)
+	}
+	if err == nil {
+		d.account(k, work)
 	}
 	return d.note(err)
 }
 
 // kernel returns the compiled form of p. A failure is not cached, as it may pass.
-func (d *Device) kernel(p *shaders.Program) (k *kernel, isNew bool, err error) {
+func (d *Device) kernel(p *shaders.Program) (*kernel, error) {
 	if k := d.kernels[p]; k != nil && d.checks.update(&k.origin) == nil {
-		return k, false, nil
+		return k, nil
 	}
 	// The GPU can work while the host compiles.
 	if d.submit(); d.err != nil {
-		return nil, false, d.err
+		return nil, d.err
 	}
 	compiled, outcome, err := d.hardware.Compile(p)
 	if err != nil {
-		return nil, false, d.note(err)
+		return nil, d.note(err)
 	}
-	k = &kernel{compiled: compiled, origin: d.expect(outcome)}
+	d.throttle.current.compiled = true
+	k := &kernel{program: p, compiled: compiled, origin: d.expect(outcome)}
 	d.kernels[p] = k
-	return k, true, nil
+	return k, nil
 }
 
-// submit starts the open batch. If that fails, so do the buffers that it wrote.
+// submit ends the open batch, which starts now or in its turn in the backlog.
 func (d *Device) submit() {
 	b := d.batch
 	if b.ticket == 0 || d.err != nil {
 		return
 	}
 	d.batch = batch{}
-	if outcome, err := d.hardware.Submit(); outcome != nil {
-		d.watch(b.ticket, outcome)
+	if b.held {
+		d.holdBatch(b)
 	} else {
-		d.checks.record(b.ticket, d.note(err))
+		d.send(b.ticket)
 	}
 	for _, blk := range b.doomed {
 		d.destroy(blk)
+	}
+	d.limitBacklog(0)
+	d.keepPace()
+}
+
+// send starts the launches that the hardware has been given. If that fails, so
+// do the buffers that they write.
+func (d *Device) send(t ticket) {
+	if d.err != nil {
+		d.checks.record(t, d.err)
+	} else if outcome, err := d.hardware.Submit(); outcome != nil {
+		d.watch(t, outcome)
+	} else {
+		d.checks.record(t, d.note(err))
 	}
 }

@@ -67,12 +67,13 @@ func TestWriteWaitsForEarlierLaunches(t *testing.T) {
 func TestBatchesStartSmallAndGrow(t *testing.T) {
 	eachGPU(t, func(t *testing.T, name string) {
 		r := newRig(t, name, drivertest.Options())
-		l := mixLaunch(r.mustVector(0), r.mustVector(1), 1, 1)
+		l := r.mixLaunch(r.mustVector(0), r.mustVector(1), 1, 1)
 		for _, c := range []struct {
 			work                  float64
 			launches, submissions int
 		}{{2e9, 1, 1}, {2e9, 5, 2}, {1e12, 3, 3}, {1, 16 + 32 + 64, 3}} {
 			l.Work, r.spy.submitted = c.work, 0
+			r.setSpeed(1e13)
 			for range c.launches {
 				r.must(r.launch(nil, l))
 			}
@@ -150,11 +151,11 @@ func BenchmarkLaunch(b *testing.B) {
 	for _, name := range gpuNames() {
 		for _, withRead := range []bool{false, true} {
 			b.Run(driver.Sprintf("%s/read=%v", name, withRead), func(b *testing.B) {
-				r := &rig{executor: drivertest.Device(b, name).(executor), tb: b}
+				r := &rig{executor: drivertest.Device(b, name).(executor), tb: b, program: newMix()}
 				x, y, want := r.mustVector(1), r.mustVector(0), uint32(1)
 				r.must(r.mix(y, x, 0))
 				r.mustCheck(y, 3)
-				l, word := mixLaunch(y, x, 1, 1), make([]byte, 4)
+				l, word := r.mixLaunch(y, x, 1, 1), make([]byte, 4)
 				b.ReportAllocs()
 				b.ResetTimer()
 				for range b.N {

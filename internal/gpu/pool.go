@@ -15,6 +15,8 @@ type block struct {
 	origin doubt
 	// batch is the ticket of the last batch that named the block.
 	batch ticket
+	// lastHeld is the number of the last call in the backlog that uses the block.
+	lastHeld int64
 	// exposed is set once others have the memory, and may keep or destroy it.
 	exposed bool
 	// older and newer link the idle blocks in the order in which they were freed.
@@ -25,6 +27,8 @@ type block struct {
 type pool struct {
 	blocks map[*block]struct{} // all, idle or not
 	total  int64
+	// used is the bytes that buffers hold, and peakUsed the most that they ever held.
+	used, peakUsed int64
 
 	idle           map[int][]*block // oldest first
 	oldest, newest *block
@@ -39,6 +43,8 @@ type pool struct {
 const (
 	smallestClass = 256
 	maxIdleCount  = 4096
+	// spareBytes is how far the idle memory may exceed the most that was in use.
+	spareBytes = 64 << 20
 	// shortageLength outlasts a program's recovery from want of memory, which is
 	// mostly frees, and yet soon gives a loop its pool back.
 	shortageLength = 256
@@ -67,14 +73,24 @@ func sizeClass(size, largest int) int {
 	return last + min(step, largest-last)
 }
 
-// take returns an idle block of a class, or nil. It prefers the newest, which
-// is likeliest to have bind groups and to lie in a cache.
-func (p *pool) take(class int) *block {
-	list := p.idle[class]
-	if len(list) == 0 {
-		return nil
+// take returns the smallest idle block from a class up to most bytes, or nil. Of
+// one class it prefers the newest, which is likeliest to have bind groups and to
+// lie in a cache.
+func (p *pool) take(class, most int) *block {
+	for len(p.idle[class]) == 0 {
+		if class >= most {
+			return nil
+		}
+		class = sizeClass(class+1, most)
 	}
+	list := p.idle[class]
 	return p.remove(list[len(list)-1])
+}
+
+// lend accounts for a block that goes into use.
+func (p *pool) lend(b *block) {
+	p.used += int64(b.size)
+	p.peakUsed = max(p.peakUsed, p.used)
 }
 
 // takeOldest returns the block that has been idle longest, or nil.
@@ -124,6 +140,9 @@ func (p *pool) put(b *block) {
 	p.idleBytes += int64(b.size)
 }
 
+// overfull reports whether idle blocks should be given back. Sizes that keep
+// growing, as in appending rows, leave blocks behind that never fit again, so the
+// bound follows what the program has really needed.
 func (p *pool) overfull() bool {
-	return p.idleBytes > p.maxIdleBytes || p.idleCount > maxIdleCount
+	return p.idleBytes > min(p.maxIdleBytes, p.peakUsed+spareBytes) || p.idleCount > maxIdleCount
 }

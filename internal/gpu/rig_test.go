@@ -17,8 +17,8 @@ import (
 // words is the length of the vectors in these tests: one workgroup.
 const words = 64
 
-// mix repeats x = 3x + p.add, p.rounds times. The order of launches shows in its result.
-var mix = &shaders.Program{Name: "mix", Writes: []bool{true, false}, Invocations: words, Source: `
+// mixSource repeats x = 3x + p.add, p.rounds times. The order of launches shows in its result.
+const mixSource = `
 struct Params { add: u32, rounds: u32, pad0: u32, pad1: u32 }
 @group(0) @binding(0) var<storage, read_write> dst: array<u32>;
 @group(0) @binding(1) var<storage, read> src: array<u32>;
@@ -28,7 +28,12 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
   var x = src[lane];
   for (var i = 0u; i < p.rounds; i++) { x = 3u * x + p.add; }
   dst[lane] = x;
-}`}
+}`
+
+// newMix returns that kernel for one device, whose measured speed it then holds.
+func newMix() *shaders.Program {
+	return &shaders.Program{Name: "mix", Writes: []bool{true, false}, Invocations: words, Source: mixSource}
+}
 
 type executor interface {
 	driver.Device
@@ -36,13 +41,17 @@ type executor interface {
 	Memory() (used, pooled int64)
 	WrapHardware(func(gpu.Hardware) gpu.Hardware)
 	LimitMemory(int64)
+	HoldBack(maxBytes int)
+	BacklogBytes() int
+	Expose(driver.Buffer) (gpu.Memory, error)
 }
 
 // rig is a device of one test's own, with a spy on its hardware.
 type rig struct {
 	executor
-	tb  testing.TB
-	spy *spy
+	tb      testing.TB
+	spy     *spy
+	program *shaders.Program
 }
 
 func eachGPU(t *testing.T, test func(t *testing.T, name string)) {
@@ -62,7 +71,7 @@ func gpuNames() (names []string) {
 
 func newRig(tb testing.TB, name string, opts driver.Options) *rig {
 	tb.Helper()
-	r := &rig{executor: drivertest.Open(tb, name, opts).(executor), tb: tb}
+	r := &rig{executor: drivertest.Open(tb, name, opts).(executor), tb: tb, program: newMix()}
 	r.spy = &spy{tb: tb, live: map[gpu.Memory]bool{}, inBatch: map[gpu.Memory]bool{}, closed: make(chan struct{})}
 	r.WrapHardware(func(h gpu.Hardware) gpu.Hardware {
 		r.spy.Hardware = h
@@ -114,21 +123,21 @@ func (r *rig) launch(meter *driver.Meter, l shaders.Launch) error {
 	return r.Queue(meter, func(_ *shaders.Planner, q shaders.Queue) error { return q.Launch(&l) })
 }
 
-func mixLaunch(dst, src driver.Buffer, add, rounds uint32) shaders.Launch {
-	return shaders.Launch{Program: mix, Buffers: []driver.Buffer{dst, src}, Params: []uint32{add, rounds, 0, 0}, Grid: [2]int{1, 1}}
+func (r *rig) mixLaunch(dst, src driver.Buffer, add, rounds uint32) shaders.Launch {
+	return shaders.Launch{Program: r.program, Buffers: []driver.Buffer{dst, src}, Params: []uint32{add, rounds, 0, 0}, Grid: [2]int{1, 1}}
 }
 
 // slowLaunch takes about a millisecond or more, and keeps zeros as they are.
 func (r *rig) slowLaunch(dst, src driver.Buffer) shaders.Launch {
 	if r.Info().Kind == driver.SoftwareGPU {
-		return mixLaunch(dst, src, 0, 30000)
+		return r.mixLaunch(dst, src, 0, 30000)
 	}
-	return mixLaunch(dst, src, 0, 4e6)
+	return r.mixLaunch(dst, src, 0, 4e6)
 }
 
 // mix queues dst = 3·src + add.
 func (r *rig) mix(dst, src driver.Buffer, add uint32) error {
-	return r.launch(nil, mixLaunch(dst, src, add, 1))
+	return r.launch(nil, r.mixLaunch(dst, src, add, 1))
 }
 
 // check reads b. It fails the test on wrong contents, and returns any error.
@@ -164,12 +173,19 @@ type spy struct {
 	made, submitted int
 	launches        int // in the open batch
 	downloads       int
+	// beforeWait, if set, runs before each wait for a download.
+	beforeWait func()
+	// maxInvocations, if set, is the limit of every kernel.
+	maxInvocations int
 
 	calls  int
 	failAt int   // the call to fail, from 1
 	fault  error // what it fails with
 	late   bool  // whether to report it through an Outcome, where there is one
 	failed string
+	// The call of failKind that follows so many passes fails too.
+	failKind string
+	passes   int
 	// retried is set if the very next call was of the same kind.
 	retried bool
 }
@@ -178,6 +194,11 @@ type spy struct {
 func (s *spy) step(call string) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if call == s.failKind {
+		if s.passes--; s.passes < 0 {
+			s.failAt, s.failKind = s.calls+1, ""
+		}
+	}
 	if s.calls++; s.calls != s.failAt {
 		s.retried = s.retried || s.calls == s.failAt+1 && call == s.failed
 		return nil
@@ -193,6 +214,13 @@ func (s *spy) failCall(n int, fault error, late bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.failAt, s.fault, s.late = s.calls+n, fault, late
+}
+
+// failAfter makes a call of one kind fail, after so many of them have passed.
+func (s *spy) failAfter(passes int, kind string, fault error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.failKind, s.passes, s.fault, s.late = kind, passes, fault, false
 }
 
 func (s *spy) failedCall() string {
@@ -238,6 +266,9 @@ func (s *spy) FreeBuffer(m gpu.Memory) {
 }
 
 func (s *spy) Compile(p *shaders.Program) (gpu.Kernel, gpu.Outcome, error) {
+	if s.maxInvocations > 0 && p.Invocations > s.maxInvocations {
+		return nil, nil, &shaders.WorkgroupError{Program: p, Limit: s.maxInvocations}
+	}
 	fault := s.step("Compile")
 	if fault != nil && !s.late {
 		return nil, nil, fault
@@ -295,7 +326,7 @@ func (s *spy) Read(m gpu.Memory, offset, size int) (gpu.Download, error) {
 		return nil, err
 	}
 	s.downloads++
-	return spiedDownload{d, s}, nil
+	return spiedDownload{d, s, s.beforeWait}, nil
 }
 
 func (s *spy) Close() {
@@ -308,10 +339,14 @@ func (s *spy) Close() {
 
 type spiedDownload struct {
 	gpu.Download
-	spy *spy
+	spy        *spy
+	beforeWait func()
 }
 
 func (d spiedDownload) Wait() error {
+	if d.beforeWait != nil {
+		d.beforeWait()
+	}
 	err := d.Download.Wait()
 	if fault := d.spy.step("Download.Wait"); fault != nil {
 		return fault

@@ -1,19 +1,38 @@
 package gpu
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
 	"github.com/tilemat/tilemat/internal/driver"
 )
 
-// Write implements driver.Device.
-func (d *Device) Write(b driver.Buffer, offset int, src []byte) error {
-	return d.WriteWith(b, offset, len(src), func(m Memory) error { return d.hardware.Write(m, offset, src) })
+// Upload is data on its way to a buffer.
+type Upload interface {
+	// Size returns its length in bytes.
+	Size() int
+	// WriteTo does the work of Hardware.Write.
+	WriteTo(h Hardware, m Memory, offset int) error
+	// Clone returns a copy that stays valid after the caller's data has changed.
+	Clone() Upload
 }
 
-// WriteWith is Write for data that lies outside Go: write takes the place of
-// Hardware.Write.
-func (d *Device) WriteWith(b driver.Buffer, offset, size int, write func(Memory) error) error {
+// goBytes is an Upload from Go's memory.
+type goBytes []byte
+
+func (b goBytes) Size() int                                      { return len(b) }
+func (b goBytes) WriteTo(h Hardware, m Memory, offset int) error { return h.Write(m, offset, b) }
+func (b goBytes) Clone() Upload                                  { return slices.Clone(b) }
+
+// Write implements driver.Device.
+func (d *Device) Write(b driver.Buffer, offset int, src []byte) error {
+	return d.WriteWith(b, offset, goBytes(src))
+}
+
+// WriteWith is Write for data that may lie outside Go.
+func (d *Device) WriteWith(b driver.Buffer, offset int, src Upload) error {
+	size := src.Size()
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	buf, err := d.ownRange(b, offset, size)
@@ -26,19 +45,41 @@ func (d *Device) WriteWith(b driver.Buffer, offset, size int, write func(Memory)
 	if d.batch.names(buf.block) && !d.swapBlock(buf) {
 		d.submit()
 	}
+	if d.backlog.names(buf.block) {
+		d.limitBacklog(size)
+		d.keepPace()
+	}
 	if err := d.verdict(&buf.block.origin); err != nil {
 		return err
 	}
 	buf.used = true
-	if err = write(buf.block.memory); d.madeRoom(err) {
-		err = write(buf.block.memory)
-	}
-	if err != nil {
-		buf.contents.err = err
-	} else if offset == 0 && size >= buf.asked {
+	if offset == 0 && size >= buf.asked {
 		buf.contents = buf.block.origin
 	}
+	if d.backlog.names(buf.block) {
+		d.holdWrite(buf, offset, src.Clone())
+	} else if err = d.write(buf.block, offset, src); err != nil {
+		buf.contents.err = err
+	}
+	return err
+}
+
+func (d *Device) write(b *block, offset int, src Upload) error {
+	if d.err != nil {
+		return d.err
+	}
+	err := src.WriteTo(d.hardware, b.memory, offset)
+	if d.madeRoom(err) {
+		err = src.WriteTo(d.hardware, b.memory, offset)
+	}
 	return d.note(err)
+}
+
+// holdWrite puts a write in the backlog. Should it fail there, reads of the buffer say so.
+func (d *Device) holdWrite(b *buffer, offset int, src Upload) {
+	blk, t := b.block, d.checks.issue()
+	b.contents.join(new(doubtOf(t)))
+	d.backlog.hold(src.Size(), func() { d.checks.record(t, d.write(blk, offset, src)) }, blk)
 }
 
 // maxSwap is the largest block that is cheaper to have twice than to submit for.
@@ -58,6 +99,7 @@ func (d *Device) swapBlock(b *buffer) bool {
 		return false
 	}
 	d.free(b)
+	d.pool.lend(other)
 	b.block, b.contents = other, other.origin
 	return true
 }
@@ -84,12 +126,12 @@ func (d *Device) ReadWith(ctx context.Context, b driver.Buffer, offset, size int
 	}
 	defer r.finish()
 	skip, from := offset%4, 0
-	for _, part := range r.parts {
+	for i := range r.count {
 		if err := r.await(ctx); err != nil {
 			return err
 		}
 		to := min(from+MaxDownload-skip, size)
-		if err := deliver(part, skip, from, to); err != nil {
+		if err := deliver(r.parts[i], skip, from, to); err != nil {
 			return r.explain(err)
 		}
 		skip, from = 0, to
@@ -101,13 +143,15 @@ func (d *Device) ReadWith(ctx context.Context, b driver.Buffer, offset, size int
 type read struct {
 	device   *Device
 	contents doubt
-	parts    []Download
-	// arrivals receives the result of waiting for each part in turn.
+	// parts is filled when the read's turn comes, and is complete by the first arrival.
+	parts []Download
+	count int
+	// arrivals receives the result of waiting for each of count parts in turn.
 	arrivals chan error
 	arrived  int
 }
 
-// startRead queues every part at once, so that later calls cannot come between them.
+// startRead queues a read behind all earlier work.
 func (d *Device) startRead(b driver.Buffer, offset, size int) (*read, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -122,30 +166,52 @@ func (d *Device) startRead(b driver.Buffer, offset, size int) (*read, error) {
 		return nil, err
 	}
 	r := &read{device: d, contents: buf.contents}
-	end := (offset + size + 3) &^ 3
-	for at := offset &^ 3; at < end && size > 0 && err == nil; at += MaxDownload {
+	d.waiters++
+	if size == 0 {
+		return r, nil
+	}
+	blk, from, to := buf.block, offset&^3, (offset+size+3)&^3
+	r.count = (to - from + MaxDownload - 1) / MaxDownload
+	r.arrivals = make(chan error, r.count)
+	if d.backlog.pending() {
+		d.backlog.hold(0, func() { r.download(blk, from, to) }, blk)
+	} else {
+		r.download(blk, from, to)
+	}
+	return r, nil
+}
+
+// download starts every part at once, so that later calls cannot come between them.
+func (r *read) download(b *block, from, to int) {
+	d := r.device
+	startErr := d.err
+	for at := from; at < to && startErr == nil; at += MaxDownload {
 		var part Download
-		length := min(MaxDownload, end-at)
-		if part, err = d.hardware.Read(buf.block.memory, at, length); d.madeRoom(err) {
-			part, err = d.hardware.Read(buf.block.memory, at, length)
+		length := min(MaxDownload, to-at)
+		if part, startErr = d.hardware.Read(b.memory, at, length); d.madeRoom(startErr) {
+			part, startErr = d.hardware.Read(b.memory, at, length)
 		}
-		if err == nil {
+		if d.note(startErr) == nil {
 			r.parts = append(r.parts, part)
 		}
 	}
+	in := d.endInterval()
 	// Waiting for the hardware cannot be interrupted, so a goroutine does it.
-	r.arrivals = make(chan error, len(r.parts))
-	d.waiters++
 	go func() {
-		for _, part := range r.parts {
-			r.arrivals <- part.Wait()
+		for i := range r.count {
+			err := startErr
+			if i < len(r.parts) {
+				err = cmp.Or(startErr, r.parts[i].Wait())
+			}
+			if i == 0 {
+				d.mu.Lock()
+				d.finishInterval(in, err)
+				d.keepPace()
+				d.mu.Unlock()
+			}
+			r.arrivals <- err
 		}
 	}()
-	if err != nil {
-		go r.release()
-		return nil, d.note(err)
-	}
-	return r, nil
 }
 
 // await returns nil once the next part has arrived and is known to be good.
@@ -186,7 +252,7 @@ func (r *read) explain(err error) error {
 
 // finish releases the parts, leaving behind those that are still on their way.
 func (r *read) finish() {
-	if r.arrived < len(r.parts) {
+	if r.arrived < r.count {
 		go r.release()
 	} else {
 		r.release()
@@ -194,7 +260,7 @@ func (r *read) finish() {
 }
 
 func (r *read) release() {
-	for ; r.arrived < len(r.parts); r.arrived++ {
+	for ; r.arrived < r.count; r.arrived++ {
 		<-r.arrivals
 	}
 	r.device.mu.Lock()
@@ -229,11 +295,11 @@ func (d *Device) awaitTicket(ctx context.Context, t ticket) error {
 // Wait implements driver.Device. It reads a word, because in WebGPU only a read
 // tells a finished queue from a lost one.
 func (d *Device) Wait(ctx context.Context) error {
-	beacon, last, err := d.startWait()
+	fence, last, err := d.startWait()
 	if err != nil {
 		return err
 	}
-	if err := d.ReadWith(ctx, beacon, 0, 4, func(Download, int, int, int) error { return nil }); err != nil {
+	if err := d.ReadWith(ctx, fence, 0, 4, func(Download, int, int, int) error { return nil }); err != nil {
 		return err
 	}
 	d.mu.Lock()
@@ -241,15 +307,9 @@ func (d *Device) Wait(ctx context.Context) error {
 	return d.awaitTicket(ctx, last)
 }
 
-func (d *Device) startWait() (beacon *buffer, last ticket, err error) {
+func (d *Device) startWait() (fence *buffer, last ticket, err error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if d.err == nil && d.beacon != nil && d.checks.update(&d.beacon.contents) != nil {
-		d.free(d.beacon)
-		d.beacon = nil
-	}
-	if d.beacon == nil {
-		d.beacon, err = d.alloc(4)
-	}
-	return d.beacon, d.checks.last(), err
+	fence, err = d.fenceBuffer()
+	return fence, d.checks.last(), err
 }

@@ -57,6 +57,7 @@ const (
 	mapReadWrite            = 1<<0 | 1<<1
 	migrateContentUndefined = 1 << 1
 	programBuildLog         = 0x1183
+	kernelWorkGroupSize     = 0x11B0
 	profilingCommandStart   = 0x1282
 	profilingCommandEnd     = 0x1283
 )
@@ -70,6 +71,7 @@ var cl struct {
 
 	createProgram, buildProgram, getBuildInfo, releaseProgram dynlib.Func
 	createKernel, setKernelArg, launch, releaseKernel         dynlib.Func
+	getWorkGroupInfo                                          dynlib.Func
 
 	marker, waitForEvents, getProfilingInfo, releaseEvent dynlib.Func
 }
@@ -94,6 +96,7 @@ var load = sync.OnceValue(func() error {
 			"clGetProgramBuildInfo": &cl.getBuildInfo, "clReleaseProgram": &cl.releaseProgram,
 			"clCreateKernel": &cl.createKernel, "clSetKernelArg": &cl.setKernelArg,
 			"clEnqueueNDRangeKernel": &cl.launch, "clReleaseKernel": &cl.releaseKernel,
+			"clGetKernelWorkGroupInfo":    &cl.getWorkGroupInfo,
 			"clEnqueueMarkerWithWaitList": &cl.marker, "clWaitForEvents": &cl.waitForEvents,
 			"clGetEventProfilingInfo": &cl.getProfilingInfo, "clReleaseEvent": &cl.releaseEvent,
 		})
@@ -194,6 +197,13 @@ func (p clProgram) buildLog(d deviceID) string {
 func (p clProgram) newKernel(name string) (k clKernel, s status) {
 	k = clKernel(cl.createKernel.Call(uintptr(p), uintptr(unsafe.Pointer(cString(name))), uintptr(unsafe.Pointer(&s))))
 	return k, s
+}
+
+// workGroupLimit returns the most work-items in a work-group of k, or 0 if the driver does not say.
+func (k clKernel) workGroupLimit(d deviceID) int {
+	var limit uintptr
+	cl.getWorkGroupInfo.Call(uintptr(k), uintptr(d), kernelWorkGroupSize, unsafe.Sizeof(limit), uintptr(unsafe.Pointer(&limit)), 0)
+	return int(limit)
 }
 
 func (k clKernel) setBuffer(index int, m *clMem) status {

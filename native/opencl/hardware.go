@@ -39,6 +39,11 @@ type kernel struct {
 	global, local [2]uintptr
 }
 
+func (k *kernel) release() {
+	k.handle.release()
+	k.program.release()
+}
+
 type timedLaunch struct {
 	event clEvent
 	meter *driver.Meter
@@ -118,6 +123,11 @@ func (h *hardware) Compile(p *shaders.Program) (gpu.Kernel, gpu.Outcome, error) 
 			return nil, nil, err
 		}
 		h.skipsHeader = false
+	}
+	// A kernel that needs many registers may have a lower limit than the device.
+	if limit := k.handle.workGroupLimit(h.device); limit > 0 && limit < p.Invocations {
+		k.release()
+		return nil, nil, &shaders.WorkgroupError{Program: p, Limit: limit}
 	}
 	h.kernels = append(h.kernels, k)
 	return k, nil, nil
@@ -216,8 +226,7 @@ func (h *hardware) Close() {
 		t.event.release()
 	}
 	for _, k := range h.kernels {
-		k.handle.release()
-		k.program.release()
+		k.release()
 	}
 	for _, segment := range h.uploads.segments {
 		h.unpin(segment)

@@ -4,6 +4,7 @@ package opencl
 
 import (
 	"math"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -62,6 +63,10 @@ func Open(index int, opts driver.Options) (driver.Device, error) {
 		return nil, driver.Errorf(driver.ErrUnavailable, "there is no OpenCL device %d", index)
 	}
 	info := describe(devices[index].id, index, opts)
+	if most := info.Limits.MaxInvocations; most < shaders.MinInvocations {
+		return nil, driver.Errorf(driver.ErrUnavailable,
+			"cannot use %s: its work-groups hold %d work-items, and the kernels need %d", info.Name, most, shaders.MinInvocations)
+	}
 	h, err := newHardware(devices[index], opts.Timing)
 	if err != nil {
 		return nil, driver.Errorf(driver.ErrUnavailable, "cannot open %s: %v", info.Name, err)
@@ -102,6 +107,7 @@ func describe(d deviceID, index int, opts driver.Options) *driver.Info {
 	if slices.Contains(extensions, "cl_nv_device_attribute_query") {
 		info.Architecture = driver.Sprintf("sm_%d%d", d.number(deviceCapabilityMajorNV), d.number(deviceCapabilityMinorNV))
 	}
+	info.Limits.MaxInvocations = gpu.SafeInvocations(info, runtime.GOOS == "darwin")
 	if opts.DefaultLimits {
 		info.Limits = gpu.DefaultLimits(info.Limits)
 	}

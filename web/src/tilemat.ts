@@ -10,9 +10,11 @@ import type { Session } from "./session.js";
 import type {
   Candidate,
   DataOf,
+  DeviceCheck,
   DeviceInfo,
   ElementType,
   Profile,
+  ProgressOptions,
   ScalarInput,
   TuneOptions,
   Tuning,
@@ -197,6 +199,16 @@ export class Tilemat {
    */
   tune(options?: TuneOptions): Promise<Tuning> {
     return this.session.start("tune", options, options?.seconds, options?.store);
+  }
+
+  /**
+   * Runs every family of kernels on this device and on the CPU, and compares the
+   * results. It takes under a minute. A wrong result is a failure in what it
+   * resolves to, not a rejection.
+   */
+  check(options?: ProgressOptions): Promise<DeviceCheck> {
+    const { navigator } = globalThis as { navigator?: { userAgent?: string } };
+    return this.session.start("check", options, navigator?.userAgent ?? "");
   }
 
   /** Releases the device and all its matrices. Pending reads reject. Closing twice does nothing. */

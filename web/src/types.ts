@@ -110,6 +110,15 @@ export interface TuningResult {
   readonly rejected: number;
 }
 
+/** What checking a device found. */
+export interface DeviceCheck {
+  readonly passed: boolean;
+  /** Each check that gave a wrong result or an error. */
+  readonly failures: readonly { readonly check: string; readonly problem: string }[];
+  /** The device, its driver, its limits and the failures, as text for a bug report. */
+  readonly report: string;
+}
+
 /** A WebGPU type where the program has WebGPU's declarations, and else any object. */
 export type WebGPU<Name extends "GPU" | "GPUDevice" | "GPUBuffer"> =
   typeof globalThis extends Record<Name, { prototype: infer Instance }> ? Instance : object;

@@ -1,0 +1,213 @@
+package gpu
+
+import (
+	"time"
+
+	"github.com/tilemat/tilemat/internal/driver"
+	"github.com/tilemat/tilemat/shaders"
+)
+
+// Submitted work cannot be taken back: it keeps the GPU busy even after the page
+// or worker that queued it has ended. So the executor submits only about a second
+// of work, and then lets that finish. A native host waits for it. A browser
+// cannot wait, and holds later work back instead: see backlog.go.
+//
+// The time of work is estimated from the speeds of its kernels. A read arrives
+// when all earlier work is done, so each read also measures those speeds.
+
+// maxSubmittedSeconds bounds the estimated time of the work that is on the GPU.
+const maxSubmittedSeconds = 1.0
+
+// throttle accounts for the launches that the hardware has, and may not have finished.
+type throttle struct {
+	// seconds is their estimated time, and dueAt is when they should be done.
+	seconds float64
+	dueAt   time.Time
+	// current has those since the last read began. awaited counts the earlier
+	// intervals whose reads have not arrived.
+	current interval
+	awaited int
+}
+
+func (t *throttle) full() bool { return t.seconds >= maxSubmittedSeconds }
+
+// advanceClock returns the estimated seconds of work that the GPU still has at a time.
+func (t *throttle) advanceClock(now time.Time) float64 {
+	if t.dueAt.Before(now) {
+		t.dueAt = now
+	}
+	return t.dueAt.Sub(now).Seconds()
+}
+
+// interval is the launches between the starts of two reads.
+type interval struct {
+	kernels []kernelWork
+	seconds float64
+	// compiled is set if a kernel was compiled, which a driver may finish only at its launch.
+	compiled bool
+
+	// The first launch was at start, and the read began at end. By then the GPU
+	// had at most secondsLeft of work to do, by the estimates.
+	start, end  time.Time
+	secondsLeft float64
+}
+
+// kernelWork is the Work of all the launches of one kernel in an interval.
+type kernelWork struct {
+	program *shaders.Program
+	work    float64
+}
+
+// estimate returns the seconds that a launch is expected to take.
+func (d *Device) estimate(k *kernel, work float64) float64 {
+	overhead := 5e-6
+	if d.info.Kind == driver.SoftwareGPU {
+		overhead = 1e-4
+	}
+	return overhead + work/d.planner.Speed(k.program)
+}
+
+// account notes a launch that the hardware has taken.
+func (d *Device) account(k *kernel, work float64) {
+	t := &d.throttle
+	in := &t.current
+	if len(in.kernels) == 0 {
+		in.start = time.Now()
+		t.advanceClock(in.start)
+	}
+	if k.position >= len(in.kernels) || in.kernels[k.position].program != k.program {
+		k.position = len(in.kernels)
+		in.kernels = append(in.kernels, kernelWork{program: k.program})
+	}
+	in.kernels[k.position].work += work
+	seconds := d.estimate(k, work)
+	in.seconds += seconds
+	t.seconds += seconds
+	t.dueAt = t.dueAt.Add(duration(seconds))
+}
+
+func duration(seconds float64) time.Duration { return time.Duration(seconds * float64(time.Second)) }
+
+// endInterval closes the current interval, for a read that has just begun.
+func (d *Device) endInterval() *interval {
+	t := &d.throttle
+	in := t.current
+	in.end, in.secondsLeft = time.Now(), t.seconds
+	t.current = interval{}
+	t.awaited++
+	return &in
+}
+
+// finishInterval takes an interval off the accounts once its read is over.
+func (d *Device) finishInterval(in *interval, readErr error) {
+	t, now := &d.throttle, time.Now()
+	if readErr == nil {
+		d.measure(in, now)
+	}
+	t.seconds -= in.seconds
+	if t.awaited--; t.awaited == 0 {
+		t.seconds = t.current.seconds // which sheds rounding errors
+	}
+	t.dueAt = now.Add(duration(t.seconds))
+}
+
+const (
+	// clockTick allows for a clock that a browser has coarsened.
+	clockTick = 2e-3
+	// slowestRead is more than a read takes by itself. Firefox takes 0.1 s.
+	slowestRead = 0.2
+	// maxSlowdown bounds the effect of one wait, which a busy page may have drawn out.
+	maxSlowdown = 16
+)
+
+// measure corrects the speeds of the kernels of an interval whose work was done by now.
+func (d *Device) measure(in *interval, now time.Time) {
+	// A long wait for much work shows that its speeds were too high.
+	slowdown := 1.0
+	waited := now.Sub(in.end).Seconds()
+	if !in.compiled && in.seconds >= shaders.LaunchSeconds/2 && waited > 2*in.secondsLeft+slowestRead {
+		slowdown = min(waited/in.secondsLeft, maxSlowdown)
+	}
+	// Whatever else took part of the time, no kernel took more than all of it.
+	elapsed := now.Sub(in.start).Seconds() + clockTick
+	for _, k := range in.kernels {
+		d.planner.SetSpeed(k.program, max(d.planner.Speed(k.program)/slowdown, k.work/elapsed))
+	}
+}
+
+// keepPace follows each submission and each finished interval. It sends held work
+// on while there is room, and once there is none, learns when the GPU is done.
+func (d *Device) keepPace() {
+	t := &d.throttle
+	if d.backlog.running || d.batch.ticket != 0 && !d.batch.held {
+		return // the call in progress, or the batch's submission, comes back here
+	}
+	if !d.backlog.enabled {
+		if t.current.seconds >= maxSubmittedSeconds && d.err == nil {
+			d.waitForGPU()
+		}
+		return
+	}
+	for {
+		switch {
+		case d.backlog.pending() && (!t.full() || d.err != nil):
+			d.backlog.runOldest()
+		case t.full() && t.awaited == 0 && d.err == nil:
+			d.watchGPU()
+		default:
+			return
+		}
+	}
+}
+
+// waitForGPU returns when the submitted work is done.
+func (d *Device) waitForGPU() {
+	fence, err := d.startFence()
+	in := d.endInterval()
+	if err == nil {
+		err = fence.Wait()
+		fence.Release()
+	}
+	d.finishInterval(in, d.note(err))
+}
+
+// watchGPU is waitForGPU in the background.
+func (d *Device) watchGPU() {
+	fence, err := d.startFence()
+	in := d.endInterval()
+	if err != nil { // held work must go on even so
+		d.finishInterval(in, d.note(err))
+		return
+	}
+	d.waiters++
+	go func() {
+		err := fence.Wait()
+		d.mu.Lock()
+		defer d.mu.Unlock()
+		fence.Release()
+		d.finishInterval(in, d.note(err))
+		d.keepPace()
+		d.leave()
+	}()
+}
+
+// startFence starts a read that arrives when the submitted work is done.
+func (d *Device) startFence() (Download, error) {
+	b, err := d.fenceBuffer()
+	if err != nil {
+		return nil, err
+	}
+	return d.hardware.Read(b.block.memory, 0, 4)
+}
+
+// fenceBuffer returns the buffer that is read only to learn that earlier work is done.
+func (d *Device) fenceBuffer() (b *buffer, err error) {
+	if d.err == nil && d.fence != nil && d.checks.update(&d.fence.contents) != nil {
+		d.free(d.fence)
+		d.fence = nil
+	}
+	if d.fence == nil {
+		d.fence, err = d.alloc(4)
+	}
+	return d.fence, err
+}

@@ -1,0 +1,77 @@
+//go:build !js
+
+package selfcheck
+
+import (
+	"context"
+	"io/fs"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/tilemat/tilemat/internal/cpu"
+	"github.com/tilemat/tilemat/internal/driver"
+	"github.com/tilemat/tilemat/shaders"
+)
+
+// planning is a device that plans as for a GPU, and only notes the kernels.
+type planning struct {
+	driver.Device
+	info    driver.Info
+	planner *shaders.Planner
+	kernels map[string]bool
+}
+
+func (p *planning) Info() *driver.Info                      { return &p.info }
+func (p *planning) Run(op driver.Op, _ *driver.Meter) error { return p.planner.Plan(op) }
+func (p *planning) Temp(size int) (driver.Buffer, error)    { return p.Alloc(size) }
+func (p *planning) Launch(*shaders.Launch) error            { return nil }
+
+func (p *planning) Compile(program *shaders.Program) error {
+	p.kernels[program.Name[:strings.LastIndex(program.Name, "_")]] = true
+	return nil
+}
+
+// kernelNames returns the names that the planners in package shaders spell out.
+func kernelNames(t *testing.T) (names []string) {
+	pattern := regexp.MustCompile(`(?:p\.kernel\(|eachStrip\(op, )"(\w+)"`)
+	folder := os.DirFS("../../shaders")
+	files, _ := fs.Glob(folder, "*.go")
+	for _, file := range files {
+		source, err := fs.ReadFile(folder, file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, match := range pattern.FindAllSubmatch(source, -1) {
+			if file != "doc.go" {
+				names = append(names, string(match[1]))
+			}
+		}
+	}
+	if len(names) < 15 {
+		t.Fatalf("found only %v", names)
+	}
+	return names
+}
+
+func TestChecksReachEveryKernelOfALargeGPU(t *testing.T) {
+	kernels := map[string]bool{}
+	for lang, backend := range map[shaders.Language]string{shaders.WGSL: "webgpu", shaders.OpenCL: "opencl"} {
+		dev := &planning{Device: cpu.Open(driver.Options{}), kernels: kernels, info: driver.Info{
+			Backend: backend, Vendor: "nvidia", Architecture: "sm_90", Kind: driver.DiscreteGPU, NativeFloat64: lang == shaders.OpenCL,
+			Limits: driver.Limits{MaxBuffer: 1 << 30, MaxBindings: 8, MaxInvocations: 1024, MaxGroups: 65535, WorkgroupMemory: 48 << 10},
+		}}
+		dev.planner = shaders.NewPlanner(lang, &dev.info, dev)
+		for _, c := range checks() {
+			if _, err := c.resultsOn(context.Background(), dev); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	for _, name := range kernelNames(t) {
+		if !kernels[name] {
+			t.Errorf("no check runs the kernel %s", name)
+		}
+	}
+}
