@@ -202,7 +202,8 @@ func (p *Planner) planTrial(op *Trial) {
 func (p *Planner) multiplyTiled(g *product, tile Tile) {
 	failedBefore, original := p.err != nil, *g
 	p.launchTiles(g, tile)
-	if tile.Tensor && !failedBefore && errors.Is(p.err, driver.ErrCompile) {
+	_, tooWide := errors.AsType[*WorkgroupError](p.err) // which Plan deals with
+	if tile.Tensor && !failedBefore && !tooWide && errors.Is(p.err, driver.ErrCompile) {
 		p.err, p.tensorBroken = nil, true
 		p.launchTiles(&original, p.chooseTile(&original))
 	}

@@ -124,13 +124,24 @@ func (h *hardware) Compile(p *shaders.Program) (gpu.Kernel, gpu.Outcome, error) 
 		}
 		h.skipsHeader = false
 	}
-	// A kernel that needs many registers may have a lower limit than the device.
-	if limit := k.handle.workGroupLimit(h.device); limit > 0 && limit < p.Invocations {
+	if limit := h.workGroupLimit(k); limit > 0 && limit < p.Invocations {
 		k.release()
 		return nil, nil, &shaders.WorkgroupError{Program: p, Limit: limit}
 	}
 	h.kernels = append(h.kernels, k)
 	return k, nil, nil
+}
+
+// workGroupLimit returns the most work-items that the device allows k, or 0 if
+// that is unknown. A kernel that needs many registers may get fewer than others.
+func (h *hardware) workGroupLimit(k *kernel) int {
+	limit := k.handle.workGroupLimit(h.device)
+	// NVIDIA's driver answers 256 for every kernel. Its compiler fits each to the
+	// size that the kernel declares, so a larger one runs all the same.
+	if limit == 256 && gpu.Vendor(uint32(h.device.number(deviceVendorID))) == "nvidia" {
+		return 0
+	}
+	return limit
 }
 
 // build gives k its program and handle.

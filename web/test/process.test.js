@@ -57,6 +57,35 @@ test("running out of memory points to scopes, and loses nothing", async () => {
   assert.equal(printed, "outOfMemory true 2");
 });
 
+test("a matrix that fits only if wasm's heap could be packed is refused, and nothing is lost", async () => {
+  const printed = await script(`const tm = await open({ device: "cpu" });
+    const kept = tm.ones(1, 1);
+    const mebibytes = (n) => tm.zeros(n, 1 << 18);
+    mebibytes(1400).dispose();
+    try { mebibytes(2800); } catch (error) { console.log(error.code); }
+    // The second can be only where the first was.
+    for (const n of [2200, 2200]) mebibytes(n).dispose();
+    console.log(await kept.item());`);
+  assert.equal(printed, "outOfMemory\n1");
+});
+
+test("appending rows keeps wasm's memory within four times the matrix, and 128 MiB", async () => {
+  const printed = await script(`const { instantiate } = WebAssembly;
+    let instance;
+    WebAssembly.instantiate = async (...args) => (instance = await instantiate(...args));
+    const tm = await open({ device: "cpu" });
+    const rows = tm.ones(192, 1000);
+    let all = rows.copy();
+    for (let i = 1; i < 100; i++) {
+      const longer = all.vStack(rows);
+      all.dispose();
+      all = longer;
+    }
+    console.log(instance.exports.mem.buffer.byteLength, 4 * all.rows * all.cols);`);
+  const [memory, live] = printed.split(" ").map(Number);
+  assert.ok(memory <= 4 * live + (128 << 20), `${live} bytes took ${memory}`);
+});
+
 test("two copies of the package live side by side", async () => {
   const printed = await script(`const second = await import(${url("../dist/index.js?second")});
     const [a, b] = [await open(), await second.open()];

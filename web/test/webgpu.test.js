@@ -39,6 +39,53 @@ eachDevice("sharing with WebGPU", (context) => {
     gpuDevice.destroy();
   });
 
+  test("a loop that never awaits submits only a little of its work", async () => {
+    // Submissions are counted and dropped, as a software GPU would take hours over them.
+    const gpuDevice = await (await context.gpu.requestAdapter()).requestDevice();
+    let submitted = 0;
+    gpuDevice.queue.submit = () => submitted++;
+    const tm = await context.open({ gpuDevice });
+    const [a, c] = [tm.zeros(2048, 2048), tm.zeros(2048, 2048)];
+    const products = 300;
+    for (let i = 0; i < products; i++) c.gemm(1, a, a, 0);
+    tm.close();
+    gpuDevice.destroy();
+    assert.ok(submitted > 0 && submitted <= 30, `${submitted} batches of ${products} products were submitted`);
+  });
+
+  test("work that was held back follows in order, with the data of its moment", async () => {
+    const tm = await context.open();
+    const [x, term, unit, data] = [tm.zeros(1, 1), tm.ones(1, 1), tm.ones(1, 1), new Float32Array(1)];
+    // A launch counts for at least 5 µs, and on a software GPU for 100.
+    const steps = tm.device.kind === "software GPU" ? 12_000 : 220_000;
+    const reads = [];
+    for (let step = 1; step <= steps; step++) {
+      if (step > steps - 3) {
+        term.setData(data.fill(step));
+        reads.push(x.item());
+      }
+      x.gemm(1, term, unit, 1);
+    }
+    data.fill(NaN);
+    assert.deepEqual(await Promise.all([...reads, x.item()]), [steps - 3, 2 * steps - 5, 3 * steps - 6, 4 * steps - 6]);
+    tm.close();
+  });
+
+  test("each new buffer is cleared in a submission of its own, before any other use", async () => {
+    const gpuDevice = await (await context.gpu.requestAdapter()).requestDevice();
+    const calls = [];
+    for (const [owner, name] of [[gpuDevice, "createBuffer"], [gpuDevice.queue, "submit"], [gpuDevice.queue, "writeBuffer"]]) {
+      const method = owner[name].bind(owner);
+      owner[name] = (...args) => (calls.push(name), method(...args));
+    }
+    const tm = await context.open({ gpuDevice });
+    await assertRows(tm.matrix([[1, 2, 3]]).neg(), [[-1, -2, -3]]);
+    tm.close();
+    gpuDevice.destroy();
+    const following = calls.filter((_, i) => calls[i - 1] === "createBuffer");
+    assert.deepEqual(following, ["submit", "submit", "submit", "submit"], "parameters, input, result and staging");
+  });
+
   test("destroying the device mid-computation rejects the pending promises", async () => {
     const tm = await context.open();
     let m = tm.full(128, 128, 1 / 128);
