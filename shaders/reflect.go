@@ -46,10 +46,20 @@ fn run(group: u32, lane: u32) {
   var product = T();
   var top = T();
   if (inside) { top = a_get(0u, 0u, column); }
-  for (var i = start; i < p.rows; i += step) {
-    let x = x_get(0u, i, 0u);
-    square = R_add(square, T_abs2(x));
-    if (inside) { product = T_fma(T_conj(x), a_get(0u, i, column), product); }
+  // A lane sums its rows in runs of 64. The error of one long running sum of like
+  // terms would pass for an independent part of a column.
+  let stride = 64u * step;
+  for (var begin = start; begin < p.rows; begin += stride) {
+    let end = min(begin + stride, p.rows);
+    var run_square = R();
+    var run_product = T();
+    for (var i = begin; i < end; i += step) {
+      let x = x_get(0u, i, 0u);
+      run_square = R_add(run_square, T_abs2(x));
+      if (inside) { run_product = T_fma(T_conj(x), a_get(0u, i, column), run_product); }
+    }
+    square = R_add(square, run_square);
+    product = T_add(product, run_product);
   }
   squares[lane] = square;
   products[lane] = product;

@@ -65,16 +65,31 @@ func (p *panelsOf[T]) axpy(alpha complex128, x, y []T) {
 	}
 }
 
-// dot returns xᴴ·y. It sums in slices, which keeps the error of a long sum down.
-func (p *panelsOf[T]) dot(x, y []T) (sum complex128) {
-	for len(x) > 0 {
-		n := min(len(x), 1024)
-		var im T
-		for i := 0; p.parts == 2 && i < n; i += 2 {
-			im += x[i]*y[i+1] - x[i+1]*y[i]
-		}
-		sum += complex(float64(simd.Dot(x[:n], y[:n])), float64(im))
-		x, y = x[n:], y[n:]
+// dot returns xᴴ·y. It sums by halves, as the error of a running sum of like terms
+// grows with their count, and would pass for an independent part of a column.
+func (p *panelsOf[T]) dot(x, y []T) complex128 {
+	leaf := 1024 // which simd.Dot spreads over many partial sums
+	if p.parts == 2 {
+		leaf = 128
+	}
+	if len(x) > leaf {
+		half := ceilDiv(len(x), 2*leaf) * leaf
+		return p.dot(x[:half], y[:half]) + p.dot(x[half:], y[half:])
+	}
+	var im T
+	for i := 0; p.parts == 2 && i < len(x); i += 2 {
+		im += x[i]*y[i+1] - x[i+1]*y[i]
+	}
+	return complex(float64(simd.Dot(x, y[:len(x)])), float64(im))
+}
+
+// sumOfSquares sums by halves, as dot does, but in float64.
+func sumOfSquares[T simd.Float](x []T) (sum float64) {
+	if len(x) > 32 {
+		return sumOfSquares(x[:len(x)/2]) + sumOfSquares(x[len(x)/2:])
+	}
+	for _, value := range x {
+		sum += float64(value) * float64(value)
 	}
 	return sum
 }
@@ -198,10 +213,7 @@ func (p *panelsOf[T]) householder(op *driver.Reflect) []T {
 		}
 		p.set(v, i, value)
 	}
-	beta, first, squares := p.from(&op.Beta, 0, 0), p.get(v, 0), 0.0
-	for _, value := range v {
-		squares += float64(value) * float64(value)
-	}
+	beta, first, squares := p.from(&op.Beta, 0, 0), p.get(v, 0), sumOfSquares(v)
 	if squares < driver.Negligible(op.V.Type) {
 		p.set(beta, 0, first)
 		clear(v)
