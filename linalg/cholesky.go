@@ -11,7 +11,8 @@ import (
 type CholeskyFactorization[T Number] linalg.Factorization
 
 // Cholesky factors a symmetric or Hermitian positive definite matrix as l·lᴴ.
-// Both triangles of a are read, and must agree to within rounding.
+// Both triangles of a are read, and must agree to half the digits of its largest
+// element. [LowerTriangle] and [UpperTriangle] read only one.
 func Cholesky[T Number](ctx context.Context, a *tilemat.Matrix[T], opts ...Option) (*CholeskyFactorization[T], error) {
 	f, err := linalg.Cholesky(ctx, untyped(a), options(opts))
 	return (*CholeskyFactorization[T])(f), err

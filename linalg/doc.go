@@ -11,9 +11,9 @@
 // # Errors
 //
 // Test errors with [errors.Is]. Input that holds NaN or an infinity gives
-// [ErrNotFinite], and input that lacks a property which the method needs gives
-// [ErrSingular], [ErrNotSymmetric] or [ErrNotPositiveDefinite]. The results are
-// then nil.
+// [ErrNotFinite], as does a matrix result that overflows. Input that lacks a
+// property which the method needs gives [ErrSingular], [ErrNotSymmetric] or
+// [ErrNotPositiveDefinite]. The results are then nil.
 //
 // [ErrIllConditioned] alone is a warning, and comes together with the answer:
 //

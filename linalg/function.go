@@ -14,7 +14,8 @@ func Power[T Number](ctx context.Context, a *tilemat.Matrix[T], p int, opts ...O
 }
 
 // Expm returns the matrix exponential, I + a + a²/2! + ⋯. A result that
-// overflows gives [ErrNotFinite].
+// overflows gives [ErrNotFinite]. If a is so large that rounding may have left
+// fewer than about three digits, the result comes with [ErrIllConditioned].
 func Expm[T Number](ctx context.Context, a *tilemat.Matrix[T], opts ...Option) (*tilemat.Matrix[T], error) {
 	return typed[T](linalg.Expm(ctx, untyped(a), options(opts)))
 }

@@ -145,8 +145,8 @@ func TestBadInputFailsEveryOperation(t *testing.T) {
 			expect(linalg.ErrSingular, of(1, 2, 2, 4), "Solve", "Inverse")
 			expect(linalg.ErrNotPositiveDefinite, of(1, 2, 2, 1), "Cholesky")
 			expect(linalg.ErrNotPositiveDefinite, of(0, 0, 0, 1), "Cholesky")
-			expect(linalg.ErrNotSymmetric, of(2, 1, 1+1e-9, 2), "Cholesky", "Eigh", "EighValues")
-			expect(nil, of(2, 1, 1+1e-15, 2), "Cholesky", "Eigh")
+			expect(linalg.ErrNotSymmetric, of(2, 1, 1+1e-7, 2), "Cholesky", "Eigh", "EighValues")
+			expect(nil, of(2, 1, 1+2e-8, 2), "Cholesky", "Eigh")
 		}
 		// A large element must not hide the asymmetry of small ones from a solve.
 		expect(linalg.ErrNotSymmetric, operations(ctx, rows(dev, []float64{1e20, 0, 0}, []float64{0, 2, 1}, []float64{0, -1, 2}), b), "Cholesky")
@@ -173,12 +173,12 @@ func TestNearlySingularSolveWarnsAndAnswers(t *testing.T) {
 				devicetest.Expect(t, a.MatMul(x), 30*float64(n)*0x1p-53*size, devicetest.Values(t, b)...)
 			}
 		}
-		lopsided := rows(dev, []float64{1, 0}, []float64{0, 1e-20})
-		x, err := must[*linalg.CholeskyFactorization[float64]](t)(linalg.Cholesky(ctx, lopsided)).Solve(ctx, column(dev, 1, 1e-20))
-		if !errors.Is(err, linalg.ErrIllConditioned) || !strings.Contains(err.Error(), "1e20") {
+		nearlyOne := rows(dev, []float64{1, 1}, []float64{1, 1 + 0x1p-52})
+		x, err := must[*linalg.CholeskyFactorization[float64]](t)(linalg.Cholesky(ctx, nearlyOne)).Solve(ctx, column(dev, 1, 1))
+		if !errors.Is(err, linalg.ErrIllConditioned) || !strings.Contains(err.Error(), "1e16") {
 			t.Errorf("got %v", err)
 		}
-		devicetest.Expect(t, x, 1e-15, 1, 1)
+		devicetest.Expect(t, x, 1e-15, 1, 0)
 	})
 }
 
@@ -209,6 +209,13 @@ func TestMeasures(t *testing.T) {
 			t.Errorf("the rank is %d under a tolerance that leaves one value", rank)
 		}
 	})
+}
+
+func TestTriangleOptions(t *testing.T) {
+	dev := devicetest.Device(t, "cpu")
+	a := rows(dev, []float64{2, 1}, []float64{3, 2})
+	devicetest.Expect(t, must[matrix](t)(linalg.EighValues(t.Context(), a, linalg.LowerTriangle())), 1e-14, -1, 5)
+	devicetest.Expect(t, must[matrix](t)(linalg.EighValues(t.Context(), a, linalg.UpperTriangle())), 1e-14, 1, 3)
 }
 
 func TestComplexDeterminant(t *testing.T) {

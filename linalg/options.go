@@ -26,6 +26,14 @@ func Tolerance(fraction float64) Option {
 // ReportRank makes [Lstsq] store the rank that it found.
 func ReportRank(rank *int) Option { return Option{func(s *settings) { s.rank = rank }} }
 
+// LowerTriangle makes [Cholesky], [Eigh] and [EighValues] read only the diagonal
+// and what is below it. The rest of the matrix may hold anything, even NaN, and
+// so may the imaginary parts of the diagonal.
+func LowerTriangle() Option { return Option{func(s *settings) { s.Triangle = linalg.LowerTriangle }} }
+
+// UpperTriangle is [LowerTriangle] for the diagonal and what is above it.
+func UpperTriangle() Option { return Option{func(s *settings) { s.Triangle = linalg.UpperTriangle }} }
+
 func gather(opts []Option) settings {
 	var s settings
 	for _, o := range opts {

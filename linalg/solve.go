@@ -8,8 +8,9 @@ import (
 )
 
 // Solve returns the x with a·x = b, for a square a and any count of columns in b.
-// If a is nearly singular, x comes with [ErrIllConditioned]. To solve with one
-// matrix again and again, keep its [LU] or [Cholesky] factorization.
+// If a is nearly singular, and not merely badly scaled, x comes with
+// [ErrIllConditioned]. To solve with one matrix again and again, keep its [LU] or
+// [Cholesky] factorization.
 func Solve[T Number](ctx context.Context, a, b *tilemat.Matrix[T], opts ...Option) (*tilemat.Matrix[T], error) {
 	return typed[T](linalg.Solve(ctx, untyped(a), untyped(b), options(opts)))
 }

@@ -9,8 +9,8 @@ import (
 
 // Eigh decomposes a symmetric or Hermitian matrix as vectors·diag(values)·vectorsᴴ.
 // The values are a column, real and ascending, and column i of the orthonormal
-// vectors belongs to value i. Both triangles of a are read, and must agree to
-// within rounding.
+// vectors belongs to value i. Both triangles of a are read, and must agree to half
+// the digits of its largest element. [LowerTriangle] and [UpperTriangle] read only one.
 func Eigh[T Number](ctx context.Context, a *tilemat.Matrix[T], opts ...Option) (values, vectors *tilemat.Matrix[T], err error) {
 	results, err := linalg.Eigh(ctx, untyped(a), true, options(opts))
 	return nth[T](results, 0), nth[T](results, 1), err

@@ -28,12 +28,36 @@ func (j *job) factorCholesky(a *view) *cholesky {
 		}
 	}
 	down := f.rows.negated()
-	asymmetry := j.reduce(driver.Max, driver.All, j.asymmetry(a, down), a)
+	asymmetry := j.queueAsymmetry(a, down, driver.All)
 	if a.ColStride == 1 {
 		a = a.adjoint() // the same matrix, with contiguous columns
 	}
-	w := j.scaled(a, down, down)
-	panel := driver.MaxCholeskyPanel
+	f.factorLower(j, j.scaled(a, down, down))
+	read := j.readAll(f.l.diagonal(), asymmetry)
+	f.diagonal = read[0].realParts()
+	least, most, good := positiveRange(f.diagonal)
+	// The pivots show as well as A's diagonal would whether scaling was needed.
+	if j.hasty && j.err == nil && !(good == n && moderate(a.Type, []float64{least * least, most * most})) {
+		j.err = errHasty
+	}
+	// No element of the diagonal is under the square of the least pivot, which
+	// nearly always shows without another pass that either triangle will do.
+	if good < n || !(read[1].realParts()[0] <= roundingAsymmetry(a)*least*least/4) {
+		if j.trianglesDiffer(a) {
+			f.factorLower(j, j.symmetrized(j.scaled(a, down, down)))
+			f.diagonal = j.readReal(f.l.diagonal())
+			_, _, good = positiveRange(f.diagonal)
+		}
+	}
+	if good < n {
+		j.fail(core.ErrNotPositiveDefinite, "the matrix is not positive definite: its leading %d×%d block is not", good+1, good+1)
+	}
+	return f
+}
+
+// factorLower computes L from the lower triangle of w, which it frees.
+func (f *cholesky) factorLower(j *job, w *view) {
+	n, panel := w.Rows, driver.MaxCholeskyPanel
 	if j.onCPU() {
 		panel = 32 // there, a product costs no launch
 	}
@@ -43,24 +67,24 @@ func (j *job) factorCholesky(a *view) *cholesky {
 		left := f.l.block(mid, lo, n-mid, mid-lo)
 		j.gemm(w.block(mid, mid, n-mid, hi-mid).lower(false), -1, left, left.rows(0, hi-mid).adjoint(), 1)
 	})
-	read := j.readAll(f.l.diagonal(), asymmetry)
-	f.diagonal = read[0].realParts()
-	least, most, good := positiveRange(f.diagonal)
-	// The pivots show as well as A's diagonal would whether scaling was needed.
-	if j.hasty && j.err == nil && !(good == n && moderate(a.Type, []float64{least * least, most * most})) {
-		j.err = errHasty
+	j.free(w)
+}
+
+// trianglesDiffer reports whether the triangles of a differ by more than rounding,
+// beside its diagonal. It fails if a is not finite, or not nearly symmetric.
+func (j *job) trianglesDiffer(a *view) bool {
+	read := j.readAll(j.queueMaxima(a), j.queueAsymmetry(a, nil, driver.PerColumn), a.diagonal())
+	maxima, diagonal := read[0].realParts(), read[2].realParts()
+	j.requireFinite(maxima, theMatrix)
+	j.requireSymmetric(a, read[1].realParts(), largest(maxima))
+	if _, _, positive := positiveRange(diagonal); positive < a.Rows || j.err != nil {
+		return false
 	}
-	// Asymmetry is judged beside the diagonal. No element of that is under the
-	// least pivot, which nearly always settles the matter without another pass.
-	if good < n || !(read[1].realParts()[0] <= symmetryTolerance(a)*least*least/4) {
-		balanced := j.asymmetry(a, balancing(a.Type, j.readReal(a.diagonal())).negated())
-		j.requireSymmetric(a, j.read(j.reduce(driver.Max, driver.PerColumn, balanced, a)))
-	}
-	if good < n {
-		j.finiteMaxima(a, theMatrix)
-		j.fail(core.ErrNotPositiveDefinite, "the matrix is not positive definite: its leading %d×%d block is not", good+1, good+1)
-	}
-	return f
+	// A solve depends on small rows as much as on large ones, so a large element
+	// must not hide that the triangles disagree on them altogether.
+	balanced := j.readReal(j.queueAsymmetry(a, balancing(a.Type, diagonal).negated(), driver.PerColumn))
+	j.limitAsymmetry(a, balanced, 0.25, "the size of their diagonal elements")
+	return largest(balanced) > roundingAsymmetry(a)
 }
 
 // positiveRange counts the leading values that are positive and finite, and bounds them.
@@ -99,24 +123,42 @@ func (f *cholesky) substitute(j *job, x *view) *view {
 
 func (f *cholesky) solve(j *job, b *view) *view {
 	down := f.rows.negated()
-	columns := j.roughExponents(b, theRightSide)
-	x := f.substitute(j, j.scaled(b, down.relative(), columns.negated()))
-	x = j.scaledResult(x, down, columns.from(-down.largest()).negated())
-	f.conditioning.check(j, b.Type, f.condition)
+	x, columns := j.scaledRightSide(b, down, 2*down.span())
+	x = j.checked(j.scaledResult(f.substitute(j, x), down, columns))
+	f.conditioning.check(j, b.Type, f.solveCondition)
 	return x
 }
 
-func (f *cholesky) condition(j *job, quick bool) float64 {
+// condition is that of A as it was given, however it is scaled.
+func (f *cholesky) condition(j *job, quick bool) float64 { return f.scaledCondition(j, f.rows, quick) }
+
+// solveCondition is the condition number that bounds the error of a solve.
+// Scaling changes no rounding in Cholesky's method, so a large one is taken again
+// with the diagonal brought near 1.
+func (f *cholesky) solveCondition(j *job, quick bool) float64 {
+	t, cond := f.l.Type, f.condition(j, quick)
+	if cond*t.Epsilon() <= 1 {
+		return cond
+	}
+	rowMaxima := j.columnMaxima(f.l.lower(false).adjoint())
+	if balanced := f.scaledCondition(j, exponentsOf(t, rowMaxima...).negated(), quick); improves(t, balanced, cond) {
+		return balanced
+	}
+	return cond
+}
+
+// scaledCondition estimates the condition number of 2^e·L·Lᴴ·2^e.
+func (f *cholesky) scaledCondition(j *job, e exponents, quick bool) float64 {
 	t, n, l := f.l.Type, f.l.Rows, f.l.lower(false)
 	if n == 0 {
 		return 1
 	}
 	// Estimating the norm from the factor spares the factorization a pass over A.
-	norm := j.estimateNorm(&operator{t, n, f.rows, f.rows, func(x *view, _ bool) *view {
+	norm := j.estimateNorm(&operator{t, n, e, e, func(x *view, _ bool) *view {
 		return j.product(l, j.product(l.adjoint(), x))
 	}}, quick)
-	down := f.rows.negated()
-	return j.condition(norm, 2*f.rows.largest(), &operator{t, n, down, down, func(x *view, _ bool) *view {
+	down := e.negated()
+	return j.condition(norm, 2*e.largest(), &operator{t, n, down, down, func(x *view, _ bool) *view {
 		return f.substitute(j, x)
 	}}, quick)
 }

@@ -113,17 +113,22 @@ func phase(z complex128) complex128 {
 // only its first solve pays to find out.
 type conditioning struct{ bits atomic.Uint64 }
 
-// check gives the job a warning if no digit of a solution can be trusted.
-func (c *conditioning) check(j *job, t driver.DType, estimate func(j *job, quick bool) float64) {
-	limit := 1 / t.Epsilon()
+func (c *conditioning) set(cond float64) { c.bits.Store(math.Float64bits(cond)) }
+
+// get returns the condition number, from a quick estimate if it is not yet known.
+func (c *conditioning) get(j *job, estimate func(j *job, quick bool) float64) float64 {
 	cond := math.Float64frombits(c.bits.Load())
 	if cond == 0 {
-		if cond = estimate(j, true); j.err != nil {
-			return
+		if cond = estimate(j, true); j.err == nil {
+			c.set(cond)
 		}
-		c.bits.Store(math.Float64bits(cond))
 	}
-	if cond > limit {
+	return cond
+}
+
+// check gives the job a warning if no digit of a solution can be trusted.
+func (c *conditioning) check(j *job, t driver.DType, estimate func(j *job, quick bool) float64) {
+	if cond := c.get(j, estimate); cond*t.Epsilon() > 1 {
 		j.warn(cond, t)
 	}
 }

@@ -1,6 +1,7 @@
 package linalg
 
 import (
+	"math"
 	"math/cmplx"
 
 	"github.com/tilemat/tilemat/internal/driver"
@@ -9,19 +10,20 @@ import (
 // eigh returns the ascending eigenvalues of a, and on request its eigenvectors.
 func (j *job) eigh(a *view, wantVectors bool) []*view {
 	n, t := a.Rows, a.Type
-	scaled, exponent := j.normalize(a)
+	size := largest(j.finiteMaxima(a, theMatrix))
+	exponent := exponentsOf(t, size)
+	scaled, size := j.scaled(a, nil, exponent.negated()), math.Ldexp(size, -exponent[0])
 	if n == 0 || j.err != nil {
 		if !wantVectors {
 			return []*view{j.output(t, 0, 1)}
 		}
 		return []*view{j.output(t, 0, 1), j.output(t, 0, 0)}
 	}
-	asymmetry := j.reduce(driver.Max, driver.PerColumn, j.asymmetry(scaled, nil), a)
+	asymmetry := j.queueAsymmetry(scaled, nil, driver.PerColumn)
 	if !j.hasty { // a long job fails early
-		j.requireSymmetric(a, j.read(asymmetry))
+		j.requireSymmetric(a, j.readReal(asymmetry), size)
 	}
-	w := j.like(a)
-	j.combine(w, 0.5, scaled, 0.5, scaled.adjoint())
+	w := j.symmetrized(scaled)
 	j.free(scaled)
 
 	// Reflecting the whole of the rest, once from each side, does twice the
@@ -39,7 +41,7 @@ func (j *job) eigh(a *view, wantVectors bool) []*view {
 	}
 
 	read := j.readAll(w.diagonal(), below, asymmetry)
-	j.requireSymmetric(a, read[2].values())
+	j.requireSymmetric(a, read[2].realParts(), size)
 	// Scaling row and column k by a phase makes the tridiagonal matrix real.
 	d, e, phases := read[0].realParts(), make([]float64, n-1), make([]complex128, n)
 	phases[0] = 1

@@ -30,14 +30,20 @@ type Factorization struct {
 func LU(ctx context.Context, m *core.Matrix, options Options) (*Factorization, error) {
 	j := begin(ctx, "LU", m, options)
 	a := j.input(m)
-	return j.factor(a, luWork(a), func() method { return j.factorLU(a) })
+	return j.factor(a, luWork(a), func() method {
+		f := j.factorLU(a)
+		if f.overflowed && f.better == nil {
+			j.fail(core.ErrNotFinite, "elimination overflows %v", a.Type)
+		}
+		return f
+	})
 }
 
 // Cholesky factors a Hermitian positive definite m.
 func Cholesky(ctx context.Context, m *core.Matrix, options Options) (*Factorization, error) {
 	j := begin(ctx, "Cholesky", m, options)
 	a := j.square(m)
-	return j.factor(a, luWork(a)*0.75, func() method { return j.factorCholesky(a) })
+	return j.factor(a, luWork(a)*0.75, func() method { return j.factorCholesky(j.mirrored(a)) })
 }
 
 // QR factors m by Householder reflections.

@@ -42,7 +42,7 @@ func (j *job) power(a *view, p int) *view {
 // even its small elements to NaN.
 func (j *job) finiteResult(x *view) *view {
 	if !finite(largest(j.columnMaxima(x))) {
-		j.fail(core.ErrNotFinite, "the result overflows %v", x.Type)
+		j.failOverflow(x.Type)
 	}
 	return j.result(x)
 }
@@ -73,6 +73,7 @@ func (j *job) exponential(a *view) *view {
 	}
 	scaled, exponent := j.normalize(a)
 	s := halvings(math.Ldexp(j.norm1(scaled), min(exponent[0], 900))) + max(exponent[0]-900, 0)
+	halvingsByNorm := s
 	a2, a4, a6 := j.like(a), j.like(a), j.like(a)
 	evenPowers := func(a *view) {
 		j.gemm(a2, 1, a, a, 0)
@@ -113,13 +114,57 @@ func (j *job) exponential(a *view) *view {
 	j.combine(a2, 1, even, -1, odd)
 	j.combine(a4, 1, even, 1, odd)
 	denominator := j.factorLU(a2)
-	if zeroAt(denominator.pivots) >= 0 {
+	if denominator.singular() {
 		j.fail(core.ErrSingular, "the exponential is too sensitive to rounding for %v: the denominator of its approximant is singular", a.Type)
 	}
-	x, spare := denominator.solveUnchecked(j, a4), a6
-	for range s {
-		j.gemm(spare, 1, x, x, 0)
-		x, spare = spare, x
+	x := denominator.solveUnchecked(j, a4)
+	// Only a matrix whose norm is beyond the approximant's reach can make the
+	// denominator ill-conditioned, and so show that it is far from normal.
+	inaccurate := s < halvingsByNorm && tooFarFromNormal(a, denominator.conditioning.get(j, denominator.condition), s)
+	return j.squareRepeatedly(x, a6, s, inaccurate)
+}
+
+// tooFarFromNormal reports whether a's exponential loses its digits, given the
+// condition number of the denominator and the count of squarings.
+func tooFarFromNormal(a *view, cond float64, s int) bool {
+	// That of a normal matrix is at most e^reach, times the order in the 1-norm.
+	order := float64(a.Rows)
+	if cond <= 256*order {
+		return false
 	}
-	return j.finiteResult(x)
+	// A squaring doubles the error, and far from normal about quadruples it.
+	if cond > 0x1p16*order {
+		s *= 2
+	}
+	return math.Ldexp(cond*a.Type.Epsilon(), s) > order/16
+}
+
+// safeSquarings is how many squarings leave about three digits. Each doubles the
+// relative error.
+func safeSquarings(t driver.DType) int { return -math.Ilogb(t.Epsilon()) - 9 }
+
+// squareRepeatedly returns x^(2^s) as the result of Expm, and overwrites x and
+// spare. It warns if x is already inaccurate, or the squarings make it so.
+func (j *job) squareRepeatedly(x, spare *view, s int, inaccurate bool) *view {
+	square := func(times int) {
+		for range times {
+			j.gemm(spare, 1, x, x, 0)
+			x, spare = spare, x
+		}
+	}
+	safe := min(s, safeSquarings(x.Type))
+	square(safe)
+	if s > safe {
+		// No rounding can undo an overflow, or a decay to 0, that shows this early.
+		norm := j.norm1(x)
+		vanishes := norm < 0.5 && math.Ldexp(math.Log2(norm), s-safe) < -float64(maxExponent(x.Type))
+		inaccurate = inaccurate || finite(norm) && !vanishes
+		square(s - safe)
+	}
+	if inaccurate {
+		j.warning = driver.Errorf(core.ErrIllConditioned,
+			"%s: the exponential is ill-conditioned: the norm of the matrix is so large that in %v the result may have few or no correct digits",
+			j.name, x.Type)
+	}
+	return j.checked(j.result(x))
 }

@@ -25,6 +25,10 @@ type job struct {
 	hasty   bool
 	assumed []*view
 	scratch []*view
+	// unchecked has the maxima of results, which come back with the next read.
+	// It sets overflowed if one is not finite.
+	unchecked  []*view
+	overflowed bool
 }
 
 // begin starts the operation called name on m's device.
@@ -74,14 +78,22 @@ func (j *job) finish(work float64, algorithm func() []*view) ([]*core.Matrix, er
 	if j.check(); j.err == nil {
 		j.startPace(work)
 		j.hasty = !j.onCPU() && work < j.pace.budget
-		views := algorithm()
-		if len(j.assumed) > 0 {
-			j.readAll()
+		attempt := func() []*view {
+			views := algorithm()
+			if len(j.assumed)+len(j.unchecked) > 0 {
+				j.readAll()
+			}
+			return views
 		}
+		views := attempt()
 		if errors.Is(j.err, errHasty) {
-			j.err, j.warning, j.hasty, j.assumed = nil, nil, false, nil
+			j.err, j.warning, j.hasty, j.overflowed = nil, nil, false, false
 			j.free(j.scratch...)
-			views = algorithm()
+			views = attempt()
+		}
+		// A warning already says that the result may be anything.
+		if j.overflowed && j.warning == nil {
+			j.failOverflow(views[len(views)-1].Type)
 		}
 		for _, v := range views {
 			results = append(results, j.call.Matrix(v.Operand))
@@ -110,6 +122,8 @@ func (j *job) fail(cause error, format string, args ...any) {
 		j.check()
 	}
 }
+
+func (j *job) failOverflow(t driver.DType) { j.fail(core.ErrNotFinite, "the result overflows %v", t) }
 
 func (j *job) warn(cond float64, t driver.DType) {
 	size := driver.Sprintf("about 1e%d", int(math.Round(math.Log10(cond))))

@@ -2,9 +2,9 @@
 // their signatures. The public package of the same name documents them, and the
 // wasm build shares them.
 //
-// Each function waits for the device a few times, never once a column. One that
-// solves a nearly singular system returns its result together with an error
-// that matches core.ErrIllConditioned; after any other error the results are nil.
+// Each function waits for the device a few times, never once a column. One whose
+// result may have lost its digits returns it together with an error that
+// matches core.ErrIllConditioned; after any other error the results are nil.
 package linalg
 
 import (
@@ -21,6 +21,8 @@ type Options struct {
 	// Tolerance, if not nil, is the fraction of the largest singular value at or
 	// under which others count as 0.
 	Tolerance *float64
+	// Triangle is the part of the matrix that Cholesky and Eigh read.
+	Triangle Triangle
 }
 
 // one is finish for an algorithm with one result.
@@ -113,7 +115,7 @@ func Lstsq(ctx context.Context, a, b *core.Matrix, options Options) (x *core.Mat
 	j := begin(ctx, "Lstsq", a, options)
 	left := j.input(a)
 	right := j.rightSide(left, b)
-	x, err = j.one(qrWork(left)+2*solveWork(left, right.Cols), func() *view { return j.leastSquares(left, right) })
+	x, err = j.one(qrWork(left)+2*solveWork(left, right.Cols), func() *view { return j.checked(j.leastSquares(left, right)) })
 	return x, j.rank, err
 }
 
@@ -121,7 +123,7 @@ func Lstsq(ctx context.Context, a, b *core.Matrix, options Options) (x *core.Mat
 func Pinv(ctx context.Context, m *core.Matrix, options Options) (*core.Matrix, error) {
 	j := begin(ctx, "Pinv", m, options)
 	a := j.input(m)
-	return j.one(svdWork(a, true), func() *view { return j.pseudoInverse(a) })
+	return j.one(svdWork(a, true), func() *view { return j.checked(j.pseudoInverse(a)) })
 }
 
 // Power returns mᵖ.
@@ -144,7 +146,7 @@ func Expm(ctx context.Context, m *core.Matrix, options Options) (*core.Matrix, e
 func Eigh(ctx context.Context, m *core.Matrix, vectors bool, options Options) ([]*core.Matrix, error) {
 	j := begin(ctx, "Eigh", m, options)
 	a := j.square(m)
-	return j.finish(svdWork(a, vectors), func() []*view { return j.eigh(a, vectors) })
+	return j.finish(svdWork(a, vectors), func() []*view { return j.eigh(j.mirrored(a), vectors) })
 }
 
 // SVD returns the descending singular values as a column, followed on request

@@ -1,27 +1,102 @@
 package linalg
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // leastSquares returns the shortest x that minimizes ‖a·x − b‖, and sets the
-// job's rank. It uses QR where a plainly has full rank, and otherwise the SVD.
-// Both see the columns scaled alike, so that a small one is not taken for lost.
+// job's rank. Rows and columns of zeros are left out, so they change nothing.
 func (j *job) leastSquares(a, b *view) *view {
+	var rowMaxima, columnMaxima []float64
+	if a.Rows > 0 && a.Cols > 0 {
+		read := j.readAll(j.queueMaxima(a.adjoint()), j.queueMaxima(a), j.queueMaxima(b))
+		rowMaxima, columnMaxima = read[0].realParts(), read[1].realParts()
+		j.requireFinite(columnMaxima, theMatrix)
+		j.requireFinite(read[2].realParts(), theRightSide)
+	} else {
+		j.finiteMaxima(b, theRightSide)
+	}
+	rows, columns := nonzeroPositions(rowMaxima), nonzeroPositions(columnMaxima)
+	if j.rank = 0; len(rows) == 0 || j.err != nil {
+		return j.result(j.zeros(a.Type, a.Cols, b.Cols))
+	}
+	least, most := nonzeroRange(rowMaxima)
+	unevenRows := most >= least*(1<<unevenSpan)
+	// A wide system is solved one equation after another, and those with large
+	// elements can least bear the errors of others.
+	reorder := unevenRows && len(rows) <= len(columns)
+	if reorder {
+		sortDescending(rows, rowMaxima)
+	}
+	if reorder || len(rows) < a.Rows {
+		a, b = j.gatherRows(a, rows), j.gatherRows(b, rows)
+	}
+	if len(columns) == a.Cols {
+		return j.fit(a, b, unevenRows)
+	}
+	places := slices.Repeat([]int{-1}, a.Cols)
+	for k, at := range columns {
+		places[at] = k
+	}
+	x := j.fit(j.gatherRows(a.adjoint(), columns).adjoint(), b, unevenRows)
+	return j.result(j.gatherRows(x, places))
+}
+
+func nonzeroPositions(values []float64) []int {
+	positions := make([]int, 0, len(values))
+	for i, x := range values {
+		if x != 0 {
+			positions = append(positions, i)
+		}
+	}
+	return positions
+}
+
+// sortDescending puts the positions of the largest values first.
+func sortDescending(positions []int, values []float64) {
+	// Insertion costs less than the factorization, and little code in wasm.
+	for i := range positions {
+		for k := i; k > 0 && values[positions[k-1]] < values[positions[k]]; k-- {
+			positions[k-1], positions[k] = positions[k], positions[k-1]
+		}
+	}
+}
+
+// fit is leastSquares for a matrix with no row or column of zeros. It uses QR
+// where a plainly has full rank, and otherwise the SVD, which sees the columns
+// scaled alike so that a small one is not taken for lost.
+func (j *job) fit(a, b *view, unevenRows bool) *view {
 	m, n := a.Rows, a.Cols
 	rule := j.newRankRule(a)
 	plainlyFull := func(f *qr) bool { return f.condition(j, true)*max(10*rule.noise, 2*rule.doubt) < 1 }
 	j.rank = min(m, n)
 
-	if m < n {
-		j.finiteMaxima(b, theRightSide)
-		if f := j.factorQR(a.adjoint()); plainlyFull(f) {
-			x, columns := f.solveAdjoint(j, b)
+	// Independent rows can all be satisfied, so scaling them changes no solution.
+	// But a caller's tolerance is meant for the rows as they are.
+	scaleRows := m <= n && unevenRows && j.options.Tolerance == nil
+	if m < n || scaleRows {
+		f := j.factorQR(a.adjoint())
+		if plainlyFull(f) {
+			x, columns := f.solveAdjoint(j, a.adjoint(), b)
 			return j.scaledResult(x, nil, columns)
 		}
+		j.free(f.views()...)
+		if scaleRows {
+			rows := f.columns.negated()
+			scales := j.exponentsAfterScaling(a, rows, theMatrix)
+			if s := j.svd(j.scaled(a, rows, scales.negated()), true); s.rank(rule.doubt) == m {
+				c, columns := j.scaledRightSide(b, rows, scales.span())
+				return (&deficient{a, b, c, s, scales, columns, true}).shortest(j)
+			}
+		}
+	}
+	if m < n {
 		w, scales := j.normalizeColumns(a, theMatrix)
-		c, columns := j.normalizeColumns(b, theRightSide)
+		c, columns := j.scaledRightSide(b, nil, scales.span())
 		s := j.svd(w, true)
 		j.rank = rule.rank(s)
-		return j.shortest(s, scales, c, columns)
+		return (&deficient{a, b, c, s, scales, columns, scales.span() >= unevenSpan}).shortest(j)
 	}
 
 	f := j.factorQR(a)
@@ -29,7 +104,7 @@ func (j *job) leastSquares(a, b *view) *view {
 	if !plainlyFull(f) {
 		s := j.svd(j.clone(f.r), true)
 		if j.rank = rule.rank(s); j.rank < n || zeroAt(f.diagonal) >= 0 {
-			return j.shortest(s, f.columns, c, columns)
+			return (&deficient{a, b, c, s, f.columns, columns, f.columns.span() >= unevenSpan}).shortest(j)
 		}
 	}
 	return f.solveProjected(j, c, columns)
@@ -61,52 +136,4 @@ func (r rankRule) rank(s *svd) int {
 		return sure
 	}
 	return most
-}
-
-// shortest solves U·S·Vᴴ·2^scales·x = c·2^columns, cut to the job's rank.
-func (j *job) shortest(s *svd, scales exponents, c *view, columns exponents) *view {
-	v := s.v.columns(0, j.rank)
-	y := s.divideRows(j, j.product(s.u.columns(0, j.rank).adjoint(), c))
-	// Any x with Vᴴ·2^scales·x = y fits best. V·y gives the shortest in scaled
-	// units, which is the answer only if the columns were scaled alike.
-	if relative := scales.relative(); j.rank > 0 && !relative.zero() {
-		// QR is accurate for rows of very different sizes if the large ones lead.
-		order, places := descending(scales)
-		constraints := j.gatherRows(j.scaled(v, relative, nil), order)
-		x, growth := j.factorQR(constraints).solveAdjoint(j, y)
-		x = j.scaled(x, nil, growth)
-		if j.satisfies(constraints.adjoint(), x, y) {
-			return j.scaledResult(j.gatherRows(x, places), exponents{-scales.largest()}, columns)
-		}
-		// The scales span more than the type's digits. A best fit that is not
-		// the shortest serves better than a short one that does not fit.
-	}
-	return j.scaledResult(j.product(v, y), scales.negated(), columns)
-}
-
-// satisfies reports whether a·x matches y to half the type's digits.
-func (j *job) satisfies(a, x, y *view) bool {
-	residual := j.clone(y)
-	j.gemm(residual, -1, a, x, 1)
-	sizes := j.columnMaxima(y)
-	for k, size := range j.columnMaxima(residual) {
-		if !(size <= math.Sqrt(a.Type.Epsilon())*sizes[k]) {
-			return false
-		}
-	}
-	return true
-}
-
-// descending returns the indices that sort e from its largest down, and their inverse.
-func descending(e exponents) (order, places []int) {
-	places = make([]int, len(e))
-	for exponent := e.largest(); len(order) < len(e); exponent -= 2 {
-		for i := range e {
-			if e[i] == exponent {
-				places[i] = len(order)
-				order = append(order, i)
-			}
-		}
-	}
-	return order, places
 }

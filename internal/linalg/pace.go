@@ -1,25 +1,29 @@
 package linalg
 
-import (
-	"time"
-
-	"github.com/tilemat/tilemat/internal/driver"
-)
+import "github.com/tilemat/tilemat/internal/driver"
 
 // pace keeps the host from running far ahead of the device. Queued work cannot
 // be taken back, so only a short queue lets a job stop promptly and report true
 // progress. Work is counted in multiply-adds of a large product.
+//
+// It never reads the clock. A wait can be slow whatever was queued, as in Firefox,
+// where each takes 100 ms; and how a product is split decides how it rounds.
 type pace struct {
 	total, done float64
 	// queued is the work since the last wait, and budget what may be queued.
 	queued, budget float64
-	lastWait       time.Time
-	reported       float64
-	steps          int
+	// leastBudget is about a tenth of a second on a modest device of the kind.
+	leastBudget float64
+	reported    float64
+	steps       int
 }
 
-// stride is about how long the device works between waits.
-const stride = 100 * time.Millisecond
+// longJobWaits is about how often a long job waits for the device.
+const longJobWaits = 20
+
+// fullBudget is what the budget grows to. It starts at the least and doubles at
+// each wait, so that even a very long job shows progress soon.
+func (p *pace) fullBudget() float64 { return max(p.leastBudget, max(p.total, p.done)/longJobWaits) }
 
 // The costs of an element of a step that memory bounds, in multiply-adds.
 const (
@@ -29,7 +33,8 @@ const (
 
 func (j *job) startPace(total float64) {
 	budgets := [...]float64{driver.SoftwareGPU: 1e8, driver.CPU: 2e9, driver.IntegratedGPU: 1e10, driver.DiscreteGPU: 2e11}
-	j.pace = pace{total: total, budget: budgets[j.call.Device().Info().Kind], lastWait: time.Now()}
+	least := budgets[j.call.Device().Info().Kind]
+	j.pace = pace{total: total, budget: least, leastBudget: least}
 }
 
 // endPace reports the end, once the device has reached it.
@@ -56,10 +61,7 @@ func (j *job) advance(work float64) {
 	p.queued += work
 	if p.queued > p.budget {
 		j.wait()
-		now := time.Now()
-		// The bounds keep one odd stride, as when a kernel compiles, from misleading.
-		p.budget *= max(0.5, min(float64(stride)/float64(now.Sub(p.lastWait)+1), 4))
-		p.queued, p.lastWait = 0, now
+		p.queued, p.budget = 0, min(2*p.budget, p.fullBudget())
 	}
 	// Yielding reads the clock, which in wasm costs as much as a small step.
 	if p.steps++; p.queued == 0 || p.steps%16 == 0 || j.onCPU() {

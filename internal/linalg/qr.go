@@ -7,31 +7,98 @@ import (
 	"github.com/tilemat/tilemat/internal/core"
 )
 
-// qr is A = Q·R·2^columns.
+// qr is P·A = Q·R·2^columns.
 type qr struct {
-	q            *reflectors
-	r            *view
-	columns      exponents
+	q       *reflectors
+	r       *view
+	columns exponents
+	// order gives, for each row of Q·R, the row of A. It is nil if they agree.
+	order        []int
 	diagonal     []complex128
 	conditioning conditioning
 }
 
 func (j *job) factorQR(a *view) *qr {
-	w, columns := j.normalizeColumns(a, theMatrix)
-	f := &qr{columns: columns}
+	steps := min(a.Rows, a.Cols)
+	maxima, leading := make([]float64, a.Cols), []float64(nil)
+	if steps > 0 {
+		read := j.readAll(j.queueMaxima(a), j.queueMaxima(a.rows(0, steps).adjoint()))
+		maxima, leading = read[0].realParts(), read[1].realParts()
+	}
+	j.requireFinite(maxima, theMatrix)
+	columns := exponentsOf(a.Type, maxima...)
+	w := j.scaled(a, nil, columns.negated())
+
+	// A reflection mixes its leading row with the others, even where that row has
+	// little or nothing in the column, and so buries a small row in the rounding
+	// errors of large ones. The pivots of elimination are rows that can bear to lead.
+	var order []int
+	if columns.span() >= unevenSpan || spanOf(append(leading, largest(maxima))) >= unevenSpan {
+		order = j.pivotOrder(w)
+	}
+	f := j.householderQR(w, order)
+	f.columns = columns
+	return f
+}
+
+// householderQR factors w, with its rows in the given order, and frees it.
+func (j *job) householderQR(w *view, order []int) *qr {
+	f := &qr{order: order}
+	w = j.reordered(w, order)
 	f.q, f.r = j.triangularize(w)
 	j.free(w)
 	f.diagonal = j.read(f.r.diagonal())
 	return f
 }
 
+// reordered is gatherRows for scratch, which it frees. An empty order changes nothing.
+func (j *job) reordered(a *view, order []int) *view {
+	if len(order) == 0 {
+		return a
+	}
+	defer j.free(a)
+	return j.gatherRows(a, order)
+}
+
 func (f *qr) views() []*view { return []*view{f.q.v, f.q.t, f.r} }
 
-// project returns Qᴴ·b for the thin Q, with the exponents of its columns.
+// applyQ returns Pᵀ·Q·x for the whole Q, and overwrites x.
+func (f *qr) applyQ(j *job, x *view) *view {
+	f.q.apply(j, x, false)
+	return j.reordered(x, inverseOrder(f.order))
+}
+
+// applyQAdjoint returns Qᴴ·P·x for the thin Q, and overwrites x.
+func (f *qr) applyQAdjoint(j *job, x *view) *view {
+	x = j.reordered(x, f.order)
+	f.q.apply(j, x, true)
+	return x.rows(0, f.r.Rows)
+}
+
+// applyInverse applies the pseudo-inverse of Pᵀ·Q·R, which has full column rank.
+func (f *qr) applyInverse(j *job, x *view, adjoint bool) *view {
+	if adjoint {
+		j.substitute(f.r.upper(false).adjoint(), x)
+		return f.applyQ(j, j.padded(x, f.q.v.Rows))
+	}
+	x = f.applyQAdjoint(j, x)
+	j.substitute(f.r.upper(false), x)
+	return x
+}
+
+// determinant is that of a square Q·R. Each reflection has −1.
+func (f *qr) determinant() Determinant {
+	d := Determinant{mantissa: 1}
+	for _, z := range f.diagonal {
+		d.multiply(-z, 0)
+	}
+	return d
+}
+
+// project returns Qᴴ·P·b for the thin Q, with the exponents of its columns.
 func (f *qr) project(j *job, b *view) (*view, exponents) {
-	c, columns := j.normalizeColumns(b, theRightSide)
-	f.q.apply(j, c, true)
-	return c.rows(0, f.r.Rows), columns
+	c, columns := j.scaledRightSide(b, nil, f.columns.span())
+	return f.applyQAdjoint(j, c), columns
 }
 
 // solveProjected finishes a least-squares solve that project began.
@@ -45,20 +112,18 @@ func (f *qr) solve(j *job, b *view) *view {
 	if at := zeroAt(f.diagonal); at >= 0 {
 		j.fail(core.ErrSingular, "the matrix is singular: column %d depends on those before it", at)
 	}
-	x := f.solveProjected(j, c, columns)
+	x := j.checked(f.solveProjected(j, c, columns))
 	f.conditioning.check(j, b.Type, f.condition)
 	return x
 }
 
-// solveAdjoint returns the shortest x with Aᴴ·x = b, for A of full column rank,
-// as a matrix and the exponents of its columns.
-func (f *qr) solveAdjoint(j *job, b *view) (*view, exponents) {
-	y := j.scaled(b, f.columns.negated(), nil)
-	columns := exponentsOf(b.Type, j.columnMaxima(y)...)
-	y = j.scaled(y, nil, columns.negated())
-	j.substitute(f.r.upper(false).adjoint(), y)
-	x := j.padded(y, f.q.v.Rows)
-	f.q.apply(j, x, false)
+// solveAdjoint returns the shortest x with aᴴ·x = b, as a matrix and the exponents
+// of its columns. The factored matrix a has full column rank.
+func (f *qr) solveAdjoint(j *job, a, b *view) (*view, exponents) {
+	y, columns := j.scaledRightSide(b, f.columns.negated(), 0)
+	w := j.scaled(a, nil, f.columns.negated())
+	x := j.refined(w.adjoint(), y, func(residual *view) *view { return f.applyInverse(j, residual, true) })
+	j.free(w, y)
 	return x, columns
 }
 
@@ -88,10 +153,10 @@ func (f *qr) factors(j *job) []*view {
 	}
 	q := j.zeros(t, f.q.v.Rows, steps)
 	j.assign(q.diagonal(), j.upload(t, steps, 1, phases))
-	f.q.apply(j, q, false)
+	q = f.applyQ(j, q)
 	r := j.clone(f.r)
 	j.weighRows(r, conjugates)
 	j.assign(r.diagonal(), j.upload(t, steps, 1, sizes))
 	// Copying the triangle turns the −0 under it back to 0.
-	return []*view{j.result(q), j.scaledResult(j.clone(r.upper(false)), nil, f.columns)}
+	return []*view{j.result(q), j.checked(j.scaledResult(j.clone(r.upper(false)), nil, f.columns))}
 }

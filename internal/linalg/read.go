@@ -19,6 +19,14 @@ var errHasty = errors.New("the input needs scaling")
 // assumeModerate is for a hasty job, and has the next read check the magnitudes.
 func (j *job) assumeModerate(magnitudes *view) { j.assumed = append(j.assumed, magnitudes) }
 
+// checked returns x, a result, and has the next read check that it is finite.
+func (j *job) checked(x *view) *view {
+	if x.Rows > 0 && x.Cols > 0 {
+		j.unchecked = append(j.unchecked, j.queueMaxima(x))
+	}
+	return x
+}
+
 // moderate reports whether each value is 0, or so near 1 that the products of
 // two, and their rounding errors, stay well within range.
 func moderate(t driver.DType, values []float64) bool {
@@ -37,7 +45,10 @@ func moderate(t driver.DType, values []float64) bool {
 // readAll waits once, and returns the elements of each view.
 func (j *job) readAll(views ...*view) []elements {
 	asked := len(views)
-	views, j.assumed = append(views[:asked:asked], j.assumed...), nil
+	views = append(views[:asked:asked], j.unchecked...)
+	firstAssumed := len(views)
+	views = append(views, j.assumed...)
+	j.unchecked, j.assumed = nil, nil
 	const alignment = 16
 	starts, bytes := make([]int, len(views)), 0
 	for i, v := range views {
@@ -66,7 +77,11 @@ func (j *job) readAll(views ...*view) []elements {
 	read := make([]elements, len(views))
 	for i, v := range views {
 		read[i] = elements{v.Type, data[starts[i]:][:v.Rows*v.Cols*v.Type.Size()]}
-		if i >= asked && j.err == nil && !moderate(v.Type, read[i].realParts()) {
+		switch {
+		case i < asked || j.err != nil:
+		case i < firstAssumed:
+			j.overflowed = j.overflowed || !finite(largest(read[i].realParts()))
+		case !moderate(v.Type, read[i].realParts()):
 			j.err = errHasty
 		}
 	}

@@ -255,8 +255,8 @@ func TestScalesFarApart(t *testing.T) {
 				t.Fatal(err)
 			}
 			x, err := f.Solve(t.Context(), b, defaults)
-			if !errors.Is(err, core.ErrIllConditioned) {
-				t.Fatalf("got %v, want a warning", err)
+			if err != nil {
+				t.Fatal(err)
 			}
 			got, want := download(t, x).data, []complex128{0, 1, 0x1p100, 0}
 			if !slices.EqualFunc(got, want, func(g, w complex128) bool { return cmplx.Abs(g-w) <= 1e-6*real(w) }) {

@@ -7,65 +7,14 @@ import (
 	"github.com/tilemat/tilemat/internal/driver"
 )
 
-// exponents are even powers of 2, one for each row or column, or one for all.
-// Scaling by them rounds nothing, and keeps the work far from overflow and
-// underflow.
-type exponents []int
-
-// exponentsOf returns, for each magnitude, the exponent that brings it near 1.
-func exponentsOf(t driver.DType, magnitudes ...float64) exponents {
-	limit := 126
-	if t.Real() == driver.Float64 {
-		limit = 1022
-	}
-	e := make(exponents, len(magnitudes))
-	for i, x := range magnitudes {
-		_, exponent := math.Frexp(x)
-		e[i] = max(-limit, min(exponent&^1, limit))
-	}
-	return e
-}
-
-// from returns origin − e.
-func (e exponents) from(origin int) exponents {
-	result := make(exponents, len(e))
-	for i := range e {
-		result[i] = origin - e[i]
-	}
-	return result
-}
-
-func (e exponents) negated() exponents { return e.from(0) }
-
-func (e exponents) zero() bool {
-	for _, exponent := range e {
-		if exponent != 0 {
-			return false
-		}
-	}
-	return true
-}
-
-// relative returns e less its largest.
-func (e exponents) relative() exponents { return e.from(e.largest()).negated() }
-
-func (e exponents) largest() int {
-	top := 0
-	for i, exponent := range e {
-		if i == 0 || exponent > top {
-			top = exponent
-		}
-	}
-	return top
-}
-
 // magnitude appends max(|re|, |im|), which unlike the modulus cannot overflow.
-func magnitude(e *driver.Expr, v driver.Value) {
+func magnitude(e *driver.Expr, v driver.Value) driver.Value {
 	t := e.Code[v].Type
 	re := e.Apply(driver.Abs, e.Convert(t.Real(), v))
-	if t.IsComplex() {
-		e.Apply(driver.Maximum, re, e.Apply(driver.Abs, e.Apply(driver.Imag, v)))
+	if !t.IsComplex() {
+		return re
 	}
+	return e.Apply(driver.Maximum, re, e.Apply(driver.Abs, e.Apply(driver.Imag, v)))
 }
 
 // reduce combines e, which has a's shape, over all elements or for each column.
@@ -103,10 +52,15 @@ func (j *job) queueMaxima(a *view) *view {
 // finiteMaxima is columnMaxima for an input, which it requires to be finite.
 func (j *job) finiteMaxima(a *view, name string) []float64 {
 	maxima := j.columnMaxima(a)
+	j.requireFinite(maxima, name)
+	return maxima
+}
+
+// requireFinite judges the maxima of the named input.
+func (j *job) requireFinite(maxima []float64, name string) {
 	if !finite(largest(maxima)) {
 		j.fail(core.ErrNotFinite, "%s holds NaN or an infinity", name)
 	}
-	return maxima
 }
 
 // The names of the inputs in messages.
@@ -144,6 +98,57 @@ func (j *job) roughExponents(a *view, name string) exponents {
 	return make(exponents, a.Cols)
 }
 
+// queueLogMaxima returns the natural logarithm of the largest magnitude in each
+// column of 2^rows·a, a product that may be out of range. The rows may be nil.
+func (j *job) queueLogMaxima(a *view, rows exponents) *view {
+	offsets := make([]complex128, a.Rows)
+	for i, exponent := range rows {
+		offsets[i] = complex(float64(exponent)*math.Ln2, 0)
+	}
+	var e driver.Expr
+	offset := e.Load(j.upload(a.Type.Real(), a.Rows, 1, offsets).Broadcast(a.Rows, a.Cols))
+	e.Apply(driver.Add, offset, e.Apply(driver.Log, magnitude(&e, e.Load(a.Operand))))
+	return j.reduce(driver.Max, driver.PerColumn, &e, a)
+}
+
+// exponentsAfterScaling returns the exponents that bring the columns of 2^rows·a near 1.
+func (j *job) exponentsAfterScaling(a *view, rows exponents, name string) exponents {
+	logs := j.readReal(j.queueLogMaxima(a, rows))
+	j.requireFinite(logs, name)
+	columns := make(exponents, a.Cols)
+	for k, log := range logs {
+		columns[k] = exponentOfLog(a.Type, log)
+	}
+	return columns
+}
+
+// exponentOfLog returns the exponent of the magnitude with that natural logarithm.
+func exponentOfLog(t driver.DType, log float64) int {
+	if !finite(log) {
+		return 0
+	}
+	// The margin keeps a power of 2 from falling on either side by rounding.
+	const margin = 0.013
+	limit := float64(2 * maxExponent(t))
+	return int(max(-limit, min(math.Floor(log/math.Ln2+margin)+1, limit)))
+}
+
+// scaledRightSide returns 2^rows·b as a matrix that is well within range, and the
+// exponents of its columns. The rows may be nil.
+//
+// Where the exponents of the unknowns' units have a wide span, elements that far
+// under the largest still decide an unknown. So it raises them all, as far as
+// leaves room for a solve to grow.
+func (j *job) scaledRightSide(b *view, rows exponents, span int) (*view, exponents) {
+	limit := maxExponent(b.Type)
+	if max(span, rows.span()) > limit/8 && b.Rows > 0 {
+		columns := j.exponentsAfterScaling(b, rows, theRightSide).plus(-min(span, limit*5/8))
+		return j.scaled(b, rows, columns.negated()), columns
+	}
+	columns := j.roughExponents(b, theRightSide)
+	return j.scaled(b, rows.relative(), columns.negated()), columns.plus(rows.largest())
+}
+
 // normalize is normalizeColumns with one exponent for the whole matrix.
 func (j *job) normalize(a *view) (*view, exponents) {
 	e := exponentsOf(a.Type, largest(j.finiteMaxima(a, theMatrix)))
@@ -171,7 +176,7 @@ func (j *job) scaleInto(dst, a *view, rows, cols exponents) {
 }
 
 // appendScaling multiplies v, of a's shape, by 2^(rows[i] + cols[k]). That may
-// be out of range, so it multiplies twice by the square root, which is not.
+// be out of range, so it multiplies in two steps, each by about the square root.
 func (j *job) appendScaling(e *driver.Expr, v driver.Value, a *view, rows, cols exponents) driver.Value {
 	if rows.zero() && cols.zero() {
 		return v
@@ -182,16 +187,16 @@ func (j *job) appendScaling(e *driver.Expr, v driver.Value, a *view, rows, cols 
 	if cols.zero() {
 		cols = exponents{0}
 	}
-	roots := make([]complex128, 0, len(rows)+len(cols))
-	for _, side := range [...]exponents{rows, cols} {
-		for _, exponent := range side {
-			roots = append(roots, complex(math.Ldexp(1, exponent/2), 0))
-		}
+	t, limit := a.Type.Real(), maxExponent(a.Type)
+	count := len(rows) + len(cols)
+	roots := make([]complex128, 2*count)
+	for i, exponent := range append(rows[:len(rows):len(rows)], cols...) {
+		exponent = max(-2*limit, min(exponent, 2*limit))
+		roots[i] = complex(math.Ldexp(1, exponent/2), 0)
+		roots[count+i] = complex(math.Ldexp(1, exponent-exponent/2), 0)
 	}
-	both := j.upload(a.Type.Real(), len(roots), 1, roots)
-	byRow := e.Load(both.rows(0, len(rows)).Broadcast(a.Rows, a.Cols))
-	byColumn := e.Load(both.below(len(rows)).adjoint().Broadcast(a.Rows, a.Cols))
-	// Shader compilers regroup products, and would square the root after all.
+	table := j.upload(t, count, 2, roots)
+	// Shader compilers regroup products, and would multiply the roots after all.
 	// They cannot see through a selection.
 	apart := func(x, y driver.Value) driver.Value {
 		product := e.Apply(driver.Mul, x, y)
@@ -200,37 +205,21 @@ func (j *job) appendScaling(e *driver.Expr, v driver.Value, a *view, rows, cols 
 		}
 		return e.Apply(driver.Select, e.Apply(driver.IsNaN, product), x, product)
 	}
-	root := apart(byRow, byColumn)
-	times := func(x driver.Value) driver.Value { return e.Apply(driver.Mul, apart(x, root), root) }
+	root := func(step int) driver.Value {
+		byRow := e.Load(table.block(0, step, len(rows), 1).Broadcast(a.Rows, a.Cols))
+		byColumn := e.Load(table.block(len(rows), step, len(cols), 1).adjoint().Broadcast(a.Rows, a.Cols))
+		product := apart(byRow, byColumn)
+		if rows.largest()+cols.largest() < 2*limit {
+			return product
+		}
+		// An infinite root would turn an element of 0 into NaN.
+		return e.Apply(driver.Minimum, product, e.Scalar(t, complex(math.Ldexp(1, limit+1), 0)))
+	}
+	first, second := root(0), root(1)
+	times := func(x driver.Value) driver.Value { return e.Apply(driver.Mul, apart(x, first), second) }
 	if !a.Type.IsComplex() {
 		return times(v)
 	}
 	// By parts, so that one which overflows does not make the other NaN.
-	return e.Apply(driver.Complex, times(e.Convert(a.Type.Real(), v)), times(e.Apply(driver.Imag, v)))
-}
-
-// asymmetry returns the magnitudes of a − aᴴ, scaled on both sides by e.
-func (j *job) asymmetry(a *view, e exponents) *driver.Expr {
-	var x driver.Expr
-	difference := x.Apply(driver.Sub, x.Load(a.Operand), x.Load(a.H()))
-	magnitude(&x, j.appendScaling(&x, difference, a, e, e))
-	return &x
-}
-
-// symmetryTolerance is the asymmetry that rounding could have left in a, were
-// its values near 1.
-func symmetryTolerance(a *view) float64 { return 32 * math.Sqrt(float64(a.Rows)) * a.Type.Epsilon() }
-
-// requireSymmetric judges the asymmetry of a, scaled to bring its values near 1.
-func (j *job) requireSymmetric(a *view, asymmetry []complex128) {
-	for k, x := range asymmetry {
-		if !(real(x) <= symmetryTolerance(a)) {
-			j.finiteMaxima(a, theMatrix)
-			if a.Type.IsComplex() {
-				j.fail(core.ErrNotSymmetric, "the matrix is not Hermitian: row %d is not the conjugate of column %d", k, k)
-			}
-			j.fail(core.ErrNotSymmetric, "the matrix is not symmetric: row %d differs from column %d", k, k)
-			return
-		}
-	}
+	return e.Apply(driver.Complex, times(e.Convert(t, v)), times(e.Apply(driver.Imag, v)))
 }

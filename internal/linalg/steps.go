@@ -82,14 +82,24 @@ func (j *job) indices(order []int) *view {
 	return j.upload(driver.Int32, len(order), 1, values)
 }
 
-// gatherRows returns the matrix whose row i is row order[i] of a.
+// gatherRows returns the matrix whose row i is row order[i] of a, or zeros
+// where that is −1.
 func (j *job) gatherRows(a *view, order []int) *view {
-	dst := j.like(a)
+	dst := j.alloc(a.Type, len(order), a.Cols)
 	m := &driver.Map{Dst: dst.Operand}
 	e := &m.Expr
-	e.Take(a.Operand, e.Load(j.indices(order).Broadcast(a.Rows, a.Cols)), e.Apply(driver.Col))
+	e.Take(a.Operand, e.Load(j.indices(order).Broadcast(dst.Rows, dst.Cols)), e.Apply(driver.Col))
 	j.run(m)
 	return dst
+}
+
+// inverseOrder returns the permutation that undoes order.
+func inverseOrder(order []int) []int {
+	places := make([]int, len(order))
+	for i, at := range order {
+		places[at] = i
+	}
+	return places
 }
 
 // substitute replaces b by the solution of triangle·X = b.

@@ -84,7 +84,11 @@ func (j *job) bidiagonalSVD(w *view, wantVectors bool) *svd {
 func (j *job) valuesResult(t driver.DType, values []float64, exponent int) *view {
 	column := make([]complex128, len(values))
 	for i, x := range values {
-		column[i] = complex(math.Ldexp(x, exponent), 0)
+		x = math.Ldexp(x, exponent)
+		if !finite(x) || t.Real() == driver.Float32 && !finite(float64(float32(x))) {
+			j.failOverflow(t)
+		}
+		column[i] = complex(x, 0)
 	}
 	return j.result(j.upload(t, len(values), 1, column))
 }
