@@ -15,7 +15,7 @@ const progressSteps = 100
 
 // solverCall has the arguments of an operation of web/src/linalg.ts, which
 // passes whether it wants progress, the tolerance, a matrix or a factorization,
-// and then a matrix or an integer if the operation has one.
+// and then a matrix, an integer or a triangle if the operation has one.
 type solverCall struct {
 	name    string
 	options linalg.Options
@@ -30,6 +30,7 @@ const (
 	takesFactors
 	takesRightSide
 	takesInteger
+	takesTriangle
 )
 
 func defineSolver(name string, takes int, run func(ctx context.Context, s *solverCall) (any, error)) {
@@ -53,6 +54,9 @@ func defineSolver(name string, takes int, run func(ctx context.Context, s *solve
 		}
 		if takes&takesInteger != 0 {
 			s.n = c.int(3)
+		}
+		if takes&takesTriangle != 0 && c.has(3) {
+			s.options.Triangle = linalg.LowerTriangle + linalg.Triangle(c.int(3))
 		}
 		return func(ctx context.Context) (any, error) { return run(ctx, s) }
 	})
@@ -139,7 +143,7 @@ func init() {
 		})
 	}
 	for name, vectors := range map[string]bool{"eigh": true, "eighValues": false} {
-		defineSolver(name, takesMatrix, func(ctx context.Context, s *solverCall) (any, error) {
+		defineSolver(name, takesMatrix|takesTriangle, func(ctx context.Context, s *solverCall) (any, error) {
 			return matrixList(linalg.Eigh(ctx, s.a, vectors, s.options))
 		})
 	}
@@ -151,7 +155,7 @@ func init() {
 	for name, f := range map[string]func(context.Context, *core.Matrix, linalg.Options) (*linalg.Factorization, error){
 		"lu": linalg.LU, "cholesky": linalg.Cholesky, "qr": linalg.QR,
 	} {
-		defineSolver(name, takesMatrix, func(ctx context.Context, s *solverCall) (any, error) {
+		defineSolver(name, takesMatrix|takesTriangle, func(ctx context.Context, s *solverCall) (any, error) {
 			return held(f(ctx, s.a, s.options))
 		})
 	}

@@ -33,6 +33,7 @@ var solverFiles = map[string]string{
 	"spd.csv": "2,1\n1,2\n", "rhs.csv": "4\n5\n", "singular.csv": "1,2\n2,4\n", "lopsided.csv": "1,2\n3,4\n",
 	"near.csv": "1,1\n1,1.0000000000000002\n", "nan.csv": "1,nan\nnan,1\n", "vast.csv": "1e200,0\n0,-1e200\n",
 	"hermitian.csv": "2,0+1j\n0-1j,2\n", "wide.csv": "3,0,0\n0,0,-4\n",
+	"lower.csv": "2,nan\n1,2\n", "units.csv": "1e-30,2e-30\n3e30,4e30\n", "overflow.csv": "1e-308,0\n0,1e-308\n",
 }
 
 func TestSolvers(t *testing.T) {
@@ -53,6 +54,9 @@ func TestSolvers(t *testing.T) {
 		{"det vast.csv --log", "", []float64{-1, 400 * math.Ln10}},
 		{"eigh spd.csv", "", []float64{1, 3}},
 		{"eigh hermitian.csv --quiet", "", []float64{1, 3}},
+		{"eigh lower.csv --triangle lower", "", []float64{1, 3}},
+		{"eigh lopsided.csv --triangle upper", "", []float64{0, 5}},
+		{"solve units.csv units.csv", "", []float64{1, 0, 0, 1}},
 		{"svd wide.csv", "", []float64{4, 3}},
 	} {
 		got := succeed(t, strings.Fields(c.line+" --device cpu")...)
@@ -78,6 +82,9 @@ func TestSolversNameWhatIsWrong(t *testing.T) {
 		{"inv nan.csv", "NaN", exitFailure},
 		{"svd nan.csv", "NaN", exitFailure},
 		{"eigh lopsided.csv", "not symmetric", exitFailure},
+		{"eigh lower.csv --triangle upper", "NaN", exitFailure},
+		{"eigh spd.csv --triangle left", "lower or upper", exitUsage},
+		{"lstsq overflow.csv rhs.csv", "overflows", exitFailure},
 		{"lstsq spd.csv rhs.csv --tolerance -1", "--tolerance", exitUsage},
 		{"eigh spd.csv --vectors -", "standard output", exitUsage},
 		{"svd spd.csv --u u.npy --v ./u.npy", "u.npy", exitUsage},

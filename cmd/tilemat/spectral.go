@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -17,7 +18,30 @@ func newEighCommand() *cobra.Command {
 		"The result is a column, in ascending order.", "  tilemat eigh a.mtx\n  tilemat eigh a.npy -o values.npy --vectors vectors.npy")
 	var vectors outputFlags
 	s.cmd.Flags().StringVar(&vectors.path, "vectors", "", "also write the eigenvectors, as columns, to `FILE`")
-	return s.decompose(linalg.Eigh, &vectors)
+	var triangle triangleFlag
+	s.cmd.Flags().Var(&triangle, "triangle", "read only the `lower|upper` triangle of A (default: both, which must nearly agree)")
+	return s.decompose(func(ctx context.Context, a *core.Matrix, vectors bool, options linalg.Options) ([]*core.Matrix, error) {
+		options.Triangle = triangle.value
+		return linalg.Eigh(ctx, a, vectors, options)
+	}, &vectors)
+}
+
+// triangleFlag is the value of --triangle.
+type triangleFlag struct {
+	name  string
+	value linalg.Triangle
+}
+
+func (f *triangleFlag) String() string { return f.name }
+func (f *triangleFlag) Type() string   { return "triangle" }
+
+func (f *triangleFlag) Set(name string) error {
+	value, ok := map[string]linalg.Triangle{"lower": linalg.LowerTriangle, "upper": linalg.UpperTriangle}[name]
+	if !ok {
+		return errors.New("want lower or upper")
+	}
+	f.name, f.value = name, value
+	return nil
 }
 
 func newSVDCommand() *cobra.Command {

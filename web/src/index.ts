@@ -20,6 +20,6 @@ export { Matrix } from "./matrix.js";
 export { devices, open, type DevicesOptions, type OpenOptions } from "./open.js";
 export type { Resource } from "./resource.js";
 export type { Scope } from "./scope.js";
-export type { LogDet, RankOptions, SolverType } from "./solving.js";
+export type { LogDet, RankOptions, SolverType, SymmetricOptions } from "./solving.js";
 export type { Tilemat } from "./tilemat.js";
 export type * from "./types.js";

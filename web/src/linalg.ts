@@ -6,10 +6,12 @@ import {
   type LogDet,
   type RankOptions,
   type SolverType,
+  type SymmetricOptions,
   answer,
   detOf,
   logDetOf,
   startSolver,
+  startSymmetric,
 } from "./solving.js";
 import type { ProgressOptions, Scalar } from "./types.js";
 
@@ -18,8 +20,9 @@ import type { ProgressOptions, Scalar } from "./types.js";
  *
  * Each works on the values that its arguments have at the call, and stops
  * promptly when its `signal` aborts. It rejects with the code `notFinite` for NaN
- * or an infinity, and `singular`, `notSymmetric` or `notPositiveDefinite` for a
- * matrix that lacks what it needs. What it resolves with belongs to no scope.
+ * or an infinity in an argument or the result, and `singular`, `notSymmetric` or
+ * `notPositiveDefinite` for a matrix that lacks what it needs. What it resolves
+ * with belongs to no scope.
  */
 export class Linalg {
   readonly #session: Session;
@@ -89,7 +92,7 @@ export class Linalg {
     return answer<T>(await startSolver(this.#session, "power", options, a, p));
   }
 
-  /** Returns the matrix exponential. */
+  /** Returns the matrix exponential, with its `warning` set if a is so large that few digits may be left. */
   async expm<T extends SolverType>(a: Matrix<T>, options?: ProgressOptions): Promise<Matrix<T>> {
     return answer<T>(await startSolver(this.#session, "expm", options, a));
   }
@@ -100,15 +103,15 @@ export class Linalg {
    */
   async eigh<T extends SolverType>(
     a: Matrix<T>,
-    options?: ProgressOptions,
+    options?: SymmetricOptions,
   ): Promise<{ values: Matrix<T>; vectors: Matrix<T> }> {
-    const [values, vectors] = await startSolver<[Matrix<T>, Matrix<T>]>(this.#session, "eigh", options, a);
+    const [values, vectors] = await startSymmetric<[Matrix<T>, Matrix<T>]>(this.#session, "eigh", options, a);
     return { values, vectors };
   }
 
   /** Returns the values of {@link eigh} alone, for less work. */
-  async eighValues<T extends SolverType>(a: Matrix<T>, options?: ProgressOptions): Promise<Matrix<T>> {
-    return answer<T>(await startSolver(this.#session, "eighValues", options, a));
+  async eighValues<T extends SolverType>(a: Matrix<T>, options?: SymmetricOptions): Promise<Matrix<T>> {
+    return answer<T>(await startSymmetric(this.#session, "eighValues", options, a));
   }
 
   /**
@@ -134,8 +137,8 @@ export class Linalg {
   }
 
   /** Factors a symmetric or Hermitian positive definite matrix as l·lᴴ. */
-  async cholesky<T extends SolverType>(a: Matrix<T>, options?: ProgressOptions): Promise<CholeskyFactorization<T>> {
-    return new CholeskyFactorization(this.#session, await startSolver(this.#session, "cholesky", options, a), a.type);
+  async cholesky<T extends SolverType>(a: Matrix<T>, options?: SymmetricOptions): Promise<CholeskyFactorization<T>> {
+    return new CholeskyFactorization(this.#session, await startSymmetric(this.#session, "cholesky", options, a), a.type);
   }
 
   /** Factors a matrix as q·r, by Householder reflections. */

@@ -1,4 +1,4 @@
-import type { TilematError } from "./errors.js";
+import { type TilematError, choice } from "./errors.js";
 import type { Matrix } from "./matrix.js";
 import type { Resource } from "./resource.js";
 import type { Session } from "./session.js";
@@ -11,6 +11,15 @@ export type SolverType = "float32" | "float64" | "complex64" | "complex128";
 export interface RankOptions extends ProgressOptions {
   /** Singular values that are at most this fraction of the largest count as 0. */
   tolerance?: number | undefined;
+}
+
+/** Options of the operations that need a symmetric or Hermitian matrix. */
+export interface SymmetricOptions extends ProgressOptions {
+  /**
+   * Reads only this triangle, with the real parts of the diagonal. The rest may
+   * hold anything, even NaN. By default both are read, and must nearly agree.
+   */
+  triangle?: "lower" | "upper" | undefined;
 }
 
 /** A determinant as `sign * Math.exp(logAbs)`. That of a singular matrix is 0 and −Infinity. */
@@ -29,6 +38,17 @@ export function startSolver<R>(
   ...rest: unknown[]
 ): Promise<R> {
   return session.start(name, options, Boolean(options?.onProgress), options?.tolerance, subject, ...rest);
+}
+
+/** Starts an operation that takes {@link SymmetricOptions}. @internal */
+export function startSymmetric<R>(
+  session: Session,
+  name: string,
+  options: SymmetricOptions | undefined,
+  a: Resource,
+): Promise<R> {
+  const triangle = options?.triangle === undefined ? undefined : choice(name, ["lower", "upper"], options.triangle);
+  return startSolver(session, name, options, a, triangle);
 }
 
 /** Returns the matrix that an operation gave, marked with its warning. @internal */

@@ -107,6 +107,29 @@ eachDevice("linalg", (context) => {
     await near(x, [[1], [0]]);
   });
 
+  it("warns of an exponential that lost its digits, but not of bad scaling", async () => {
+    const { tm } = context;
+    const stiff = await tm.linalg.expm(tm.matrix([[-1e8, 1e8], [2e8, -2e8]]));
+    assert.equal(stiff.warning.code, "illConditioned");
+    assert.match(stiff.warning.message, /^expm: .*norm/);
+    const [a, b] = [tm.matrix([[1, 0.001], [0.001, 1e8]]), tm.matrix([[1.001], [1e8]])];
+    for (const x of [await tm.linalg.solve(a, b), await (await tm.linalg.cholesky(a)).solve(b)]) {
+      assert.equal(x.warning, undefined);
+      await near(x, [[1], [1]]);
+    }
+  });
+
+  it("reads one triangle on request", async () => {
+    const { tm } = context;
+    const lower = tm.matrix([[4, NaN], [2, 10]]);
+    await near(await (await tm.linalg.cholesky(lower, { triangle: "lower" })).factor(), [[2, 0], [1, 3]]);
+    const upper = tm.matrix([[2, 1], [NaN, 2]]);
+    await near((await tm.linalg.eigh(upper, { triangle: "upper" })).values, [[1], [3]]);
+    await near(await tm.linalg.eighValues(upper, { triangle: "upper" }), [[1], [3]]);
+    await assert.rejects(tm.linalg.eigh(upper, { triangle: "lower" }), { code: "notFinite" });
+    await assert.rejects(tm.linalg.eigh(upper, { triangle: "left" }), { code: "argument" });
+  });
+
   it("works on the values at the call", async () => {
     const { tm } = context;
     const [a, b] = [tm.matrix(definite), tm.matrix([[8], [22]])];
