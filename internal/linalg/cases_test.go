@@ -34,9 +34,14 @@ func eachType(t *testing.T, few int, check func(p *problem)) {
 	})
 }
 
+// sampled reports that the device is a software GPU that gets fewer cases.
+func (p *problem) sampled() bool {
+	return p.put(identity(1)).Device().Info().Kind == driver.SoftwareGPU && !drivertest.Full()
+}
+
 // trials is how many random cases a property gets.
 func (p *problem) trials() int {
-	if p.put(identity(1)).Device().Info().Kind == driver.SoftwareGPU && !drivertest.Full() {
+	if p.sampled() {
 		return 6
 	}
 	return 60

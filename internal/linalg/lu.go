@@ -60,7 +60,7 @@ func (j *job) eliminate(w *view, columns exponents) *lu {
 	}
 	maxima := columnSums
 	if steps > 0 {
-		maxima = j.queueMaxima(w.rows(0, steps).upper(false))
+		maxima = j.queueUpperMaxima(w.rows(0, steps))
 	}
 
 	read := j.readAll(swaps, w.diagonal(), columnSums, rowSums, maxima)

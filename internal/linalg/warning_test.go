@@ -27,7 +27,11 @@ func (p *problem) solveBy(name string, a, b *dense) (*core.Matrix, error) {
 // doubles the last column at each step.
 func TestPivotGrowthLosesNoDigits(t *testing.T) {
 	eachType(t, 2, func(p *problem) {
-		for _, n := range []int{15, 60, 135} { // the last overflows single precision
+		orders := []int{60, 15, 135} // the last overflows single precision
+		if p.sampled() {
+			orders = orders[:1]
+		}
+		for _, n := range orders {
 			a := generate(n, n, func(i, j int) complex128 {
 				switch {
 				case i == j || j == n-1:
