@@ -83,7 +83,7 @@ func (j *job) trianglesDiffer(a *view) bool {
 	// A solve depends on small rows as much as on large ones, so a large element
 	// must not hide that the triangles disagree on them altogether.
 	balanced := j.readReal(j.queueAsymmetry(a, balancing(a.Type, diagonal).negated(), driver.PerColumn))
-	j.limitAsymmetry(a, balanced, 0.25, "the size of their diagonal elements")
+	j.limitAsymmetry(a, balanced, 0.25, "the scale of their diagonal elements")
 	return largest(balanced) > roundingAsymmetry(a)
 }
 
