@@ -30,6 +30,46 @@ func TestKnownFaults(t *testing.T) {
 		{"powers", func(t *testing.T, s *tilemat.Scope) {
 			exactly(t, row[float32](s, -3, -2, -2, 576).Pow(row[float32](s, 2, 3, 0.5, 0.5)), 9, -8, cNaN, 24)
 		}},
+		{"exact values of functions", func(t *testing.T, s *tilemat.Scope) {
+			zeros := row(s, make([]float32, 37)...)
+			everywhere(t, zeros.Cos(), 1)
+			everywhere(t, zeros.Exp(), 1)
+			everywhere(t, zeros.Cosh(), 1)
+			everywhere(t, zeros.Sigmoid(), 0.5)
+			exactly(t, row[float32](s, 1.5707964).Sin(), 1)
+		}},
+		{"whole powers of complex numbers", func(t *testing.T, s *tilemat.Scope) {
+			z := row[complex64](s, -5, -501-1e20i)
+			overflowing := complex(math.Inf(-1), float64(1002*float32(1e20)))
+			exactly(t, z.PowScalar(2), 25, overflowing)
+			exactly(t, z.Pow(row[complex64](s, 2, 2)), 25, overflowing)
+			exactly(t, row[complex64](s, -2, 1+1i).PowScalar(-3), -0.125, -0.25-0.25i)
+		}},
+		{"exp just short of overflow", func(t *testing.T, s *tilemat.Scope) {
+			exactly(t, row(s, 709.782712).Exp(), 1.7976915288326598e308)
+		}},
+		{"complex results that fit", func(t *testing.T, s *tilemat.Scope) {
+			devicetest.Expect(t, row[complex64](s, 89+0.8i).Exp(), 1e33, 3.127943e38+3.220651e38i)
+			devicetest.Expect(t, row[complex64](s, 1+1e-20i).Atanh(), 1e-5, 23.372424+0.785398i)
+		}},
+		{"complex inverse sine of infinity", func(t *testing.T, s *tilemat.Scope) {
+			exactly(t, row(s, complex(math.Inf(1), 0)).Asin(), complex(math.Pi/2, math.Inf(1)))
+		}},
+		{"a cumulative sum never falls", func(t *testing.T, s *tilemat.Scope) {
+			terms := tilemat.FromSlice(s, 20, 3, slices.Repeat([]float32{0.1, 0, 0}, 20))
+			for _, m := range []*matrix32{
+				terms.CumSum(tilemat.All), terms.Reshape(1, -1).CumSum(tilemat.PerRow), terms.Reshape(-1, 1).CumSum(tilemat.PerColumn),
+			} {
+				if sums, err := m.Data(ctx); err != nil || !slices.IsSorted(sums) {
+					t.Errorf("got %v, %v", sums, err)
+				}
+			}
+		}},
+		{"a link keeps its brackets", func(t *testing.T, s *tilemat.Scope) {
+			large := row[float32](s, 1e10)
+			exactly(t, row[float32](s, 1).Link().Add(large).Sub(large), 0)
+			devicetest.Expect(t, row[float32](s, -1e30, -1e30).LogSoftmax(), 1e-6, -math.Ln2, -math.Ln2)
+		}},
 		{"extremes past a stand-in for infinity", func(t *testing.T, s *tilemat.Scope) {
 			exactly(t, row[float32](s, 32768, 32767).Min(tilemat.All), 32767)
 			exactly(t, row[float32](s, -32768, -32767).Max(tilemat.All), -32767)

@@ -197,11 +197,25 @@ func (x *expression) write(w *writer) {
 	result := typeName(x.result())
 	w.put("fn value(batch: u32, i: u32, j: u32$0) -> $1 {", parameters, result)
 	for at, in := range x.code {
-		w.put("  let v$0 = $1;", at, x.instruction(w, in, at))
+		text := x.instruction(w, in, at)
+		if rounds(in) {
+			text = expand("$0_fence($1)", typeName(in.Type), text)
+		}
+		w.put("  let v$0 = $1;", at, text)
 	}
 	w.put("  return v$0;\n}\n", len(x.code)-1)
 	w.put("fn value_at(batch: u32, i: u32, j: u32) -> $0 {\n  return $1;\n}\n", result,
 		x.call("batch", "i", "j", func(slot int) string { return expand("in$0_get(batch, i, j)", slot) }))
+}
+
+// rounds reports whether an instruction may round its result. A fence then keeps the
+// compiler from regrouping it with the next, so that (a + b) − b is computed as written.
+func rounds(in driver.Instr) bool {
+	switch in.Op {
+	case driver.Convert, driver.Abs, driver.Sign:
+		return in.Type != driver.Int32
+	}
+	return in.Type != driver.Int32 && in.Op >= driver.Sqrt && in.Op <= driver.Pow
 }
 
 // functions names the library function of each opcode that is a plain call.

@@ -76,6 +76,10 @@ func (p *Planner) concrete(t driver.DType) string {
 	return [...]string{"f32", "f64", "vec2f", "vec2<f64>", "i32"}[t.Compute()]
 }
 
+// AvoidOpenCLBuiltins makes OpenCL kernels use the same library functions as WebGPU's,
+// but in native float64, which has no others. Tests set it before they open a device.
+var AvoidOpenCLBuiltins bool
+
 // folders returns where to look for the functions of t, the most specific first.
 func (p *Planner) folders(t driver.DType) []string {
 	switch {
@@ -87,7 +91,7 @@ func (p *Planner) folders(t driver.DType) []string {
 		return []string{"int32", "any"}
 	case p.emulated(t):
 		return []string{"softfloat", "float64", "real", "any"}
-	case p.lang == OpenCL:
+	case p.lang == OpenCL && (t == driver.Float64 || !AvoidOpenCLBuiltins):
 		return []string{"opencl", t.String(), "hardware", "real", "any"}
 	}
 	return []string{t.String(), "hardware", "real", "any"}
@@ -195,7 +199,7 @@ func (l *linker) find(word, owner, member string) (string, driver.DType) {
 		}
 	}
 	// What belongs to no type is unique, but that OpenCL may have a better version.
-	if text := library()["opencl"][word]; text != "" && k.p.lang == OpenCL {
+	if text := library()["opencl"][word]; text != "" && k.p.lang == OpenCL && !AvoidOpenCLBuiltins {
 		return text, k.elem
 	}
 	for folder, declarations := range library() {

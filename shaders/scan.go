@@ -5,7 +5,8 @@ import "github.com/tilemat/tilemat/internal/driver"
 // The cumulative sum. Each invocation walks one short run of a line. A first
 // launch sums the runs, a scan of those sums gives what precedes each run, and a
 // second launch walks the runs again and stores. Rounding errors thus grow with
-// the logarithm of the length.
+// the logarithm of the length. T_prefix joins the runs, so that a sum of terms that
+// are not negative never falls.
 
 func (p *Planner) planScan(op *driver.Scan) {
 	dst, src := op.Dst, op.Src
@@ -34,14 +35,18 @@ func (p *Planner) planScan(op *driver.Scan) {
 	}
 	runs := ceilDiv(length, run)
 
-	// With one run to a line it is bound but never read, and could outgrow a half-precision matrix.
-	before := p.temp(src.Type.Compute(), max(lines*flag(runs > 1), 1), runs)
-	// walk stores every prefix in out, or else only the sum of each run.
-	walk := func(out *driver.Operand, prefixes bool) {
+	totals, ends := p.blockSums(src.Type, lines, runs)
+	if acrossFirst {
+		totals.RowStride, totals.ColStride = 1, lines
+		ends.RowStride, ends.ColStride = 1, lines
+	}
+	// walk stores every prefix in dst, or else the sum of each run in totals.
+	walk := func(prefixes bool) {
 		k := p.kernel("scan", src.Type)
 		k.in("src", &src)
-		k.out("dst", out)
-		k.in("before", &before)
+		k.out("dst", &dst)
+		k.out("totals", &totals)
+		k.in("ends", &ends)
 		k.param("prefixes", flag(prefixes))
 		k.param("run", run)
 		k.param("lines", lines)
@@ -49,20 +54,37 @@ func (p *Planner) planScan(op *driver.Scan) {
 		k.param("runs", runs)
 		k.param("cols", src.Cols)
 		k.param("across_first", flag(acrossFirst))
-		k.launch(ceilDiv(lines*runs, p.lanes()), p.lanes(), float64(lines*length)*elementWork, func(w *writer) { w.put(scanText) })
+		k.launch(ceilDiv(lines*runs, p.lanes()), p.lanes(), float64(lines*length)*elementWork, func(w *writer) { w.put(blockText + scanText) })
 	}
 
 	if runs > 1 {
-		sums := p.temp(before.Type, lines, runs)
-		if acrossFirst {
-			sums.RowStride, sums.ColStride = 1, lines
-			before.RowStride, before.ColStride = 1, lines
-		}
-		walk(&sums, false)
-		p.planScan(&driver.Scan{Dst: before, Src: sums, Axis: driver.PerRow})
+		walk(false)
+		p.planScan(&driver.Scan{Dst: ends, Src: totals, Axis: driver.PerRow})
 	}
-	walk(&dst, true)
+	walk(true)
 }
+
+// blockSums returns scratch for the sum of each block of each line, and for the
+// cumulative sums of those.
+func (p *Planner) blockSums(t driver.DType, lines, blocks int) (totals, ends driver.Operand) {
+	if blocks == 1 {
+		lines = 1 // They are bound but never used, and could outgrow a half-precision matrix.
+	}
+	return p.temp(t.Compute(), lines, blocks), p.temp(t.Compute(), lines, blocks)
+}
+
+// blockText serves both kernels. A block is a run here, and a tile in scan_tiles.go.
+const blockText = `struct Block { start: T, total: T, end: T }
+
+// Zeros leave every sum as it is, which is right for the first block of a line.
+fn block_at(line: u32, nth: u32) -> Block {
+  if (p.prefixes == 0u || nth == 0u) { return Block(); }
+  return Block(ends_get(0u, line, nth - 1u), totals_get(0u, line, nth), ends_get(0u, line, nth));
+}
+
+fn prefix(block: Block, part: T) -> T { return T_prefix(block.start, part, block.total, block.end); }
+
+`
 
 // A line that covers the whole matrix wraps from each row to the next.
 const scanText = `fn run(group: u32, lane: u32) {
@@ -72,16 +94,16 @@ const scanText = `fn run(group: u32, lane: u32) {
   let nth = select(id % p.runs, id / p.lines, p.across_first != 0u);
   var i = line + nth * p.run / p.cols;
   var j = nth * p.run % p.cols;
+  let block = block_at(line, nth);
   var sum = T();
-  if (p.prefixes != 0u && nth > 0u) { sum = before_get(0u, line, nth - 1u); }
   for (var left = min(p.run, p.length - nth * p.run); left > 0u; left--) {
-    sum = T_add(sum, src_get(0u, i, j));
-    if (p.prefixes != 0u) { dst_set(0u, i, j, sum); }
+    sum = T_fence(T_add(sum, src_get(0u, i, j)));
+    if (p.prefixes != 0u) { dst_set(0u, i, j, prefix(block, sum)); }
     j++;
     if (j == p.cols) {
       i++;
       j = 0u;
     }
   }
-  if (p.prefixes == 0u) { dst_set(0u, line, nth, sum); }
+  if (p.prefixes == 0u) { totals_set(0u, line, nth, sum); }
 }`

@@ -63,11 +63,13 @@ func writeSoftmax(w *writer, held int, log bool) {
 		w.put("  peak = max(peak, x$0);", n)
 	}
 	w.put("  peak = share_peaks(peak, lane, place);\n  var sum = T();")
-	w.repeat(held, "  let e$0 = select(T(), T_exp_of_difference(x$0 - peak), j$0 < p.cols);\n  sum += e$0;")
+	w.repeat(held, `  let shifted$0 = T_fence(x$0 - peak);
+  let e$0 = select(T(), T_exp_of_difference(shifted$0), j$0 < p.cols);
+  sum += e$0;`)
 	w.put("  sum = share_sums(sum, lane, place);\n  if (row >= p.rows) { return; }")
 	factor, result := "T_div(T_one(), sum)", "e$0 * factor"
 	if log {
-		factor, result = "T_log(sum)", "(x$0 - peak) - factor"
+		factor, result = "T_log(sum)", "shifted$0 - factor"
 	}
 	w.put("  let factor = $0;", factor)
 	w.repeat(held, "  if (j$0 < p.cols) { dst_set(0u, i, j$0, "+result+"); }")

@@ -3,6 +3,7 @@ package cpu_test
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/tilemat/tilemat/internal/cpu"
@@ -105,4 +106,34 @@ func TestAccuracyOfPow(t *testing.T) {
 		}
 		checkFunction(t, driver.Pow, typ, want, xs, ys)
 	}
+}
+
+// Each length puts the argument in whole vectors, in what is left after them, or in both.
+func TestExactValuesAtEveryLength(t *testing.T) {
+	cases := []struct {
+		op      driver.Opcode
+		x, want float64
+	}{
+		{driver.Cos, 0, 1}, {driver.Cos, 1e-9, 1}, {driver.Cos, math.Pi, -1}, {driver.Cos, -20 * math.Pi, 1},
+		{driver.Sin, 0, 0}, {driver.Sin, math.Pi / 2, 1}, {driver.Sin, -math.Pi / 2, -1}, {driver.Sin, 3 * math.Pi / 2, -1},
+		{driver.Exp, 0, 1}, {driver.Exp, -1e-20, 1}, {driver.Cosh, 0, 1}, {driver.Log, 1, 0}, {driver.Sqrt, 1521, 39},
+		{driver.Tanh, 0, 0}, {driver.Tanh, 19.2, 1}, {driver.Tanh, -1e30, -1},
+		{driver.Sigmoid, 0, 0.5}, {driver.Sigmoid, 40, 1}, {driver.Sigmoid, -1000, 0},
+	}
+	eachSet(t, func(t *testing.T) {
+		dev := cpu.Open(driver.Options{})
+		for _, typ := range []driver.DType{driver.Float32, driver.Float64} {
+			for _, length := range []int{1, 3, 16, 37, 1100} {
+				for _, c := range cases {
+					got := make([]float64, length)
+					m := &driver.Map{Dst: driver.Dense(cpu.Wrap(got), driver.Float64, 1, length)}
+					m.Expr.Convert(driver.Float64, m.Expr.Apply(c.op, m.Expr.Scalar(typ, complex(c.x, 0))))
+					run(t, dev, m)
+					if at := slices.IndexFunc(got, func(y float64) bool { return y != c.want }); at >= 0 {
+						t.Errorf("%v: opcode %d of %v is %v at %d of %d, want exactly %v", typ, c.op, c.x, got[at], at, length, c.want)
+					}
+				}
+			}
+		}
+	})
 }

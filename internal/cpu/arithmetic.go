@@ -201,7 +201,7 @@ func applyComplex[T simd.Float](op driver.Opcode, dst []byte, a, b []pair[T]) {
 	switch op {
 	case driver.Abs:
 		for i, z := range a {
-			reals[i] = T(math.Hypot(float64(z.re), float64(z.im)))
+			reals[i] = T(elementary.ComplexAbs(z.wide()))
 		}
 	case driver.Conj:
 		for i, z := range a {

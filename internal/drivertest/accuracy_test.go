@@ -3,7 +3,6 @@ package drivertest
 import (
 	"maps"
 	"math"
-	"math/cmplx"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -35,6 +34,9 @@ func sweep(typ driver.DType) []float64 {
 	overflow := float64(greatest+1) * math.Ln2
 	sizes = append(sizes, math.Ldexp(2-typ.Epsilon(), greatest), math.Ldexp(1, least), 12, 89, 1000,
 		overflow-0.01, overflow+0.01, overflow+0.68, overflow+0.7,
+		// The last arguments at which exp, and then sinh and cosh, are finite, and the first beyond.
+		88.72283172607422, 88.72283935546875, 709.782712, 709.782712893384, 709.7827128933841,
+		89.41598510742188, 89.41599273681641, 710.4758600739439, 710.475860073944,
 		// The float32 and float64 nearest to multiples of π/2.
 		16367173*0x1p72, 6381956970095103*0x1p797)
 	if typ != driver.Float32 {
@@ -138,6 +140,14 @@ func TestPowKeepsWithin8Ulp(t *testing.T) {
 			}
 			return y
 		})
+		// Powers just short of overflow, and just past it.
+		for _, x := range []float64{1.001, 2, math.E, 10, 1e4, 0.3} {
+			x = rounded(typ, x)
+			for _, margin := range []float64{-2, -1, 1, 2} {
+				edge := float64(greatest+1) / math.Log2(x)
+				xs, ys = append(xs, x), append(ys, rounded(typ, edge*(1+margin*typ.Epsilon())))
+			}
+		}
 		want := reference("pow"+typ.String(), len(xs), func(i int) float64 { return ExactPow(xs[i], ys[i]) })
 		expectUlps(t, typ, "pow", evaluate(t, dev, driver.Pow, column(t, dev, typ, xs), column(t, dev, typ, ys)), want, xs, ys)
 	})
@@ -193,49 +203,5 @@ func TestExactResultsAreExact(t *testing.T) {
 		expect("sqrt", evaluate(t, dev, driver.Sqrt, of(squares...)), func(i int) float64 { return whole[i] })
 		expect("pow", evaluate(t, dev, driver.Pow, of(-3, -2, 576, 10, 3, 4), of(2, 3, 0.5, 3, 5, -0.5)),
 			func(i int) float64 { return []float64{9, -8, 24, 1000, 243, 0.5}[i] })
-	})
-}
-
-func TestComplexFunctions(t *testing.T) {
-	functions := map[driver.Opcode]func(complex128) complex128{
-		driver.Sqrt: cmplx.Sqrt, driver.Exp: cmplx.Exp, driver.Log: cmplx.Log,
-		driver.Sin: cmplx.Sin, driver.Cos: cmplx.Cos, driver.Tan: cmplx.Tan,
-		driver.Asin: cmplx.Asin, driver.Acos: cmplx.Acos, driver.Atan: cmplx.Atan,
-		driver.Sinh: cmplx.Sinh, driver.Cosh: cmplx.Cosh, driver.Tanh: cmplx.Tanh,
-		driver.Asinh: cmplx.Asinh, driver.Acosh: cmplx.Acosh, driver.Atanh: cmplx.Atanh,
-	}
-	sampledTypes(t, 1, complexTypes, func(t *testing.T, dev driver.Device, typ driver.DType) {
-		var zs []complex128
-		for re := -2.875; re < 3; re += 0.5 {
-			for im := -2.625; im < 3; im += 0.5 {
-				zs = append(zs, complex(re, im))
-			}
-		}
-		ops := slices.Sorted(maps.Keys(functions))
-		for n, results := range evaluateEach(t, dev, ops, column(t, dev, typ, zs)) {
-			op, f := ops[n], functions[ops[n]]
-			for i, got := range results {
-				// Package cmplx loses a few digits of its own to cancellation.
-				if want := f(zs[i]); !within(got, want, (16*typ.Epsilon()+0x1p-46)*max(1, cmplx.Abs(want))) {
-					t.Fatalf("%s(%v) = %v, want %v", exactFunctions[op].name, zs[i], got, want)
-				}
-			}
-		}
-	})
-}
-
-func TestComplexDivisionAndModulusKeepTheirRange(t *testing.T) {
-	eachType(t, complexTypes, func(t *testing.T, dev driver.Device, typ driver.DType) {
-		least, greatest := exponents(typ)
-		scales := []complex128{1, complex(math.Ldexp(1, greatest-3), 0), complex(math.Ldexp(1, least+1), 0)}
-		scaled := func(z complex128) fixture {
-			return column(t, dev, typ, []complex128{z * scales[0], z * scales[1], z * scales[2]})
-		}
-		moduli := evaluate(t, dev, driver.Abs, scaled(3+4i))
-		for i, got := range evaluate(t, dev, driver.Div, scaled(-5+10i), scaled(3+4i)) {
-			if !within(got, 1+2i, 8*typ.Epsilon()) || !within(moduli[i], 5*scales[i], 8*typ.Epsilon()*real(scales[i])) {
-				t.Errorf("at scale %v: quotient %v and modulus %v, want 1+2i and 5 times the scale", scales[i], got, moduli[i])
-			}
-		}
 	})
 }

@@ -46,11 +46,6 @@ uint in1_index(uint batch, uint i, uint j, const Params *p) {
 }
 
 static inline
-float f32_add(float a, float b) {
-  return a + b;
-}
-
-static inline
 float f32_from_words(uint2 words) {
   return as_float(words.y);
 }
@@ -59,6 +54,23 @@ static inline
 uint2 f32_words(float x) {
   return (uint2)(0u, as_uint(x));
 }
+
+static inline __attribute__((always_inline))
+float f32_fence(float x, const Params *p) {
+  return f32_from_words(f32_words(x) | (uint2)(0u, p->grid_width >> 31u));
+}
+
+static inline
+float f32_add(float a, float b) {
+  return a + b;
+}
+
+static inline
+float f32_from(float x) {
+  return (float)(x);
+}
+
+#define f32_BIAS 127
 
 static inline
 float f32_flip(float x, uint mask) {
@@ -71,26 +83,22 @@ float f32_copysign(float x, float s) {
 }
 
 static inline
-float f32_from(float x) {
-  return (float)(x);
-}
-
-static inline
 float f32_one() {
   return f32_from(1.0f);
 }
 
 static inline
 float f32_tanh(float x) {
-  return (fabs(x) > 20.0f) ? f32_copysign(f32_one(), x) : tanh(x);
+  const float rounds_to_one = f32_from((f32_BIAS == 127) ? 9.1f : 19.1f);
+  return (fabs(x) > rounds_to_one) ? f32_copysign(f32_one(), x) : tanh(x);
 }
 
-static inline
-float value(uint batch, uint i, uint j, float x0, float x1) {
+static inline __attribute__((always_inline))
+float value(uint batch, uint i, uint j, float x0, float x1, const Params *p) {
   const float v0 = x0;
   const float v1 = x1;
-  const float v2 = f32_add(v0, v1);
-  const float v3 = f32_tanh(v2);
+  const float v2 = f32_fence(f32_add(v0, v1), p);
+  const float v3 = f32_fence(f32_tanh(v2), p);
   return v3;
 }
 
@@ -121,7 +129,7 @@ void run(uint turn, uint lane, const Params *p, global const float4 *in0_data4, 
   const uint j = col * 4u;
   const float4 run0_0 = in0_load4(in0_index(batch, i + 0u, j, p), in0_data4);
   const float4 run1_0 = in1_load4(in1_index(batch, i + 0u, j, p), in1_data4);
-  const float4 out0 = (float4)(value(batch, i + 0u, j + 0u, run0_0.x, run1_0.x), value(batch, i + 0u, j + 1u, run0_0.y, run1_0.y), value(batch, i + 0u, j + 2u, run0_0.z, run1_0.z), value(batch, i + 0u, j + 3u, run0_0.w, run1_0.w));
+  const float4 out0 = (float4)(value(batch, i + 0u, j + 0u, run0_0.x, run1_0.x, p), value(batch, i + 0u, j + 1u, run0_0.y, run1_0.y, p), value(batch, i + 0u, j + 2u, run0_0.z, run1_0.z, p), value(batch, i + 0u, j + 3u, run0_0.w, run1_0.w, p));
   dst_store4(dst_index(batch, i + 0u, j, p), out0, dst_data4);
 }
 

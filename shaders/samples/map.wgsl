@@ -16,6 +16,12 @@ struct Params {
 @group(0) @binding(2) var<storage, read> buffer2: array<vec4u>;
 @group(0) @binding(3) var<uniform> p: Params;
 
+fn f32_from_words(words: vec2u) -> f32 { return bitcast<f32>(words.y); }
+
+fn f32_words(x: f32) -> vec2u { return vec2u(0u, bitcast<u32>(x)); }
+
+fn f32_fence(x: f32) -> f32 { return f32_from_words(f32_words(x) | vec2u(0u, p.grid_width >> 31u)); }
+
 fn f32_add(a: f32, b: f32) -> f32 { return a + b; }
 
 fn f32_from_bits(bits: u32) -> f32 { return bitcast<f32>(bits); }
@@ -39,10 +45,6 @@ fn f32_expm1_moderate(x: f32) -> f32 {
   return select(fma(power, near, power - 1.0), near, n == 0);
 }
 
-fn f32_from_words(words: vec2u) -> f32 { return bitcast<f32>(words.y); }
-
-fn f32_words(x: f32) -> vec2u { return vec2u(0u, bitcast<u32>(x)); }
-
 fn f32_flip(x: f32, mask: u32) -> f32 { return f32_from_words(f32_words(x) ^ vec2u(0u, mask)); }
 
 fn f32_copysign(x: f32, s: f32) -> f32 { return f32_flip(x, (f32_words(x).y ^ f32_words(s).y) & 0x80000000u); }
@@ -64,7 +66,7 @@ fn f32_is_nan(x: f32) -> bool { return f32_magnitude(x) > f32_INFINITY; }
 
 fn f32_tanh(x: f32) -> f32 {
   let e = f32_expm1_moderate(2.0 * min(abs(x), 10.0));
-  let size = select(e / (e + 2.0), 1.0, abs(x) > 9.1);
+  let size = select(min(e / (e + 2.0), 1.0), 1.0, abs(x) > 9.1);
   return select(f32_copysign(size, x), x, !f32_reaches(x, -27) || f32_is_nan(x));
 }
 
@@ -112,8 +114,8 @@ fn dst_index(batch: u32, i: u32, j: u32) -> u32 {
 fn value(batch: u32, i: u32, j: u32, x0: f32, x1: f32) -> f32 {
   let v0 = x0;
   let v1 = x1;
-  let v2 = f32_add(v0, v1);
-  let v3 = f32_tanh(v2);
+  let v2 = f32_fence(f32_add(v0, v1));
+  let v3 = f32_fence(f32_tanh(v2));
   return v3;
 }
 

@@ -7,6 +7,7 @@ import (
 )
 
 // Complex returns the function of Sign, or of an opcode from Sqrt to Atanh.
+// Special values are those of Annex G of the C standard.
 // Branch cuts follow the signs of zeros, by the formulas of Kahan's "Branch
 // Cuts for Complex Elementary Functions".
 func Complex(op driver.Opcode) func(complex128) complex128 {
@@ -24,67 +25,8 @@ const large = 0x1p500
 
 func swap(z complex128) complex128 { return complex(imag(z), real(z)) }
 
-func size(z complex128) float64 { return max(math.Abs(real(z)), math.Abs(imag(z))) }
-
-func scaled(z complex128, exponent int) complex128 {
-	return complex(math.Ldexp(real(z), exponent), math.Ldexp(imag(z), exponent))
-}
-
-// normalized writes z as w·2^exponent, with an even exponent, so that the
-// products of w's larger part neither overflow nor underflow.
-func normalized(z complex128) (w complex128, exponent int) {
-	s := size(z)
-	if s > 0x1p-250 && s < 0x1p250 {
-		return z, 0
-	}
-	_, exponent = math.Frexp(s)
-	exponent &^= 1
-	return scaled(z, -exponent), exponent
-}
-
 // angle is math.Atan2, which loses the sign of y where y/x underflows.
 func angle(y, x float64) float64 { return math.Copysign(math.Atan2(math.Abs(y), x), y) }
-
-func complexSign(z complex128) complex128 {
-	if z == 0 {
-		return z
-	}
-	z, _ = normalized(z)
-	r := math.Hypot(real(z), imag(z))
-	return complex(real(z)/r, imag(z)/r)
-}
-
-// ComplexDiv returns z/w, which overflows only if the true quotient does.
-func ComplexDiv(z, w complex128) complex128 {
-	z, up := normalized(z)
-	w, down := normalized(w)
-	if up == down {
-		return z / w
-	}
-	return scaled(z/w, up-down)
-}
-
-// ComplexPow returns the principal value of z to the power w. Small whole
-// powers are products, so that they are exact where they can be.
-func ComplexPow(z, w complex128) complex128 {
-	n := math.Abs(real(w))
-	switch {
-	case w == 0:
-		return 1
-	case z == 0 && real(w) > 0:
-		return 0
-	case imag(w) == 0 && n <= 16 && n == math.Floor(n) && size(z) > 0x1p-60 && size(z) < 0x1p60:
-		power := z
-		for range int(n) - 1 {
-			power *= z
-		}
-		if real(w) < 0 {
-			return ComplexDiv(1, power)
-		}
-		return power
-	}
-	return complexExp(w * complexLog(z))
-}
 
 func complexSqrt(z complex128) complex128 {
 	x, y := real(z), imag(z)
@@ -95,7 +37,7 @@ func complexSqrt(z complex128) complex128 {
 		return complex(math.Inf(1), y)
 	}
 	w, exponent := normalized(z)
-	root := math.Ldexp(math.Sqrt((math.Abs(real(w))+math.Hypot(real(w), imag(w)))/2), exponent/2)
+	root := math.Ldexp(math.Sqrt((math.Abs(real(w))+ComplexAbs(w))/2), exponent/2)
 	if x >= 0 {
 		return complex(root, y/(2*root))
 	}
@@ -108,7 +50,9 @@ func complexExp(z complex128) complex128 {
 	case y == 0:
 		return complex(exp(x), y)
 	case math.IsInf(x, -1) && !finite(y):
-		return 0
+		return complex(0, math.Copysign(0, y))
+	case math.IsInf(x, 1) && !finite(y):
+		return complex(x, math.NaN())
 	case x > oneSided:
 		return complex(timesHalfExp(2*cos(y), x), timesHalfExp(2*sin(y), x))
 	}
@@ -135,6 +79,8 @@ func complexSinh(z complex128) complex128 {
 	switch {
 	case y == 0:
 		return complex(sinh(x), y)
+	case !finite(y) && (x == 0 || math.IsInf(x, 0)):
+		return complex(x, math.NaN())
 	case math.Abs(x) > oneSided:
 		return complex(timesHalfExp(math.Copysign(1, x)*cos(y), math.Abs(x)), timesHalfExp(sin(y), math.Abs(x)))
 	}
@@ -146,6 +92,10 @@ func complexCosh(z complex128) complex128 {
 	switch {
 	case y == 0:
 		return complex(cosh(x), math.Copysign(1, x)*y)
+	case !finite(y) && x == 0:
+		return complex(math.NaN(), x*math.Copysign(1, y))
+	case !finite(y) && math.IsInf(x, 0):
+		return complex(math.Inf(1), math.NaN())
 	case math.Abs(x) > oneSided:
 		return complex(timesHalfExp(cos(y), math.Abs(x)), timesHalfExp(math.Copysign(1, x)*sin(y), math.Abs(x)))
 	}
@@ -158,8 +108,10 @@ func complexTanh(z complex128) complex128 {
 	case y == 0:
 		return complex(tanh(x), y)
 	case math.IsInf(x, 0) && !finite(y):
-		return complex(math.Copysign(1, x), 0)
-	case math.Abs(x) > oneSided:
+		return complex(math.Copysign(1, x), math.Copysign(0, y))
+	case !finite(y) && x == 0:
+		return complex(x, math.NaN())
+	case finite(y) && math.Abs(x) > oneSided:
 		return complex(math.Copysign(1, x), 4*sin(y)*cos(y)*exp(-2*math.Abs(x)))
 	}
 	s, c := sinh(x), cos(y)
@@ -178,7 +130,7 @@ func complexAtan(z complex128) complex128  { return swap(complexAtanh(swap(z))) 
 func arcParts(z complex128) (minus, plus complex128, height float64) {
 	x, y := real(z), imag(z)
 	minus, plus = complexSqrt(complex(1-x, -y)), complexSqrt(complex(1+x, y))
-	if size(z) > large {
+	if size(z) > large || isInf(z) {
 		return minus, plus, math.Copysign(logAbs(z)+math.Ln2, y)
 	}
 	return minus, plus, math.Asinh(real(minus)*imag(plus) - imag(minus)*real(plus))
@@ -186,7 +138,10 @@ func arcParts(z complex128) (minus, plus complex128, height float64) {
 
 func complexAsin(z complex128) complex128 {
 	minus, plus, height := arcParts(z)
-	if size(z) > large {
+	switch {
+	case real(z) == 0:
+		return complex(real(z), height)
+	case size(z) > large:
 		return complex(angle(real(z), math.Abs(imag(z))), height)
 	}
 	return complex(angle(real(z), real(minus)*real(plus)-imag(minus)*imag(plus)), height)
@@ -194,7 +149,10 @@ func complexAsin(z complex128) complex128 {
 
 func complexAcos(z complex128) complex128 {
 	minus, plus, height := arcParts(z)
-	if size(z) > large {
+	switch {
+	case real(z) == 0:
+		return complex(math.Pi/2, -height)
+	case size(z) > large || isInf(z):
 		return complex(angle(math.Abs(imag(z)), real(z)), -height)
 	}
 	return complex(2*angle(real(minus), real(plus)), -height)
@@ -209,6 +167,10 @@ func complexAtanh(z complex128) complex128 {
 	x, y := math.Abs(real(z)), imag(z)
 	var re, im float64
 	switch {
+	case math.IsNaN(y) && (x == 0 || math.IsInf(x, 0)):
+		re, im = 0, y
+	case isInf(z):
+		re, im = 0, math.Copysign(math.Pi/2, y)
 	case size(z) > large:
 		re, im = real(ComplexDiv(1, complex(x, y))), math.Copysign(math.Pi/2, y)
 	case x == 1 && math.Abs(y) < 1/large:

@@ -35,11 +35,17 @@ const oneSided = 20
 
 // timesHalfExp returns factor·eˣ/2, even where eˣ alone would overflow.
 func timesHalfExp(factor, x float64) float64 {
-	if factor == 0 {
+	switch {
+	case factor == 0:
 		return factor
+	case x < 700:
+		return exp(x) / 2 * factor
+	case x < 1400:
+		root := exp(x / 2)
+		return root / 2 * factor * root
 	}
-	root := exp(x / 2)
-	return root / 2 * factor * root
+	root := exp(x / 4)
+	return root / 2 * factor * root * root * root
 }
 
 func sinh(x float64) float64 {

@@ -258,45 +258,53 @@ DATA constants<>+1296(SB)/8, $0xa98c2000a98c2000
 DATA constants<>+1304(SB)/8, $0xa98c2000a98c2000
 DATA constants<>+1312(SB)/8, $0xa2d3131aa2d3131a
 DATA constants<>+1320(SB)/8, $0xa2d3131aa2d3131a
-DATA constants<>+1328(SB)/8, $0x2f3092312f309231
-DATA constants<>+1336(SB)/8, $0x2f3092312f309231
-DATA constants<>+1344(SB)/8, $0xb2d7322bb2d7322b
-DATA constants<>+1352(SB)/8, $0xb2d7322bb2d7322b
-DATA constants<>+1360(SB)/8, $0x3638ef1d3638ef1d
-DATA constants<>+1368(SB)/8, $0x3638ef1d3638ef1d
-DATA constants<>+1376(SB)/8, $0xb9500d01b9500d01
-DATA constants<>+1384(SB)/8, $0xb9500d01b9500d01
-DATA constants<>+1392(SB)/8, $0xbe2aaaabbe2aaaab
-DATA constants<>+1400(SB)/8, $0xbe2aaaabbe2aaaab
-DATA constants<>+1408(SB)/8, $0x4580000045800000
-DATA constants<>+1416(SB)/8, $0x4580000045800000
-DATA constants<>+1424(SB)/8, $0x3fd45f306dc9c883
-DATA constants<>+1432(SB)/8, $0x3fd45f306dc9c883
-DATA constants<>+1440(SB)/8, $0xbff921fb54400000
-DATA constants<>+1448(SB)/8, $0xbff921fb54400000
-DATA constants<>+1456(SB)/8, $0xbdd0b4611a600000
-DATA constants<>+1464(SB)/8, $0xbdd0b4611a600000
-DATA constants<>+1472(SB)/8, $0xbba3198a2e000000
-DATA constants<>+1480(SB)/8, $0xbba3198a2e000000
-DATA constants<>+1488(SB)/8, $0xb97b839a252049c1
-DATA constants<>+1496(SB)/8, $0xb97b839a252049c1
-DATA constants<>+1504(SB)/8, $0x3bd71b8ef6dcf572
-DATA constants<>+1512(SB)/8, $0x3bd71b8ef6dcf572
-DATA constants<>+1520(SB)/8, $0xbc62f49b46814157
-DATA constants<>+1528(SB)/8, $0xbc62f49b46814157
-DATA constants<>+1536(SB)/8, $0x3ce952c77030ad4a
-DATA constants<>+1544(SB)/8, $0x3ce952c77030ad4a
-DATA constants<>+1552(SB)/8, $0xbd6ae7f3e733b81f
-DATA constants<>+1560(SB)/8, $0xbd6ae7f3e733b81f
-DATA constants<>+1568(SB)/8, $0xbe5ae64567f544e4
-DATA constants<>+1576(SB)/8, $0xbe5ae64567f544e4
-DATA constants<>+1584(SB)/8, $0xbf2a01a01a01a01a
-DATA constants<>+1592(SB)/8, $0xbf2a01a01a01a01a
-DATA constants<>+1600(SB)/8, $0xbfc5555555555555
-DATA constants<>+1608(SB)/8, $0xbfc5555555555555
-DATA constants<>+1616(SB)/8, $0x4130000000000000
-DATA constants<>+1624(SB)/8, $0x4130000000000000
-GLOBL constants<>(SB), RODATA|NOPTR, $1632
+DATA constants<>+1328(SB)/8, $0x3fc90fdb3fc90fdb
+DATA constants<>+1336(SB)/8, $0x3fc90fdb3fc90fdb
+DATA constants<>+1344(SB)/8, $0x3980000039800000
+DATA constants<>+1352(SB)/8, $0x3980000039800000
+DATA constants<>+1360(SB)/8, $0x2f3092312f309231
+DATA constants<>+1368(SB)/8, $0x2f3092312f309231
+DATA constants<>+1376(SB)/8, $0xb2d7322bb2d7322b
+DATA constants<>+1384(SB)/8, $0xb2d7322bb2d7322b
+DATA constants<>+1392(SB)/8, $0x3638ef1d3638ef1d
+DATA constants<>+1400(SB)/8, $0x3638ef1d3638ef1d
+DATA constants<>+1408(SB)/8, $0xb9500d01b9500d01
+DATA constants<>+1416(SB)/8, $0xb9500d01b9500d01
+DATA constants<>+1424(SB)/8, $0xbe2aaaabbe2aaaab
+DATA constants<>+1432(SB)/8, $0xbe2aaaabbe2aaaab
+DATA constants<>+1440(SB)/8, $0x4580000045800000
+DATA constants<>+1448(SB)/8, $0x4580000045800000
+DATA constants<>+1456(SB)/8, $0x3fd45f306dc9c883
+DATA constants<>+1464(SB)/8, $0x3fd45f306dc9c883
+DATA constants<>+1472(SB)/8, $0xbff921fb54400000
+DATA constants<>+1480(SB)/8, $0xbff921fb54400000
+DATA constants<>+1488(SB)/8, $0xbdd0b4611a600000
+DATA constants<>+1496(SB)/8, $0xbdd0b4611a600000
+DATA constants<>+1504(SB)/8, $0xbba3198a2e000000
+DATA constants<>+1512(SB)/8, $0xbba3198a2e000000
+DATA constants<>+1520(SB)/8, $0xb97b839a252049c1
+DATA constants<>+1528(SB)/8, $0xb97b839a252049c1
+DATA constants<>+1536(SB)/8, $0x3ff921fb54442d18
+DATA constants<>+1544(SB)/8, $0x3ff921fb54442d18
+DATA constants<>+1552(SB)/8, $0x3e46a09e667f3bcd
+DATA constants<>+1560(SB)/8, $0x3e46a09e667f3bcd
+DATA constants<>+1568(SB)/8, $0x3bd71b8ef6dcf572
+DATA constants<>+1576(SB)/8, $0x3bd71b8ef6dcf572
+DATA constants<>+1584(SB)/8, $0xbc62f49b46814157
+DATA constants<>+1592(SB)/8, $0xbc62f49b46814157
+DATA constants<>+1600(SB)/8, $0x3ce952c77030ad4a
+DATA constants<>+1608(SB)/8, $0x3ce952c77030ad4a
+DATA constants<>+1616(SB)/8, $0xbd6ae7f3e733b81f
+DATA constants<>+1624(SB)/8, $0xbd6ae7f3e733b81f
+DATA constants<>+1632(SB)/8, $0xbe5ae64567f544e4
+DATA constants<>+1640(SB)/8, $0xbe5ae64567f544e4
+DATA constants<>+1648(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+1656(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+1664(SB)/8, $0xbfc5555555555555
+DATA constants<>+1672(SB)/8, $0xbfc5555555555555
+DATA constants<>+1680(SB)/8, $0x4130000000000000
+DATA constants<>+1688(SB)/8, $0x4130000000000000
+GLOBL constants<>(SB), RODATA|NOPTR, $1696
 
 TEXT wide6F32<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD 40(R0), R1
@@ -5947,17 +5955,25 @@ L1:
 	WORD $0x4e27cc41 // fmla v1, v2, v7
 	FMOVQ 1312(R19), F7
 	WORD $0x4e27cc41 // fmla v1, v2, v7
+	FMOVQ 48(R19), F7
+	VAND V7.B16, V1.B16, V2.B16
+	FMOVQ 1328(R19), F7
+	WORD $0x4ea7d442 // fsub v2, v2, v7
+	FMOVQ 48(R19), F7
+	VAND V7.B16, V2.B16, V2.B16
+	FMOVQ 1344(R19), F7
+	WORD $0x6ea7e442 // fcmgt v2, v2, v7
 	WORD $0x6e21dc23 // fmul v3, v1, v1
-	FMOVQ 1328(R19), F5
-	FMOVQ 1344(R19), F4
-	WORD $0x4e23cca4 // fmla v4, v5, v3
 	FMOVQ 1360(R19), F5
-	WORD $0x4e23cc85 // fmla v5, v4, v3
 	FMOVQ 1376(R19), F4
+	WORD $0x4e23cca4 // fmla v4, v5, v3
+	FMOVQ 1392(R19), F5
+	WORD $0x4e23cc85 // fmla v5, v4, v3
+	FMOVQ 1408(R19), F4
 	WORD $0x4e23cca4 // fmla v4, v5, v3
 	FMOVQ 192(R19), F5
 	WORD $0x4e23cc85 // fmla v5, v4, v3
-	FMOVQ 1392(R19), F4
+	FMOVQ 1424(R19), F4
 	WORD $0x4e23cca4 // fmla v4, v5, v3
 	WORD $0x6e21dc63 // fmul v3, v3, v1
 	WORD $0x4e24cc61 // fmla v1, v3, v4
@@ -5967,13 +5983,14 @@ L1:
 	VEOR V5.B16, V1.B16, V1.B16
 	FMOVQ 256(R19), F7
 	WORD $0x6ea1e4e5 // fcmgt v5, v7, v1
+	VAND V2.B16, V5.B16, V5.B16
 	VORR V5.B16, V5.B16, V31.B16
 	VBSL V7.B16, V1.B16, V31.B16
 	VORR V31.B16, V31.B16, V1.B16
 	VEOR V6.B16, V1.B16, V1.B16
 	FMOVQ 48(R19), F7
 	VAND V7.B16, V0.B16, V5.B16
-	FMOVQ 1408(R19), F7
+	FMOVQ 1440(R19), F7
 	WORD $0x6ea5e4e5 // fcmgt v5, v7, v5
 	VORR V5.B16, V5.B16, V31.B16
 	VBSL V0.B16, V1.B16, V31.B16
@@ -5997,7 +6014,7 @@ L1:
 	FMOVQ 0(R2), F0
 	FMOVQ 64(R19), F7
 	VAND V7.B16, V0.B16, V1.B16
-	FMOVQ 1424(R19), F7
+	FMOVQ 1456(R19), F7
 	WORD $0x6e67dc22 // fmul v2, v1, v7
 	FMOVQ 304(R19), F7
 	WORD $0x4e67d442 // fadd v2, v2, v7
@@ -6006,33 +6023,41 @@ L1:
 	WORD $0x4e62d442 // fadd v2, v2, v2
 	VEOR V1.B16, V0.B16, V5.B16
 	VEOR V5.B16, V6.B16, V6.B16
-	FMOVQ 1440(R19), F7
-	WORD $0x4e67cc41 // fmla v1, v2, v7
-	FMOVQ 1456(R19), F7
-	WORD $0x4e67cc41 // fmla v1, v2, v7
 	FMOVQ 1472(R19), F7
 	WORD $0x4e67cc41 // fmla v1, v2, v7
 	FMOVQ 1488(R19), F7
 	WORD $0x4e67cc41 // fmla v1, v2, v7
+	FMOVQ 1504(R19), F7
+	WORD $0x4e67cc41 // fmla v1, v2, v7
+	FMOVQ 1520(R19), F7
+	WORD $0x4e67cc41 // fmla v1, v2, v7
+	FMOVQ 64(R19), F7
+	VAND V7.B16, V1.B16, V2.B16
+	FMOVQ 1536(R19), F7
+	WORD $0x4ee7d442 // fsub v2, v2, v7
+	FMOVQ 64(R19), F7
+	VAND V7.B16, V2.B16, V2.B16
+	FMOVQ 1552(R19), F7
+	WORD $0x6ee7e442 // fcmgt v2, v2, v7
 	WORD $0x6e61dc23 // fmul v3, v1, v1
-	FMOVQ 1504(R19), F5
-	FMOVQ 1520(R19), F4
+	FMOVQ 1568(R19), F5
+	FMOVQ 1584(R19), F4
 	WORD $0x4e63cca4 // fmla v4, v5, v3
-	FMOVQ 1536(R19), F5
+	FMOVQ 1600(R19), F5
 	WORD $0x4e63cc85 // fmla v5, v4, v3
-	FMOVQ 1552(R19), F4
+	FMOVQ 1616(R19), F4
 	WORD $0x4e63cca4 // fmla v4, v5, v3
 	FMOVQ 368(R19), F5
 	WORD $0x4e63cc85 // fmla v5, v4, v3
-	FMOVQ 1568(R19), F4
+	FMOVQ 1632(R19), F4
 	WORD $0x4e63cca4 // fmla v4, v5, v3
 	FMOVQ 432(R19), F5
 	WORD $0x4e63cc85 // fmla v5, v4, v3
-	FMOVQ 1584(R19), F4
+	FMOVQ 1648(R19), F4
 	WORD $0x4e63cca4 // fmla v4, v5, v3
 	FMOVQ 496(R19), F5
 	WORD $0x4e63cc85 // fmla v5, v4, v3
-	FMOVQ 1600(R19), F4
+	FMOVQ 1664(R19), F4
 	WORD $0x4e63cca4 // fmla v4, v5, v3
 	WORD $0x6e61dc63 // fmul v3, v3, v1
 	WORD $0x4e64cc61 // fmla v1, v3, v4
@@ -6042,13 +6067,14 @@ L1:
 	VEOR V5.B16, V1.B16, V1.B16
 	FMOVQ 560(R19), F7
 	WORD $0x6ee1e4e5 // fcmgt v5, v7, v1
+	VAND V2.B16, V5.B16, V5.B16
 	VORR V5.B16, V5.B16, V31.B16
 	VBSL V7.B16, V1.B16, V31.B16
 	VORR V31.B16, V31.B16, V1.B16
 	VEOR V6.B16, V1.B16, V1.B16
 	FMOVQ 64(R19), F7
 	VAND V7.B16, V0.B16, V5.B16
-	FMOVQ 1616(R19), F7
+	FMOVQ 1680(R19), F7
 	WORD $0x6ee5e4e5 // fcmgt v5, v7, v5
 	VORR V5.B16, V5.B16, V31.B16
 	VBSL V0.B16, V1.B16, V31.B16
@@ -6093,17 +6119,25 @@ L1:
 	WORD $0x4e27cc41 // fmla v1, v2, v7
 	FMOVQ 1312(R19), F7
 	WORD $0x4e27cc41 // fmla v1, v2, v7
+	FMOVQ 48(R19), F7
+	VAND V7.B16, V1.B16, V2.B16
+	FMOVQ 1328(R19), F7
+	WORD $0x4ea7d442 // fsub v2, v2, v7
+	FMOVQ 48(R19), F7
+	VAND V7.B16, V2.B16, V2.B16
+	FMOVQ 1344(R19), F7
+	WORD $0x6ea7e442 // fcmgt v2, v2, v7
 	WORD $0x6e21dc23 // fmul v3, v1, v1
-	FMOVQ 1328(R19), F5
-	FMOVQ 1344(R19), F4
-	WORD $0x4e23cca4 // fmla v4, v5, v3
 	FMOVQ 1360(R19), F5
-	WORD $0x4e23cc85 // fmla v5, v4, v3
 	FMOVQ 1376(R19), F4
+	WORD $0x4e23cca4 // fmla v4, v5, v3
+	FMOVQ 1392(R19), F5
+	WORD $0x4e23cc85 // fmla v5, v4, v3
+	FMOVQ 1408(R19), F4
 	WORD $0x4e23cca4 // fmla v4, v5, v3
 	FMOVQ 192(R19), F5
 	WORD $0x4e23cc85 // fmla v5, v4, v3
-	FMOVQ 1392(R19), F4
+	FMOVQ 1424(R19), F4
 	WORD $0x4e23cca4 // fmla v4, v5, v3
 	WORD $0x6e21dc63 // fmul v3, v3, v1
 	WORD $0x4e24cc61 // fmla v1, v3, v4
@@ -6113,13 +6147,14 @@ L1:
 	VEOR V5.B16, V1.B16, V1.B16
 	FMOVQ 256(R19), F7
 	WORD $0x6ea1e4e5 // fcmgt v5, v7, v1
+	VAND V2.B16, V5.B16, V5.B16
 	VORR V5.B16, V5.B16, V31.B16
 	VBSL V7.B16, V1.B16, V31.B16
 	VORR V31.B16, V31.B16, V1.B16
 	VEOR V6.B16, V1.B16, V1.B16
 	FMOVQ 48(R19), F7
 	VAND V7.B16, V0.B16, V5.B16
-	FMOVQ 1408(R19), F7
+	FMOVQ 1440(R19), F7
 	WORD $0x6ea5e4e5 // fcmgt v5, v7, v5
 	VORR V5.B16, V5.B16, V31.B16
 	VBSL V0.B16, V1.B16, V31.B16
@@ -6143,7 +6178,7 @@ L1:
 	FMOVQ 0(R2), F0
 	FMOVQ 64(R19), F7
 	VAND V7.B16, V0.B16, V1.B16
-	FMOVQ 1424(R19), F7
+	FMOVQ 1456(R19), F7
 	WORD $0x6e67dc22 // fmul v2, v1, v7
 	FMOVQ 544(R19), F7
 	WORD $0x4e67d442 // fadd v2, v2, v7
@@ -6154,33 +6189,41 @@ L1:
 	WORD $0x4e62d442 // fadd v2, v2, v2
 	FMOVQ 560(R19), F7
 	WORD $0x4ee7d442 // fsub v2, v2, v7
-	FMOVQ 1440(R19), F7
-	WORD $0x4e67cc41 // fmla v1, v2, v7
-	FMOVQ 1456(R19), F7
-	WORD $0x4e67cc41 // fmla v1, v2, v7
 	FMOVQ 1472(R19), F7
 	WORD $0x4e67cc41 // fmla v1, v2, v7
 	FMOVQ 1488(R19), F7
 	WORD $0x4e67cc41 // fmla v1, v2, v7
+	FMOVQ 1504(R19), F7
+	WORD $0x4e67cc41 // fmla v1, v2, v7
+	FMOVQ 1520(R19), F7
+	WORD $0x4e67cc41 // fmla v1, v2, v7
+	FMOVQ 64(R19), F7
+	VAND V7.B16, V1.B16, V2.B16
+	FMOVQ 1536(R19), F7
+	WORD $0x4ee7d442 // fsub v2, v2, v7
+	FMOVQ 64(R19), F7
+	VAND V7.B16, V2.B16, V2.B16
+	FMOVQ 1552(R19), F7
+	WORD $0x6ee7e442 // fcmgt v2, v2, v7
 	WORD $0x6e61dc23 // fmul v3, v1, v1
-	FMOVQ 1504(R19), F5
-	FMOVQ 1520(R19), F4
+	FMOVQ 1568(R19), F5
+	FMOVQ 1584(R19), F4
 	WORD $0x4e63cca4 // fmla v4, v5, v3
-	FMOVQ 1536(R19), F5
+	FMOVQ 1600(R19), F5
 	WORD $0x4e63cc85 // fmla v5, v4, v3
-	FMOVQ 1552(R19), F4
+	FMOVQ 1616(R19), F4
 	WORD $0x4e63cca4 // fmla v4, v5, v3
 	FMOVQ 368(R19), F5
 	WORD $0x4e63cc85 // fmla v5, v4, v3
-	FMOVQ 1568(R19), F4
+	FMOVQ 1632(R19), F4
 	WORD $0x4e63cca4 // fmla v4, v5, v3
 	FMOVQ 432(R19), F5
 	WORD $0x4e63cc85 // fmla v5, v4, v3
-	FMOVQ 1584(R19), F4
+	FMOVQ 1648(R19), F4
 	WORD $0x4e63cca4 // fmla v4, v5, v3
 	FMOVQ 496(R19), F5
 	WORD $0x4e63cc85 // fmla v5, v4, v3
-	FMOVQ 1600(R19), F4
+	FMOVQ 1664(R19), F4
 	WORD $0x4e63cca4 // fmla v4, v5, v3
 	WORD $0x6e61dc63 // fmul v3, v3, v1
 	WORD $0x4e64cc61 // fmla v1, v3, v4
@@ -6190,13 +6233,14 @@ L1:
 	VEOR V5.B16, V1.B16, V1.B16
 	FMOVQ 560(R19), F7
 	WORD $0x6ee1e4e5 // fcmgt v5, v7, v1
+	VAND V2.B16, V5.B16, V5.B16
 	VORR V5.B16, V5.B16, V31.B16
 	VBSL V7.B16, V1.B16, V31.B16
 	VORR V31.B16, V31.B16, V1.B16
 	VEOR V6.B16, V1.B16, V1.B16
 	FMOVQ 64(R19), F7
 	VAND V7.B16, V0.B16, V5.B16
-	FMOVQ 1616(R19), F7
+	FMOVQ 1680(R19), F7
 	WORD $0x6ee5e4e5 // fcmgt v5, v7, v5
 	VORR V5.B16, V5.B16, V31.B16
 	VBSL V0.B16, V1.B16, V31.B16

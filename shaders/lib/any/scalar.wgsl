@@ -13,5 +13,8 @@ fn T_abs2(x: T) -> T { return T_mul(x, x); }
 fn T_ne(a: T, b: T) -> bool { return !T_eq(a, b); }
 fn T_fma(a: T, b: T, c: T) -> T { return T_add(T_mul(a, b), c); }
 
+// Arithmetic in integers needs no fence: see hardware/.
+fn T_fence(x: T) -> T { return x; }
+
 // i(i + 1) / 2, without overflow on the way.
 fn triangle_number(i: u32) -> u32 { return ((i + 1u) >> 1u) * (i | 1u); }

@@ -1,105 +1,138 @@
-// Principal values of the complex functions. The inverses follow Kahan's "Branch
-// cuts for complex elementary functions", so the sign of a zero picks the side of a cut.
+// Principal values of the complex functions, with the special values of Annex G of
+// the C standard. The sign of a zero picks the side of a cut.
 
-fn T_times_i(z: T) -> T { return T_make(R_neg(T_im(z)), T_re(z)); }
-fn T_over_i(z: T) -> T { return T_make(T_im(z), R_neg(T_re(z))); }
-fn T_one_minus(z: T) -> T { return T_make(R_sub(R_one(), T_re(z)), R_neg(T_im(z))); }
-fn T_one_plus(z: T) -> T { return T_make(R_add(R_one(), T_re(z)), T_im(z)); }
+fn T_swap(z: T) -> T { return T_make(T_im(z), T_re(z)); }
 
-// a·b, where a zero b wins over an infinite a.
-fn T_part_product(a: R, b: R) -> R { return select(R_mul(a, b), R_flip(b, R_words(a).y & 0x80000000u), R_is_zero(b)); }
+// cos y + i·sin y
+fn T_cis(y: R) -> T { return T_make(R_cos(y), R_sin(y)); }
 
 fn T_sqrt(z: T) -> T {
   if (T_is_zero(z)) { return T_make(R(), T_im(z)); }
   if (R_is_inf(T_im(z))) { return T_make(R_inf(), T_im(z)); }
   let e = T_exponent(z) >> 1u;
   let near_one = T_ldexp(z, -2 * e);
-  let large = R_ldexp(R_sqrt(R_half(R_add(R_abs(T_re(near_one)), R_sqrt(T_abs2(near_one))))), e);
+  let root = R_ldexp(R_sqrt(R_half(R_add(R_abs(T_re(near_one)), R_sqrt(T_abs2(near_one))))), e);
+  let large = select(root, R_inf(), R_is_inf(T_re(z)));
   let small = R_div(R_abs(T_im(z)), R_add(large, large));
   let left = R_is_negative(T_re(z));
   return T_make(select(large, small, left), R_copysign(select(small, large, left), T_im(z)));
-}
-
-fn T_exp(z: T) -> T {
-  let size = R_exp(T_re(z));
-  return T_make(R_mul(size, R_cos(T_im(z))), T_part_product(size, R_sin(T_im(z))));
 }
 
 fn T_log(z: T) -> T {
   let large = R_max(R_abs(T_re(z)), R_abs(T_im(z)));
   let small = R_min(R_abs(T_re(z)), R_abs(T_im(z)));
   // ln|z| = ln(large) + ln(1 + (small/large)²)/2
-  let ratio = select(R_div(small, large), R(), R_is_zero(small) || R_is_inf(large));
-  return T_make(R_add(R_log(large), R_half(R_log1p(R_mul(ratio, ratio)))), R_atan2(T_im(z), T_re(z)));
+  let ratio = select(R_div(small, large), R(), R_is_zero(small));
+  let size = R_add(R_log(large), R_half(R_log1p(R_mul(ratio, ratio))));
+  return T_make(select(size, R_inf(), T_is_inf(z)), R_atan2(T_im(z), T_re(z)));
+}
+
+// eˣ·sin y may fit where eˣ does not. So a large eˣ is applied as two or four equal
+// factors, and this returns how often x is halved for that.
+fn T_halvings(x: R) -> i32 {
+  let large = select(9, 6, R_BIAS == 127); // 512, or 64 in float32
+  return select(clamp(R_exponent(x) - large + 1, 0, 2), 0, R_is_negative(x));
+}
+
+// Multiplies z count times by a factor ≥ 0. A zero part stays, even if the factor is not finite.
+fn T_stretch(z: T, factor: R, count: i32) -> T {
+  var parts = z;
+  for (var n = 0; n < 2 * count; n++) {
+    let part = T_re(parts);
+    parts = T_make(T_im(parts), select(R_fence(R_mul(part, factor)), part, R_is_zero(part)));
+  }
+  return parts;
+}
+
+fn T_exp(z: T) -> T {
+  let x = T_re(z);
+  let y = T_im(z);
+  if (!R_is_finite(y)) {
+    if (R_is_inf(x) && R_is_negative(x)) { return T_make(R(), R_copysign(R(), y)); }
+    return T_make(select(R_nan(), x, R_is_inf(x)), R_nan());
+  }
+  let halvings = T_halvings(x);
+  return T_stretch(T_cis(y), R_exp(R_ldexp(x, -halvings)), 1 << u32(halvings));
+}
+
+// A whole power of a finite z ≠ 0 by multiplying, which is exact where it can be.
+// z is first scaled so that no product overflows or underflows.
+fn T_whole_power(z: T, n: i32) -> T {
+  let count = abs(n);
+  let room = select(max(R_BIAS / count - 2, 0), 0, n < 0);
+  var e = T_exponent(z);
+  if (e == -R_BIAS) { e = T_exponent(T_ldexp(z, 64)) - 64; } // subnormal
+  let shift = e - clamp(e, 0, room);
+  let factor = T_ldexp(z, -shift);
+  var power = factor;
+  for (var done = 1; done < count; done++) { power = T_mul(power, factor); }
+  if (n < 0) { power = T_div(T_one(), power); }
+  return T_ldexp(power, n * shift);
 }
 
 fn T_pow(z: T, w: T) -> T {
   if (T_is_zero(w)) { return T_one(); }
+  if (T_eq(w, T_one())) { return z; }
   if (T_is_zero(z) && R_lt(R(), T_re(w))) { return T(); }
-  return T_exp(T_mul(w, T_log(z)));
+  let is_real = R_is_zero(T_im(w));
+  let is_small_whole = is_real && R_parity(T_re(w)) != 0u && R_le(R_abs(T_re(w)), R_from(64.0));
+  if (is_small_whole && T_is_finite(z) && !T_is_zero(z)) { return T_whole_power(z, R_to_i32(T_re(w))); }
+  // A real power scales each part, since its zero times an infinite logarithm would be NaN.
+  let logarithm = T_fence(T_log(z));
+  return T_exp(T_fence(select(T_mul(w, logarithm), T_scale(logarithm, T_re(w)), is_real)));
+}
+
+// cosh z if even, and else sinh z, for x ≥ 0 and a finite y.
+fn T_hyperbolic(x: R, y: R, even: bool) -> T {
+  let halvings = T_halvings(x);
+  let excess = R_fence(R_expm1(R_ldexp(x, -halvings)));
+  let e = R_fence(R_add(excess, R_one()));
+  let ratio = select(R_div(excess, e), R_one(), R_is_inf(e));
+  // If x was halved, both of these are e/2, and the other factors are e.
+  let sine = R_fence(R_half(R_add(excess, ratio)));
+  let cosine = R_fence(R_add(sine, R_fence(R_sub(R_one(), ratio))));
+  let turn = T_cis(y);
+  let re = R_mul(select(sine, cosine, even), T_re(turn));
+  let im = select(R_mul(select(cosine, sine, even), T_im(turn)), y, R_is_zero(y));
+  return T_stretch(T_fence(T_make(re, im)), e, (1 << u32(halvings)) - 1);
 }
 
 fn T_sinh(z: T) -> T {
-  return T_make(R_mul(R_sinh(T_re(z)), R_cos(T_im(z))), T_part_product(R_cosh(T_re(z)), R_sin(T_im(z))));
+  let x = T_re(z);
+  if (!R_is_finite(T_im(z))) { return T_make(select(R_nan(), x, R_is_zero(x) || R_is_inf(x)), R_nan()); }
+  let w = T_hyperbolic(R_abs(x), T_im(z), false);
+  return T_make(R_flip(T_re(w), R_sign_bit(x)), T_im(w));
 }
 
 fn T_cosh(z: T) -> T {
-  return T_make(R_mul(R_cosh(T_re(z)), R_cos(T_im(z))), T_part_product(R_sinh(T_re(z)), R_sin(T_im(z))));
+  let x = T_re(z);
+  let y = T_im(z);
+  if (!R_is_finite(y)) {
+    return T_make(select(R_nan(), R_inf(), R_is_inf(x)), select(R_nan(), R_flip(x, R_sign_bit(y)), R_is_zero(x)));
+  }
+  return T_flip(T_hyperbolic(R_abs(x), y, true), R_sign_bit(x));
 }
 
+// (sinh x·cosh x + i·sin y·cos y) / (sinh²x + cos²y), in which nothing cancels.
 fn T_tanh(z: T) -> T {
   let x = T_re(z);
-  if (R_reaches(x, 5) && !R_is_nan(x)) { return T_make(R_copysign(R_one(), x), R()); }
-  let t = R_tan(T_im(z));
-  let s = R_sinh(x);
-  let beta_s = R_mul(R_fma(t, t, R_one()), s);
-  return T_unscale(T_make(R_mul(beta_s, R_sqrt(R_fma(s, s, R_one()))), t), R_fma(beta_s, s, R_one()));
-}
-
-fn T_sin(z: T) -> T { return T_over_i(T_sinh(T_times_i(z))); }
-fn T_cos(z: T) -> T { return T_cosh(T_times_i(z)); }
-fn T_tan(z: T) -> T { return T_over_i(T_tanh(T_times_i(z))); }
-
-// Im(conj(a)·b)
-fn T_cross(a: T, b: T) -> R { return R_sub(R_mul(T_re(a), T_im(b)), R_mul(T_im(a), T_re(b))); }
-
-// √(1 − z) and √(1 + z). The loop keeps a kernel to one copy of the root.
-struct T_Roots { a: T, b: T }
-
-fn T_roots(z: T) -> T_Roots {
-  var roots = T_Roots(T_one_minus(z), T_one_plus(z));
-  for (var n = 0u; n < 2u; n++) { roots = T_Roots(roots.b, T_sqrt(roots.a)); }
-  return roots;
-}
-
-fn T_asin(z: T) -> T {
-  let r = T_roots(z);
-  let across = R_sub(R_mul(T_re(r.a), T_re(r.b)), R_mul(T_im(r.a), T_im(r.b)));
-  return T_make(R_atan2(T_re(z), across), R_asinh(T_cross(r.a, r.b)));
-}
-
-fn T_acos(z: T) -> T {
-  let r = T_roots(z);
-  let angle = R_atan2(T_re(r.a), T_re(r.b));
-  return T_make(R_add(angle, angle), R_asinh(T_cross(r.b, r.a)));
-}
-
-fn T_acosh(z: T) -> T {
-  let w = T_acos(z);
-  return T_make(R_abs(T_im(w)), R_copysign(T_re(w), T_im(z)));
-}
-
-fn T_atanh(z: T) -> T {
-  let x = R_abs(T_re(z));
   let y = T_im(z);
-  if (T_exponent(z) >= 30 && !T_is_nan(z)) {
-    return T_make(T_re(T_div(T_one(), z)), R_copysign(R_half(R_pi()), y));
+  if (!R_is_finite(y)) {
+    if (R_is_inf(x)) { return T_make(R_sign(x), R_copysign(R(), y)); }
+    return T_make(select(R_nan(), x, R_is_zero(x)), R_nan());
   }
-  let gap = R_sub(R_one(), x);
-  let re = R_log1p(R_div(R_mul(R_from(4.0), x), T_abs2(T_make(gap, y))));
-  let im = R_atan2(R_add(y, y), R_sub(R_mul(gap, R_add(R_one(), x)), R_mul(y, y)));
-  return T_make(R_copysign(R_mul(re, R_from(0.25)), T_re(z)), R_half(im));
+  if (R_is_nan(x)) { return T_make(x, select(x, y, R_is_zero(y))); }
+  let turn = T_cis(y);
+  let s = R_fence(R_sinh(x));
+  let square = R_fence(R_mul(s, s));
+  // From 32 on, the divisor is sinh²x. That may overflow, so its factors divide in turn.
+  let large = R_reaches(x, 5);
+  let divisor = select(R_add(square, R_mul(T_re(turn), T_re(turn))), s, large);
+  let w = T_unscale(T_make(R_mul(s, R_sqrt(R_add(square, R_one()))), R_mul(T_im(turn), T_re(turn))), divisor);
+  if (large) { return T_make(R_sign(x), R_div(R_fence(T_im(w)), s)); }
+  return w;
 }
 
-fn T_asinh(z: T) -> T { return T_over_i(T_asin(T_times_i(z))); }
-fn T_atan(z: T) -> T { return T_over_i(T_atanh(T_times_i(z))); }
+fn T_sin(z: T) -> T { return T_swap(T_sinh(T_swap(z))); }
+fn T_cos(z: T) -> T { return T_cosh(T_make(R_neg(T_im(z)), T_re(z))); }
+fn T_tan(z: T) -> T { return T_swap(T_tanh(T_swap(z))); }

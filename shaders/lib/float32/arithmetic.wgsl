@@ -12,7 +12,7 @@ fn T_div(a: T, b: T) -> T {
   if (!T_is_normal(a) || !T_is_normal(b) || field <= 0 || field > 2 * T_BIAS) {
     // Nothing at all is promised for a divisor above 2¹²⁶.
     let scale = select(1.0, 0.25, T_exponent(b) >= 125);
-    return (a * scale) / (b * scale);
+    return T_fence(a * scale) / T_fence(b * scale);
   }
   let dividend = T_significand(a) << less;
   let inverse = 1.0 / f32(divisor);

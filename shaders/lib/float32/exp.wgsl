@@ -37,7 +37,7 @@ fn T_expm1(x: T) -> T {
 // Networks lean on these two, so they go without branches and exact division.
 fn T_tanh(x: T) -> T {
   let e = T_expm1_moderate(2.0 * min(abs(x), 10.0));
-  let size = select(e / (e + 2.0), 1.0, abs(x) > 9.1);
+  let size = select(min(e / (e + 2.0), 1.0), 1.0, abs(x) > 9.1);
   return select(T_copysign(size, x), x, !T_reaches(x, -27) || T_is_nan(x));
 }
 
@@ -72,7 +72,7 @@ fn T_log(x: T) -> T {
   if (T_is_negative(x)) { return T_nan(); }
   if (!T_is_finite(x)) { return x; }
   let split = T_split(x);
-  return fma(f32(split.e), T_ln2(), T_log1p_near_zero(split.m - 1.0));
+  return fma(f32(split.e), T_ln2(), T_log1p_near_zero(T_fence(split.m - 1.0)));
 }
 
 fn T_log1p(x: T) -> T {

@@ -18,8 +18,9 @@ fn T_nan() -> T { return T_from_words(vec2u(0u, T_INFINITY | (T_INFINITY >> 1u))
 
 // Flips the sign if mask is the sign bit, and does nothing if it is 0.
 fn T_flip(x: T, mask: u32) -> T { return T_from_words(T_words(x) ^ vec2u(0u, mask)); }
+fn T_sign_bit(x: T) -> u32 { return T_words(x).y & 0x80000000u; }
 fn T_neg(x: T) -> T { return T_flip(x, 0x80000000u); }
-fn T_abs(x: T) -> T { return T_flip(x, T_words(x).y & 0x80000000u); }
+fn T_abs(x: T) -> T { return T_flip(x, T_sign_bit(x)); }
 fn T_copysign(x: T, s: T) -> T { return T_flip(x, (T_words(x).y ^ T_words(s).y) & 0x80000000u); }
 fn T_sign(x: T) -> T { return select(T_copysign(T_one(), x), x, T_is_zero(x) || T_is_nan(x)); }
 

@@ -23,7 +23,7 @@ fn T_atan2(y: T, x: T) -> T {
 }
 
 // √(1 − x²)
-fn T_cosine_of_sine(x: T) -> T { return T_sqrt(T_mul(T_sub(T_one(), x), T_add(T_one(), x))); }
+fn T_cosine_of_sine(x: T) -> T { return T_sqrt(T_mul(T_fence(T_sub(T_one(), x)), T_fence(T_add(T_one(), x)))); }
 fn T_asin(x: T) -> T { return T_atan2(x, T_cosine_of_sine(x)); }
 fn T_acos(x: T) -> T { return T_atan2(T_cosine_of_sine(x), x); }
 
@@ -62,7 +62,7 @@ fn T_asinh(x: T) -> T {
 
 fn T_acosh(x: T) -> T {
   let large = T_reaches(x, 27);
-  let t = T_sub(x, T_one());
+  let t = T_fence(T_sub(x, T_one()));
   let root = T_sqrt(T_mul(t, T_add(x, T_one())));
   let size = T_add(T_log1p(T_add(t, select(root, T(), large))), select(T(), T_ln2(), large));
   return select(T_nan(), size, T_le(T_one(), x));

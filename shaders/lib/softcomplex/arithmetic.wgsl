@@ -29,6 +29,8 @@ fn T_mul(a: T, b: T) -> T {
   return parts;
 }
 
+fn T_mul_conj(a: T, b: T) -> T { return T_mul(a, T_conj(b)); }
+
 fn T_fma(a: T, b: T, c: T) -> T {
   var parts = c;
   for (var n = 0u; n < 4u; n++) {

@@ -279,6 +279,12 @@ func sine(b *builder, cosine bool) {
 		rest.Sub(rest, big.NewFloat(part))
 		b.mulAdd(y, exponent, b.number(-part))
 	}
+	// This near ±π/2 the sine rounds to ±1, which the series can miss by an ulp.
+	b.opBits(and, exponent, y, b.signBit()-1)
+	b.op(sub, exponent, exponent, b.number(math.Pi/2))
+	b.opBits(and, exponent, exponent, b.signBit()-1)
+	b.op(less, exponent, b.number(math.Sqrt(math.Ldexp(0.5, -p.fraction))), exponent)
+
 	b.op(mul, reduced, y, y)
 	b.polynomial(reduced, p.sinTerms, func(n int) float64 { return float64(n%2*2-1) * inverseFactorial(2*n+3) })
 	b.op(mul, reduced, reduced, y)
@@ -287,6 +293,7 @@ func sine(b *builder, cosine bool) {
 	b.op(xor, saved, saved, work)
 	b.op(xor, y, y, work)
 	b.op(less, work, y, b.number(1))
+	b.op(and, work, work, exponent)
 	b.choose(y, work, y, literal)
 	b.op(xor, y, y, saved)
 	b.opBits(and, work, x, b.signBit()-1)
