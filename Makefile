@@ -13,7 +13,7 @@ WASM_PACKAGES = $(shell $(WASM) go list ./... | grep -Ev '/(bench|benchmark|cmd|
 BROWSER_PACKAGES = $(filter-out %/internal/blas %/half %/shaders %/clc,$(WASM_PACKAGES))
 CROSS := darwin/amd64 darwin/arm64 windows/amd64 windows/arm64 linux/arm64 linux/386 freebsd/amd64
 
-.PHONY: run build site test test-native test-browser test-dawn test-web test-race test-neon cross deps lint bench bench-kit clean
+.PHONY: run build site test test-native test-browser test-dawn test-web test-race test-neon test-fastmath cross deps lint bench bench-kit clean
 
 run: build
 	bin/server
@@ -56,6 +56,12 @@ test-race:
 # The CPU back end's arm64 assembly, under emulation. Needs qemu-user and libc6-arm64-cross.
 test-neon:
 	CGO_ENABLED=0 GOARCH=arm64 $(TEST) -exec 'qemu-aarch64 -L /usr/aarch64-linux-gnu' $(TESTFLAGS) ./internal/cpu ./internal/cpu/simd ./internal/cpu/elementary
+
+# Metal compiles with fast math, for which PoCL's stands in: with its optimizer on, over
+# the functions and the emulated float64 that WebGPU uses.
+test-fastmath:
+	POCL_EXTRA_BUILD_FLAGS=-cl-fast-relaxed-math TILEMAT_TEST_DEVICES=opencl TILEMAT_TEST_NO_BUILTINS=1 TILEMAT_TEST_EMULATE=1 \
+		$(TEST) -run 'Ulp|Exact|TestComplex|Rounded|Brackets|Softmax|Scan|Reduce' $(TESTFLAGS) ./internal/drivertest
 
 cross:
 	@for target in $(CROSS); do \

@@ -7,7 +7,8 @@ import "github.com/tilemat/tilemat/internal/driver"
 // run. As in scan.go, a first launch sums the tiles.
 //
 // A sum within a tile is formed as rows + (runs + terms), and each run and row starts
-// from the very sum with which the one before ended. So no step goes against its term.
+// from the very sum with which the one before ended. So a sum of non-negative terms
+// never falls within a tile; between tiles, it is confined as in scan.go.
 
 // scanTile returns the lanes of a workgroup and the elements of its tile, which
 // with its sums takes under 16 KB.
@@ -20,7 +21,7 @@ func (p *Planner) scanTile(t driver.DType) (lanes, tile int) {
 func (p *Planner) scanTiles(dst, src driver.Operand) {
 	lanes, tile := p.scanTile(src.Type)
 	tiles := ceilDiv(src.Cols, tile)
-	totals, ends := p.blockSums(src.Type, src.Rows, tiles)
+	totals, ends := p.temp(src.Type.Compute(), src.Rows, tiles), p.temp(src.Type.Compute(), src.Rows, tiles)
 	walk := func(prefixes bool) {
 		k := p.kernel("scan_tiles", src.Type)
 		k.in("src", &src)
@@ -31,7 +32,9 @@ func (p *Planner) scanTiles(dst, src driver.Operand) {
 		k.param("length", src.Cols)
 		k.param("tiles", tiles)
 		k.constant("RUN", tile/lanes)
-		k.launch(src.Rows*tiles, lanes, float64(src.Rows*src.Cols)*elementWork, func(w *writer) { writeScanTiles(w, tile/lanes) })
+		k.launch(src.Rows*tiles, lanes, float64(src.Rows*src.Cols)*elementWork, func(w *writer) {
+			writeScanTiles(w, tile/lanes, scanConfines(src.Type))
+		})
 	}
 	if tiles > 1 {
 		walk(false)
@@ -40,8 +43,22 @@ func (p *Planner) scanTiles(dst, src driver.Operand) {
 	walk(true)
 }
 
-func writeScanTiles(w *writer, run int) {
-	w.put(blockText + `// A gap after each run spreads the runs over the banks.
+func writeScanTiles(w *writer, run int, confined bool) {
+	result := "sum"
+	if confined {
+		w.put(confineText)
+		result = "confine(sum, tile_sums.end, T_lt_numbers(tile_sums.total, part), T_lt_numbers(part, tile_sums.total))"
+	}
+	w.put(`// The sum of a tile's own terms, and those of its line before it and after.
+struct TileSums { total: T, start: T, end: T }
+
+// The cumulative sum at a place where the tile's own terms have come to part.
+fn prefix(tile_sums: TileSums, part: T) -> T {
+  let sum = T_fence(T_add(tile_sums.start, part));
+  return $0;
+}
+`, result)
+	w.put(`// A gap after each run spreads the runs over the banks.
 var<workgroup> tile: array<T, LANES * (RUN + 1u)>;
 // Each holds the sums so far, within a row of 16 runs and over those rows.
 var<workgroup> runs: array<T, LANES + LANES / 16u>;
@@ -51,7 +68,11 @@ fn run(group: u32, lane: u32) {
   let line = group / p.tiles;
   let nth = group - line * p.tiles;
   let first = nth * LANES * RUN;
-  let block = block_at(line, nth);`)
+  // Zeros leave every sum as it is, which is right for a line's first tile.
+  var tile_sums = TileSums();
+  if (p.prefixes != 0u && nth > 0u) {
+    tile_sums = TileSums(totals_get(0u, line, nth), ends_get(0u, line, nth - 1u), ends_get(0u, line, nth));
+  }`)
 	w.repeat(run, "  let e$0 = lane + $0u * LANES;\n  let v$0 = src_get(0u, line, min(first + e$0, p.length - 1u));")
 	w.repeat(run, "  tile[e$0 + e$0 / RUN] = select(T(), v$0, first + e$0 < p.length);")
 	w.put("  workgroupBarrier();\n  let own = lane * (RUN + 1u);\n  let s0 = tile[own];")
@@ -75,7 +96,7 @@ fn run(group: u32, lane: u32) {
   for (var r = 0u; r < lane / 16u; r++) { row_start = T_fence(T_add(row_start, rows[r])); }
   if (p.prefixes != 0u) {`, run-1)
 	const sumInTile = "T_fence(T_add(row_start, T_fence(T_add(run_start, s$0))))"
-	w.repeat(run, "    tile[own + $0u] = prefix(block, "+sumInTile+");")
+	w.repeat(run, "    tile[own + $0u] = prefix(tile_sums, "+sumInTile+");")
 	w.put("  } else if (lane == LANES - 1u) {\n    totals_set(0u, line, nth, "+sumInTile+");\n  }", run-1)
 	w.put("  workgroupBarrier();\n  if (p.prefixes == 0u) { return; }")
 	w.repeat(run, "  if (first + e$0 < p.length) { dst_set(0u, line, first + e$0, tile[e$0 + e$0 / RUN]); }")

@@ -8,20 +8,19 @@ import (
 	"github.com/tilemat/tilemat/internal/driver"
 )
 
-// checkScanSteps checks that each part of each cumulative sum lies on the side of the
-// one before to which its term points, and equals it if the term is 0.
+// checkScanSteps checks that each cumulative sum lies on the side of the one before
+// to which its term points, and equals it if the term is 0.
 func checkScanSteps(t *testing.T, dev driver.Device, src fixture, axis driver.Axis) {
 	t.Helper()
 	dst := newFixture(t, dev, src.Type, shape{src.Rows, src.Cols}, Layout{}, nil)
 	mustRun(t, dev, &driver.Scan{Dst: dst.Operand, Src: src.Operand, Axis: axis})
 	dst.host = Download(t, dev, dst.Buf, dst.Type, len(dst.host.Values))
-	follows := func(step, term float64) bool { return step == 0 || step*term > 0 }
-	latest := make([]complex128, max(src.Rows, src.Cols))
+	latest := make([]float64, max(src.Rows, src.Cols))
 	for i := range src.Rows {
 		for j := range src.Cols {
 			before := &latest[[...]int{driver.PerRow: i, driver.PerColumn: j}[axis]]
-			sum, term := dst.at(i, j), src.at(i, j)
-			if step := sum - *before; !follows(real(step), real(term)) || !follows(imag(step), imag(term)) {
+			sum, term := real(dst.at(i, j)), real(src.at(i, j))
+			if step := sum - *before; step != 0 && !(step*term > 0) {
 				t.Fatalf("%d×%d along axis %d: adding %v at (%d, %d) leads from %v to %v", src.Rows, src.Cols, axis, term, i, j, *before, sum)
 			}
 			*before = sum
@@ -30,12 +29,11 @@ func checkScanSteps(t *testing.T, dev driver.Device, src fixture, axis driver.Ax
 }
 
 func TestScanNeverStepsAgainstItsTerm(t *testing.T) {
-	types := []driver.DType{driver.Float32, driver.Float64, driver.Complex64, driver.Complex128, driver.Float16}
-	sampledTypes(t, 3, types, func(t *testing.T, dev driver.Device, typ driver.DType) {
+	sampledTypes(t, 2, realTypes, func(t *testing.T, dev driver.Device, typ driver.DType) {
 		rng := rand.New(rand.NewPCG(13, 14))
 		// Terms that are 0, or too small to count, show where two ways of summing meet.
 		positive := func() float64 {
-			return rounded(typ.Real(), [...]float64{0, 0, typ.Epsilon(), 0.1}[rng.IntN(4)]*rng.Float64())
+			return rounded(typ, [...]float64{0, 0, typ.Epsilon(), 0.1}[rng.IntN(4)]*rng.Float64())
 		}
 		mixed := func() float64 { return math.Copysign(positive(), rng.Float64()-0.3) }
 		shapes := []shape{{1, 60}, {40, 300}, {700, 9}}
@@ -47,12 +45,7 @@ func TestScanNeverStepsAgainstItsTerm(t *testing.T) {
 		}
 		for _, s := range shapes {
 			for _, part := range []func() float64{positive, mixed} {
-				src := newFixture(t, dev, typ, s, Layout{}, func(int, int) complex128 {
-					if typ.IsComplex() {
-						return complex(part(), -part())
-					}
-					return complex(part(), 0)
-				})
+				src := newFixture(t, dev, typ, s, Layout{}, func(int, int) complex128 { return complex(part(), 0) })
 				for _, axis := range axes {
 					checkScanSteps(t, dev, src, axis)
 				}

@@ -82,9 +82,3 @@ fn T_is_zero(z: T) -> bool { return R_is_zero(T_re(z)) && R_is_zero(T_im(z)); }
 fn T_is_nan(z: T) -> bool { return R_is_nan(T_re(z)) || R_is_nan(T_im(z)); }
 fn T_is_inf(z: T) -> bool { return R_is_inf(T_re(z)) || R_is_inf(T_im(z)); }
 fn T_is_finite(z: T) -> bool { return R_is_finite(T_re(z)) && R_is_finite(T_im(z)); }
-
-fn T_prefix(start: T, part: T, total: T, end: T) -> T {
-  return T_make(
-    R_prefix(T_re(start), T_re(part), T_re(total), T_re(end)),
-    R_prefix(T_im(start), T_im(part), T_im(total), T_im(end)));
-}

@@ -18,8 +18,8 @@ fn T_arc(z: T) -> T_Arc {
     minus = plus;
     plus = root;
   }
-  let cross = R_fence(R_sub(R_mul(T_re(minus), T_im(plus)), R_mul(T_im(minus), T_re(plus))));
-  let height = R_add(R_asinh(R_abs(cross)), select(R(), R_ldexp(R_ln2(), 1), huge));
+  let sinh_height = R_fence(R_sub(R_mul(T_re(minus), T_im(plus)), R_mul(T_im(minus), T_re(plus))));
+  let height = R_add(R_asinh(R_abs(sinh_height)), select(R(), R_ldexp(R_ln2(), 1), huge));
   return T_Arc(T_re(w), minus, plus, R_copysign(select(height, R_inf(), infinite), T_im(z)));
 }
 

@@ -5,22 +5,35 @@
 fn T_significand(x: T) -> u32 { return (T_bits(x) & 0x7fffffu) | 0x800000u; }
 fn T_is_normal(x: T) -> bool { return T_magnitude(x) - 0x800000u < 0x7f000000u; }
 
+// Fast math divides by way of an estimated reciprocal, which can make NaN of x/0 and
+// x/Inf. So the device's division sees only significands.
 fn T_div(a: T, b: T) -> T {
-  let divisor = T_significand(b);
-  let less = u32(T_significand(a) < divisor);
-  let field = T_exponent(a) - T_exponent(b) - i32(less) + T_BIAS;
-  if (!T_is_normal(a) || !T_is_normal(b) || field <= 0 || field > 2 * T_BIAS) {
-    // Nothing at all is promised for a divisor above 2¹²⁶.
-    let scale = select(1.0, 0.25, T_exponent(b) >= 125);
-    return T_fence(a * scale) / T_fence(b * scale);
+  let sign_bit = T_sign_bit(a) ^ T_sign_bit(b);
+  var x = a;
+  var y = b;
+  var field = T_BIAS;
+  if (!T_is_normal(a) || !T_is_normal(b)) {
+    let huge = T_is_inf(a) || T_is_zero(b);
+    let tiny = T_is_zero(a) || T_is_inf(b);
+    if (T_unordered(a, b) || (huge && tiny)) { return T_nan(); }
+    if (huge || tiny) { return T_from_bits(select(0u, T_INFINITY, huge) | sign_bit); }
+    // The bits of a subnormal value, as an integer, are 2¹⁴⁹ times its size.
+    x = select(f32(T_magnitude(a)), a, T_is_normal(a));
+    y = select(f32(T_magnitude(b)), b, T_is_normal(b));
+    field += 149 * (i32(T_is_normal(a)) - i32(T_is_normal(b)));
   }
-  let dividend = T_significand(a) << less;
+  let divisor = T_significand(y);
+  let less = u32(T_significand(x) < divisor);
+  field += T_exponent(x) - T_exponent(y) - i32(less);
+  let dividend = T_significand(x) << less;
   let inverse = 1.0 / f32(divisor);
   var quotient = u32(f32(dividend) * 0x1p23 * inverse);
   quotient += u32(i32(round(f32(i32((dividend << 23u) - quotient * divisor)) * inverse)));
   let twice_rest = i32((dividend << 24u) - 2u * quotient * divisor);
   quotient = quotient + u32(twice_rest > i32(divisor)) - u32(twice_rest < -i32(divisor));
-  return T_from_bits(((u32(field - 1) << 23u) + quotient) | ((T_bits(a) ^ T_bits(b)) & 0x80000000u));
+  var magnitude = select((u32(field - 1) << 23u) + quotient, T_INFINITY, field > 2 * T_BIAS);
+  if (field <= 0) { magnitude = ((quotient >> u32(min(-field, 31))) + 1u) >> 1u; } // A subnormal result rounds again.
+  return T_from_bits(magnitude | sign_bit);
 }
 
 fn T_sqrt(x: T) -> T {

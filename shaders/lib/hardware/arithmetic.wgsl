@@ -12,7 +12,7 @@ fn T_sqrt(x: T) -> T { return sqrt(x); }
 // no grid is 2³¹ workgroups wide.
 fn T_fence(x: T) -> T { return T_from_words(T_words(x) | vec2u(0u, p.grid_width >> 31u)); }
 
-// a < b where neither is NaN, in one instruction.
+// a < b at the least cost, where neither is NaN and the order of −0 and 0 does not matter.
 fn T_lt_numbers(a: T, b: T) -> bool { return a < b; }
 
 fn T_from(x: f32) -> T { return T(x); }

@@ -15,7 +15,6 @@ fn T_abs(x: T) -> T { return select(x, T_neg(x), x < 0); }
 fn T_sign(x: T) -> T { return clamp(x, -1, 1); }
 fn T_min(a: T, b: T) -> T { return min(a, b); }
 fn T_max(a: T, b: T) -> T { return max(a, b); }
-fn T_prefix(start: T, part: T, total: T, end: T) -> T { return T_add(start, part); }
 
 fn T_div(a: T, b: T) -> T {
   let quotient = i32(u32(T_abs(a)) / max(u32(T_abs(b)), 1u));

@@ -5,7 +5,7 @@
 fn T_bits(x: T) -> vec2u { return x; }
 fn T_from_bits(bits: vec2u) -> T { return bits; }
 fn T_one() -> T { return vec2u(0u, 0x3ff00000u); }
-fn T_lt_numbers(a: T, b: T) -> bool { return T_lt(a, b); }
+fn T_lt_numbers(a: T, b: T) -> bool { return T_before(a, b); }
 
 // The significand as it is stored, with ten bits to spare below and one above.
 fn T_spaced(x: T) -> vec2u {
