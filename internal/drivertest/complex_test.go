@@ -311,5 +311,13 @@ func TestComplexExactResultsAreExact(t *testing.T) {
 		}
 		check("pow", driver.Pow, powers)
 		check("div", driver.Div, quotients)
+
+		var legs, hypotenuses []complex128
+		for m := 2.0; m < 40; m++ {
+			legs, hypotenuses = append(legs, complex(m*m-1, 2*m)), append(hypotenuses, complex(m*m+1, 0))
+		}
+		if moduli := evaluate(t, dev, driver.Abs, column(t, dev, typ, legs)); !slices.Equal(moduli, hypotenuses) {
+			t.Errorf("the moduli of %v are %v, want %v", legs, moduli, hypotenuses)
+		}
 	})
 }

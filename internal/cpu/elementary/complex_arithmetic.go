@@ -8,14 +8,19 @@ func scaled(z complex128, exponent int) complex128 {
 	return complex(math.Ldexp(real(z), exponent), math.Ldexp(imag(z), exponent))
 }
 
+// moderate reports whether z is far from both ends of the range.
+func moderate(z complex128) bool {
+	s := math.Abs(real(z)) + math.Abs(imag(z))
+	return s > 0x1p-250 && s < 0x1p250
+}
+
 // normalized writes z as w·2^exponent, with an even exponent, so that the
 // products of w's larger part neither overflow nor underflow.
 func normalized(z complex128) (w complex128, exponent int) {
-	s := size(z)
-	if s > 0x1p-250 && s < 0x1p250 {
+	if moderate(z) {
 		return z, 0
 	}
-	_, exponent = math.Frexp(s)
+	_, exponent = math.Frexp(size(z))
 	exponent &^= 1
 	return scaled(z, -exponent), exponent
 }
@@ -37,15 +42,14 @@ func direction(z complex128) complex128 {
 
 // ComplexAbs returns |z|. Unlike math.Hypot, it is exact for such points as 5 + 12i.
 func ComplexAbs(z complex128) float64 {
-	if isInf(z) {
+	switch {
+	case moderate(z):
+		return math.Sqrt(real(z)*real(z) + imag(z)*imag(z))
+	case isInf(z):
 		return math.Inf(1)
 	}
 	z, exponent := normalized(z)
-	r := math.Sqrt(real(z)*real(z) + imag(z)*imag(z))
-	if exponent == 0 {
-		return r
-	}
-	return math.Ldexp(r, exponent)
+	return math.Ldexp(math.Sqrt(real(z)*real(z)+imag(z)*imag(z)), exponent)
 }
 
 func complexSign(z complex128) complex128 {
@@ -70,6 +74,8 @@ func ComplexDiv(z, w complex128) complex128 {
 	switch {
 	case imag(w) == 0:
 		return complex(real(z)/real(w), imag(z)/real(w))
+	case moderate(z) && moderate(w):
+		return quotient(z, w)
 	case isInf(z) && isFinite(w):
 		z, shift = direction(z), beyondRange
 	case isInf(w) && isFinite(z):
@@ -77,14 +83,15 @@ func ComplexDiv(z, w complex128) complex128 {
 	}
 	z, up := normalized(z)
 	w, down := normalized(w)
-	// The conversions forbid fusing a product with a sum, so that z/z is exactly 1.
+	return scaled(quotient(z, w), shift+up-down)
+}
+
+// quotient is z/w by its definition. The conversions forbid fusing a product with a
+// sum, so that z/z is exactly 1.
+func quotient(z, w complex128) complex128 {
 	a, b, c, d := real(z), imag(z), real(w), imag(w)
 	square := float64(c*c) + float64(d*d)
-	quotient := complex((float64(a*c)+float64(b*d))/square, (float64(b*c)-float64(a*d))/square)
-	if shift += up - down; shift != 0 {
-		return scaled(quotient, shift)
-	}
-	return quotient
+	return complex((float64(a*c)+float64(b*d))/square, (float64(b*c)-float64(a*d))/square)
 }
 
 // ComplexPow returns the principal value of z to the power w.
@@ -111,9 +118,12 @@ func ComplexPow(z, w complex128) complex128 {
 // no product overflows or underflows.
 func wholePower(z complex128, n int) complex128 {
 	count := max(n, -n)
-	room := 1000/count - 1
-	_, exponent := math.Frexp(size(z))
-	shift := exponent - min(max(exponent, -room/2), room)
+	shift := 0
+	if count > 2 || !moderate(z) {
+		room := 1000/count - 1
+		_, exponent := math.Frexp(size(z))
+		shift = exponent - min(max(exponent, -room/2), room)
+	}
 	if shift != 0 {
 		z = scaled(z, -shift)
 	}
