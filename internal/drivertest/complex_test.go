@@ -321,3 +321,19 @@ func TestComplexExactResultsAreExact(t *testing.T) {
 		}
 	})
 }
+
+func TestComplexDivisionAndModulusKeepTheirRange(t *testing.T) {
+	eachType(t, complexTypes, func(t *testing.T, dev driver.Device, typ driver.DType) {
+		least, greatest := exponents(typ)
+		scales := []complex128{1, complex(math.Ldexp(1, greatest-3), 0), complex(math.Ldexp(1, least+1), 0)}
+		scaled := func(z complex128) fixture {
+			return column(t, dev, typ, []complex128{z * scales[0], z * scales[1], z * scales[2]})
+		}
+		moduli := evaluate(t, dev, driver.Abs, scaled(3+4i))
+		for i, got := range evaluate(t, dev, driver.Div, scaled(-5+10i), scaled(3+4i)) {
+			if !within(got, 1+2i, 8*typ.Epsilon()) || !within(moduli[i], 5*scales[i], 8*typ.Epsilon()*real(scales[i])) {
+				t.Errorf("at scale %v: quotient %v and modulus %v, want 1+2i and 5 times the scale", scales[i], got, moduli[i])
+			}
+		}
+	})
+}
