@@ -5,6 +5,10 @@ import "github.com/tilemat/tilemat/internal/driver"
 // The cumulative sum along long rows. A workgroup takes a tile of one row through
 // its memory, so that its lanes load and store neighbours and yet each adds up a
 // run. As in scan.go, a first launch sums the tiles.
+//
+// A sum within a tile is formed as rows + (runs + terms), and each run and row starts
+// from the very sum with which the one before ended. So a sum of non-negative terms
+// never falls within a tile; between tiles, it is confined as in scan.go.
 
 // scanTile returns the lanes of a workgroup and the elements of its tile, which
 // with its sums takes under 16 KB.
@@ -17,27 +21,43 @@ func (p *Planner) scanTile(t driver.DType) (lanes, tile int) {
 func (p *Planner) scanTiles(dst, src driver.Operand) {
 	lanes, tile := p.scanTile(src.Type)
 	tiles := ceilDiv(src.Cols, tile)
-	before := p.temp(src.Type.Compute(), src.Rows, tiles)
-	walk := func(out *driver.Operand, prefixes bool) {
+	totals, ends := p.temp(src.Type.Compute(), src.Rows, tiles), p.temp(src.Type.Compute(), src.Rows, tiles)
+	walk := func(prefixes bool) {
 		k := p.kernel("scan_tiles", src.Type)
 		k.in("src", &src)
-		k.out("dst", out)
-		k.in("before", &before)
+		k.out("dst", &dst)
+		k.out("totals", &totals)
+		k.in("ends", &ends)
 		k.param("prefixes", flag(prefixes))
 		k.param("length", src.Cols)
 		k.param("tiles", tiles)
 		k.constant("RUN", tile/lanes)
-		k.launch(src.Rows*tiles, lanes, float64(src.Rows*src.Cols)*elementWork, func(w *writer) { writeScanTiles(w, tile/lanes) })
+		k.launch(src.Rows*tiles, lanes, float64(src.Rows*src.Cols)*elementWork, func(w *writer) {
+			writeScanTiles(w, tile/lanes, scanConfines(src.Type))
+		})
 	}
 	if tiles > 1 {
-		sums := p.temp(before.Type, src.Rows, tiles)
-		walk(&sums, false)
-		p.planScan(&driver.Scan{Dst: before, Src: sums, Axis: driver.PerRow})
+		walk(false)
+		p.planScan(&driver.Scan{Dst: ends, Src: totals, Axis: driver.PerRow})
 	}
-	walk(&dst, true)
+	walk(true)
 }
 
-func writeScanTiles(w *writer, run int) {
+func writeScanTiles(w *writer, run int, confined bool) {
+	result := "sum"
+	if confined {
+		w.put(confineText)
+		result = "confine(sum, tile_sums.end, T_lt_numbers(tile_sums.total, part), T_lt_numbers(part, tile_sums.total))"
+	}
+	w.put(`// The sum of a tile's own terms, and those of its line before it and after.
+struct TileSums { total: T, start: T, end: T }
+
+// The cumulative sum at a place where the tile's own terms have come to part.
+fn prefix(tile_sums: TileSums, part: T) -> T {
+  let sum = T_fence(T_add(tile_sums.start, part));
+  return $0;
+}
+`, result)
 	w.put(`// A gap after each run spreads the runs over the banks.
 var<workgroup> tile: array<T, LANES * (RUN + 1u)>;
 // Each holds the sums so far, within a row of 16 runs and over those rows.
@@ -47,12 +67,17 @@ var<workgroup> rows: array<T, LANES / 16u>;
 fn run(group: u32, lane: u32) {
   let line = group / p.tiles;
   let nth = group - line * p.tiles;
-  let first = nth * LANES * RUN;`)
+  let first = nth * LANES * RUN;
+  // Zeros leave every sum as it is, which is right for a line's first tile.
+  var tile_sums = TileSums();
+  if (p.prefixes != 0u && nth > 0u) {
+    tile_sums = TileSums(totals_get(0u, line, nth), ends_get(0u, line, nth - 1u), ends_get(0u, line, nth));
+  }`)
 	w.repeat(run, "  let e$0 = lane + $0u * LANES;\n  let v$0 = src_get(0u, line, min(first + e$0, p.length - 1u));")
 	w.repeat(run, "  tile[e$0 + e$0 / RUN] = select(T(), v$0, first + e$0 < p.length);")
 	w.put("  workgroupBarrier();\n  let own = lane * (RUN + 1u);\n  let s0 = tile[own];")
 	for n := 1; n < run; n++ {
-		w.put("  let s$0 = T_add(s$1, tile[own + $0u]);", n, n-1)
+		w.put("  let s$0 = T_fence(T_add(s$1, tile[own + $0u]));", n, n-1)
 	}
 	w.put(`  runs[lane + lane / 16u] = s$0;
   workgroupBarrier();
@@ -61,19 +86,18 @@ fn run(group: u32, lane: u32) {
     for (var at = lane * 17u; at < lane * 17u + 16u; at++) {
       let next = runs[at];
       runs[at] = sum;
-      sum = T_add(sum, next);
+      sum = T_fence(T_add(sum, next));
     }
     rows[lane] = sum;
   }
   workgroupBarrier();
-  var start = runs[lane + lane / 16u];
-  for (var r = 0u; r < lane / 16u; r++) { start = T_add(start, rows[r]); }
-  if (p.prefixes == 0u) {
-    if (lane == LANES - 1u) { dst_set(0u, line, nth, T_add(start, s$0)); }
-  } else if (nth > 0u) {
-    start = T_add(start, before_get(0u, line, nth - 1u));
-  }`, run-1)
-	w.repeat(run, "  tile[own + $0u] = T_add(start, s$0);")
+  let run_start = runs[lane + lane / 16u];
+  var row_start = T();
+  for (var r = 0u; r < lane / 16u; r++) { row_start = T_fence(T_add(row_start, rows[r])); }
+  if (p.prefixes != 0u) {`, run-1)
+	const sumInTile = "T_fence(T_add(row_start, T_fence(T_add(run_start, s$0))))"
+	w.repeat(run, "    tile[own + $0u] = prefix(tile_sums, "+sumInTile+");")
+	w.put("  } else if (lane == LANES - 1u) {\n    totals_set(0u, line, nth, "+sumInTile+");\n  }", run-1)
 	w.put("  workgroupBarrier();\n  if (p.prefixes == 0u) { return; }")
 	w.repeat(run, "  if (first + e$0 < p.length) { dst_set(0u, line, first + e$0, tile[e$0 + e$0 / RUN]); }")
 	w.put("}")
