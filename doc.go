@@ -53,7 +53,7 @@
 // # Memory
 //
 // No call consumes its arguments. The garbage collector returns the memory of
-// forgotten matrices, and is prompted to as a device fills. To return it at
+// forgotten matrices, and is prompted to as they pile up. To return it at
 // once, call [Matrix.Free] or use a [Scope].
 //
 // # Concurrency
