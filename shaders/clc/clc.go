@@ -45,7 +45,7 @@ func Translate(source string) (c string, err error) {
 	}
 	t.need(t.module["main"])
 	c = t.out.String()
-	if strings.Contains(c, "double") {
+	if t.usesFloat64 {
 		c = "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n\n" + c
 	}
 	return c, nil
@@ -59,6 +59,8 @@ type translator struct {
 	order   []*declaration
 	support []string // the C helper functions written so far
 	out     strings.Builder
+
+	usesFloat64 bool // in what has been translated so far
 
 	body *function // the one being translated
 }
@@ -78,18 +80,4 @@ func (t *translator) provide(text string) {
 		t.support = append(t.support, text)
 		t.out.WriteString(text + "\n\n")
 	}
-}
-
-// reserved holds names that are free in WGSL and taken in OpenCL C, by the
-// language or by what this package writes.
-var reserved = strings.Fields(`auto char constant double float global half int kernel local long private
-	restrict short signed uchar uint ulong unsigned ushort void complex imaginary quad pipe generic
-	barrier clz popcount fabs fmin fmax rint rsqrt float2 float4 double2 double4 int2 int4 uint2 uint4
-	half2 half4 long2 short2 short4 NAN INFINITY`)
-
-func safeName(name string) string {
-	if slices.Contains(reserved, name) {
-		return name + "_"
-	}
-	return name
 }

@@ -102,7 +102,8 @@ func (t *translator) need(d *declaration) {
 	for i := d.start; i < d.end; i++ {
 		names := []string{t.tokens[i].text}
 		if t.tokens[i].kind == verbatim {
-			names = wordPattern.FindAllString(names[0], -1)
+			names = wordPattern.FindAllString(codeOnly(names[0]), -1)
+			t.usesFloat64 = t.usesFloat64 || slices.ContainsFunc(names, float64Name.MatchString)
 		} else if t.tokens[i-1].text == "." {
 			continue
 		}
@@ -162,7 +163,7 @@ func (t *translator) translateStruct(d *declaration) {
 	for _, m := range d.members {
 		fmt.Fprintf(&t.out, "  %s;\n", m.kind.declare(safeName(m.name)))
 	}
-	fmt.Fprintf(&t.out, "} %s;\n\n", d.name)
+	fmt.Fprintf(&t.out, "} %s;\n\n", safeName(d.name))
 }
 
 // translateConstant makes a table constant memory, and anything else a macro,
@@ -219,13 +220,14 @@ func (t *translator) translateFunction(d *declaration) {
 		d.value.kind = t.parseType()
 	}
 	t.body = &function{result: d.value.kind, scopes: []map[string]value{{}}}
-	var parameters []string
-	for _, m := range d.members {
-		parameters = append(parameters, m.kind.declare(t.define(m.name, m.kind)))
+	var names, parameters []string
+	for i, m := range d.members {
+		names = append(names, t.define(m.name, m.kind))
+		parameters = append(parameters, m.kind.declare(names[i]))
 	}
 	var head string
 	if d.lanes != "" {
-		head = t.entryPoint(d)
+		head = t.entryPoint(d, names[0], names[1])
 	} else {
 		attributes := "static inline"
 		if len(d.references) > 0 {
@@ -243,8 +245,8 @@ func (t *translator) translateFunction(d *declaration) {
 }
 
 // entryPoint returns the kernel's signature and the definitions that open it.
-// Its two parameters are the workgroup's id and the invocation's index.
-func (t *translator) entryPoint(d *declaration) string {
+// Its two parameters, the workgroup's id and the invocation's index, have the given names in C.
+func (t *translator) entryPoint(d *declaration, group, lane string) string {
 	var parameters []string
 	var opening strings.Builder
 	for _, v := range t.order {
@@ -272,5 +274,5 @@ func (t *translator) entryPoint(d *declaration) string {
 void tilemat_main(%s) {
 %s  const uint3 %s = (uint3)((uint)get_group_id(0), (uint)get_group_id(1), 0u);
   const uint %s = get_local_id(0);
-`, d.lanes, strings.Join(parameters, ", "), opening.String(), d.members[0].name, d.members[1].name)
+`, d.lanes, strings.Join(parameters, ", "), opening.String(), group, lane)
 }

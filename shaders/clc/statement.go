@@ -33,13 +33,26 @@ func (t *translator) local(name string) (value, bool) {
 // renamed, since in C it would also hide it from its own initializer.
 func (t *translator) define(name string, k kind) string {
 	code := safeName(name)
-	if outer, ok := t.local(name); ok {
-		code = outer.code + "_"
-	} else if t.module[name] != nil {
+	if t.module[name] != nil {
+		code += "_"
+	}
+	for t.inScope(code) {
 		code += "_"
 	}
 	t.body.scopes[len(t.body.scopes)-1][name] = value{code: code, kind: k}
 	return code
+}
+
+// inScope reports whether a name in C already stands for something.
+func (t *translator) inScope(code string) bool {
+	for _, scope := range t.body.scopes {
+		for _, v := range scope {
+			if v.code == code {
+				return true
+			}
+		}
+	}
+	return t.module[code] != nil
 }
 
 func (t *translator) scoped(translate func()) {

@@ -25,6 +25,9 @@ type token struct {
 var (
 	numberPattern = regexp.MustCompile(`^(0x[0-9a-fA-F]*\.?[0-9a-fA-F]*p[+-]?[0-9]+f?|0x[0-9a-fA-F]+[iu]?|[0-9]+\.?[0-9]*(e[+-]?[0-9]+)?[iuf]?)`)
 	wordPattern   = regexp.MustCompile(`[A-Za-z_][A-Za-z0-9_]*`)
+	// These two are for the C in verbatim tokens.
+	float64Name     = regexp.MustCompile(`^(as_|convert_)?double[0-9]*(_rt[enpz])?$`)
+	commentOrString = regexp.MustCompile(`//.*|/\*(?s:.*?)\*/|"(\\.|[^"\\\n])*"`)
 )
 
 var operators = strings.Fields("<<= >>= -> ++ -- << >> <= >= == != && || += -= *= /= %= &= |= ^=")
@@ -80,11 +83,16 @@ func lineLength(text string) int {
 	return len(line)
 }
 
+// codeOnly returns C with spaces in place of its comments and strings.
+func codeOnly(c string) string {
+	return commentOrString.ReplaceAllStringFunc(c, func(text string) string { return strings.Repeat(" ", len(text)) })
+}
+
 // blockLength returns the length of text up to the brace that closes its first.
 func blockLength(text string) int {
 	depth := 0
-	for i := range len(text) {
-		switch text[i] {
+	for i, c := range codeOnly(text) {
+		switch c {
 		case '{':
 			depth++
 		case '}':

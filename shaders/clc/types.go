@@ -35,7 +35,7 @@ func (k kind) c() string {
 	name, ok := scalars[k.scalar]
 	switch {
 	case !ok:
-		return k.scalar
+		return safeName(k.scalar)
 	case k.width == 0:
 		return name
 	case k.scalar == "bool":
@@ -75,6 +75,8 @@ func (t *translator) parseType() kind {
 		return t.parseTypeArguments(name)
 	case !t.isType(name):
 		t.failf("unknown type %q", name)
+	case name == "f64":
+		t.usesFloat64 = true
 	}
 	return kind{scalar: name}
 }
