@@ -46,7 +46,7 @@ func writeBlocks(w *writer) {
   let job = job_at(nth, 0u, 0u, p.m, p.n);
   let top = line - nth * p.down;
   let j = (at - line * p.across) * 4u;
-  // A row past the end repeats the last, and is not stored.`)
+  // A row past the end repeats the last row of A, and leaves C alone.`)
 	w.repeat(4, "  let row$0 = top + $0u * p.down;\n  let i$0 = min(row$0, p.m - 1u);\n  var s$0 = T4();")
 	w.put("  #pragma unroll 1\n  for (var k = 0u; k < job.end; k += 4u) {")
 	w.repeat(4, "    let a$0 = a_load4(a_index(job.a, i$0, k));")
@@ -55,7 +55,8 @@ func writeBlocks(w *writer) {
 	w.put("  }")
 	w.repeat(4, "  s$0 *= job.alpha;")
 	w.put("  if (!T_is_zero(job.beta)) {")
-	w.repeat(4, "    s$0 += job.beta * c_load4(c_index(job.c, i$0, j));")
+	w.repeat(4, "    var old$0 = T4();\n    if (row$0 < p.m) { old$0 = c_load4(c_index(job.c, i$0, j)); }")
+	w.repeat(4, "    s$0 += job.beta * old$0;")
 	w.put("  }")
 	w.repeat(4, "  if (row$0 < p.m) { c_store4(c_index(job.c, i$0, j), s$0); }")
 	w.put("}")

@@ -84,9 +84,9 @@ fn inside(i: u32, j: u32) -> bool { return i < p.m && j < p.n && c_stored(i, j);
 // writeMerge adds the functions that take one sum into C. A kernel calls
 // with_old for all its sums before it puts any, so that the loads overlap.
 func writeMerge(w *writer, g *product) {
-	w.put(`// Reads some other element in place of one that is not there, and so needs no branch.
-fn with_old(job: Job, i: u32, j: u32, sum: T) -> T {
-  var old = c_load(select(0u, c_index(job.c, i, j), inside(i, j)));`)
+	w.put(`fn with_old(job: Job, i: u32, j: u32, sum: T) -> T {
+  var old = T();
+  if (inside(i, j)) { old = c_load(c_index(job.c, i, j)); }`)
 	if g.c.Storage != nil && g.c.Type.IsComplex() {
 		w.put("  if (p.c_mirror == $0u && i == j) { old = T_from_real(T_re(old)); }", int(driver.Hermitian))
 	}

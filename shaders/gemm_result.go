@@ -31,11 +31,11 @@ func (t *tiling) writeCellMerge(g *product) {
 		return body
 	}
 	t.put("fn scaled(job: Job, v: $0) -> $0 { return $1; }\n", cell, each("T_mul(job.alpha, $0)"))
-	gives, merged := " -> "+cell, ";\n  return "+each("T_fma(job.beta, $1, $0)")+";"
+	gives, merged := " -> "+cell, "\n  return "+each("T_fma(job.beta, $1, $0)")+";"
 	if t.wideC {
-		function("cell_with_old", gives, "let old = c_load4(select(0u, c_index(job.c, i, j), inside(i, j)))"+merged)
+		function("cell_with_old", gives, "var old = T4();\n  if (inside(i, j)) { old = c_load4(c_index(job.c, i, j)); }"+merged)
 		function("put_cell", "", "if (inside(i, j)) { c_store4(c_index(job.c, i, j), v); }")
-		function("cell_with_old_whole", gives, "let old = c_load4(c_index(job.c, i, j))"+merged)
+		function("cell_with_old_whole", gives, "let old = c_load4(c_index(job.c, i, j));"+merged)
 		function("put_cell_whole", "", "c_store4(c_index(job.c, i, j), v);")
 		return
 	}
@@ -43,7 +43,7 @@ func (t *tiling) writeCellMerge(g *product) {
 	function("cell_with_old", gives, "return "+each("with_old(job, i, $2, $0)")+";")
 	function("put_cell", "", statements("put(job, i, $1, $0);"))
 	if t.Stages > 1 {
-		function("cell_with_old_whole", gives, "let old = "+each("c_load(c_index(job.c, i, $2))")+merged)
+		function("cell_with_old_whole", gives, "let old = "+each("c_load(c_index(job.c, i, $2))")+";"+merged)
 		function("put_cell_whole", "", statements("c_store(c_index(job.c, i, $1), $0);"))
 	}
 }
