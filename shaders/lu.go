@@ -83,27 +83,27 @@ fn narrow(lane: u32, survivors: u32, end: u32) {
   }
 }
 
+// A column is divided by its pivot in the pass over the next one.
+fn divide(at: u32, pivot: T) {
+  if (!T_is_zero(pivot)) { a_store(at, T_div(a_load(at), pivot)); }
+}
+
 fn run(group: u32, lane: u32) {
   var pivot = T();
-  for (var j = 0u; j <= p.cols; j++) {
+  var j = 0u;
+  // Direct3D's FXC takes any value that a divergent loop has read for divergent,
+  // so the loop around the barriers has a counter that nothing else reads.
+  for (var remaining = p.cols; remaining > 0u; remaining--) {
     var best = Candidate(R(), j);
     for (var i = j + lane; i < p.rows; i += LANES) {
       let at = p.a_offset + i;
-      var v = T();
-      if (j < p.cols) { v = a_load(at + j * p.a_col); }
-      // The column before still lacks the division by its pivot.
-      if (!T_is_zero(pivot)) {
-        let before = at + (j - 1u) * p.a_col;
-        a_store(before, T_div(a_load(before), pivot));
-      }
-      if (j < p.cols) {
-        for (var k = 0u; k < j; k++) { v = T_fma(a_load(at + k * p.a_col), upper[k * STRIP + j], v); }
-        a_store(at + j * p.a_col, v);
-        let size = T_abs1(v);
-        if (R_lt(best.size, size)) { best = Candidate(size, i); }
-      }
+      var v = a_load(at + j * p.a_col);
+      divide(at + (j - 1u) * p.a_col, pivot);
+      for (var k = 0u; k < j; k++) { v = T_fma(a_load(at + k * p.a_col), upper[k * STRIP + j], v); }
+      a_store(at + j * p.a_col, v);
+      let size = T_abs1(v);
+      if (R_lt(best.size, size)) { best = Candidate(size, i); }
     }
-    if (j == p.cols) { break; }
     sizes[lane] = best.size;
     places[lane] = best.row;
     narrow(lane, 64u, LANES);
@@ -130,7 +130,9 @@ fn run(group: u32, lane: u32) {
     }
     storageBarrier();
     workgroupBarrier();
+    j++;
   }
+  for (var i = j + lane; i < p.rows; i += LANES) { divide(p.a_offset + i + (j - 1u) * p.a_col, pivot); }
 }`
 
 // catchUp applies the swaps of the steps from first on to the columns of a, but
@@ -161,6 +163,8 @@ fn run(group: u32, lane: u32) {
   let column = select(group, group + p.skipped, group >= p.skip);
   let eliminate = p.eliminate != 0u && group >= p.skip;
   let rest = p.first + p.steps;
+  // For FXC, the bound of the loop around a barrier is read before any divergent loop.
+  let eliminations = p.steps;
   if (lane < p.steps) { swaps[lane] = u32(pivots_get(0u, lane, 0u)); }
   if (eliminate) {
     for (var at = lane; at < p.steps * STRIP; at += LANES) {
@@ -186,7 +190,7 @@ fn run(group: u32, lane: u32) {
     v = a_get(0u, source, column);
   }
   if (eliminate) {
-    for (var k = 0u; k < p.steps; k++) {
+    for (var k = 0u; k < eliminations; k++) {
       if (lane == k) { solved[k] = T_neg(v); }
       workgroupBarrier();
       if (lane > k && lane < p.steps) { v = T_fma(lower[k * STRIP + lane], solved[k], v); }

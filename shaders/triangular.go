@@ -137,6 +137,9 @@ fn substitute(first: u32, c: u32) {`, largestPivot)
 }
 
 const triangularRun = `fn run(group: u32, lane: u32) {
+  // Direct3D's FXC takes any value that a divergent loop has read for divergent,
+  // so the loop around the barriers has a count of panels that nothing else reads.
+  var remaining = (p.n + STEP - 1u) / STEP;
   let left = group << p.shift;
   let width = 1u << p.shift;
   var next: array<T, SHARE>;
@@ -169,7 +172,8 @@ const triangularRun = `fn run(group: u32, lane: u32) {
     eliminate(first, first + STEP + (lane >> p.shift), lane & (width - 1u));
     workgroupBarrier();
     first += STEP;
-    if (first >= p.n) { break; }
+    remaining--;
+    if (remaining == 0u) { break; }
   }
 
   for (var e = lane; e < ORDER * width; e += LANES) {

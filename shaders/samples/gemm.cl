@@ -233,8 +233,11 @@ void put_cell_whole(Job job, uint i, uint j, float4 v, global float4 *c_data4, c
 }
 
 static inline __attribute__((always_inline))
-float4 cell_with_old(Job job, uint i, uint j, float4 v, global float4 *c_data4, const Params *p) {
-  const float4 old = c_load4(inside(i, j, p) ? c_index(job.c, i, j, p) : 0u, c_data4);
+float4 cell_with_old(Job job, uint i, uint j, float4 v, const Params *p, global float4 *c_data4) {
+  float4 old = (float4)(0);
+  if (inside(i, j, p)) {
+    old = c_load4(c_index(job.c, i, j, p), c_data4);
+  }
   return (float4)(f32_fma(job.beta, old.x, v.x), f32_fma(job.beta, old.y, v.y), f32_fma(job.beta, old.z, v.z), f32_fma(job.beta, old.w, v.w));
 }
 
@@ -742,8 +745,8 @@ void run(uint group, uint lane, const Params *p, global const float4 *a_data4, g
     float4 sum0 = sums[(row * 2u) + 0u];
     float4 sum1 = sums[(row * 2u) + 1u];
     if (!f32_is_zero(job.beta)) {
-      sum0 = cell_with_old(job, i, left + 0u, sum0, c_data4, p);
-      sum1 = cell_with_old(job, i, left + 64u, sum1, c_data4, p);
+      sum0 = cell_with_old(job, i, left + 0u, sum0, p, c_data4);
+      sum1 = cell_with_old(job, i, left + 64u, sum1, p, c_data4);
     }
     put_cell(job, i, left + 0u, sum0, p, c_data4);
     put_cell(job, i, left + 64u, sum1, p, c_data4);

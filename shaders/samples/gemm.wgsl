@@ -145,7 +145,8 @@ fn madd_cell(a: f32, b: vec4<f32>, c: vec4<f32>) -> vec4<f32> { return vec4<f32>
 fn scaled(job: Job, v: vec4<f32>) -> vec4<f32> { return vec4<f32>(f32_mul(job.alpha, v.x), f32_mul(job.alpha, v.y), f32_mul(job.alpha, v.z), f32_mul(job.alpha, v.w)); }
 
 fn cell_with_old(job: Job, i: u32, j: u32, v: vec4<f32>) -> vec4<f32> {
-  let old = c_load4(select(0u, c_index(job.c, i, j), inside(i, j)));
+  var old = vec4<f32>();
+  if (inside(i, j)) { old = c_load4(c_index(job.c, i, j)); }
   return vec4<f32>(f32_fma(job.beta, old.x, v.x), f32_fma(job.beta, old.y, v.y), f32_fma(job.beta, old.z, v.z), f32_fma(job.beta, old.w, v.w));
 }
 

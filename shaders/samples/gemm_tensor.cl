@@ -420,8 +420,11 @@ float f32_fma(float a, float b, float c) {
 }
 
 static inline __attribute__((always_inline))
-float with_old(Job job, uint i, uint j, float sum, global ushort *c_data, const Params *p) {
-  float old = c_load(inside(i, j, p) ? c_index(job.c, i, j, p) : 0u, c_data);
+float with_old(Job job, uint i, uint j, float sum, const Params *p, global ushort *c_data) {
+  float old = (float)(0);
+  if (inside(i, j, p)) {
+    old = c_load(c_index(job.c, i, j, p), c_data);
+  }
   return f32_fma(job.beta, old, sum);
 }
 
@@ -433,8 +436,8 @@ uint half_encode(float x) {
   const uint shift = subnormal ? min(126u - (magnitude >> 23u), 31u) : 13u;
   const uint wide = subnormal ? ((magnitude & 0x7fffffu) | 0x800000u) : (magnitude - 0x38000000u);
   const uint rounded = (wide + (1u << (shift - 1u)) - 1u + ((wide >> shift) & 1u)) >> shift;
-  const uint nan = 0x7c00u | max((magnitude >> 13u) & 0x3ffu, 1u);
-  return ((magnitude > 0x7f800000u) ? nan : min(rounded, 0x7c00u)) | ((bits >> 16u) & 0x8000u);
+  const uint nan_ = 0x7c00u | max((magnitude >> 13u) & 0x3ffu, 1u);
+  return ((magnitude > 0x7f800000u) ? nan_ : min(rounded, 0x7c00u)) | ((bits >> 16u) & 0x8000u);
 }
 
 static inline __attribute__((always_inline))
@@ -503,7 +506,7 @@ void run(uint group, uint lane, const Params *p, global const ushort *a_data, gl
       #pragma unroll
       for (uint n = 0u; n < 8u; n++) {
         const uint2 at = sum_at(job, lane, first + n);
-        sums[n] = with_old(job, at.x, at.y, sums[n], c_data, p);
+        sums[n] = with_old(job, at.x, at.y, sums[n], p, c_data);
       }
     }
     #pragma unroll

@@ -183,16 +183,6 @@ float f32_mul(float a, float b) {
   return a * b;
 }
 
-static inline __attribute__((always_inline))
-float c_load(uint at, global float *c_data) {
-  return c_data[at];
-}
-
-static inline __attribute__((always_inline))
-uint c_index(uint batch, uint i, uint j, const Params *p) {
-  return p->c_offset + (batch * p->c_batch) + (i * p->c_row) + (j * p->c_col);
-}
-
 static inline
 bool c_stored(uint i, uint j) {
   return true;
@@ -204,8 +194,21 @@ bool inside(uint i, uint j, const Params *p) {
 }
 
 static inline __attribute__((always_inline))
-float with_old(Job job, uint i, uint j, float sum, global float *c_data, const Params *p) {
-  float old = c_load(inside(i, j, p) ? c_index(job.c, i, j, p) : 0u, c_data);
+float c_load(uint at, global float *c_data) {
+  return c_data[at];
+}
+
+static inline __attribute__((always_inline))
+uint c_index(uint batch, uint i, uint j, const Params *p) {
+  return p->c_offset + (batch * p->c_batch) + (i * p->c_row) + (j * p->c_col);
+}
+
+static inline __attribute__((always_inline))
+float with_old(Job job, uint i, uint j, float sum, const Params *p, global float *c_data) {
+  float old = (float)(0);
+  if (inside(i, j, p)) {
+    old = c_load(c_index(job.c, i, j, p), c_data);
+  }
   return f32_fma(job.beta, old, sum);
 }
 
@@ -263,7 +266,7 @@ void run(uint group, uint lane, const Params *p, global const float *a_data, glo
   if (live && (member == 0u)) {
     sum = f32_mul(job.alpha, sum);
     if (!f32_is_zero(job.beta)) {
-      sum = with_old(job, job.row, job.col, sum, c_data, p);
+      sum = with_old(job, job.row, job.col, sum, p, c_data);
     }
     put(job, job.row, job.col, sum, p, c_data);
   }

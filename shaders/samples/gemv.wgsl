@@ -122,9 +122,9 @@ fn wanted(job: Job, rows: u32, cols: u32) -> bool {
 
 fn inside(i: u32, j: u32) -> bool { return i < p.m && j < p.n && c_stored(i, j); }
 
-// Reads some other element in place of one that is not there, and so needs no branch.
 fn with_old(job: Job, i: u32, j: u32, sum: f32) -> f32 {
-  var old = c_load(select(0u, c_index(job.c, i, j), inside(i, j)));
+  var old = f32();
+  if (inside(i, j)) { old = c_load(c_index(job.c, i, j)); }
   return f32_fma(job.beta, old, sum);
 }
 

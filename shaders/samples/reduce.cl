@@ -12,7 +12,7 @@ typedef struct {
   uint dst_col;
   uint dst_batch;
   uint lines;
-  uint length;
+  uint length_;
   uint blocks;
   uint span;
   uint along;
@@ -111,7 +111,7 @@ void run(uint group, uint lane, const Params *p, global const float *in0_data, l
   const uint span = group / p->blocks;
   const uint line = ((group - (span * p->blocks)) * p->across) + ((lane >> p->across_shift) & (p->across - 1u));
   const uint place = (lane >> p->along_shift) & (p->along - 1u);
-  const uint end = (line < p->lines) ? min(p->length, (span + 1u) * p->span) : 0u;
+  const uint end = (line < p->lines) ? min(p->length_, (span + 1u) * p->span) : 0u;
   State state = start();
   uint j = (span * p->span) + place;
   for (; (j + ((UNROLL - 1u) * p->along)) < end; j += UNROLL * p->along) {
