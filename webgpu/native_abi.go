@@ -22,6 +22,9 @@ const (
 	backendsVulkanMetalDX12 = 1<<0 | 1<<2 | 1<<3
 	flagDiscardLabels       = 1 << 2
 
+	compilerDXC    = 2
+	shaderModel6_4 = 4
+
 	adapterDiscrete = 1
 	adapterCPU      = 3
 
@@ -65,7 +68,12 @@ type chain struct {
 type instanceExtras struct {
 	chain           chain
 	backends, flags uint64
-	_               [7]uint64
+	dx12Compiler    uint32
+	_               [2]uint32
+	dxcPath         stringView
+	maxShaderModel  uint32
+	_               uint32
+	_               [2]uintptr
 }
 
 type instanceDescriptor struct {

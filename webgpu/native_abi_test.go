@@ -16,7 +16,7 @@ func TestStructLayouts(t *testing.T) {
 		size    uintptr
 		offsets offsets
 	}{
-		{"WGPUInstanceExtras", instanceExtras{}, 88, offsets{"backends": 16, "flags": 24}},
+		{"WGPUInstanceExtras", instanceExtras{}, 88, offsets{"backends": 16, "flags": 24, "dx12Compiler": 32, "dxcPath": 48, "maxShaderModel": 64}},
 		{"WGPUInstanceDescriptor", instanceDescriptor{}, 32, offsets{}},
 		{"WGPUAdapterInfo", adapterInfo{}, 88, offsets{"vendor": 8, "architecture": 24, "device": 40, "description": 56, "adapterType": 76, "vendorID": 80}},
 		{"WGPULimits", limits{}, 152, offsets{"storageBuffers": 52, "storageBindingSize": 72, "bufferSize": 96, "workgroupStorage": 124, "invocations": 128, "workgroupSize": 132, "workgroups": 144}},

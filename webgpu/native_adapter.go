@@ -34,6 +34,8 @@ func findAdapters(driver.Options) ([]*adapter, error) {
 		return nil, driver.Errorf(driver.ErrUnavailable,
 			"wgpu-native finds no adapter: install your GPU's Vulkan driver, or run `make deps` for a software one")
 	}
+	// They come in the order Vulkan, Metal, Direct3D, so a GPU that has both is
+	// taken through Vulkan, which needs no FXC.
 	adapters := make([]*adapter, count)
 	for i := range adapters {
 		a := &adapter{handle: handles[i]}

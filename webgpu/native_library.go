@@ -40,14 +40,16 @@ var wgpu functions
 // loadInstance loads the library and makes the process's one instance.
 var loadInstance = sync.OnceValues(func() (object, error) {
 	if err := findLibrary(searchPath(), &wgpu); err != nil {
-		return 0, driver.Errorf(driver.ErrUnavailable,
-			"%v: run `make deps`, or set $TILEMAT_WGPU_LIBRARY to the library of wgpu-native %d", err, libraryVersion)
+		return 0, driver.Errorf(driver.ErrUnavailable, "%v: %s", err, installStep(runtime.GOOS, runtime.GOARCH))
 	}
 	quietMesa()
 	// OpenGL is left out: its compute support is poor, and probing it opens a display.
 	descriptor := instanceDescriptor{next: &instanceExtras{
 		chain: chain{sType: sTypeInstanceExtras}, backends: backendsVulkanMetalDX12, flags: flagDiscardLabels,
 	}}
+	if runtime.GOOS == "windows" {
+		descriptor.next.preferDXC(ownFolders())
+	}
 	instance := object(wgpu.CreateInstance.Call(uintptr(unsafe.Pointer(&descriptor))))
 	if instance == 0 {
 		return 0, driver.Errorf(driver.ErrUnavailable, "wgpu-native could not start")
@@ -69,32 +71,19 @@ func quietMesa() {
 	_ = os.Setenv("NODEVICE_SELECT", "1") // at worst the message stays
 }
 
-// searchPath returns where to look for the library, in order.
-func searchPath() []string {
-	if path := os.Getenv("TILEMAT_WGPU_LIBRARY"); path != "" {
-		return []string{path}
+// preferDXC has Direct3D 12 compile with DXC, if one of the folders holds it. The
+// default, FXC, comes with Windows and is many times slower. The library is tried
+// here because wgpu-native would drop Direct3D altogether if it failed to load.
+func (extras *instanceExtras) preferDXC(folders []string) {
+	for _, folder := range folders {
+		path := filepath.Join(folder, "dxcompiler.dll")
+		lib, err := dynlib.Open(path)
+		if err == nil && lib.Resolve(map[string]*dynlib.Func{"DxcCreateInstance": new(dynlib.Func)}) == nil {
+			// 6.4 is the first shader model with packed dot products.
+			extras.dx12Compiler, extras.dxcPath, extras.maxShaderModel = compilerDXC, viewOf(path), shaderModel6_4
+			return
+		}
 	}
-	name, inPrefix := "libwgpu_native.so", "lib"
-	switch runtime.GOOS {
-	case "darwin":
-		name = "libwgpu_native.dylib"
-	case "windows":
-		name, inPrefix = "wgpu_native.dll", `Library\bin`
-	}
-	var paths []string
-	if program, err := os.Executable(); err == nil {
-		paths = append(paths, filepath.Join(filepath.Dir(program), name))
-	}
-	if home, err := os.UserHomeDir(); err == nil { // where `make deps` puts it
-		paths = append(paths, filepath.Join(home, ".local", "share", "tilemat", "lib", name))
-	}
-	if prefix := os.Getenv("CONDA_PREFIX"); prefix != "" {
-		paths = append(paths, filepath.Join(prefix, inPrefix, name))
-	}
-	if runtime.GOOS == "darwin" { // where a bare name also matches the working directory
-		return append(paths, "/opt/homebrew/lib/"+name, "/usr/local/lib/"+name)
-	}
-	return append(paths, name)
 }
 
 // findLibrary fills funcs from the first usable library. Failing that, it
@@ -126,8 +115,12 @@ func bindLibrary(lib *dynlib.Library, funcs *functions) error {
 	if err := lib.Resolve(map[string]*dynlib.Func{"wgpuGetVersion": &getVersion}); err != nil {
 		return err
 	}
-	if major := uint32(getVersion.Call()) >> 24; major != libraryVersion {
-		return fmt.Errorf("%s is version %d", lib.Path, major)
+	switch major := uint32(getVersion.Call()) >> 24; major {
+	case libraryVersion:
+	case 0:
+		return fmt.Errorf("%s does not tell its version, as is usual for a build from source such as Homebrew's", lib.Path)
+	default:
+		return fmt.Errorf("%s is version %d, not %d", lib.Path, major, libraryVersion)
 	}
 	byName := map[string]*dynlib.Func{}
 	for field, value := range reflect.ValueOf(funcs).Elem().Fields() {
