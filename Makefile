@@ -8,12 +8,12 @@ TESTFLAGS ?=
 TEST = go test -timeout 30m
 WASM := GOOS=js GOARCH=wasm
 # The packages that a browser can run: the others need files, sockets or processes.
-WASM_PACKAGES = $(shell $(WASM) go list ./... | grep -Ev '/(bench|benchmark|cmd|examples|gen|matfile|matio|native|tune|wasmtest|web)(/|$$)')
+WASM_PACKAGES = $(shell $(WASM) go list ./... | grep -Ev '/(bench|benchmark|cmd|examples|gen|matfile|matio|native|portable|tune|wasmtest|web)(/|$$)')
 # Those with tests that could go otherwise in a browser, which takes seconds to start for each.
 BROWSER_PACKAGES = $(filter-out %/internal/blas %/half %/shaders %/clc,$(WASM_PACKAGES))
 CROSS := darwin/amd64 darwin/arm64 windows/amd64 windows/arm64 linux/arm64 linux/386 freebsd/amd64
 
-.PHONY: run build site test test-native test-browser test-dawn test-web test-race test-neon cross deps lint bench bench-kit clean
+.PHONY: run build site test test-native test-browser test-dawn test-web test-race test-neon test-portable cross deps deps-portable lint bench bench-kit clean
 
 run: build
 	bin/server
@@ -57,6 +57,10 @@ test-race:
 test-neon:
 	CGO_ENABLED=0 GOARCH=arm64 $(TEST) -exec 'qemu-aarch64 -L /usr/aarch64-linux-gnu' $(TESTFLAGS) ./internal/cpu ./internal/cpu/simd ./internal/cpu/elementary
 
+# Direct3D's compilers and the Windows build under Wine, and Oclgrind. Debian keeps wine64 off the PATH.
+test-portable:
+	PATH="$$PATH:/usr/lib/wine" TILEMAT_TEST_PORTABLE=1 go test -timeout 2h -count=1 $(TESTFLAGS) ./internal/testkit/portable
+
 cross:
 	@for target in $(CROSS); do \
 		echo "$$target"; CGO_ENABLED=0 GOOS=$${target%/*} GOARCH=$${target#*/} go build . ./cmd/... || exit; \
@@ -65,7 +69,11 @@ cross:
 deps:
 	scripts/deps.sh
 
+deps-portable:
+	scripts/deps.sh portable
+
 lint: site
+	actionlint
 	GOGC=400 golangci-lint run ./...
 	GOGC=400 $(WASM) golangci-lint run $(patsubst $(shell go list -m)%,.%,$(WASM_PACKAGES))
 	cd web && npm run lint

@@ -1,14 +1,15 @@
 #!/bin/sh
 # Installs what the whole test suite, the linters and the benchmarks need.
 # Whatever is already there is left alone, so it is quick to run again.
+# With the argument "portable", it adds what `make test-portable` needs.
 set -eu
 cd "$(dirname "$0")/.."
 
 # The library looks for wgpu-native in $home/lib, and make for tools in $home/conda/bin.
 home=$HOME/.local/share/tilemat
 debian="mesa-vulkan-drivers libvulkan1 pocl-opencl-icd ocl-icd-libopencl1 chromium firefox-esr
-	qemu-user libc6-arm64-cross python3-numpy python3-scipy libclblast1 libopenblas0"
-conda="wgpu-native=27 golangci-lint=2.12"
+	qemu-user libc6-arm64-cross python3-numpy python3-scipy libclblast1 libopenblas0 spirv-tools"
+conda="golangci-lint=2.12 actionlint=1.7"
 incomplete=
 
 lacking() {
@@ -56,7 +57,7 @@ install_conda() {
 	rm -rf "$home/conda"
 	mkdir -p "$home/lib"
 	"$tool" create -y -q -p "$home/conda" --override-channels -c conda-forge $conda
-	ln -sf "$home"/conda/lib/libwgpu_native.* "$home/lib/"
+	[ ! -f "$home/conda/lib/libwgpu_native.so" ] || ln -sf "$home/conda/lib/libwgpu_native.so" "$home/lib/"
 	echo "$conda" >"$home/conda/.wanted"
 }
 
@@ -74,8 +75,27 @@ install_npm() {
 	done
 }
 
+# macOS has Metal and OpenCL, and so needs no software GPU.
+install_macos() {
+	[ -f "$home/lib/libwgpu_native.dylib" ] || scripts/wgpu-native.sh
+	if has spirv-val; then
+		return
+	elif has brew; then
+		brew install spirv-tools
+	else
+		lacking "install spirv-tools, as from Homebrew"
+	fi
+}
+
 go mod download
-install_debian
+if [ "$(uname -s)" = Darwin ]; then
+	[ "${1:-}" != portable ] || lacking "make test-portable needs Linux, for Wine and Oclgrind"
+	install_macos
+else
+	[ "${1:-}" != portable ] || debian="$debian wine64 oclgrind binutils-mingw-w64-x86-64"
+	conda="wgpu-native=27 $conda"
+	install_debian
+fi
 install_conda
 install_npm
 [ -z "$incomplete" ]
