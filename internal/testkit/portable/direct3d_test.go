@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/tilemat/tilemat/internal/drivertest"
 )
 
 // hlslCompiler is one of Microsoft's compilers. Both come with the npm package webgpu.
@@ -17,9 +19,9 @@ var (
 	dxc = hlslCompiler{"DXC", "dxcompiler.dll", hlslForDXC}
 )
 
-// zeroing matches the code by which naga clears workgroup memory. wgpu-native,
-// the one user of naga that still defaults to FXC, has it left out, but the npm
-// package has no such option. FXC takes ten times as long with it.
+// zeroing matches the code by which naga clears workgroup memory, over which FXC
+// is very slow. wgpu-native has naga leave it out, but naga's npm package has no
+// such option, so it is cut out here. DXC gets it, as it does from Firefox.
 var zeroing = regexp.MustCompile(`\n    if \(lane == 0\) \{\n(        \w+ = \(.*\)0;\n)+    \}\n    GroupMemoryBarrierWithGroupSync\(\);`)
 
 // direct3D compiles translated kernels under Wine.
@@ -51,6 +53,12 @@ func (d *direct3D) compile(t *testing.T, compiler hlslCompiler, k *kernel) error
 
 var warning = regexp.MustCompile(`.*: warning .*\n`)
 
+// slowForFXC picks out the elementary functions of emulated complex128 by their
+// length. They have no barrier, and would take longer than all other kernels together.
+func slowForFXC(k *kernel) bool {
+	return strings.HasPrefix(k.name, "map_complex128") && len(k.source) > 13<<10
+}
+
 func TestDirect3D(t *testing.T) {
 	w := newWine(t)
 	kernels := planAll(t, direct3DDevices()).kernels
@@ -71,6 +79,9 @@ func TestDirect3D(t *testing.T) {
 		t.Run(compiler.name, func(t *testing.T) {
 			for _, k := range kernels {
 				t.Run(k.name, func(t *testing.T) {
+					if compiler == fxc && slowForFXC(k) && !drivertest.Full() {
+						t.Skip("takes FXC up to minutes; set TILEMAT_TEST_FULL")
+					}
 					t.Parallel()
 					if err := d.compile(t, compiler, k); err != nil {
 						t.Errorf("as planned for %s: %v", k.device.Name, err)

@@ -1,6 +1,8 @@
 package portable
 
 import (
+	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,13 +15,27 @@ import (
 // which the Windows installation lacks.
 var (
 	packagesNotUnderWine = []string{"/portable", "/wasmtest"}
-	testsNotUnderWine    = "TestReadmeProgram"
+	testsNotUnderWine    = "TestReadmeProgram|TestPlaygroundBuildsWithoutNpm|TestReferenceFollowsTheSources"
 )
 
+// olderDeletion joins Go's package testing. Wine 8 lacks the call by which Go
+// removes a test's folder, and does not say so in a way that makes Go fall back.
+const olderDeletion = `package testing
+
+import "internal/syscall/windows"
+
+func init() { windows.TestDeleteatFallback = true }
+`
+
 // goTest returns the command that builds tests for Windows and runs them on the given devices.
-func (w *wine) goTest(devices string, args ...string) command {
+func (w *wine) goTest(t *testing.T, devices string, args ...string) command {
+	t.Helper()
+	goRoot := strings.TrimSpace(command{args: []string{"go", "env", "GOROOT"}}.mustRun(t))
+	source, overlay := filepath.Join(w.folder, "wine.go"), filepath.Join(w.folder, "overlay.json")
+	replace, err := json.Marshal(map[string]map[string]string{"Replace": {filepath.Join(goRoot, "src/testing/wine.go"): source}})
+	must(t, errors.Join(err, os.WriteFile(source, []byte(olderDeletion), 0o600), os.WriteFile(overlay, replace, 0o600)))
 	return command{
-		args:  append([]string{"go", "test", "-exec", "wine64", "-vet=off", "-count=1", "-timeout=20m"}, args...),
+		args:  append([]string{"go", "test", "-exec", "wine64", "-overlay", overlay, "-vet=off", "-count=1", "-timeout=20m"}, args...),
 		dir:   root,
 		env:   slices.Concat(w.env, windowsBuild, []string{"TILEMAT_TEST_DEVICES=" + devices}),
 		limit: time.Hour,
@@ -30,7 +46,7 @@ func TestWindows(t *testing.T) {
 	w := newWine(t)
 
 	t.Run("faults", func(t *testing.T) {
-		output, err := w.goTest("absent", "-run", "TestScatter", "./internal/drivertest").run(t)
+		output, err := w.goTest(t, "absent", "-run", "TestScatter", "./internal/drivertest").run(t)
 		if err == nil || !strings.Contains(output, `unknown device "absent"`) {
 			t.Errorf("a test that fails gave %v:\n%s", err, output)
 		}
@@ -54,7 +70,7 @@ func TestWindows(t *testing.T) {
 
 	// Wine passes OpenCL's calls on to PoCL. The executor's tests exercise the binding, and compile few kernels.
 	t.Run("opencl", func(t *testing.T) {
-		t.Log(w.goTest("opencl", "./internal/gpu", "./native/...").mustRun(t))
+		t.Log(w.goTest(t, "opencl", "./internal/gpu", "./native/...").mustRun(t))
 	})
 
 	t.Run("cpu", func(t *testing.T) {
@@ -62,6 +78,6 @@ func TestWindows(t *testing.T) {
 		packages := slices.DeleteFunc(strings.Fields(list), func(name string) bool {
 			return slices.ContainsFunc(packagesNotUnderWine, func(part string) bool { return strings.Contains(name, part) })
 		})
-		t.Log(w.goTest("cpu", append([]string{"-skip", testsNotUnderWine}, packages...)...).mustRun(t))
+		t.Log(w.goTest(t, "cpu", append([]string{"-skip", testsNotUnderWine}, packages...)...).mustRun(t))
 	})
 }
