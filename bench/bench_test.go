@@ -6,7 +6,6 @@ import (
 	"log"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 )
@@ -28,13 +27,9 @@ func TestRunAndRenderOnTheCPU(t *testing.T) {
 	if err := os.WriteFile(document, []byte(prose), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	span := "1ms"
-	if runtime.GOOS == "windows" {
-		span = "40ms" // its clock may tick only every 16 ms
-	}
 	for _, args := range [][]string{
-		{"run", "-sections", "cpu,wasm-cpu", "-libraries", "cpu,gonum,wasm-cpu", "-node", filepath.Join(folder, "absent"), "-shrink", "64", "-span", span},
-		{"run", "-sections", "cpu-solvers", "-shrink", "64", "-span", span},
+		{"run", "-sections", "cpu,wasm-cpu", "-libraries", "cpu,gonum,wasm-cpu", "-node", filepath.Join(folder, "absent"), "-shrink", "64", "-span", "1ms"},
+		{"run", "-sections", "cpu-solvers", "-shrink", "64", "-span", "1ms"},
 		{"render", "-document", document},
 	} {
 		if err := command(t.Context(), append(args, "-results", path)); err != nil {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"math"
 	"testing"
-	"time"
 
 	"github.com/tilemat/tilemat"
 	"github.com/tilemat/tilemat/internal/driver"
@@ -15,12 +14,6 @@ import (
 type spoiled struct {
 	Library
 	change func(float64) float64
-}
-
-// Run counts a batch as at least a nanosecond. On Windows, these tiny ones fall between two ticks of the clock.
-func (s spoiled) Run(ctx context.Context, way string, count int) (time.Duration, error) {
-	elapsed, err := s.Library.Run(ctx, way, count)
-	return max(elapsed, time.Nanosecond), err
 }
 
 func (s spoiled) Read(ctx context.Context, output int, positions []int) ([]float64, error) {
