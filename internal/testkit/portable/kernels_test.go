@@ -36,7 +36,7 @@ type recorder struct {
 	counts   map[string]int
 	device   *driver.Info
 	// primitives has the type of each operation, and planners the name of each
-	// function that was on the stack during a launch.
+	// function that was on the stack when a kernel was made.
 	primitives, planners map[string]bool
 }
 
@@ -53,7 +53,11 @@ func (r *recorder) Launch(l *shaders.Launch) error {
 	kept := *l
 	kept.Buffers, kept.Params = slices.Clone(l.Buffers), slices.Clone(l.Params)
 	k.launches = append(k.launches, kept)
+	return nil
+}
 
+// Compile is called by the function that plans the kernel, which Launch is not.
+func (r *recorder) Compile(*shaders.Program) error {
 	var stack [16]uintptr
 	frames := runtime.CallersFrames(stack[:runtime.Callers(2, stack[:])])
 	for frame, more := frames.Next(); more; frame, more = frames.Next() {

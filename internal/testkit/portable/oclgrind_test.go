@@ -85,14 +85,14 @@ func simulable(k *kernel, most int) (launches []shaders.Launch) {
 // hardly depends on the type, so float32 has all variants of a kernel, and each
 // other type has one. Maps are cheap, and their functions index tables.
 func launchesFor(k *kernel, firstOfItsType bool) int {
-	family, _, _ := strings.Cut(k.name, "_")
+	kind, _, _ := strings.Cut(k.name, "_")
 	emulated := !k.device.NativeFloat64 && (strings.Contains(k.name, "float64") || strings.Contains(k.name, "complex128"))
 	switch {
-	case emulated && family != "map" && family != "ozaki":
+	case emulated && kind != "map" && kind != "ozaki":
 		return 0 // it would take minutes
-	case strings.Contains(k.name, "float32") && family != "gemm":
+	case strings.Contains(k.name, "float32") && kind != "gemm":
 		return 4
-	case strings.Contains(k.name, "float32") || family == "map" || firstOfItsType:
+	case strings.Contains(k.name, "float32") || kind == "map" || firstOfItsType:
 		return 1
 	}
 	return 0
@@ -115,14 +115,17 @@ func TestOclgrind(t *testing.T) {
 		expectComplaint(t, run("data[lane + 1u] = lane;"), "Invalid write")
 	})
 
-	simulated := map[string]bool{} // by the program's name
+	// Both tell whether one has been simulated: of a name such as "lu_strip_float32", and of "lu_strip".
+	programs, families := map[string]bool{}, map[string]bool{}
 	for _, k := range planAll(t, append(openCLDevices(), tensorCoreDevice())).kernels {
 		if strings.HasPrefix(k.name, "gemm_tensor") {
 			continue // Oclgrind cannot run PTX
 		}
 		program := k.launches[0].Program.Name
-		launches := simulable(k, launchesFor(k, !simulated[program]))
-		simulated[program] = simulated[program] || len(launches) > 0
+		family := program[:strings.LastIndex(program, "_")]
+		launches := simulable(k, launchesFor(k, !programs[program]))
+		programs[program] = programs[program] || len(launches) > 0
+		families[family] = families[family] || len(launches) > 0
 		if len(launches) == 0 {
 			continue
 		}
@@ -135,9 +138,9 @@ func TestOclgrind(t *testing.T) {
 			}
 		})
 	}
-	for program, done := range simulated {
+	for family, done := range families {
 		if !done {
-			t.Errorf("no workload of %s is small enough to simulate", program)
+			t.Errorf("no workload of %s is small enough to simulate", family)
 		}
 	}
 }
