@@ -132,9 +132,10 @@ func mapLayouts() (ops []driver.Op) {
 func reductions() (ops []driver.Op) {
 	add := func(kind driver.Reduction, axis driver.Axis, src driver.Operand) {
 		t := src.Type
-		if kind == driver.Norm {
+		switch kind {
+		case driver.Norm:
 			t = t.Real()
-		} else if kind == driver.ArgMax {
+		case driver.ArgMax:
 			t = i32
 		}
 		dst := map[driver.Axis]driver.Operand{
