@@ -119,7 +119,7 @@ fn prepare(i: u32) {
 fn substitute(first: u32, c: u32) {`, largestPivot)
 	w.repeat(step, "  var x$0 = x[first + $0u][c];")
 	for j := range step {
-		w.put(`  let q$0 = x$0 * reciprocal[first + $0u];
+		w.put(`  let q$0 = T_fence(x$0 * reciprocal[first + $0u]);
   x$0 = fma(fma(-q$0, panel[first + $0u][$0], x$0), reciprocal[first + $0u], q$0);`, j)
 		for i := j + 1; i < step; i++ {
 			w.put("  x$0 = fma(-panel[first + $0u][$1], x$1, x$0);", i, j)

@@ -22,47 +22,53 @@ type Failure struct{ Check, Problem string }
 // Text returns the report as lines to paste into a bug report. The host is what
 // tilemat runs in, such as a browser's user agent, and may be empty.
 func (r *Report) Text(host string) string {
-	var text strings.Builder
-	line := func(format string, args ...any) { text.WriteString(driver.Sprintf(format, args...) + "\n") }
-	field := func(name, value string) {
-		if value = strings.TrimSpace(value); value != "" {
-			line("%s:%s%s", name, strings.Repeat(" ", 9-len(name)), value)
+	info := r.Device
+	double := "emulated"
+	if info.NativeFloat64 {
+		double = "native"
+	}
+	text := ""
+	for _, field := range [...][2]string{
+		{"device:   ", driver.Sprintf("%s, %s (%v)", backend.Name(info), info.Name, info.Kind)},
+		{"vendor:   ", strings.TrimSpace(info.Vendor + " " + info.Architecture)},
+		{"driver:   ", info.Driver},
+		{"system:   ", runtime.GOOS + "/" + runtime.GOARCH + " " + runtime.Version()},
+		{"host:     ", host},
+		{"float64:  ", double},
+		{"limits:   ", describeLimits(info)},
+	} {
+		if field[1] != "" {
+			text += field[0] + field[1] + "\n"
 		}
 	}
-	info, limits := r.Device, &r.Device.Limits
-	field("device", driver.Sprintf("%s, %s (%v)", backend.Name(info), info.Name, info.Kind))
-	field("vendor", info.Vendor+" "+info.Architecture)
-	field("driver", info.Driver)
-	field("system", runtime.GOOS+"/"+runtime.GOARCH+" "+runtime.Version())
-	field("host", host)
-	if info.NativeFloat64 {
-		field("float64", "native")
-	} else {
-		field("float64", "emulated")
+	text += "\n"
+	for _, f := range r.Failures {
+		text += "FAILED " + f.Check + ": " + f.Problem + "\n"
 	}
-	sizes := driver.Sprintf("%d MiB in a buffer", limits.MaxBuffer>>20)
+	return text + r.summary() + "\n"
+}
+
+func describeLimits(info *driver.Info) string {
+	limits := &info.Limits
+	text := driver.Sprintf("%d MiB in a buffer", limits.MaxBuffer>>20)
 	if limits.Memory > 0 {
-		sizes += driver.Sprintf(", %d MiB of memory", limits.Memory>>20)
+		text += driver.Sprintf(", %d MiB of memory", limits.Memory>>20)
 	}
 	if info.Kind != driver.CPU {
-		sizes += driver.Sprintf(", %d buffers in a kernel, %d workgroups along an axis, %d invocations and %d bytes in a workgroup",
+		text += driver.Sprintf(", %d buffers in a kernel, %d workgroups along an axis, %d invocations and %d bytes in a workgroup",
 			limits.MaxBindings, limits.MaxGroups, limits.MaxInvocations, limits.WorkgroupMemory)
 	}
-	field("limits", sizes)
+	return text
+}
 
-	line("")
-	for _, f := range r.Failures {
-		line("FAILED %s: %s", f.Check, f.Problem)
-	}
+func (r *Report) summary() string {
 	switch {
 	case r.Ran < r.Total:
-		line("The device was lost in check %d of %d.", r.Ran, r.Total)
+		return driver.Sprintf("The device was lost in check %d of %d.", r.Ran, r.Total)
 	case len(r.Failures) > 0:
-		line("%d of %d checks failed.", len(r.Failures), r.Total)
-	case info.Kind == driver.CPU:
-		line("All %d checks ran. The cpu device is itself the reference, so this says nothing about a GPU.", r.Total)
-	default:
-		line("All %d checks passed.", r.Total)
+		return driver.Sprintf("%d of %d checks failed.", len(r.Failures), r.Total)
+	case r.Device.Kind == driver.CPU:
+		return driver.Sprintf("All %d checks ran. The cpu device is itself the reference, so this says nothing about a GPU.", r.Total)
 	}
-	return text.String()
+	return driver.Sprintf("All %d checks passed.", r.Total)
 }

@@ -51,6 +51,9 @@ func (c *check) resultsOn(ctx context.Context, dev driver.Device) ([]result, err
 	return results, t.err
 }
 
+// The checks call these small methods so often that inlining them would add to the wasm download.
+
+//go:noinline
 func (t *trial) run(op driver.Op) {
 	if t.err == nil {
 		t.err = t.dev.Run(op, nil)
@@ -87,6 +90,8 @@ func (t *trial) matrix(typ driver.DType, rows, cols int, f func(i, j int) comple
 }
 
 // random uploads a matrix of the check's type, with values in [0, 1), or integers below 1000.
+//
+//go:noinline
 func (t *trial) random(rows, cols int) driver.Operand {
 	return t.matrix(t.typ, rows, cols, func(_, _ int) complex128 {
 		if t.typ == driver.Int32 {
@@ -97,6 +102,8 @@ func (t *trial) random(rows, cols int) driver.Operand {
 }
 
 // output marks a whole matrix as one to compare.
+//
+//go:noinline
 func (t *trial) output(o driver.Operand) driver.Operand {
 	t.outputs = append(t.outputs, o)
 	return o
@@ -104,6 +111,8 @@ func (t *trial) output(o driver.Operand) driver.Operand {
 
 // blank returns an output full of a value that no check computes, which shows
 // the elements that a kernel has not written.
+//
+//go:noinline
 func (t *trial) blank(typ driver.DType, rows, cols int) driver.Operand {
 	return t.output(t.matrix(typ, rows, cols, func(_, _ int) complex128 { return -777 }))
 }
