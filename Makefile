@@ -33,25 +33,25 @@ test: test-native test-browser test-web
 
 # Package web embeds the site, which must not change under it. The longest suites start first.
 test-native: site
-	$(TEST) $(TESTFLAGS) ./internal/drivertest . ./internal/linalg ./...
+	$(TEST) $(TESTFLAGS) ./internal/testkit/drivertest . ./internal/linalg ./...
 
 # A phone's limits here and each device's best in test-native cover both ends.
 test-browser: export TILEMAT_TEST_LIMITS ?= default
 test-browser:
-	go build -o bin/chromium-exec ./internal/wasmtest/chromium
+	go build -o bin/chromium-exec ./internal/testkit/wasmtest/chromium
 	@if bin/chromium-exec -check; then \
 		$(WASM) $(TEST) -exec "'$(CURDIR)/bin/chromium-exec'" $(TESTFLAGS) $(BROWSER_PACKAGES); \
 	else test -z "$$CI"; fi
 
 # The browser's suite in Node, which reaches a real GPU on a machine with no display.
 test-dawn:
-	$(WASM) $(TEST) -exec "node '$(CURDIR)/internal/wasmtest/node.mjs'" $(TESTFLAGS) $(WASM_PACKAGES)
+	$(WASM) $(TEST) -exec "node '$(CURDIR)/internal/testkit/wasmtest/node.mjs'" $(TESTFLAGS) $(WASM_PACKAGES)
 
 test-web: site
 	@if test -d web/node_modules; then cd web && npm test; else test -z "$$CI"; fi
 
 test-race:
-	CGO_ENABLED=1 $(TEST) -race -run 'Concurren|Goroutines|During' $(TESTFLAGS) . ./internal/gpu ./internal/core ./internal/devicetest
+	CGO_ENABLED=1 $(TEST) -race -run 'Concurren|Goroutines|During' $(TESTFLAGS) . ./internal/gpu ./internal/core ./internal/testkit/devicetest
 
 # The CPU back end's arm64 assembly, under emulation. Needs qemu-user and libc6-arm64-cross.
 test-neon:
@@ -61,7 +61,7 @@ test-neon:
 # the functions and the emulated float64 that WebGPU uses.
 test-fastmath:
 	POCL_EXTRA_BUILD_FLAGS=-cl-fast-relaxed-math TILEMAT_TEST_DEVICES=opencl TILEMAT_TEST_NO_BUILTINS=1 TILEMAT_TEST_EMULATE=1 \
-		$(TEST) -run 'Ulp|Exact|TestComplex|Rounded|Brackets|Softmax|Scan|Reduce' $(TESTFLAGS) ./internal/drivertest
+		$(TEST) -run 'Ulp|Exact|TestComplex|Rounded|Brackets|Softmax|Scan|Reduce' $(TESTFLAGS) ./internal/testkit/drivertest
 
 # Direct3D's compilers and the Windows build under Wine, and Oclgrind. Debian keeps wine64 off the PATH.
 test-portable:

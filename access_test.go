@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/tilemat/tilemat"
-	"github.com/tilemat/tilemat/internal/devicetest"
 	"github.com/tilemat/tilemat/internal/driver"
+	"github.com/tilemat/tilemat/internal/testkit/devicetest"
 )
 
 // recast carries m's values to another type on the host, so that no kernel has a say.

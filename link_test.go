@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/tilemat/tilemat"
-	"github.com/tilemat/tilemat/internal/devicetest"
 	"github.com/tilemat/tilemat/internal/driver"
+	"github.com/tilemat/tilemat/internal/testkit/devicetest"
 )
 
 func expectLaunches(t *testing.T, dev *tilemat.Device, want int64) {

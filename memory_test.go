@@ -8,9 +8,9 @@ import (
 
 	"github.com/tilemat/tilemat"
 	"github.com/tilemat/tilemat/internal/core"
-	"github.com/tilemat/tilemat/internal/devicetest"
 	"github.com/tilemat/tilemat/internal/driver"
-	"github.com/tilemat/tilemat/internal/drivertest"
+	"github.com/tilemat/tilemat/internal/testkit/devicetest"
+	"github.com/tilemat/tilemat/internal/testkit/drivertest"
 )
 
 func expectBuffers(t *testing.T, monitor *devicetest.Monitor, want int) {

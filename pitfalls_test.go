@@ -8,9 +8,9 @@ import (
 	"testing"
 
 	"github.com/tilemat/tilemat"
-	"github.com/tilemat/tilemat/internal/devicetest"
 	"github.com/tilemat/tilemat/internal/driver"
-	"github.com/tilemat/tilemat/internal/drivertest"
+	"github.com/tilemat/tilemat/internal/testkit/devicetest"
+	"github.com/tilemat/tilemat/internal/testkit/drivertest"
 )
 
 // TestKnownFaults holds tilemat to inputs on which other GPU matrix libraries have gone wrong.

@@ -8,8 +8,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/tilemat/tilemat"
-	"github.com/tilemat/tilemat/internal/devicetest"
 	"github.com/tilemat/tilemat/internal/driver"
+	"github.com/tilemat/tilemat/internal/testkit/devicetest"
 )
 
 func checkPanels[T tilemat.Element](t *testing.T, worker *tilemat.Device, m, k, n int) {

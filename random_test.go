@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/tilemat/tilemat"
-	"github.com/tilemat/tilemat/internal/devicetest"
+	"github.com/tilemat/tilemat/internal/testkit/devicetest"
 )
 
 // checkDistribution holds a sample to a distribution by Kolmogorov and Smirnov's test.

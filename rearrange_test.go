@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/tilemat/tilemat"
-	"github.com/tilemat/tilemat/internal/devicetest"
 	"github.com/tilemat/tilemat/internal/driver"
+	"github.com/tilemat/tilemat/internal/testkit/devicetest"
 )
 
 func (m model) transposed() model {

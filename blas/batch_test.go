@@ -10,7 +10,7 @@ import (
 	"github.com/tilemat/tilemat/blas"
 	table "github.com/tilemat/tilemat/internal/blas"
 	"github.com/tilemat/tilemat/internal/core"
-	"github.com/tilemat/tilemat/internal/devicetest"
+	"github.com/tilemat/tilemat/internal/testkit/devicetest"
 )
 
 // pool is one storage from which a batch takes its matrices.

@@ -12,7 +12,7 @@ import (
 	"github.com/tilemat/tilemat/blas"
 	table "github.com/tilemat/tilemat/internal/blas"
 	"github.com/tilemat/tilemat/internal/core"
-	"github.com/tilemat/tilemat/internal/devicetest"
+	"github.com/tilemat/tilemat/internal/testkit/devicetest"
 )
 
 func must(t *testing.T, errs ...error) {

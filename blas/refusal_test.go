@@ -11,8 +11,8 @@ import (
 	"github.com/tilemat/tilemat"
 	"github.com/tilemat/tilemat/blas"
 	table "github.com/tilemat/tilemat/internal/blas"
-	"github.com/tilemat/tilemat/internal/devicetest"
-	"github.com/tilemat/tilemat/internal/drivertest"
+	"github.com/tilemat/tilemat/internal/testkit/devicetest"
+	"github.com/tilemat/tilemat/internal/testkit/drivertest"
 )
 
 // Arguments are checked above the back ends, so one device serves for these tests.

@@ -16,9 +16,9 @@ import (
 	"github.com/tilemat/tilemat/blas"
 	table "github.com/tilemat/tilemat/internal/blas"
 	"github.com/tilemat/tilemat/internal/core"
-	"github.com/tilemat/tilemat/internal/devicetest"
 	"github.com/tilemat/tilemat/internal/driver"
-	"github.com/tilemat/tilemat/internal/drivertest"
+	"github.com/tilemat/tilemat/internal/testkit/devicetest"
+	"github.com/tilemat/tilemat/internal/testkit/drivertest"
 )
 
 // trial is one call of a routine, with random sizes, layouts and scalars.

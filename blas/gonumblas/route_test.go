@@ -17,8 +17,8 @@ import (
 	"github.com/tilemat/tilemat"
 	"github.com/tilemat/tilemat/blas/gonumblas"
 	"github.com/tilemat/tilemat/internal/cpu"
-	"github.com/tilemat/tilemat/internal/devicetest"
 	"github.com/tilemat/tilemat/internal/driver"
+	"github.com/tilemat/tilemat/internal/testkit/devicetest"
 )
 
 // fakeGPU is the CPU back end, passing for a GPU whose reads may fail half-way.

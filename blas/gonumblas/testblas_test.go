@@ -9,9 +9,9 @@ import (
 
 	"github.com/tilemat/tilemat"
 	"github.com/tilemat/tilemat/blas/gonumblas"
-	"github.com/tilemat/tilemat/internal/devicetest"
 	"github.com/tilemat/tilemat/internal/driver"
-	"github.com/tilemat/tilemat/internal/drivertest"
+	"github.com/tilemat/tilemat/internal/testkit/devicetest"
+	"github.com/tilemat/tilemat/internal/testkit/drivertest"
 )
 
 type suiteTest func(*testing.T, *gonumblas.Implementation)

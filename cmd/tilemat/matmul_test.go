@@ -5,8 +5,8 @@ import (
 
 	"github.com/tilemat/tilemat/internal/core"
 	"github.com/tilemat/tilemat/internal/driver"
-	"github.com/tilemat/tilemat/internal/drivertest"
 	"github.com/tilemat/tilemat/internal/matfile/table"
+	"github.com/tilemat/tilemat/internal/testkit/drivertest"
 )
 
 // eachDevice runs test with the name of each device under test.

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/tilemat/tilemat/internal/driver"
-	"github.com/tilemat/tilemat/internal/drivertest"
+	"github.com/tilemat/tilemat/internal/testkit/drivertest"
 )
 
 func TestTune(t *testing.T) {

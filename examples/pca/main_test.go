@@ -3,7 +3,7 @@ package main
 import (
 	"testing"
 
-	"github.com/tilemat/tilemat/internal/devicetest"
+	"github.com/tilemat/tilemat/internal/testkit/devicetest"
 )
 
 func TestTheCausesExplainAllButTheNoise(t *testing.T) {

@@ -4,7 +4,7 @@ import (
 	"math"
 	"testing"
 
-	"github.com/tilemat/tilemat/internal/devicetest"
+	"github.com/tilemat/tilemat/internal/testkit/devicetest"
 )
 
 func TestFitFindsTheLaw(t *testing.T) {

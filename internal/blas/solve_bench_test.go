@@ -7,7 +7,7 @@ import (
 	"github.com/tilemat/tilemat/internal/blas"
 	"github.com/tilemat/tilemat/internal/core"
 	"github.com/tilemat/tilemat/internal/driver"
-	"github.com/tilemat/tilemat/internal/drivertest"
+	"github.com/tilemat/tilemat/internal/testkit/drivertest"
 )
 
 // BenchmarkSolveTriangular times the solves on which factorizations wait.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/tilemat/tilemat/internal/cpu"
 	"github.com/tilemat/tilemat/internal/driver"
-	"github.com/tilemat/tilemat/internal/drivertest"
+	"github.com/tilemat/tilemat/internal/testkit/drivertest"
 )
 
 // arguments returns values of type t strictly between low and high: of every

@@ -7,7 +7,7 @@ import (
 	"github.com/tilemat/tilemat/internal/cpu"
 	"github.com/tilemat/tilemat/internal/cpu/simd"
 	"github.com/tilemat/tilemat/internal/driver"
-	"github.com/tilemat/tilemat/internal/drivertest"
+	"github.com/tilemat/tilemat/internal/testkit/drivertest"
 )
 
 // eachSet runs a test with each instruction set that this processor has.

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/tilemat/tilemat/internal/driver"
-	"github.com/tilemat/tilemat/internal/drivertest"
+	"github.com/tilemat/tilemat/internal/testkit/drivertest"
 )
 
 // iterate runs a chain of launches that depends on seed, checking it now and then.

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/tilemat/tilemat/internal/driver"
-	"github.com/tilemat/tilemat/internal/drivertest"
+	"github.com/tilemat/tilemat/internal/testkit/drivertest"
 )
 
 // A software GPU's memory is the process's own, so a limit on that makes its

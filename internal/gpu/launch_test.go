@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/tilemat/tilemat/internal/driver"
-	"github.com/tilemat/tilemat/internal/drivertest"
 	"github.com/tilemat/tilemat/internal/gpu"
+	"github.com/tilemat/tilemat/internal/testkit/drivertest"
 )
 
 // Each step uploads into a recycled buffer, and frees what queued work still reads.

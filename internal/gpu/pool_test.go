@@ -3,7 +3,7 @@ package gpu_test
 import (
 	"testing"
 
-	"github.com/tilemat/tilemat/internal/drivertest"
+	"github.com/tilemat/tilemat/internal/testkit/drivertest"
 	"github.com/tilemat/tilemat/shaders"
 )
 

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/tilemat/tilemat/internal/driver"
-	"github.com/tilemat/tilemat/internal/drivertest"
 	"github.com/tilemat/tilemat/internal/gpu"
+	"github.com/tilemat/tilemat/internal/testkit/drivertest"
 	"github.com/tilemat/tilemat/shaders"
 )
 

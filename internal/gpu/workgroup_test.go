@@ -6,9 +6,9 @@ import (
 	"testing"
 
 	"github.com/tilemat/tilemat/internal/driver"
-	"github.com/tilemat/tilemat/internal/drivertest"
 	"github.com/tilemat/tilemat/internal/gpu"
 	"github.com/tilemat/tilemat/internal/selfcheck"
+	"github.com/tilemat/tilemat/internal/testkit/drivertest"
 	"github.com/tilemat/tilemat/shaders"
 )
 

@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"github.com/tilemat/tilemat/internal/core"
-	"github.com/tilemat/tilemat/internal/devicetest"
 	"github.com/tilemat/tilemat/internal/driver"
-	"github.com/tilemat/tilemat/internal/drivertest"
 	"github.com/tilemat/tilemat/internal/linalg"
+	"github.com/tilemat/tilemat/internal/testkit/devicetest"
+	"github.com/tilemat/tilemat/internal/testkit/drivertest"
 )
 
 // slowDevice passes for a software GPU, the kind that waits most often, and takes

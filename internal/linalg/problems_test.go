@@ -11,7 +11,7 @@ import (
 
 	"github.com/tilemat/tilemat/internal/core"
 	"github.com/tilemat/tilemat/internal/driver"
-	"github.com/tilemat/tilemat/internal/drivertest"
+	"github.com/tilemat/tilemat/internal/testkit/drivertest"
 )
 
 // problem is one case of the residual suite.

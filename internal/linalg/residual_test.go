@@ -10,8 +10,8 @@ import (
 
 	"github.com/tilemat/tilemat/internal/core"
 	"github.com/tilemat/tilemat/internal/driver"
-	"github.com/tilemat/tilemat/internal/drivertest"
 	"github.com/tilemat/tilemat/internal/linalg"
+	"github.com/tilemat/tilemat/internal/testkit/drivertest"
 )
 
 var defaults linalg.Options

@@ -9,7 +9,7 @@ import (
 
 	"github.com/tilemat/tilemat/internal/cpu"
 	"github.com/tilemat/tilemat/internal/driver"
-	"github.com/tilemat/tilemat/internal/drivertest"
+	"github.com/tilemat/tilemat/internal/testkit/drivertest"
 )
 
 func TestEveryBackEndPasses(t *testing.T) {

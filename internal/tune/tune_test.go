@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/tilemat/tilemat/internal/driver"
-	"github.com/tilemat/tilemat/internal/drivertest"
+	"github.com/tilemat/tilemat/internal/testkit/drivertest"
 	"github.com/tilemat/tilemat/internal/tune"
 	"github.com/tilemat/tilemat/shaders"
 )

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tilemat/tilemat/internal/drivertest"
+	"github.com/tilemat/tilemat/internal/testkit/drivertest"
 )
 
 // hlslCompiler is one of Microsoft's compilers. Both come with the npm package webgpu.

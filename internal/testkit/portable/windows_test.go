@@ -46,7 +46,7 @@ func TestWindows(t *testing.T) {
 	w := newWine(t)
 
 	t.Run("faults", func(t *testing.T) {
-		output, err := w.goTest(t, "absent", "-run", "TestScatter", "./internal/drivertest").run(t)
+		output, err := w.goTest(t, "absent", "-run", "TestScatter", "./internal/testkit/drivertest").run(t)
 		if err == nil || !strings.Contains(output, `unknown device "absent"`) {
 			t.Errorf("a test that fails gave %v:\n%s", err, output)
 		}

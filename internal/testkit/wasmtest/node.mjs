@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 // Runs a GOOS=js program in Node, with Dawn (the npm package webgpu) as navigator.gpu:
 //
-//   GOOS=js GOARCH=wasm go test -exec $PWD/internal/wasmtest/node.mjs ./...
-//   node internal/wasmtest/node.mjs prebuilt.wasm -test.v
+//   GOOS=js GOARCH=wasm go test -exec $PWD/internal/testkit/wasmtest/node.mjs ./...
+//   node internal/testkit/wasmtest/node.mjs prebuilt.wasm -test.v
 //
 // Dawn is looked for in web/node_modules, then from the program's folder upwards.
 // On a machine without Go, put wasm_exec.js beside the program. Where Dawn finds no
@@ -25,7 +25,7 @@ const folder = path.dirname(path.resolve(argv[0]));
 const swiftShader = "/usr/lib/chromium/vk_swiftshader_icd.json";
 
 async function loadDawn() {
-  const paths = [fileURLToPath(new URL("../../web", import.meta.url)), folder];
+  const paths = [fileURLToPath(new URL("../../../web", import.meta.url)), folder];
   try {
     return await import(pathToFileURL(createRequire(import.meta.url).resolve("webgpu", { paths })));
   } catch (error) {

@@ -11,7 +11,7 @@ import (
 	"github.com/tilemat/tilemat"
 	"github.com/tilemat/tilemat/internal/core"
 	"github.com/tilemat/tilemat/internal/driver"
-	"github.com/tilemat/tilemat/internal/drivertest"
+	"github.com/tilemat/tilemat/internal/testkit/drivertest"
 )
 
 // Each runs test as a subtest on each shared Device.

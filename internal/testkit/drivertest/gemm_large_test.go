@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/tilemat/tilemat/internal/driver"
-	"github.com/tilemat/tilemat/internal/drivertest"
+	"github.com/tilemat/tilemat/internal/testkit/drivertest"
 )
 
 // Only a large product is packed, or has its fringe computed apart. It is too

@@ -3,7 +3,7 @@
 // Chromium runs a GOOS=js program in headless Chromium, under the stock
 // wasm_exec.js and with WebGPU on. It is made for go test:
 //
-//	go build -o bin/chromium-exec ./internal/wasmtest/chromium
+//	go build -o bin/chromium-exec ./internal/testkit/wasmtest/chromium
 //	GOOS=js GOARCH=wasm go test -exec $PWD/bin/chromium-exec ./...
 //
 // The program gets its arguments and the variables CI and TILEMAT_*; its output
