@@ -42,7 +42,6 @@ var loadInstance = sync.OnceValues(func() (object, error) {
 	if err := findLibrary(searchPath(), &wgpu); err != nil {
 		return 0, driver.Errorf(driver.ErrUnavailable, "%v: %s", err, installStep(runtime.GOOS, runtime.GOARCH))
 	}
-	quietMesa()
 	// OpenGL is left out: its compute support is poor, and probing it opens a display.
 	descriptor := instanceDescriptor{next: &instanceExtras{
 		chain: chain{sType: sTypeInstanceExtras}, backends: backendsVulkanMetalDX12, flags: flagDiscardLabels,
@@ -56,20 +55,6 @@ var loadInstance = sync.OnceValues(func() (object, error) {
 	}
 	return instance, nil
 })
-
-// quietMesa turns off Mesa's layer that sorts adapters by the display they
-// drive, on a machine where it would only print an error for want of one.
-func quietMesa() {
-	if runtime.GOOS != "linux" {
-		return
-	}
-	for _, name := range []string{"XDG_RUNTIME_DIR", "MESA_VK_DEVICE_SELECT", "DRI_PRIME"} {
-		if os.Getenv(name) != "" {
-			return
-		}
-	}
-	_ = os.Setenv("NODEVICE_SELECT", "1") // at worst the message stays
-}
 
 // preferDXC has Direct3D 12 compile with DXC, if one of the folders holds it. The
 // default, FXC, comes with Windows and is many times slower. The library is tried

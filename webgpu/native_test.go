@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"unsafe"
@@ -20,6 +21,20 @@ func expectRefusal(t *testing.T, paths []string, want string) {
 	t.Helper()
 	if err := findLibrary(paths, new(functions)); err == nil || !strings.Contains(err.Error(), want) {
 		t.Errorf("got %v, want a mention of %q", err, want)
+	}
+}
+
+// The environment belongs to the program that imports the library.
+var environmentAtStart = os.Environ()
+
+func TestLoadingLeavesTheEnvironmentAlone(t *testing.T) {
+	if _, err := loadInstance(); err != nil {
+		t.Skip(err) // the suites of the back ends fail on that in CI
+	}
+	for _, variable := range os.Environ() {
+		if !slices.Contains(environmentAtStart, variable) {
+			t.Errorf("loading wgpu-native set %s", variable)
+		}
 	}
 }
 

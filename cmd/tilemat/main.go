@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 	"time"
 
@@ -23,6 +24,7 @@ const (
 )
 
 func main() {
+	quietMesa()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, func() {
 		stop() // a second signal ends the process at once
@@ -31,6 +33,21 @@ func main() {
 		os.Exit(exitInterrupted)
 	})
 	os.Exit(run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
+
+// quietMesa keeps a needless error off standard error. Mesa has a Vulkan layer that
+// sorts GPUs by the display they drive, and it complains where there is no desktop
+// session. It is left on for a user who chooses a GPU through it.
+func quietMesa() {
+	if runtime.GOOS != "linux" {
+		return
+	}
+	for _, name := range []string{"XDG_RUNTIME_DIR", "MESA_VK_DEVICE_SELECT", "DRI_PRIME"} {
+		if os.Getenv(name) != "" {
+			return
+		}
+	}
+	_ = os.Setenv("NODEVICE_SELECT", "1") // at worst the message stays
 }
 
 // run runs one command line and returns its exit status.
