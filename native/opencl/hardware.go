@@ -2,7 +2,6 @@ package opencl
 
 import (
 	"errors"
-	"strings"
 
 	"github.com/tilemat/tilemat/internal/driver"
 	"github.com/tilemat/tilemat/internal/gpu"
@@ -18,10 +17,8 @@ type hardware struct {
 	// mapper is a second queue, on which mapping staging memory waits for nothing.
 	mapper       clQueue
 	buildOptions string
-	// skipsHeader is set while kernels build without PoCL's header: see pocl.go.
-	skipsHeader bool
-	bufferFlags uintptr
-	kernels     []*kernel
+	bufferFlags  uintptr
+	kernels      []*kernel
 
 	// inFlight marks the ends of the latest batches.
 	inFlight [gpu.MaxInFlight]clEvent
@@ -56,7 +53,6 @@ func newHardware(d found, timing bool) (*hardware, error) {
 		// PoCL then allocates at once. Otherwise it does so on first use, and
 		// aborts the process if that fails.
 		h.bufferFlags |= memAllocHostPtr
-		h.skipsHeader = strings.Contains(strings.ToLower(d.id.text(deviceVersion)), "pocl")
 	}
 	if d.id.number(deviceSingleFPConfig)&fpCorrectlyRoundedDivideSqrt != 0 {
 		h.buildOptions += " -cl-fp32-correctly-rounded-divide-sqrt"
@@ -118,11 +114,8 @@ func (h *hardware) Compile(p *shaders.Program) (gpu.Kernel, gpu.Outcome, error) 
 		return nil, nil, driver.Errorf(driver.ErrCompile, "kernel %s failed to compile: %v", p.Name, err)
 	}
 	k := &kernel{name: p.Name, local: [2]uintptr{uintptr(p.Invocations), 1}}
-	if !h.skipsHeader || h.build(k, declarations(source)+source, skipHeader) != nil {
-		if err := h.build(k, source, ""); err != nil {
-			return nil, nil, err
-		}
-		h.skipsHeader = false
+	if err := h.build(k, source); err != nil {
+		return nil, nil, err
 	}
 	if limit := h.workGroupLimit(k); limit > 0 && limit < p.Invocations {
 		k.release()
@@ -145,12 +138,12 @@ func (h *hardware) workGroupLimit(k *kernel) int {
 }
 
 // build gives k its program and handle.
-func (h *hardware) build(k *kernel, source, options string) error {
+func (h *hardware) build(k *kernel, source string) error {
 	var s status
 	if k.program, s = h.context.newProgram(source); s != success {
 		return s.err("load kernel " + k.name)
 	}
-	if s = k.program.build(h.device, h.buildOptions+options); s == success {
+	if s = k.program.build(h.device, h.buildOptions); s == success {
 		k.handle, s = k.program.newKernel("tilemat_main")
 	}
 	if s != success {
