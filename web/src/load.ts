@@ -43,13 +43,13 @@ async function compileFrom(location: string | URL): Promise<WebAssembly.Module> 
 }
 
 /**
- * Returns Go's runtime support over a global object of its own, which reads
- * through to the real one but keeps what is written to it, and has `extra`.
+ * Returns Go's runtime support with `globals` as its global object. A name that
+ * it lacks is read from the real one, and nothing is ever written there.
  * @internal
  */
-export function isolatedGo(extra: object): Go {
+export function isolatedGo(globals: object): Go {
   // Go gets its own stand-ins for these, whatever the page means by the names.
-  const own = { fs: undefined, path: undefined, process: undefined, ...extra };
+  const own = Object.assign(globals, { fs: undefined, path: undefined, process: undefined });
   const scope = new Proxy(own, {
     get(target, name): unknown {
       if (Object.hasOwn(target, name)) return Reflect.get(target, name);

@@ -35,7 +35,6 @@ export interface Task {
 
 /** What Go and JavaScript give each other; wasm/main.go is the other side. */
 interface Host {
-  memory?: WebAssembly.Memory;
   values: unknown[];
   handleOf(value: unknown): number;
   wrap(task: number, ...matrix: Parameters<Wrap>): unknown;
@@ -46,6 +45,13 @@ interface Host {
   settle(task: number, failed: boolean, result: unknown): void;
   /** Go fills this. */
   operations: Record<string, number>;
+}
+
+/** The global variables that the Go program reads. */
+interface GoGlobals {
+  tilematHost: Host;
+  /** The program's own memory, on which the SIMD routines of internal/cpu/simd work. */
+  tilematMemory?: WebAssembly.Memory;
 }
 
 /**
@@ -77,11 +83,12 @@ export class Runtime {
   static async #start(source?: WasmSource): Promise<Runtime> {
     const module = (Runtime.#module ??= ownModule(await compile(source)));
     const runtime = new Runtime();
-    const go = (runtime.#go = isolatedGo({ tilematHost: runtime.#host }));
+    const globals: GoGlobals = { tilematHost: runtime.#host };
+    const go = (runtime.#go = isolatedGo(globals));
     go.exit = () => runtime.#crash(new Error("the Go program exited"));
     const instance = await WebAssembly.instantiate(module, go.importObject);
     runtime.#exports = instance.exports as unknown as Exports;
-    runtime.#host.memory = runtime.#exports.mem;
+    globals.tilematMemory = runtime.#exports.mem;
     // The program has set itself up by the time that run returns its promise.
     go.run(instance).catch((cause: unknown) => runtime.#crash(cause));
     runtime.checkRunning();

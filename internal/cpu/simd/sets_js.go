@@ -15,17 +15,26 @@ var (
 	current args
 )
 
-// vectorSets returns nothing where the engine lacks SIMD or Go's memory is out of reach.
-func vectorSets() (found []*Set) {
+// vectorSets instantiates the routines. Go has no way to name its own
+// WebAssembly.Memory, so whoever starts the program must first store it in the
+// global variable tilematMemory, as the npm package does.
+func vectorSets() []*Set { return setsOver(js.Global().Get("tilematMemory")) }
+
+// setsOver returns nothing if the engine lacks SIMD, or memory is not this program's.
+func setsOver(memory js.Value) (found []*Set) {
+	// Package syscall/js turns a JavaScript exception into a panic.
 	defer func() {
 		if recover() != nil {
 			found = nil
 		}
 	}()
+	if !isOwnMemory(memory) {
+		return nil
+	}
 	wasm := js.Global().Get("WebAssembly")
 	bytes := js.Global().Get("Uint8Array").New(len(module))
 	js.CopyBytesToJS(bytes, []byte(module))
-	imports := map[string]any{"go": map[string]any{"memory": goMemory(), "args": uintptr(unsafe.Pointer(&current))}}
+	imports := map[string]any{"go": map[string]any{"memory": memory, "args": uintptr(unsafe.Pointer(&current))}}
 	all := wasm.Get("Instance").New(wasm.Get("Module").New(bytes), imports).Get("exports")
 	for r := range exports {
 		exports[r] = all.Get(strconv.Itoa(r))
@@ -33,19 +42,24 @@ func vectorSets() (found []*Set) {
 	return []*Set{newSet("wasm SIMD", shapes.simd128, 512, 256, 256<<10)}
 }
 
-// goMemory returns this program's WebAssembly.Memory, or panics.
-//
-// Package syscall/js has no name for the Go object of wasm_exec.js, which holds
-// the instance, but refers to it by the number after that of the global object.
-func goMemory() js.Value {
-	const globalReference = 0x7ff80001_00000005
-	runtime := js.Global()
-	reference := (*uint64)(unsafe.Pointer(&runtime))
-	if *reference != globalReference {
-		panic("syscall/js has changed")
+// probe is a byte that isOwnMemory writes in Go and reads in JavaScript.
+var probe byte
+
+// isOwnMemory reports whether memory is this program's. A page may run several Go
+// programs, and routines that ran on another's memory would corrupt it.
+func isOwnMemory(memory js.Value) bool {
+	if !memory.InstanceOf(js.Global().Get("WebAssembly").Get("Memory")) {
+		return false
 	}
-	*reference++
-	return runtime.Get("_inst").Get("exports").Get("mem")
+	// One value could be there by chance, but only our own memory follows a change.
+	for _, value := range []byte{1, 2} {
+		probe = value
+		view := js.Global().Get("Uint8Array").New(memory.Get("buffer"), uintptr(unsafe.Pointer(&probe)), 1)
+		if view.Index(0).Int() != int(value) {
+			return false
+		}
+	}
+	return true
 }
 
 func (*Set) run(r routine, p *args) {

@@ -63,4 +63,5 @@ process.on("beforeExit", () => {
   process.exit(1);
 });
 const { instance } = await WebAssembly.instantiate(fs.readFileSync(argv[0]), go.importObject);
+globalThis.tilematMemory = instance.exports.mem; // for the CPU back end's SIMD routines
 await go.run(instance);

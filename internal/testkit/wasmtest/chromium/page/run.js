@@ -21,4 +21,5 @@ addFiles(globalThis.fs, (fd, bytes) => post(`write/${fd}`, bytes));
 const go = Object.assign(new globalThis.Go(), await (await fetch("../process")).json());
 go.exit = (code) => post(`exit/${code}`);
 const { instance } = await WebAssembly.instantiateStreaming(fetch("../program.wasm"), go.importObject);
+globalThis.tilematMemory = instance.exports.mem; // for the CPU back end's SIMD routines
 await go.run(instance);
