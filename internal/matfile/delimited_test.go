@@ -23,6 +23,8 @@ const pastSample = 3000
 var delimitedCases = []readCase{
 	// Encodings and delimiters.
 	{name: "UTF-16BE", content: inUTF16("\ufeff😀,y\n1,2\n", binary.BigEndian), want: "1 2", says: "😀"},
+	{name: "UTF-16 with half a surrogate pair", content: "\xff\xfe\x3d\xd8x\x00\n\x001\x00", want: "1", says: "\ufffdx"},
+	{name: "Windows-1252 beyond Latin-1", content: "\x80\x9f\x81\xe9\n1\n", want: "1", says: "€Ÿ\ufffdé"},
 	{name: "UTF-16 unmarked", content: inUTF16("1\t2\r\n", binary.LittleEndian), want: "1 2"},
 	{name: "UTF-16 cut", content: inUTF16("\ufeff1,2", binary.LittleEndian)[:7], cause: table.ErrFormat, says: "cut short"},
 	{name: "mixed line ends", content: "1,2\r\n3,4\r5,6\n\r\r\n7,8\n\x1a", want: "1 2; 3 4; 5 6; 7 8"},

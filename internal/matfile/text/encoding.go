@@ -5,13 +5,14 @@ package text
 import (
 	"bufio"
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"io"
 	"strconv"
-	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/tilemat/tilemat/internal/matfile/table"
 )
@@ -26,8 +27,8 @@ func Decode(r *bufio.Reader) (*bufio.Reader, error) {
 	if bytes.HasPrefix(head, []byte("\xff\xfe\x00\x00")) || bytes.HasPrefix(head, []byte("\x00\x00\xfe\xff")) {
 		return nil, table.Errorf(table.ErrFormat, "the text is in UTF-32: save it as UTF-8 or UTF-16")
 	}
-	if order := utf16Order(head); order != nil {
-		r = bufio.NewReader(&utf16Reader{src: r, order: order})
+	if utf16 := recogniseUTF16(head); utf16 != nil {
+		r = bufio.NewReader(utf16.NewDecoder().Reader(&evenLengthReader{src: r}))
 	}
 	const mark = "\ufeff"
 	for {
@@ -42,9 +43,9 @@ func Decode(r *bufio.Reader) (*bufio.Reader, error) {
 	}
 }
 
-// utf16Order recognises UTF-16 by its mark, or by the zero half of each ASCII
+// recogniseUTF16 recognises UTF-16 by its mark, or by the zero half of each ASCII
 // character. It returns nil for anything else.
-func utf16Order(head []byte) binary.ByteOrder {
+func recogniseUTF16(head []byte) encoding.Encoding {
 	var zeros [2]int
 	for i, c := range head {
 		if c == 0 {
@@ -53,53 +54,28 @@ func utf16Order(head []byte) binary.ByteOrder {
 	}
 	switch {
 	case bytes.HasPrefix(head, []byte("\xff\xfe")), zeros[0] == 0 && zeros[1] > len(head)/4:
-		return binary.LittleEndian
+		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
 	case bytes.HasPrefix(head, []byte("\xfe\xff")), zeros[1] == 0 && zeros[0] > len(head)/4:
-		return binary.BigEndian
+		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
 	}
 	return nil
 }
 
-type utf16Reader struct {
-	src     *bufio.Reader
-	order   binary.ByteOrder
-	decoded bytes.Buffer
+// evenLengthReader fails if src ends after an odd count of bytes. The UTF-16
+// decoder would put U+FFFD for the last byte, and hide that the file is damaged.
+type evenLengthReader struct {
+	src   io.Reader
+	count int64
 }
 
-func (r *utf16Reader) Read(p []byte) (int, error) {
-	if r.decoded.Len() == 0 {
-		if err := r.fill(); err != nil {
-			return 0, err
-		}
+func (r *evenLengthReader) Read(p []byte) (int, error) {
+	n, err := r.src.Read(p)
+	r.count += int64(n)
+	if errors.Is(err, io.EOF) && r.count%2 != 0 {
+		err = table.Errorf(table.ErrFormat, "the UTF-16 text ends in the middle of a character: the file was cut short")
 	}
-	return r.decoded.Read(p)
+	return n, err
 }
-
-func (r *utf16Reader) fill() error {
-	const block = 2048
-	raw, err := r.src.Peek(block + 2) // one unit more, to finish a surrogate pair
-	switch {
-	case len(raw) == 0, err != nil && !errors.Is(err, io.EOF):
-		return err
-	case len(raw) == 1:
-		return table.Errorf(table.ErrFormat, "the UTF-16 text ends in the middle of a character: the file was cut short")
-	}
-	used := 0
-	for ; used < block && used+2 <= len(raw); used += 2 {
-		c := rune(r.order.Uint16(raw[used:]))
-		if utf16.IsSurrogate(c) && used+4 <= len(raw) {
-			if pair := utf16.DecodeRune(c, rune(r.order.Uint16(raw[used+2:]))); pair != utf8.RuneError {
-				c, used = pair, used+2
-			}
-		}
-		r.decoded.WriteRune(c)
-	}
-	_, err = r.src.Discard(used)
-	return err
-}
-
-// windows1252 has the characters from 0x80 to 0x9f, where it is not Latin-1.
-var windows1252 = []rune("€\ufffd‚ƒ„…†‡ˆ‰Š‹Œ\ufffdŽ\ufffd\ufffd‘’“”•–—˜™š›œ\ufffdžŸ")
 
 // String returns a piece of a line, taking it for Windows-1252 unless it is
 // valid UTF-8.
@@ -107,15 +83,8 @@ func String(b []byte) string {
 	if utf8.Valid(b) {
 		return string(b)
 	}
-	var s strings.Builder
-	for _, c := range b {
-		if c >= 0x80 && c < 0xa0 {
-			s.WriteRune(windows1252[c-0x80])
-		} else {
-			s.WriteRune(rune(c))
-		}
-	}
-	return s.String()
+	decoded, _ := charmap.Windows1252.NewDecoder().Bytes(b) // cannot fail: an unassigned byte gives U+FFFD
+	return string(decoded)
 }
 
 // Quote returns a piece of a file for a message: short, and with no character
