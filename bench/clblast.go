@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/tilemat/tilemat/bench/benchmark"
 	"github.com/tilemat/tilemat/blas"
-	"github.com/tilemat/tilemat/internal/benchmark"
 	"github.com/tilemat/tilemat/internal/core"
 	"github.com/tilemat/tilemat/native/dynlib"
 )

@@ -16,7 +16,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/tilemat/tilemat/internal/benchmark"
+	"github.com/tilemat/tilemat/bench/benchmark"
 	"github.com/tilemat/tilemat/internal/core"
 )
 

@@ -12,8 +12,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/tilemat/tilemat"
+	"github.com/tilemat/tilemat/bench/benchmark"
 	"github.com/tilemat/tilemat/blas/gonumblas"
-	"github.com/tilemat/tilemat/internal/benchmark"
 )
 
 // hostLibrary is the part of a library whose calls end with their results in host memory.

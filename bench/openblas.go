@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"runtime"
 
-	"github.com/tilemat/tilemat/internal/benchmark"
+	"github.com/tilemat/tilemat/bench/benchmark"
 	"github.com/tilemat/tilemat/native/dynlib"
 )
 

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/tilemat/tilemat"
-	"github.com/tilemat/tilemat/internal/benchmark"
+	"github.com/tilemat/tilemat/bench/benchmark"
 )
 
 // runner measures sections. Workers compile and upload side by side, but only

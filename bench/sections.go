@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/tilemat/tilemat/internal/benchmark"
+	"github.com/tilemat/tilemat/bench/benchmark"
 	"github.com/tilemat/tilemat/internal/driver"
 )
 

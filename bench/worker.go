@@ -9,7 +9,7 @@ import (
 	"runtime"
 
 	"github.com/tilemat/tilemat"
-	"github.com/tilemat/tilemat/internal/benchmark"
+	"github.com/tilemat/tilemat/bench/benchmark"
 )
 
 // A worker is a process that holds one library, and speaks benchmark.Library in

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tilemat/tilemat"
-	"github.com/tilemat/tilemat/internal/benchmark"
+	"github.com/tilemat/tilemat/bench/benchmark"
 	"github.com/tilemat/tilemat/internal/core"
 	"github.com/tilemat/tilemat/internal/driver"
 )

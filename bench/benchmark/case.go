@@ -1,4 +1,4 @@
-// Package benchmark holds what `tilemat bench` and the harness in bench/ share:
+// Package benchmark holds what `tilemat bench` and the harness in the folder above share:
 // the cases, their references, the timing method, and tilemat's side of each case.
 package benchmark
 
