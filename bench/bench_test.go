@@ -6,6 +6,7 @@ import (
 	"log"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -23,7 +24,7 @@ func TestMain(m *testing.M) {
 func TestRunAndRenderOnTheCPU(t *testing.T) {
 	folder := t.TempDir()
 	path, document := filepath.Join(folder, "results.json"), filepath.Join(folder, "performance.md")
-	const prose = "Prose stays.\n<!-- generated: cpu-solvers -->\nstale\n<!-- end -->\n<!-- generated: goals -->\n<!-- end -->\n"
+	const prose = "Prose stays.\n<!-- generated: cpu-solvers -->\nstale\n<!-- end -->\n<!-- generated: blas -->\n<!-- end -->\n"
 	if err := os.WriteFile(document, []byte(prose), 0o600); err != nil {
 		t.Fatal(err)
 	}
@@ -49,7 +50,7 @@ func TestRunAndRenderOnTheCPU(t *testing.T) {
 		}
 	}
 	text, _ := os.ReadFile(document)
-	for piece, want := range map[string]bool{"Prose stays.": true, "| svd, 16 |": true, "stale": false, "| gonum | 2× |  | not measured |": true} {
+	for piece, want := range map[string]bool{"Prose stays.": true, "| svd, 16 |": true, "stale": false, "Not measured.": true} {
 		if strings.Contains(string(text), piece) != want {
 			t.Errorf("the presence of %q should be %v in\n%s", piece, want, text)
 		}
@@ -62,11 +63,10 @@ func TestTablesKeepLossesAndFailures(t *testing.T) {
 		row("2048²", map[string]Cell{"opencl": {Seconds: 1e-3}, "pytorch": {Seconds: 2e-3}, "clblast": {Error: "a|b"}}),
 		row("4096²", map[string]Cell{"opencl": {Seconds: 4e-3}, "pytorch": {Seconds: 2e-3}, "clblast": {Seconds: 8e-3}}),
 	}}}
-	text, err := results.fill("<!-- generated: float32 -->\n<!-- end --><!-- generated: goals -->\n<!-- end -->")
+	text, err := results.fill("<!-- generated: float32 -->\n<!-- end -->")
 	for _, piece := range []string{
 		"| 2048² | 4.00 | 2.00 | failed | 2.00 |  |", "| 4096² | 1.00 | 2.00 | 0.500 | **0.50** | 2.00 |",
 		`CLBlast failed on 2048²: a\|b`, "jax-js was not found",
-		"| cuBLAS | 0.85× | 0.500× | **short** |", "| CLBlast | 1.4× | 2.00× | met |",
 	} {
 		if err != nil || !strings.Contains(text, piece) {
 			t.Errorf("no %q (%v) in\n%s", piece, err, text)
@@ -80,23 +80,22 @@ func TestTablesKeepLossesAndFailures(t *testing.T) {
 	}
 }
 
-func TestEveryGoalFindsItsRows(t *testing.T) {
-	results := Results{}
-	for _, sec := range sections(1, 1) {
-		results[sec.name] = new(Section)
-		for _, trial := range sec.trials {
-			row := Row{trial.Label, trial.Type, trial.Work, map[string]Cell{}}
-			for _, name := range sec.libraries {
-				if (&client{name: name}).takes(sec, trial) {
-					row.Cells[name] = Cell{Seconds: 1}
-				}
-			}
-			results[sec.name].Rows = append(results[sec.name].Rows, row)
-		}
+// A results file of any release must line up with a new run, row by row.
+func TestStoredResultsHaveTheRowsOfARun(t *testing.T) {
+	results, err := loadResults("results.json")
+	if err != nil {
+		t.Fatal(err)
 	}
-	for _, g := range goals() {
-		if value, _ := g.reached(results); value == 0 && len(results[g.section].Rows) > 0 {
-			t.Errorf("%s, against %s, cannot be measured", g.work, g.against)
+	for _, sec := range sections(1, 1) {
+		if results[sec.name] == nil {
+			t.Errorf("results.json has no section %s", sec.name)
+			continue
+		}
+		for _, row := range results[sec.name].Rows {
+			isRow := func(c trial) bool { return c.Label == row.Label && c.Type == row.Type }
+			if len(sec.trials) > 0 && !slices.ContainsFunc(sec.trials, isRow) {
+				t.Errorf("a run of %s does not measure %s in %s", sec.name, row.Label, row.Type)
+			}
 		}
 	}
 }

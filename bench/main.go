@@ -105,7 +105,7 @@ func defineSettings(flags *flag.FlagSet) *settings {
 	flags.StringVar(&s.webgpu, "webgpu", "webgpu", "the native WebGPU `device`")
 	flags.IntVar(&s.shrink, "shrink", 0, "divide all sizes by this (default: only the GPU's, as far as it needs)")
 	flags.IntVar(&s.jobs, "jobs", runtime.NumCPU(), "how many libraries may compile and upload at once")
-	flags.DurationVar(&s.span, "span", 30*time.Millisecond, "the least time of a batch of calls; the rows of the goals take longer ones")
+	flags.DurationVar(&s.span, "span", 30*time.Millisecond, "the least time of a batch of calls; the main rows take longer ones")
 	flags.DurationVar(&s.patience, "patience", 3*time.Minute, "when to give up on a library's answer")
 	return s
 }

@@ -46,7 +46,7 @@ func render(path, merge, document string) error {
 
 // fill replaces the generated parts of a document.
 func (r Results) fill(document string) (filled string, err error) {
-	parts := map[string]string{"goals": r.goalTable(), "machines": r.machines()}
+	parts := map[string]string{"machines": r.machines()}
 	for _, sec := range sections(1, 1) {
 		parts[sec.name] = "Not measured.\n"
 		if measured := r[sec.name]; measured != nil {
