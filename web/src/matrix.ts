@@ -1,8 +1,8 @@
 import { allocate, bytesOf, checkData, elementTypes, elementsOf, outgoing, typeNumber, typeOption } from "./elements.js";
 import { TilematError, badArgument } from "./errors.js";
 import { Operations } from "./operations.js";
-import type { Session } from "./session.js";
-import { Tilemat } from "./tilemat.js";
+import { Session } from "./session.js";
+import type { Tilemat } from "./tilemat.js";
 import type { ComplexOf, DataOf, ElementType, GPUBufferView, PartOf, Scalar, TypeOptions, WaitOptions } from "./types.js";
 
 /**
@@ -143,7 +143,9 @@ export class Matrix<T extends ElementType = ElementType> extends Operations<T> {
 }
 
 function sessionOf(operation: string, device: unknown): Session {
-  if (!(device instanceof Tilemat)) throw badArgument(operation, "a device that open returned", device);
-  device.session.checkOpen(operation);
-  return device.session;
+  // A matrix has a session too, so the device is recognised as the owner of its session.
+  const session = (device as { session?: unknown } | null | undefined)?.session;
+  if (!(session instanceof Session) || session.owner !== device) throw badArgument(operation, "a device that open returned", device);
+  session.checkOpen(operation);
+  return session;
 }
