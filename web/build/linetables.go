@@ -3,7 +3,21 @@ package main
 import (
 	"bytes"
 	"encoding/binary"
+	"go/version"
+	"slices"
+	"strings"
 )
+
+// testedGoVersions are the releases of Go whose programs get their line tables
+// dropped. The tables' layout is private to the runtime, so any other release gets
+// a larger download instead. Add a release once `make test` passes with it listed.
+var testedGoVersions = []string{"go1.26"}
+
+// knowsLineTables takes a version as `go env GOVERSION` prints it. A toolchain
+// built with an experiment, marked X:, counts as untested.
+func knowsLineTables(goVersion string) bool {
+	return !strings.Contains(goVersion, "X:") && slices.Contains(testedGoVersions, version.Lang(goVersion))
+}
 
 // tableHeader starts the runtime's function table in the format that Go has had
 // since 1.20, and that package debug/gosym reads: a magic number, two zeros, and

@@ -48,17 +48,18 @@ func (p *project) build(ctx context.Context, site, types bool) error {
 
 // project knows where the sources and the Go installation are.
 type project struct {
-	root, goRoot    string
-	debug, compress bool
+	root, goRoot, goVersion string
+	debug, compress         bool
 }
 
 func (p *project) locate(ctx context.Context) error {
-	out, err := output(exec.CommandContext(ctx, "go", "env", "GOMOD", "GOROOT"))
+	out, err := output(exec.CommandContext(ctx, "go", "env", "GOMOD", "GOROOT", "GOVERSION"))
 	if err != nil {
 		return err
 	}
-	goMod, goRoot, _ := strings.Cut(strings.TrimSpace(out), "\n")
-	p.root, p.goRoot = filepath.Dir(goMod), goRoot
+	goMod, rest, _ := strings.Cut(strings.TrimSpace(out), "\n")
+	p.root = filepath.Dir(goMod)
+	p.goRoot, p.goVersion, _ = strings.Cut(rest, "\n")
 	if !exists(p.web("src", "index.ts")) {
 		return errors.New("run this inside a checkout of tilemat")
 	}

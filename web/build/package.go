@@ -82,7 +82,7 @@ func (p *project) compileWasm(ctx context.Context, pkg, name string) ([]byte, er
 	if err != nil || p.debug {
 		return wasm, err
 	}
-	return shrink(wasm)
+	return shrink(wasm, p.goVersion)
 }
 
 // declarations returns the .d.ts files, or none if TypeScript is not installed.

@@ -7,8 +7,9 @@ import (
 )
 
 // shrink returns a linked Go program in a form that compresses far better: with
-// its data in few segments, and without the tables that only crash reports use.
-func shrink(wasm []byte) ([]byte, error) {
+// its data in few segments and, if goVersion is one whose tables we know, without
+// those that only crash reports use.
+func shrink(wasm []byte, goVersion string) ([]byte, error) {
 	const headerSize, dataSection, dataCountSection = 8, 11, 12
 	r := reader{rest: wasm}
 	out := bytes.Clone(r.take(headerSize))
@@ -21,7 +22,9 @@ func shrink(wasm []byte) ([]byte, error) {
 		case dataSection:
 			memory, ok := readSegments(content)
 			r.failed = r.failed || !ok
-			dropLineTables(memory)
+			if knowsLineTables(goVersion) {
+				dropLineTables(memory)
+			}
 			content = writeSegments(memory)
 		}
 		out = append(binary.AppendUvarint(append(out, id), uint64(len(content))), content...)

@@ -5,9 +5,6 @@ import (
 	"testing"
 )
 
-// That a shrunk program still collects garbage, grows its stacks and recovers
-// from panics is shown by the package's own tests, which all run on one.
-
 func TestSegmentsKeepTheMemory(t *testing.T) {
 	memory := make([]byte, 20_000)
 	// 64 and 8192 are where a signed address needs one byte more than an unsigned one.
@@ -26,10 +23,10 @@ func TestSegmentsKeepTheMemory(t *testing.T) {
 func TestShrinkRefusesATruncatedFile(t *testing.T) {
 	section := writeSegments([]byte{1, 2, 3})
 	wasm := append([]byte{0, 'a', 's', 'm', 1, 0, 0, 0, 11, byte(len(section))}, section...)
-	if got, err := shrink(wasm); err != nil || !bytes.Equal(got, wasm) {
+	if got, err := shrink(wasm, "go1.26.0"); err != nil || !bytes.Equal(got, wasm) {
 		t.Errorf("shrink gave % x, %v", got, err)
 	}
-	if _, err := shrink(wasm[:len(wasm)-1]); err == nil {
+	if _, err := shrink(wasm[:len(wasm)-1], "go1.26.0"); err == nil {
 		t.Error("a truncated file was accepted")
 	}
 }
