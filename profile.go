@@ -13,6 +13,17 @@ type Profile struct {
 	// Operations are in order of name. Views and linked steps do no work and are
 	// not listed: a link counts under the operation that uses it.
 	Operations []OperationProfile
+	// Primitives divides the same launches by the kind of step, in order of name.
+	// It shows, for one, how much of a solver is its panel steps.
+	Primitives []PrimitiveProfile
+	// Waits counts the times that the host waited for a GPU: in reads, in
+	// [Device.Wait] and within solvers. WaitTime is how long they took.
+	Waits    int64
+	WaitTime time.Duration
+	// Compilations counts the kernels compiled, and CompileTime is how long that
+	// held up the host. A browser compiles in the background, during the waits.
+	Compilations int64
+	CompileTime  time.Duration
 	// LiveBytes is the memory in LiveBuffers, those that matrices hold or that
 	// the garbage collector has yet to return. PeakBytes is its highest value.
 	LiveBytes, PeakBytes, LiveBuffers int64
@@ -27,12 +38,27 @@ type OperationProfile struct {
 	Time time.Duration
 }
 
+// PrimitiveProfile is the cost of one kind of step, such as "gemm", "map" or
+// "LU panel", in all operations. Later versions may have other steps.
+type PrimitiveProfile struct {
+	Name string
+	// Launches, Bytes and Time are as in [OperationProfile], without transfers.
+	Launches, Bytes int64
+	Time            time.Duration
+}
+
 // Profile returns the device's accounts, without waiting.
 func (d *Device) Profile() Profile {
 	p := d.core().Profile()
-	profile := Profile{LiveBytes: p.LiveBytes, PeakBytes: p.PeakBytes, LiveBuffers: p.LiveBuffers}
+	profile := Profile{
+		Waits: p.Waits, WaitTime: p.WaitTime, Compilations: p.Compilations, CompileTime: p.CompileTime,
+		LiveBytes: p.LiveBytes, PeakBytes: p.PeakBytes, LiveBuffers: p.LiveBuffers,
+	}
 	for _, op := range p.Operations {
 		profile.Operations = append(profile.Operations, OperationProfile(op))
+	}
+	for _, step := range p.Primitives {
+		profile.Primitives = append(profile.Primitives, PrimitiveProfile(step))
 	}
 	return profile
 }
@@ -67,5 +93,10 @@ func (p Profile) String() string {
 	for _, op := range p.Operations {
 		row(op.Name, op.Calls, op.Launches, op.Bytes, op.Time)
 	}
+	row("primitive", "", "launches", "bytes", "time")
+	for _, step := range p.Primitives {
+		row(step.Name, "", step.Launches, step.Bytes, step.Time)
+	}
+	b.WriteString(driver.Sprintf("%d waits took %v; %d compilations took %v\n", p.Waits, p.WaitTime, p.Compilations, p.CompileTime))
 	return b.String() + driver.Sprintf("%d bytes live in %d buffers; peak %d bytes", p.LiveBytes, p.LiveBuffers, p.PeakBytes)
 }

@@ -46,6 +46,12 @@ type Tuning [len(driver.DTypes)][classes]Tile
 // Name implements [driver.Op].
 func (*Tuning) Name() string { return "tuning" }
 
+// Cost implements [driver.Op]. Setting a tuning launches nothing.
+func (*Tuning) Cost() float64 { return 0 }
+
+// Bytes implements [driver.Op].
+func (*Tuning) Bytes() int64 { return 0 }
+
 // Trial is a Gemm that runs as told, whatever its shape and the device's tuning.
 type Trial struct {
 	driver.Gemm

@@ -92,7 +92,18 @@ func describeProfile(p core.Profile) map[string]any {
 			"milliseconds": op.Time.Seconds() * 1000,
 		})
 	}
-	return map[string]any{"operations": list, "liveBytes": p.LiveBytes, "peakBytes": p.PeakBytes, "liveBuffers": p.LiveBuffers}
+	primitives := []any{}
+	for _, step := range p.Primitives {
+		primitives = append(primitives, map[string]any{
+			"name": step.Name, "launches": step.Launches, "bytes": step.Bytes, "milliseconds": step.Time.Seconds() * 1000,
+		})
+	}
+	return map[string]any{
+		"operations": list, "primitives": primitives,
+		"waits": p.Waits, "waitMilliseconds": p.WaitTime.Seconds() * 1000,
+		"compilations": p.Compilations, "compileMilliseconds": p.CompileTime.Seconds() * 1000,
+		"liveBytes": p.LiveBytes, "peakBytes": p.PeakBytes, "liveBuffers": p.LiveBuffers,
+	}
 }
 
 // javaScriptName turns "MatMul" into "matMul", and "SVD" into "svd".

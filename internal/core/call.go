@@ -26,7 +26,6 @@ type Call struct {
 	account *account
 	scope   *Scope
 	err     error
-	bytes   int64
 	// linked reports that the call has taken a linked matrix.
 	linked bool
 
@@ -263,8 +262,7 @@ func (c *Call) Apart(src, dst driver.Operand) driver.Operand {
 // Run queues a primitive, whose shapes, types and bounds the caller has checked.
 func (c *Call) Run(op driver.Op) {
 	if c.err == nil {
-		c.bytes += traffic(op)
-		c.Fail(c.dev.drv.Run(op, &c.open().meter))
+		c.Fail(c.dev.drv.Run(op, c.open().charge(op)))
 	}
 }
 
@@ -278,10 +276,7 @@ func (c *Call) open() *account {
 }
 
 // moved accounts for a transfer between host and device.
-func (c *Call) moved(bytes int) {
-	c.open()
-	c.bytes += int64(bytes)
-}
+func (c *Call) moved(bytes int) { c.open().transferred.Add(int64(bytes)) }
 
 // Matrix returns a new handle on o, a general view of a scratch buffer or of a
 // matrix that the call has taken. If the call fails, even later, the handle
@@ -367,10 +362,7 @@ func (c *Call) End() error {
 	for _, n := range c.pinned {
 		n.release()
 	}
-	if c.account != nil {
-		c.account.bytes.Add(c.bytes)
-	}
-	c.dev, c.account, c.scope, c.err, c.bytes, c.linked = nil, nil, nil, nil, 0, false
+	c.dev, c.account, c.scope, c.err, c.linked = nil, nil, nil, nil, false
 	c.pinned, c.scratch, c.results = emptied(c.pinned), emptied(c.scratch), emptied(c.results)
 	c.targets, c.checks = emptied(c.targets), emptied(c.checks)
 	calls.Put(c)

@@ -11,8 +11,10 @@ import (
 
 // Profile is what a device has done since it was opened or last cleared.
 type Profile struct {
-	// Operations are in order of name.
-	Operations                        []OperationProfile
+	// Operations and Primitives are in order of name.
+	Operations []OperationProfile
+	Primitives []PrimitiveProfile
+	driver.Stalls
 	LiveBytes, PeakBytes, LiveBuffers int64
 }
 
@@ -23,16 +25,37 @@ type OperationProfile struct {
 	Time                   time.Duration
 }
 
-type account struct {
-	meter        driver.Meter
-	calls, bytes atomic.Int64
+// PrimitiveProfile is the cost of one kind of primitive, in all operations.
+type PrimitiveProfile struct {
+	Name            string
+	Launches, Bytes int64
+	Time            time.Duration
 }
 
-// profile is copied when a name is added, so that looking one up takes no lock.
+// profile holds an account for each operation that has done work.
 type profile struct {
+	// accounts is copied when a name is added, so that looking one up takes no lock.
 	accounts atomic.Pointer[map[string]*account]
+	// stallsAtClear is what the back end had counted when the profile was last cleared.
+	stallsAtClear atomic.Pointer[driver.Stalls]
 }
 
+// account adds up the calls of one operation.
+type account struct {
+	calls, transferred atomic.Int64
+	// primitives is a linked list, as most operations run only one or two kinds.
+	primitives atomic.Pointer[primitiveAccount]
+}
+
+// primitiveAccount adds up the runs of one kind of primitive within one operation.
+type primitiveAccount struct {
+	name  string
+	meter driver.Meter
+	bytes atomic.Int64
+	next  *primitiveAccount
+}
+
+// account returns the account of an operation, adding it if need be.
 func (p *profile) account(name string) *account {
 	for {
 		old := p.accounts.Load()
@@ -49,10 +72,25 @@ func (p *profile) account(name string) *account {
 	}
 }
 
+// charge enters op's bytes in the account, and returns the meter for its run.
+func (a *account) charge(op driver.Op) *driver.Meter {
+	name := op.Name()
+	for {
+		first := a.primitives.Load()
+		for p := first; p != nil; p = p.next {
+			if p.name == name {
+				p.bytes.Add(op.Bytes())
+				return &p.meter
+			}
+		}
+		a.primitives.CompareAndSwap(first, &primitiveAccount{name: name, next: first})
+	}
+}
+
 // Profile returns the accounts so far. Times are complete after Wait.
 func (d *Device) Profile() Profile {
 	var p Profile
-	if d == nil {
+	if d == nil || d.drv == nil {
 		return p
 	}
 	d.memory.mu.Lock()
@@ -61,73 +99,62 @@ func (d *Device) Profile() Profile {
 		p.LiveBytes, p.LiveBuffers = d.memory.live.bytes, d.memory.live.buffers
 	}
 	d.memory.mu.Unlock()
-	accounts := d.profile.accounts.Load()
-	if accounts == nil {
-		return p
+
+	before := d.profile.stallsAtClear.Load()
+	p.Stalls = d.drv.Stalls()
+	if before != nil {
+		p.Waits -= before.Waits
+		p.WaitTime -= before.WaitTime
+		p.Compilations -= before.Compilations
+		p.CompileTime -= before.CompileTime
 	}
-	for _, name := range slices.Sorted(maps.Keys(*accounts)) {
-		a := (*accounts)[name]
-		p.Operations = append(p.Operations, OperationProfile{
-			Name: name, Calls: a.calls.Load(), Launches: a.meter.Launches.Load(),
-			Bytes: a.bytes.Load(), Time: time.Duration(a.meter.Nanos.Load()),
-		})
+	if accounts := d.profile.accounts.Load(); accounts != nil {
+		for _, name := range slices.Sorted(maps.Keys(*accounts)) {
+			p.add(name, (*accounts)[name])
+		}
 	}
 	return p
 }
 
+// add appends an operation, and adds its primitives to those of the others.
+func (p *Profile) add(name string, a *account) {
+	op := OperationProfile{Name: name, Calls: a.calls.Load(), Bytes: a.transferred.Load()}
+	for part := a.primitives.Load(); part != nil; part = part.next {
+		launches, bytes, elapsed := part.meter.Launches.Load(), part.bytes.Load(), time.Duration(part.meter.Nanos.Load())
+		op.Launches += launches
+		op.Bytes += bytes
+		op.Time += elapsed
+		sum := p.primitive(part.name)
+		sum.Launches += launches
+		sum.Bytes += bytes
+		sum.Time += elapsed
+	}
+	p.Operations = append(p.Operations, op)
+}
+
+// primitive returns the entry of that name, inserting it in order if need be.
+func (p *Profile) primitive(name string) *PrimitiveProfile {
+	i := 0
+	for i < len(p.Primitives) && p.Primitives[i].Name < name {
+		i++
+	}
+	if i == len(p.Primitives) || p.Primitives[i].Name != name {
+		p.Primitives = append(p.Primitives, PrimitiveProfile{})
+		copy(p.Primitives[i+1:], p.Primitives[i:])
+		p.Primitives[i] = PrimitiveProfile{Name: name}
+	}
+	return &p.Primitives[i]
+}
+
 // ClearProfile forgets all operations, and restarts the peak from what is live.
 func (d *Device) ClearProfile() {
-	if d == nil {
+	if d == nil || d.drv == nil {
 		return
 	}
+	stalls := d.drv.Stalls()
+	d.profile.stallsAtClear.Store(&stalls)
 	d.profile.accounts.Store(nil)
 	d.memory.mu.Lock()
 	d.memory.peak = d.memory.live.bytes
 	d.memory.mu.Unlock()
-}
-
-// traffic returns the bytes that op must at least read and write.
-func traffic(op driver.Op) int64 {
-	switch op := op.(type) {
-	case *driver.Map:
-		return (extent(&op.Dst) + exprTraffic(&op.Expr, &op.Dst)) * int64(max(op.Batch, 1))
-	case *driver.Reduce:
-		return extent(&op.Dst) + exprTraffic(&op.Expr, &driver.Operand{Rows: op.Rows, Cols: op.Cols})
-	case *driver.Gemm:
-		bytes := extent(&op.A) + extent(&op.B) + extent(&op.C)
-		if op.Beta != 0 {
-			bytes += extent(&op.C)
-		}
-		return bytes * int64(max(op.Batch, 1))
-	case *driver.Scan:
-		return 2 * extent(&op.Src)
-	case *driver.Softmax:
-		return 2 * extent(&op.Src)
-	case *driver.Scatter:
-		return 2*extent(&op.Src) + extent(&op.Index)
-	case *driver.TriangularSolve:
-		return extent(&op.A)/2 + 2*extent(&op.B)
-	}
-	return 0
-}
-
-// exprTraffic counts no more of an input than one element for each of shape.
-func exprTraffic(e *driver.Expr, shape *driver.Operand) (bytes int64) {
-	for i := range e.Inputs {
-		in := &e.Inputs[i]
-		bytes += min(extent(in), int64(shape.Rows)*int64(shape.Cols)*int64(in.Type.Size()))
-	}
-	return bytes
-}
-
-// extent returns the bytes in o's distinct elements.
-func extent(o *driver.Operand) int64 {
-	rows, cols := o.Rows, o.Cols
-	if o.RowStride == 0 {
-		rows = min(rows, 1)
-	}
-	if o.ColStride == 0 {
-		cols = min(cols, 1)
-	}
-	return int64(rows) * int64(cols) * int64(o.Type.Size())
 }

@@ -103,6 +103,9 @@ func (d *Device) Wait(ctx context.Context) error {
 	return ctx.Err()
 }
 
+// Stalls implements driver.Device. The CPU neither waits nor compiles.
+func (d *Device) Stalls() driver.Stalls { return driver.Stalls{} }
+
 // Close implements driver.Device.
 func (d *Device) Close() error {
 	d.closed.Store(true)

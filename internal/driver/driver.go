@@ -9,6 +9,7 @@ package driver
 import (
 	"context"
 	"sync/atomic"
+	"time"
 )
 
 // Device is an open back end. It is safe for concurrent use.
@@ -46,6 +47,9 @@ type Device interface {
 	// Wait returns when all queued work is done.
 	Wait(ctx context.Context) error
 
+	// Stalls tells how the host has been held up since the device was opened.
+	Stalls() Stalls
+
 	// Close releases the device and all its buffers. Waiting calls return ErrClosed.
 	Close() error
 }
@@ -70,4 +74,14 @@ type Meter struct {
 	// Nanos is device time. It grows only on a device opened with
 	// Options.Timing that can tell, and is complete after Wait.
 	Nanos atomic.Int64
+}
+
+// Stalls counts the two things that hold the host up, with their time by its clock.
+type Stalls struct {
+	// Waits counts the calls of Read and Wait on a device that has a queue.
+	Waits    int64
+	WaitTime time.Duration
+	// Compilations counts the kernels compiled.
+	Compilations int64
+	CompileTime  time.Duration
 }

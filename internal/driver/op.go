@@ -6,8 +6,13 @@ package driver
 // source unless its primitive says so. Any dimension may be 0. A Batch of 0
 // means 1. Scalars travel as complex128, which holds every type exactly.
 type Op interface {
-	// Name names the primitive in messages.
+	// Name names the primitive in messages and in the profile.
 	Name() string
+	// Cost estimates the time of its matrix arithmetic, in multiply-adds of a
+	// large product. The solvers measure their progress by it.
+	Cost() float64
+	// Bytes returns how much it must at least read and write.
+	Bytes() int64
 }
 
 // Map stores an expression at every element of Dst.
@@ -113,24 +118,3 @@ const MaxTriangle = 128
 type TriangularSolve struct {
 	A, B Operand
 }
-
-// Name implements Op.
-func (*Map) Name() string { return "map" }
-
-// Name implements Op.
-func (*Reduce) Name() string { return "reduce" }
-
-// Name implements Op.
-func (*Scan) Name() string { return "scan" }
-
-// Name implements Op.
-func (*Softmax) Name() string { return "softmax" }
-
-// Name implements Op.
-func (*Scatter) Name() string { return "scatter" }
-
-// Name implements Op.
-func (*Gemm) Name() string { return "gemm" }
-
-// Name implements Op.
-func (*TriangularSolve) Name() string { return "triangular solve" }

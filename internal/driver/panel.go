@@ -52,12 +52,3 @@ func Negligible(t DType) float64 {
 	}
 	return 0x1p-90
 }
-
-// Name implements Op.
-func (*LUPanel) Name() string { return "LU panel" }
-
-// Name implements Op.
-func (*CholeskyPanel) Name() string { return "Cholesky panel" }
-
-// Name implements Op.
-func (*Reflect) Name() string { return "reflect" }

@@ -37,6 +37,8 @@ type Device struct {
 	backlog  backlog
 	// fence is the buffer that fenceBuffer returns, or nil before its first call.
 	fence *buffer
+
+	waits, compilations stopwatch
 }
 
 // New returns the executor for hardware, which it then owns.

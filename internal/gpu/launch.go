@@ -2,6 +2,7 @@ package gpu
 
 import (
 	"slices"
+	"time"
 
 	"github.com/tilemat/tilemat/internal/driver"
 	"github.com/tilemat/tilemat/shaders"
@@ -249,7 +250,9 @@ func (d *Device) kernel(p *shaders.Program) (*kernel, error) {
 	if d.submit(); d.err != nil {
 		return nil, d.err
 	}
+	start := time.Now()
 	compiled, outcome, err := d.hardware.Compile(p)
+	d.compilations.record(start)
 	if err != nil {
 		return nil, d.note(err)
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"github.com/tilemat/tilemat/internal/driver"
 )
@@ -125,6 +126,7 @@ func (d *Device) ReadWith(ctx context.Context, b driver.Buffer, offset, size int
 		return err
 	}
 	defer r.finish()
+	defer d.waits.record(time.Now())
 	skip, from := offset%4, 0
 	for i := range r.count {
 		if err := r.await(ctx); err != nil {

@@ -25,12 +25,6 @@ const longJobWaits = 20
 // each wait, so that even a very long job shows progress soon.
 func (p *pace) fullBudget() float64 { return max(p.leastBudget, max(p.total, p.done)/longJobWaits) }
 
-// The costs of an element of a step that memory bounds, in multiply-adds.
-const (
-	reflectCost = 32
-	panelCost   = 4
-)
-
 func (j *job) startPace(total float64) {
 	budgets := [...]float64{driver.SoftwareGPU: 1e8, driver.CPU: 2e9, driver.IntegratedGPU: 1e10, driver.DiscreteGPU: 2e11}
 	least := budgets[j.call.Device().Info().Kind]
@@ -82,22 +76,10 @@ func (j *job) run(op driver.Op) {
 	if j.err != nil {
 		return
 	}
-	var work float64
-	switch op := op.(type) {
-	case *driver.Gemm:
-		work = size(&op.C) * float64(op.A.Cols)
-		if work > 2*j.pace.budget && op.C.Cols >= 512 {
-			j.runInHalves(op)
-			return
-		}
-	case *driver.TriangularSolve:
-		work = size(&op.B) * float64(op.A.Rows) / 2
-	case *driver.LUPanel:
-		work = panelCost * float64(op.A.Rows-op.Start) * float64(op.Pivots.Rows*op.Pivots.Rows) / 2
-	case *driver.CholeskyPanel:
-		work = panelCost * size(&op.A) * float64(op.A.Cols) / 2
-	case *driver.Reflect:
-		work = reflectCost * size(&op.A)
+	work := op.Cost()
+	if product, ok := op.(*driver.Gemm); ok && work > 2*j.pace.budget && product.C.Cols >= 512 {
+		j.runInHalves(product)
+		return
 	}
 	j.call.Run(op)
 	j.check()
@@ -128,19 +110,19 @@ func solveWork(a *view, columns int) float64 { return size(&a.Operand) * float64
 
 func luWork(a *view) float64 {
 	m, n := sides(a)
-	return n*n*(m-n/3)/2 + panelCost*min(n, driver.MaxLUPanel)*n*(m-n/2)/2
+	return n*n*(m-n/3)/2 + driver.PanelCost*min(n, driver.MaxLUPanel)*n*(m-n/2)/2
 }
 
 func qrWork(a *view) float64 {
 	m, n := sides(a)
-	return n*n*(m-n/3) + reflectCost*min(n, 96)*n*(m-n/2)/2
+	return n*n*(m-n/3) + driver.ReflectCost*min(n, 96)*n*(m-n/2)/2
 }
 
 func svdWork(a *view, vectors bool) float64 {
 	m, n := sides(a)
-	work := reflectCost * n * n * (m - n/3)
+	work := driver.ReflectCost * n * n * (m - n/3)
 	if m >= 2*n {
-		work = qrWork(a) + reflectCost*n*n*n*2/3
+		work = qrWork(a) + driver.ReflectCost*n*n*n*2/3
 	}
 	if vectors {
 		work += 2*m*n*n + 2*n*n*n

@@ -63,6 +63,8 @@ const profile = object({
   kind: literal("profile"),
   timed: boolean,
   peakBytes: number,
+  waits: number,
+  compilations: number,
   operations: array(object({ name: label, calls: number, launches: number, bytes: number, milliseconds: number }), 1000),
 });
 

@@ -161,6 +161,14 @@ export interface Candidate {
 export interface Profile {
   /** In order of name. */
   operations: OperationProfile[];
+  /** The same launches by the kind of step, such as "gemm", "map" or "LU panel", in order of name. */
+  primitives: Omit<OperationProfile, "calls">[];
+  /** How often the host waited for a GPU: in reads, in `wait` and within solvers. */
+  waits: number;
+  waitMilliseconds: number;
+  /** How many kernels were compiled. A browser does most of that in the background, during the waits. */
+  compilations: number;
+  compileMilliseconds: number;
   liveBytes: number;
   peakBytes: number;
   liveBuffers: number;

@@ -132,6 +132,8 @@ eachDevice("matrices", (context) => {
     tm.clearProfile();
     const result = chain.copy();
     assert.deepEqual(tm.profile().operations.map(({ name, launches }) => [name, launches]), [["copy", 1]]);
+    assert.deepEqual(tm.profile().primitives.map(({ name, launches }) => [name, launches]), [["map", 1]]);
+    assert.equal(tm.profile().waits, 0);
     assert.ok(chain.isLinked());
     await assertRows(result, [[7, 7]]);
   });

@@ -8,12 +8,15 @@ type Operation = ProfileReport["operations"][number];
 export function showProfile(profile: ProfileReport | undefined): void {
   byId("profile", HTMLElement).hidden = !profile;
   if (!profile) return;
-  const { operations, peakBytes, timed } = profile;
+  const { operations, peakBytes, waits, compilations, timed } = profile;
   const total = (of: (operation: Operation) => number) => operations.reduce((sum, operation) => sum + of(operation), 0);
   const cost = ({ milliseconds, bytes }: Operation) => (timed ? milliseconds : bytes);
   const [launches, bytes, max] = [total((o) => o.launches), total((o) => o.bytes), total(cost) || 1];
-  byId("profile-summary", HTMLElement).textContent =
-    `${launches} kernel${launches === 1 ? "" : "s"} · ${formatBytes(bytes)} moved · ${formatBytes(peakBytes)} at the peak`;
+  const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+  const facts = [counted(launches, "kernel"), `${formatBytes(bytes)} moved`, `${formatBytes(peakBytes)} at the peak`];
+  if (waits > 0) facts.push(counted(waits, "wait"));
+  if (compilations > 0) facts.push(counted(compilations, "compilation"));
+  byId("profile-summary", HTMLElement).textContent = facts.join(" · ");
 
   const row = (operation: Operation) => {
     const { name, calls, launches, bytes, milliseconds } = operation;

@@ -89,8 +89,8 @@ class Program {
   #sendProfile(): void {
     this.#profiledAt = performance.now();
     try {
-      const { operations, peakBytes } = this.#tm.profile();
-      void this.#channel.send({ kind: "profile", operations, peakBytes, timed: this.#tm.device.timing });
+      const { operations, peakBytes, waits, compilations } = this.#tm.profile();
+      void this.#channel.send({ kind: "profile", operations, peakBytes, waits, compilations, timed: this.#tm.device.timing });
     } catch {
       // The device is closed or lost, so the last profile stands.
     }

@@ -1,0 +1,27 @@
+package gpu
+
+import (
+	"sync/atomic"
+	"time"
+
+	"github.com/tilemat/tilemat/internal/driver"
+)
+
+// stopwatch counts events of one kind, and adds up their time.
+type stopwatch struct{ count, nanos atomic.Int64 }
+
+// record counts an event that began at start and has just ended.
+func (s *stopwatch) record(start time.Time) {
+	s.count.Add(1)
+	s.nanos.Add(int64(time.Since(start)))
+}
+
+// Stalls implements driver.Device.
+func (d *Device) Stalls() driver.Stalls {
+	return driver.Stalls{
+		Waits:        d.waits.count.Load(),
+		WaitTime:     time.Duration(d.waits.nanos.Load()),
+		Compilations: d.compilations.count.Load(),
+		CompileTime:  time.Duration(d.compilations.nanos.Load()),
+	}
+}
