@@ -44,7 +44,7 @@ func bandOf(s *driver.Storage, read bool) band {
 func newProduct(op *driver.Gemm) product {
 	g := product{
 		a: op.A, b: op.B.T(), c: op.C, alpha: op.Alpha, beta: op.Beta,
-		batch: max(op.Batch, 1), table: op.Table, splits: 1, madd: plainMadd,
+		batch: op.C.Members(), table: op.Table, splits: 1, madd: plainMadd,
 	}
 	g.aBand, g.bBand, g.cBand = bandOf(g.a.Storage, true), bandOf(g.b.Storage, true), bandOf(g.c.Storage, false)
 	g.orient()
@@ -155,7 +155,7 @@ const (
 // asMap writes out a product with a very short inner dimension.
 func (g *product) asMap() *driver.Map {
 	m, n, depth := g.shape()
-	op := &driver.Map{Dst: g.c, Batch: g.batch}
+	op := &driver.Map{Dst: g.c}
 	e, t := &op.Expr, g.c.Type
 	var sum driver.Value
 	add := func(term driver.Value, first bool) {

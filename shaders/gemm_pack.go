@@ -50,15 +50,11 @@ func (p *Planner) pack(g *product, o *driver.Operand, byRows bool) {
 	batches := packedBatches(g, o)
 	dst := p.temp(src.Type, batches*src.Rows, ceilDiv(src.Cols, packAlign)*packAlign)
 	dst.Rows, dst.Cols = src.Rows, src.Cols
-	if batches > 1 {
-		dst.BatchStride = dst.Rows * dst.RowStride
-	}
+	dst = dst.Batched(batches, dst.Rows*dst.RowStride)
 	if p.lang == OpenCL && src.Type == driver.Float16 && src.Storage == nil && src.ColStride == 1 {
 		p.alignHalves(&dst, &src, batches)
 	} else {
-		copying := driver.Copy(dst, src)
-		copying.Batch = batches
-		p.planMap(copying)
+		p.planMap(driver.Copy(dst, src))
 	}
 	if *o = dst; !byRows {
 		*o = dst.T()

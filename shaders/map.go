@@ -28,7 +28,7 @@ const largeWork = 1 << 16
 const elementWork = 32
 
 func (p *Planner) planMap(op *driver.Map) {
-	dst, batch := op.Dst, max(op.Batch, 1)
+	dst, batch := op.Dst, op.Dst.Members()
 	elements := batch * dst.Rows * dst.Cols
 	if elements == 0 {
 		return

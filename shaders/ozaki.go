@@ -78,7 +78,7 @@ func (p *Planner) multiplyOzaki(g *product) {
 			if s := g.c.Storage; s != nil && z.parts == 1 {
 				sums.Storage = &driver.Storage{Lo: s.Lo + i - j, Hi: s.Hi + i - j}
 			}
-			bytes := newProduct(&driver.Gemm{C: sums, A: left, B: right.T(), Alpha: 1, Batch: planes})
+			bytes := newProduct(&driver.Gemm{C: sums, A: left, B: right.T(), Alpha: 1})
 			bytes.madd = [...]string{"c + dot_bytes(a, b)", "c + dot4I8Packed(bitcast<u32>(a), bitcast<u32>(b))"}[flag(p.info.PackedDot)]
 			p.multiply(&bytes)
 			p.recombine(&z, i, j, &sums)
@@ -90,9 +90,7 @@ func roundUp4(n int) int { return ceilDiv(n, 4) * 4 }
 
 // planesOf returns scratch for a batch of one integer matrix for each plane.
 func (p *Planner) planesOf(rows, cols int) driver.Operand {
-	o := p.temp(driver.Int32, planes*rows, cols)
-	o.Rows, o.BatchStride = rows, rows*cols
-	return o
+	return p.tempBatch(driver.Int32, planes, rows, cols)
 }
 
 func (p *Planner) linePeaks(o *driver.Operand) driver.Operand {

@@ -174,6 +174,13 @@ func (p *Planner) temp(t driver.DType, rows, cols int) driver.Operand {
 	return driver.Dense(buf, t, rows, cols)
 }
 
+// tempBatch returns a batch of row-major scratch matrices, one after another.
+func (p *Planner) tempBatch(t driver.DType, members, rows, cols int) driver.Operand {
+	o := p.temp(t, members*rows, cols)
+	o.Rows = rows
+	return o.Batched(members, rows*cols)
+}
+
 // software reports a GPU emulated on the CPU, where compiling costs more than
 // running, so that small kernels serve best.
 func (p *Planner) software() bool { return p.info.Kind == driver.SoftwareGPU }

@@ -6,13 +6,14 @@ import (
 )
 
 func multiplyStrided(c *Call) {
-	v := c.Views
+	v, count := c.Views, c.Ints[Batch]
+	if count <= 0 {
+		return
+	}
 	for slot := range v {
-		v[slot].BatchStride = c.Ints[StrideA+slot]
+		v[slot] = v[slot].Batched(count, c.Ints[StrideA+slot])
 	}
-	if count := c.Ints[Batch]; count > 0 {
-		c.run(&driver.Gemm{C: v[C], A: v[A], B: v[B], Alpha: c.Scalars[Alpha], Beta: c.Scalars[Beta], Batch: count})
-	}
+	c.run(&driver.Gemm{C: v[C], A: v[A], B: v[B], Alpha: c.Scalars[Alpha], Beta: c.Scalars[Beta]})
 }
 
 func multiplyListed(c *Call) {
@@ -36,7 +37,7 @@ func multiplyListed(c *Call) {
 	offsets := driver.Dense(buf, driver.Int32, count, 3)
 	offsets.Offset = scalarBytes / 4
 	c.run(&driver.Gemm{
-		C: c.Views[C], A: c.Views[A], B: c.Views[B], Alpha: 1, Beta: 1, Batch: count,
+		C: c.Views[C].Batched(count, 0), A: c.Views[A], B: c.Views[B], Alpha: 1, Beta: 1,
 		Table: &driver.GemmTable{Offsets: offsets, Scalars: driver.Dense(buf, t, count, 2)},
 	})
 }

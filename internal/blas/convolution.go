@@ -114,17 +114,17 @@ func convolve(c *Call) {
 	}
 	count, size := c.Ints[Batch], kernels.Cols*results.Cols
 	step := min(count, max(1, unfoldedBytes/max(1, size*images.Type.Size())))
-	columns := batchOfRows(c.temp(images.Type, step*kernels.Cols, results.Cols), 0, kernels.Cols)
+	scratch := c.temp(images.Type, step*kernels.Cols, results.Cols)
 	for first := 0; first < count; first += step {
-		m := unfold(w, columns, batchOfRows(images, first, w.Channels))
-		m.Batch = min(step, count-first)
-		c.run(m)
-		c.run(&driver.Gemm{C: batchOfRows(results, first, kernels.Rows), A: kernels, B: columns, Alpha: 1, Batch: m.Batch})
+		members := min(step, count-first)
+		columns := batchOfRows(scratch, 0, members, kernels.Cols)
+		c.run(unfold(w, columns, batchOfRows(images, first, members, w.Channels)))
+		c.run(&driver.Gemm{C: batchOfRows(results, first, members, kernels.Rows), A: kernels, B: columns, Alpha: 1})
 	}
 }
 
-// batchOfRows cuts o into a batch of blocks of a given height, from the block first on.
-func batchOfRows(o driver.Operand, first, height int) driver.Operand {
-	o.BatchStride = height * o.RowStride
-	return o.Block(first*height, 0, height, o.Cols)
+// batchOfRows cuts o into blocks of a given height, and returns a batch of count
+// of them, from the block first on.
+func batchOfRows(o driver.Operand, first, count, height int) driver.Operand {
+	return o.Block(first*height, 0, height, o.Cols).Batched(count, height*o.RowStride)
 }

@@ -4,17 +4,14 @@ import "github.com/tilemat/tilemat/internal/driver"
 
 // Overlap reports whether two views may share an element. It never says no
 // wrongly, and is exact for blocks, rows and columns of one matrix.
-func Overlap(a, b driver.Operand) bool { return OverlapBatched(a, 1, b, 1) }
-
-// OverlapBatched is Overlap for whole batches.
-func OverlapBatched(a driver.Operand, aBatch int, b driver.Operand, bBatch int) bool {
+func Overlap(a, b driver.Operand) bool {
 	if a.Buf != b.Buf || a.Rows == 0 || a.Cols == 0 || b.Rows == 0 || b.Cols == 0 {
 		return false
 	}
 	if isPacked(&a) || isPacked(&b) {
 		return true
 	}
-	p, q := latticeOf(&a, aBatch), latticeOf(&b, bBatch)
+	p, q := latticeOf(&a), latticeOf(&b)
 	if p.start+p.width(0) <= q.start || q.start+q.width(0) <= p.start {
 		return false
 	}
@@ -36,7 +33,8 @@ func OverlapBatched(a driver.Operand, aBatch int, b driver.Operand, bBatch int) 
 // SameView reports whether a and b show the same elements in the same places.
 func SameView(a, b driver.Operand) bool {
 	return a.Buf == b.Buf && a.Offset == b.Offset && a.Type == b.Type && a.Conj == b.Conj &&
-		a.Rows == b.Rows && a.Cols == b.Cols && a.Storage == b.Storage && a.BatchStride == b.BatchStride &&
+		a.Rows == b.Rows && a.Cols == b.Cols && a.Storage == b.Storage &&
+		a.Members() == b.Members() && a.BatchStride == b.BatchStride &&
 		(a.Rows == 1 || a.RowStride == b.RowStride) && (a.Cols == 1 || a.ColStride == b.ColStride)
 }
 
@@ -50,10 +48,10 @@ type lattice struct {
 	stride, steps  [3]int64
 }
 
-func latticeOf(o *driver.Operand, batch int) lattice {
+func latticeOf(o *driver.Operand) lattice {
 	size := int64(o.Type.Size())
 	l := lattice{start: int64(o.Offset) * size, element: size}
-	counts := [3]int{o.Rows, o.Cols, batch}
+	counts := [3]int{o.Rows, o.Cols, o.Members()}
 	for i, stride := range [3]int{o.RowStride, o.ColStride, o.BatchStride} {
 		if counts[i] <= 1 {
 			continue

@@ -90,7 +90,7 @@ func (d *Device) ClearProfile() {
 func traffic(op driver.Op) int64 {
 	switch op := op.(type) {
 	case *driver.Map:
-		return (extent(&op.Dst) + exprTraffic(&op.Expr, &op.Dst)) * int64(max(op.Batch, 1))
+		return (extent(&op.Dst) + exprTraffic(&op.Expr, &op.Dst)) * int64(op.Dst.Members())
 	case *driver.Reduce:
 		return extent(&op.Dst) + exprTraffic(&op.Expr, &driver.Operand{Rows: op.Rows, Cols: op.Cols})
 	case *driver.Gemm:
@@ -98,7 +98,7 @@ func traffic(op driver.Op) int64 {
 		if op.Beta != 0 {
 			bytes += extent(&op.C)
 		}
-		return bytes * int64(max(op.Batch, 1))
+		return bytes * int64(op.C.Members())
 	case *driver.Scan:
 		return 2 * extent(&op.Src)
 	case *driver.Softmax:

@@ -19,13 +19,13 @@ func (d *Device) gemm(op *driver.Gemm) {
 	if m == 0 || n == 0 {
 		return
 	}
-	if op.Batch <= 1 && op.Table == nil && multiplyTiny(&op.C, &op.A, &op.B, op.Alpha, op.Beta) {
+	if op.C.Batch <= 1 && op.Table == nil && multiplyTiny(&op.C, &op.A, &op.B, op.Alpha, op.Beta) {
 		return
 	}
 	// Reading the operands counts too: it is all the work of a skinny product.
 	each := float64(m)*float64(n)*float64(k)*multiplyAddWork + float64(m*k+k*n+m*n)/2
 	each *= float64(op.C.Type.Compute().Size() / 4 * parts(op.C.Type))
-	batch := max(op.Batch, 1)
+	batch := op.C.Members()
 	workers := d.workers((each + 100) * float64(batch))
 	if workers == 1 || batch < 2*workers && each > threadWork {
 		multiplyRange(op, 0, batch, d.workers(each))
@@ -41,9 +41,7 @@ func (d *Device) gemm(op *driver.Gemm) {
 func multiplyRange(op *driver.Gemm, first, end, workers int) {
 	for n := first; n < end; n++ {
 		p := product{op.C, op.A, op.B, op.Alpha, op.Beta}
-		p.a.Offset += n * p.a.BatchStride
-		p.b.Offset += n * p.b.BatchStride
-		p.c.Offset += n * p.c.BatchStride
+		toMember(n, &p.a, &p.b, &p.c)
 		if table := op.Table; table != nil {
 			offsets := Slice[int32](table.Offsets.Buf)[table.Offsets.Offset+3*n:]
 			p.a.Offset += int(offsets[0])

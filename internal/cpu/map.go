@@ -79,7 +79,7 @@ func (d *Device) mapExpr(op *driver.Map) {
 	}
 	byColumn := columnMajor(dst)
 	g := newTiling(dst.Rows, dst.Cols, byColumn, tileSize, lineLength(&op.Expr, byColumn))
-	tiles := g.count() * max(op.Batch, 1)
+	tiles := g.count() * dst.Members()
 	workers := d.workers(float64(tiles) * float64(g.tileSize()) * cost(&op.Expr))
 	if workers == 1 {
 		mem := newArena()

@@ -91,7 +91,7 @@ const (
 	Less
 	LessEqual
 	Complex // A + B·i, from two values of the Real type
-	// Take is Inputs[Slot] at the Int32 row A and column B of the current batch,
+	// Take is Inputs[Slot] at the Int32 row A and column B of the current member,
 	// or 0 if that is out of range.
 	Take
 	// Random runs Threefry-2x32-20 on the Int32 counter (A, B) with the Int32 key

@@ -3,8 +3,14 @@ package driver
 // Op is a primitive: a pointer to one of this package's operation structs.
 //
 // Operands may share a buffer, but a destination shares no element with a
-// source unless its primitive says so. Any dimension may be 0. A Batch of 0
-// means 1. Scalars travel as complex128, which holds every type exactly.
+// source unless its primitive says so. Any dimension may be 0. Scalars travel
+// as complex128, which holds every type exactly.
+//
+// A primitive is carried out once for each member of its destination, on the
+// same member of every other operand. All the operands that it writes have the
+// same count of members, no two of which share an element. An operand that it
+// only reads has that count too, or else a BatchStride of 0, and is then shared
+// by all the members. A single matrix has that stride, and so is shared.
 type Op interface {
 	// Name names the primitive in messages.
 	Name() string
@@ -15,9 +21,8 @@ type Op interface {
 // Dst may have a Storage, and may be the very same view as an input that Load
 // reads. Its type has the expression's as its Compute type.
 type Map struct {
-	Dst   Operand
-	Expr  Expr
-	Batch int
+	Dst  Operand
+	Expr Expr
 }
 
 // Axis names the direction of a reduction by its result.
@@ -90,17 +95,17 @@ type Scatter struct {
 type Gemm struct {
 	C, A, B     Operand
 	Alpha, Beta complex128
-	Batch       int
 	// Table, if not nil, lets the products of a batch lie anywhere and have
 	// scalars of their own.
 	Table *GemmTable
 }
 
-// GemmTable has a row for each product of a batch. Its operands are Contiguous.
+// GemmTable has a row for each member of C. Its operands are single matrices, and
+// Contiguous.
 type GemmTable struct {
-	// Offsets is Batch×3, of Int32: what to add to the offsets of A, B and C.
+	// Offsets has 3 columns of Int32: what to add to the offsets of A, B and C.
 	Offsets Operand
-	// Scalars is Batch×2, of the Compute type: it replaces Alpha and Beta.
+	// Scalars has 2 columns of the Compute type: they replace Alpha and Beta.
 	Scalars Operand
 }
 

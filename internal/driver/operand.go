@@ -1,6 +1,7 @@
 package driver
 
-// Operand is a view of a buffer. Element (i, j) of batch b lies at
+// Operand is a view of a buffer as a batch of matrices of one shape, its members.
+// Most operands have one member. Element (i, j) of member b lies at
 //
 //	Offset + b·BatchStride + i·RowStride + j·ColStride
 //
@@ -15,6 +16,9 @@ type Operand struct {
 	Type                 DType
 	// Conj conjugates each value as it is read or written.
 	Conj bool
+	// Batch is the count of members, and 0 means 1: read it with Members. It is
+	// an int32 so that it fits in the padding, as operands are copied often.
+	Batch int32
 	// Storage is nil for a general matrix. It is shared, and never changed.
 	Storage *Storage
 }
@@ -59,7 +63,27 @@ func Dense(b Buffer, t DType, rows, cols int) Operand {
 	return Operand{Buf: b, Type: t, Rows: rows, Cols: cols, RowStride: cols, ColStride: 1}
 }
 
-// Index returns the position of element (i, j) of the first batch.
+// Members returns the count of members, which is at least 1.
+func (o *Operand) Members() int { return max(int(o.Batch), 1) }
+
+// Batched returns a batch of count members that lie stride elements apart, the
+// first of which is the first of o. The count is at least 1.
+func (o Operand) Batched(count, stride int) Operand {
+	if count == 1 {
+		return o.Member(0)
+	}
+	o.Batch, o.BatchStride = int32(count), stride
+	return o
+}
+
+// Member returns member b as a single matrix.
+func (o Operand) Member(b int) Operand {
+	o.Offset += b * o.BatchStride
+	o.Batch, o.BatchStride = 0, 0
+	return o
+}
+
+// Index returns the position of element (i, j) of the first member.
 func (o *Operand) Index(i, j int) int {
 	at := o.Offset + i*o.RowStride + j*o.ColStride
 	if s := o.Storage; s != nil {
@@ -119,7 +143,7 @@ func (o Operand) Broadcast(rows, cols int) Operand {
 	return o
 }
 
-// Contiguous reports whether the elements lie in row-major order with no gaps.
+// Contiguous reports whether a member's elements lie in row-major order with no gaps.
 func (o *Operand) Contiguous() bool {
 	return o.Storage == nil && (o.Cols <= 1 || o.ColStride == 1) && (o.Rows <= 1 || o.RowStride == o.Cols)
 }

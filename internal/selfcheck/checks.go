@@ -175,11 +175,10 @@ func stridedProduct(t *trial) {
 func batchedProduct(t *trial) {
 	const count, order = 4099, 8
 	members := func(stacked driver.Operand) driver.Operand {
-		stacked.Rows, stacked.BatchStride = order, order*order
-		return stacked
+		return stacked.Block(0, 0, order, order).Batched(count, order*order)
 	}
 	a, b, c := t.random(count*order, order), t.random(count*order, order), t.output(t.random(count*order, order))
-	t.run(&driver.Gemm{C: members(c), A: members(a), B: members(b), Alpha: 1, Beta: 1, Batch: count})
+	t.run(&driver.Gemm{C: members(c), A: members(a), B: members(b), Alpha: 1, Beta: 1})
 }
 
 // dominant returns a matrix with contiguous columns, in which the element of

@@ -69,7 +69,7 @@ func (l Layout) place(s *Shadow, rows, cols, batch int) driver.Operand {
 		o.RowStride, o.ColStride = packedStride(st.RowTri, rows), packedStride(st.ColTri, cols)
 	}
 	if !l.Repeat {
-		o.BatchStride = size
+		o = o.Batched(batch, size)
 	}
 	unused := complex(math.NaN(), 0)
 	if s.Type == driver.Int32 {
@@ -140,7 +140,7 @@ func (p Product) Check(tb testing.TB, dev driver.Device) {
 	for i := range r.operands {
 		r.operands[i].Buf = upload(r.memory[i])
 	}
-	op := &driver.Gemm{A: r.operands[0], B: r.operands[1], C: r.operands[2], Alpha: p.Alpha, Beta: p.Beta, Batch: p.Batch}
+	op := &driver.Gemm{A: r.operands[0], B: r.operands[1], C: r.operands[2], Alpha: p.Alpha, Beta: p.Beta}
 	if p.Table {
 		offsets, scalars := r.table()
 		op.Table = &driver.GemmTable{

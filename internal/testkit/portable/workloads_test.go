@@ -35,9 +35,7 @@ func matrix(t driver.DType, rows, cols int) driver.Operand {
 func columnMajor(t driver.DType, rows, cols int) driver.Operand { return matrix(t, cols, rows).T() }
 
 func batchOf(count int, t driver.DType, rows, cols int) driver.Operand {
-	o := matrix(t, count*rows, cols)
-	o.Rows, o.BatchStride = rows, rows*cols
-	return o
+	return matrix(t, count*rows, cols).Block(0, 0, rows, cols).Batched(count, rows*cols)
 }
 
 // indexMatrix returns an Int32 matrix whose nth element is index(n).
@@ -181,7 +179,7 @@ func product(t driver.DType, m, n, k int) *driver.Gemm {
 }
 
 func batchedProduct(count int, t driver.DType, m, n, k int) *driver.Gemm {
-	return &driver.Gemm{C: batchOf(count, t, m, n), A: batchOf(count, t, m, k), B: batchOf(count, t, k, n), Alpha: 2, Beta: 3, Batch: count}
+	return &driver.Gemm{C: batchOf(count, t, m, n), A: batchOf(count, t, m, k), B: batchOf(count, t, k, n), Alpha: 2, Beta: 3}
 }
 
 func products() (ops []driver.Op) {
