@@ -21,7 +21,7 @@ func (*Map) Cost() float64 { return singlePass }
 
 // Bytes implements Op.
 func (m *Map) Bytes() int64 {
-	return (m.Dst.bytes() + m.Expr.bytes(m.Dst.Rows, m.Dst.Cols)) * int64(max(m.Batch, 1))
+	return (m.Dst.bytes() + m.Expr.bytes(m.Dst.Rows, m.Dst.Cols)) * int64(m.Dst.Members())
 }
 
 // Name implements Op.
@@ -31,7 +31,9 @@ func (*Reduce) Name() string { return "reduce" }
 func (*Reduce) Cost() float64 { return singlePass }
 
 // Bytes implements Op.
-func (r *Reduce) Bytes() int64 { return r.Dst.bytes() + r.Expr.bytes(r.Rows, r.Cols) }
+func (r *Reduce) Bytes() int64 {
+	return (r.Dst.bytes() + r.Expr.bytes(r.Rows, r.Cols)) * int64(r.Dst.Members())
+}
 
 // Name implements Op.
 func (*Scan) Name() string { return "scan" }
@@ -40,7 +42,7 @@ func (*Scan) Name() string { return "scan" }
 func (*Scan) Cost() float64 { return singlePass }
 
 // Bytes implements Op.
-func (s *Scan) Bytes() int64 { return 2 * s.Src.bytes() }
+func (s *Scan) Bytes() int64 { return 2 * s.Src.bytes() * int64(s.Dst.Members()) }
 
 // Name implements Op.
 func (*Softmax) Name() string { return "softmax" }
@@ -49,7 +51,7 @@ func (*Softmax) Name() string { return "softmax" }
 func (*Softmax) Cost() float64 { return singlePass }
 
 // Bytes implements Op.
-func (s *Softmax) Bytes() int64 { return 2 * s.Src.bytes() }
+func (s *Softmax) Bytes() int64 { return 2 * s.Src.bytes() * int64(s.Dst.Members()) }
 
 // Name implements Op.
 func (*Scatter) Name() string { return "scatter" }
@@ -58,13 +60,13 @@ func (*Scatter) Name() string { return "scatter" }
 func (*Scatter) Cost() float64 { return singlePass }
 
 // Bytes implements Op.
-func (s *Scatter) Bytes() int64 { return 2*s.Src.bytes() + s.Index.bytes() }
+func (s *Scatter) Bytes() int64 { return (2*s.Src.bytes() + s.Index.bytes()) * int64(s.Dst.Members()) }
 
 // Name implements Op.
 func (*Gemm) Name() string { return "gemm" }
 
 // Cost implements Op.
-func (g *Gemm) Cost() float64 { return g.C.elements() * float64(g.A.Cols) * float64(max(g.Batch, 1)) }
+func (g *Gemm) Cost() float64 { return g.C.elements() * float64(g.A.Cols) }
 
 // Bytes implements Op.
 func (g *Gemm) Bytes() int64 {
@@ -72,7 +74,7 @@ func (g *Gemm) Bytes() int64 {
 	if g.Beta != 0 {
 		bytes += g.C.bytes()
 	}
-	return bytes * int64(max(g.Batch, 1))
+	return bytes * int64(g.C.Members())
 }
 
 // Name implements Op.
@@ -82,7 +84,9 @@ func (*TriangularSolve) Name() string { return "triangular solve" }
 func (s *TriangularSolve) Cost() float64 { return s.B.elements() * float64(s.A.Rows) / 2 }
 
 // Bytes implements Op.
-func (s *TriangularSolve) Bytes() int64 { return s.A.bytes()/2 + 2*s.B.bytes() }
+func (s *TriangularSolve) Bytes() int64 {
+	return (s.A.bytes()/2 + 2*s.B.bytes()) * int64(s.B.Members())
+}
 
 // Name implements Op.
 func (*LUPanel) Name() string { return "LU panel" }
@@ -90,25 +94,25 @@ func (*LUPanel) Name() string { return "LU panel" }
 // Cost implements Op.
 func (p *LUPanel) Cost() float64 {
 	width := p.Pivots.Rows
-	return PanelCost * float64(p.A.Rows-p.Start) * float64(width*width) / 2
+	return PanelCost * float64(p.A.Rows-p.Start) * float64(width*width) / 2 * float64(p.A.Members())
 }
 
 // Bytes implements Op. It leaves out the swaps beside the panel, which depend on the data.
 func (p *LUPanel) Bytes() int64 {
 	panel := int64(p.A.Rows-p.Start) * int64(p.Pivots.Rows) * int64(p.A.Type.Size())
-	return 2*panel + p.Pivots.bytes()
+	return (2*panel + p.Pivots.bytes()) * int64(p.A.Members())
 }
 
 // Name implements Op.
 func (*CholeskyPanel) Name() string { return "Cholesky panel" }
 
 // Cost implements Op.
-func (p *CholeskyPanel) Cost() float64 { return PanelCost * p.A.elements() * float64(p.A.Cols) / 2 }
+func (p *CholeskyPanel) Cost() float64 { return PanelCost * p.L.elements() * float64(p.A.Cols) / 2 }
 
 // Bytes implements Op.
 func (p *CholeskyPanel) Bytes() int64 {
 	aboveDiagonal := int64(p.A.Cols*(p.A.Cols-1)/2) * int64(p.A.Type.Size())
-	return 2 * (p.A.bytes() - aboveDiagonal)
+	return 2 * (p.A.bytes() - aboveDiagonal) * int64(p.L.Members())
 }
 
 // Name implements Op.
@@ -118,11 +122,14 @@ func (*Reflect) Name() string { return "reflect" }
 func (r *Reflect) Cost() float64 { return ReflectCost * r.A.elements() }
 
 // Bytes implements Op.
-func (r *Reflect) Bytes() int64 { return 2*r.A.bytes() + r.X.bytes() + r.V.bytes() + r.Beta.bytes() }
+func (r *Reflect) Bytes() int64 {
+	return (2*r.A.bytes() + r.X.bytes() + r.V.bytes() + r.Beta.bytes()) * int64(r.V.Members())
+}
 
-func (o *Operand) elements() float64 { return float64(o.Rows) * float64(o.Cols) }
+// elements counts those of all members.
+func (o *Operand) elements() float64 { return float64(o.Members()) * float64(o.Rows) * float64(o.Cols) }
 
-// bytes returns the size of o's distinct elements: a broadcast one counts once.
+// bytes returns the size of one member's distinct elements: a broadcast one counts once.
 func (o *Operand) bytes() int64 {
 	rows, cols := o.Rows, o.Cols
 	if o.RowStride == 0 {
