@@ -11,7 +11,7 @@ import (
 //
 // Shapes: x has length n.
 func Sum[T Float](x *tilemat.Matrix[T], opts ...Option) *tilemat.Matrix[T] {
-	call := &blas.Call{}
+	call := &blas.Args{}
 	return reduce[T](blas.Sum, call, blas.Matrices{blas.A: untyped(x)})
 }
 
@@ -19,7 +19,7 @@ func Sum[T Float](x *tilemat.Matrix[T], opts ...Option) *tilemat.Matrix[T] {
 //
 // Shapes: x has length n.
 func Amin[T Float](x *tilemat.Matrix[T], opts ...Option) *tilemat.Matrix[int32] {
-	call := &blas.Call{}
+	call := &blas.Args{}
 	return reduce[int32](blas.Amin, call, blas.Matrices{blas.A: untyped(x)})
 }
 
@@ -27,7 +27,7 @@ func Amin[T Float](x *tilemat.Matrix[T], opts ...Option) *tilemat.Matrix[int32] 
 //
 // Shapes: x has length n.
 func Max[T Float](x *tilemat.Matrix[T], opts ...Option) *tilemat.Matrix[int32] {
-	call := &blas.Call{}
+	call := &blas.Args{}
 	return reduce[int32](blas.Max, call, blas.Matrices{blas.A: untyped(x)})
 }
 
@@ -35,7 +35,7 @@ func Max[T Float](x *tilemat.Matrix[T], opts ...Option) *tilemat.Matrix[int32] {
 //
 // Shapes: x has length n.
 func Min[T Float](x *tilemat.Matrix[T], opts ...Option) *tilemat.Matrix[int32] {
-	call := &blas.Call{}
+	call := &blas.Args{}
 	return reduce[int32](blas.Min, call, blas.Matrices{blas.A: untyped(x)})
 }
 
@@ -43,7 +43,7 @@ func Min[T Float](x *tilemat.Matrix[T], opts ...Option) *tilemat.Matrix[int32] {
 //
 // Shapes: x has length n, y has length n, z has length n.
 func Had[T Float](alpha T, x, y *tilemat.Matrix[T], beta T, z *tilemat.Matrix[T]) error {
-	call := &blas.Call{Scalars: blas.Scalars{blas.Alpha: widen(alpha), blas.Beta: widen(beta)}}
+	call := &blas.Args{Scalars: blas.Scalars{blas.Alpha: widen(alpha), blas.Beta: widen(beta)}}
 	return run(blas.Had, call, blas.Matrices{blas.A: untyped(x), blas.B: untyped(y), blas.C: untyped(z)})
 }
 
@@ -51,7 +51,7 @@ func Had[T Float](alpha T, x, y *tilemat.Matrix[T], beta T, z *tilemat.Matrix[T]
 //
 // Shapes: a is m×n, b is m×n.
 func Omatcopy[T Float](alpha T, a, b *tilemat.Matrix[T]) error {
-	call := &blas.Call{Scalars: blas.Scalars{blas.Alpha: widen(alpha)}}
+	call := &blas.Args{Scalars: blas.Scalars{blas.Alpha: widen(alpha)}}
 	return run(blas.Omatcopy, call, blas.Matrices{blas.A: untyped(a), blas.C: untyped(b)})
 }
 
@@ -60,7 +60,7 @@ func Omatcopy[T Float](alpha T, a, b *tilemat.Matrix[T]) error {
 //
 // Shapes: im is channels×pixels, col is (channels·taps)×positions.
 func Im2col[T Float](window Window, im, col *tilemat.Matrix[T]) error {
-	call := &blas.Call{Window: window.untyped()}
+	call := &blas.Args{Window: window.untyped()}
 	return run(blas.Im2col, call, blas.Matrices{blas.A: untyped(im), blas.C: untyped(col)})
 }
 
@@ -68,7 +68,7 @@ func Im2col[T Float](window Window, im, col *tilemat.Matrix[T]) error {
 //
 // Shapes: col is (channels·taps)×positions, im is channels×pixels.
 func Col2im[T Float](window Window, col, im *tilemat.Matrix[T]) error {
-	call := &blas.Call{Window: window.untyped()}
+	call := &blas.Args{Window: window.untyped()}
 	return run(blas.Col2im, call, blas.Matrices{blas.A: untyped(col), blas.C: untyped(im)})
 }
 
@@ -78,7 +78,7 @@ func Col2im[T Float](window Window, col, im *tilemat.Matrix[T]) error {
 // Shapes: im is (count·channels)×pixels, kernels is f×(channels·taps), result is
 // (count·f)×positions.
 func Convgemm[T Float](window Window, count int, im, kernels, result *tilemat.Matrix[T]) error {
-	call := &blas.Call{
+	call := &blas.Args{
 		Window: window.untyped(),
 		Ints:   blas.Ints{blas.Batch: count},
 	}
@@ -90,7 +90,7 @@ func Convgemm[T Float](window Window, count int, im, kernels, result *tilemat.Ma
 //
 // Shapes: x has length n, y has length n.
 func AxpyBatched[T Float](alphas []T, x *tilemat.Matrix[T], xOffsets []int, y *tilemat.Matrix[T], yOffsets []int) error {
-	call := &blas.Call{
+	call := &blas.Args{
 		ScalarLists: [2][]complex128{blas.Alpha: widenAll(alphas)},
 		Offsets:     [3][]int{blas.A: xOffsets, blas.C: yOffsets},
 	}
@@ -102,7 +102,7 @@ func AxpyBatched[T Float](alphas []T, x *tilemat.Matrix[T], xOffsets []int, y *t
 //
 // Shapes: a is m×k, b is k×n, c is m×n.
 func GemmBatched[T Float](alphas []T, a *tilemat.Matrix[T], aOffsets []int, b *tilemat.Matrix[T], bOffsets []int, betas []T, c *tilemat.Matrix[T], cOffsets []int) error {
-	call := &blas.Call{
+	call := &blas.Args{
 		ScalarLists: [2][]complex128{blas.Alpha: widenAll(alphas), blas.Beta: widenAll(betas)},
 		Offsets:     [3][]int{blas.A: aOffsets, blas.B: bOffsets, blas.C: cOffsets},
 	}
@@ -114,7 +114,7 @@ func GemmBatched[T Float](alphas []T, a *tilemat.Matrix[T], aOffsets []int, b *t
 //
 // Shapes: a is m×k, b is k×n, c is m×n.
 func GemmStridedBatched[T Float](count int, alpha T, a *tilemat.Matrix[T], aStride int, b *tilemat.Matrix[T], bStride int, beta T, c *tilemat.Matrix[T], cStride int) error {
-	call := &blas.Call{
+	call := &blas.Args{
 		Ints:    blas.Ints{blas.Batch: count, blas.StrideA: aStride, blas.StrideB: bStride, blas.StrideC: cStride},
 		Scalars: blas.Scalars{blas.Alpha: widen(alpha), blas.Beta: widen(beta)},
 	}

@@ -11,7 +11,7 @@ import (
 //
 // Shapes: x has length n, y has length n.
 func Swap[T Float](x, y *tilemat.Matrix[T]) error {
-	call := &blas.Call{}
+	call := &blas.Args{}
 	return run(blas.Swap, call, blas.Matrices{blas.B: untyped(x), blas.C: untyped(y)})
 }
 
@@ -19,7 +19,7 @@ func Swap[T Float](x, y *tilemat.Matrix[T]) error {
 //
 // Shapes: x has length n.
 func Scal[T Float](alpha T, x *tilemat.Matrix[T]) error {
-	call := &blas.Call{Scalars: blas.Scalars{blas.Alpha: widen(alpha)}}
+	call := &blas.Args{Scalars: blas.Scalars{blas.Alpha: widen(alpha)}}
 	return run(blas.Scal, call, blas.Matrices{blas.C: untyped(x)})
 }
 
@@ -27,7 +27,7 @@ func Scal[T Float](alpha T, x *tilemat.Matrix[T]) error {
 //
 // Shapes: x has length n.
 func Csscal(alpha float32, x *tilemat.Matrix[complex64]) error {
-	call := &blas.Call{Scalars: blas.Scalars{blas.Alpha: widen(alpha)}}
+	call := &blas.Args{Scalars: blas.Scalars{blas.Alpha: widen(alpha)}}
 	return run(blas.Csscal, call, blas.Matrices{blas.C: untyped(x)})
 }
 
@@ -35,7 +35,7 @@ func Csscal(alpha float32, x *tilemat.Matrix[complex64]) error {
 //
 // Shapes: x has length n.
 func Zdscal(alpha float64, x *tilemat.Matrix[complex128]) error {
-	call := &blas.Call{Scalars: blas.Scalars{blas.Alpha: widen(alpha)}}
+	call := &blas.Args{Scalars: blas.Scalars{blas.Alpha: widen(alpha)}}
 	return run(blas.Zdscal, call, blas.Matrices{blas.C: untyped(x)})
 }
 
@@ -43,7 +43,7 @@ func Zdscal(alpha float64, x *tilemat.Matrix[complex128]) error {
 //
 // Shapes: x has length n, y has length n.
 func Copy[T Float](x, y *tilemat.Matrix[T]) error {
-	call := &blas.Call{}
+	call := &blas.Args{}
 	return run(blas.Copy, call, blas.Matrices{blas.A: untyped(x), blas.C: untyped(y)})
 }
 
@@ -51,7 +51,7 @@ func Copy[T Float](x, y *tilemat.Matrix[T]) error {
 //
 // Shapes: x has length n, y has length n.
 func Axpy[T Float](alpha T, x, y *tilemat.Matrix[T]) error {
-	call := &blas.Call{Scalars: blas.Scalars{blas.Alpha: widen(alpha)}}
+	call := &blas.Args{Scalars: blas.Scalars{blas.Alpha: widen(alpha)}}
 	return run(blas.Axpy, call, blas.Matrices{blas.A: untyped(x), blas.C: untyped(y)})
 }
 
@@ -59,7 +59,7 @@ func Axpy[T Float](alpha T, x, y *tilemat.Matrix[T]) error {
 //
 // Shapes: x has length n, y has length n.
 func Dot[T Real](x, y *tilemat.Matrix[T], opts ...Option) *tilemat.Matrix[T] {
-	call := &blas.Call{}
+	call := &blas.Args{}
 	return reduce[T](blas.Dot, call, blas.Matrices{blas.A: untyped(x), blas.B: untyped(y)})
 }
 
@@ -67,7 +67,7 @@ func Dot[T Real](x, y *tilemat.Matrix[T], opts ...Option) *tilemat.Matrix[T] {
 //
 // Shapes: x has length n, y has length n.
 func Dotu[T Float](x, y *tilemat.Matrix[T], opts ...Option) *tilemat.Matrix[T] {
-	call := &blas.Call{}
+	call := &blas.Args{}
 	return reduce[T](blas.Dotu, call, blas.Matrices{blas.A: untyped(x), blas.B: untyped(y)})
 }
 
@@ -75,7 +75,7 @@ func Dotu[T Float](x, y *tilemat.Matrix[T], opts ...Option) *tilemat.Matrix[T] {
 //
 // Shapes: x has length n, y has length n.
 func Dotc[T Float](x, y *tilemat.Matrix[T], opts ...Option) *tilemat.Matrix[T] {
-	call := &blas.Call{}
+	call := &blas.Args{}
 	return reduce[T](blas.Dotc, call, blas.Matrices{blas.A: untyped(x), blas.B: untyped(y)})
 }
 
@@ -83,7 +83,7 @@ func Dotc[T Float](x, y *tilemat.Matrix[T], opts ...Option) *tilemat.Matrix[T] {
 //
 // Shapes: x has length n, y has length n.
 func Sdsdot(alpha float32, x, y *tilemat.Matrix[float32], opts ...Option) *tilemat.Matrix[float32] {
-	call := &blas.Call{Scalars: blas.Scalars{blas.Alpha: widen(alpha)}}
+	call := &blas.Args{Scalars: blas.Scalars{blas.Alpha: widen(alpha)}}
 	return reduce[float32](blas.Sdsdot, call, blas.Matrices{blas.A: untyped(x), blas.B: untyped(y)})
 }
 
@@ -91,7 +91,7 @@ func Sdsdot(alpha float32, x, y *tilemat.Matrix[float32], opts ...Option) *tilem
 //
 // Shapes: x has length n, y has length n.
 func Dsdot(x, y *tilemat.Matrix[float32], opts ...Option) *tilemat.Matrix[float64] {
-	call := &blas.Call{}
+	call := &blas.Args{}
 	return reduce[float64](blas.Dsdot, call, blas.Matrices{blas.A: untyped(x), blas.B: untyped(y)})
 }
 
@@ -99,7 +99,7 @@ func Dsdot(x, y *tilemat.Matrix[float32], opts ...Option) *tilemat.Matrix[float6
 //
 // Shapes: x has length n.
 func Nrm2[T Float](x *tilemat.Matrix[T], opts ...Option) *tilemat.Matrix[T] {
-	call := &blas.Call{}
+	call := &blas.Args{}
 	return reduce[T](blas.Nrm2, call, blas.Matrices{blas.A: untyped(x)})
 }
 
@@ -107,7 +107,7 @@ func Nrm2[T Float](x *tilemat.Matrix[T], opts ...Option) *tilemat.Matrix[T] {
 //
 // Shapes: x has length n.
 func Asum[T Float](x *tilemat.Matrix[T], opts ...Option) *tilemat.Matrix[T] {
-	call := &blas.Call{}
+	call := &blas.Args{}
 	return reduce[T](blas.Asum, call, blas.Matrices{blas.A: untyped(x)})
 }
 
@@ -115,7 +115,7 @@ func Asum[T Float](x *tilemat.Matrix[T], opts ...Option) *tilemat.Matrix[T] {
 //
 // Shapes: x has length n.
 func Amax[T Float](x *tilemat.Matrix[T], opts ...Option) *tilemat.Matrix[int32] {
-	call := &blas.Call{}
+	call := &blas.Args{}
 	return reduce[int32](blas.Amax, call, blas.Matrices{blas.A: untyped(x)})
 }
 
@@ -123,7 +123,7 @@ func Amax[T Float](x *tilemat.Matrix[T], opts ...Option) *tilemat.Matrix[int32] 
 //
 // Shapes: x has length n, y has length n.
 func Rot[T Float](x, y *tilemat.Matrix[T], c, s T) error {
-	call := &blas.Call{Scalars: blas.Scalars{blas.Cosine: widen(c), blas.Sine: widen(s)}}
+	call := &blas.Args{Scalars: blas.Scalars{blas.Cosine: widen(c), blas.Sine: widen(s)}}
 	return run(blas.Rot, call, blas.Matrices{blas.B: untyped(x), blas.C: untyped(y)})
 }
 
@@ -131,7 +131,7 @@ func Rot[T Float](x, y *tilemat.Matrix[T], c, s T) error {
 //
 // Shapes: x has length n, y has length n.
 func Rotm[T Real](x, y *tilemat.Matrix[T], rotation Rotation[T]) error {
-	call := &blas.Call{
+	call := &blas.Args{
 		Ints:    blas.Ints{blas.Flag: int(rotation.Flag)},
 		Scalars: blas.Scalars(widenAll(rotation.H[:])),
 	}

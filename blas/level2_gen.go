@@ -11,7 +11,7 @@ import (
 //
 // Shapes: a is m×n, x has length n, y has length m.
 func Gemv[T Float](alpha T, a, x *tilemat.Matrix[T], beta T, y *tilemat.Matrix[T]) error {
-	call := &blas.Call{Scalars: blas.Scalars{blas.Alpha: widen(alpha), blas.Beta: widen(beta)}}
+	call := &blas.Args{Scalars: blas.Scalars{blas.Alpha: widen(alpha), blas.Beta: widen(beta)}}
 	return run(blas.Gemv, call, blas.Matrices{blas.A: untyped(a), blas.B: untyped(x), blas.C: untyped(y)})
 }
 
@@ -20,7 +20,7 @@ func Gemv[T Float](alpha T, a, x *tilemat.Matrix[T], beta T, y *tilemat.Matrix[T
 //
 // Shapes: a is a band array, x has length n, y has length m.
 func Gbmv[T Float](layout Layout, trans Transpose, kl, ku int, alpha T, a, x *tilemat.Matrix[T], beta T, y *tilemat.Matrix[T]) error {
-	call := &blas.Call{
+	call := &blas.Args{
 		Ints:    blas.Ints{blas.LayoutArg: int(layout), blas.TransArg: int(trans), blas.KL: kl, blas.KU: ku},
 		Scalars: blas.Scalars{blas.Alpha: widen(alpha), blas.Beta: widen(beta)},
 	}
@@ -31,7 +31,7 @@ func Gbmv[T Float](layout Layout, trans Transpose, kl, ku int, alpha T, a, x *ti
 //
 // Shapes: a is n×n, x has length n, y has length n.
 func Symv[T Float](uplo Uplo, alpha T, a, x *tilemat.Matrix[T], beta T, y *tilemat.Matrix[T]) error {
-	call := &blas.Call{
+	call := &blas.Args{
 		Ints:    blas.Ints{blas.UploArg: int(uplo)},
 		Scalars: blas.Scalars{blas.Alpha: widen(alpha), blas.Beta: widen(beta)},
 	}
@@ -43,7 +43,7 @@ func Symv[T Float](uplo Uplo, alpha T, a, x *tilemat.Matrix[T], beta T, y *tilem
 //
 // Shapes: a is a band array, x has length n, y has length n.
 func Sbmv[T Float](layout Layout, uplo Uplo, k int, alpha T, a, x *tilemat.Matrix[T], beta T, y *tilemat.Matrix[T]) error {
-	call := &blas.Call{
+	call := &blas.Args{
 		Ints:    blas.Ints{blas.LayoutArg: int(layout), blas.UploArg: int(uplo), blas.K: k},
 		Scalars: blas.Scalars{blas.Alpha: widen(alpha), blas.Beta: widen(beta)},
 	}
@@ -54,7 +54,7 @@ func Sbmv[T Float](layout Layout, uplo Uplo, k int, alpha T, a, x *tilemat.Matri
 //
 // Shapes: ap has length n(n+1)/2, x has length n, y has length n.
 func Spmv[T Float](layout Layout, uplo Uplo, alpha T, ap, x *tilemat.Matrix[T], beta T, y *tilemat.Matrix[T]) error {
-	call := &blas.Call{
+	call := &blas.Args{
 		Ints:    blas.Ints{blas.LayoutArg: int(layout), blas.UploArg: int(uplo)},
 		Scalars: blas.Scalars{blas.Alpha: widen(alpha), blas.Beta: widen(beta)},
 	}
@@ -65,7 +65,7 @@ func Spmv[T Float](layout Layout, uplo Uplo, alpha T, ap, x *tilemat.Matrix[T], 
 //
 // Shapes: a is n×n, x has length n, y has length n.
 func Hemv[T Float](uplo Uplo, alpha T, a, x *tilemat.Matrix[T], beta T, y *tilemat.Matrix[T]) error {
-	call := &blas.Call{
+	call := &blas.Args{
 		Ints:    blas.Ints{blas.UploArg: int(uplo)},
 		Scalars: blas.Scalars{blas.Alpha: widen(alpha), blas.Beta: widen(beta)},
 	}
@@ -77,7 +77,7 @@ func Hemv[T Float](uplo Uplo, alpha T, a, x *tilemat.Matrix[T], beta T, y *tilem
 //
 // Shapes: a is a band array, x has length n, y has length n.
 func Hbmv[T Float](layout Layout, uplo Uplo, k int, alpha T, a, x *tilemat.Matrix[T], beta T, y *tilemat.Matrix[T]) error {
-	call := &blas.Call{
+	call := &blas.Args{
 		Ints:    blas.Ints{blas.LayoutArg: int(layout), blas.UploArg: int(uplo), blas.K: k},
 		Scalars: blas.Scalars{blas.Alpha: widen(alpha), blas.Beta: widen(beta)},
 	}
@@ -88,7 +88,7 @@ func Hbmv[T Float](layout Layout, uplo Uplo, k int, alpha T, a, x *tilemat.Matri
 //
 // Shapes: ap has length n(n+1)/2, x has length n, y has length n.
 func Hpmv[T Float](layout Layout, uplo Uplo, alpha T, ap, x *tilemat.Matrix[T], beta T, y *tilemat.Matrix[T]) error {
-	call := &blas.Call{
+	call := &blas.Args{
 		Ints:    blas.Ints{blas.LayoutArg: int(layout), blas.UploArg: int(uplo)},
 		Scalars: blas.Scalars{blas.Alpha: widen(alpha), blas.Beta: widen(beta)},
 	}
@@ -99,7 +99,7 @@ func Hpmv[T Float](layout Layout, uplo Uplo, alpha T, ap, x *tilemat.Matrix[T], 
 //
 // Shapes: a is n×n, x has length n.
 func Trmv[T Float](uplo Uplo, trans Transpose, diag Diag, a, x *tilemat.Matrix[T]) error {
-	call := &blas.Call{Ints: blas.Ints{blas.UploArg: int(uplo), blas.TransArg: int(trans), blas.DiagArg: int(diag)}}
+	call := &blas.Args{Ints: blas.Ints{blas.UploArg: int(uplo), blas.TransArg: int(trans), blas.DiagArg: int(diag)}}
 	return run(blas.Trmv, call, blas.Matrices{blas.A: untyped(a), blas.C: untyped(x)})
 }
 
@@ -108,7 +108,7 @@ func Trmv[T Float](uplo Uplo, trans Transpose, diag Diag, a, x *tilemat.Matrix[T
 //
 // Shapes: a is a band array, x has length n.
 func Tbmv[T Float](layout Layout, uplo Uplo, trans Transpose, diag Diag, k int, a, x *tilemat.Matrix[T]) error {
-	call := &blas.Call{Ints: blas.Ints{blas.LayoutArg: int(layout), blas.UploArg: int(uplo), blas.TransArg: int(trans), blas.DiagArg: int(diag), blas.K: k}}
+	call := &blas.Args{Ints: blas.Ints{blas.LayoutArg: int(layout), blas.UploArg: int(uplo), blas.TransArg: int(trans), blas.DiagArg: int(diag), blas.K: k}}
 	return run(blas.Tbmv, call, blas.Matrices{blas.A: untyped(a), blas.C: untyped(x)})
 }
 
@@ -116,7 +116,7 @@ func Tbmv[T Float](layout Layout, uplo Uplo, trans Transpose, diag Diag, k int, 
 //
 // Shapes: ap has length n(n+1)/2, x has length n.
 func Tpmv[T Float](layout Layout, uplo Uplo, trans Transpose, diag Diag, ap, x *tilemat.Matrix[T]) error {
-	call := &blas.Call{Ints: blas.Ints{blas.LayoutArg: int(layout), blas.UploArg: int(uplo), blas.TransArg: int(trans), blas.DiagArg: int(diag)}}
+	call := &blas.Args{Ints: blas.Ints{blas.LayoutArg: int(layout), blas.UploArg: int(uplo), blas.TransArg: int(trans), blas.DiagArg: int(diag)}}
 	return run(blas.Tpmv, call, blas.Matrices{blas.A: untyped(ap), blas.C: untyped(x)})
 }
 
@@ -124,7 +124,7 @@ func Tpmv[T Float](layout Layout, uplo Uplo, trans Transpose, diag Diag, ap, x *
 //
 // Shapes: a is n×n, x has length n.
 func Trsv[T Float](uplo Uplo, trans Transpose, diag Diag, a, x *tilemat.Matrix[T], opts ...Option) error {
-	call := &blas.Call{Ints: blas.Ints{blas.UploArg: int(uplo), blas.TransArg: int(trans), blas.DiagArg: int(diag)}}
+	call := &blas.Args{Ints: blas.Ints{blas.UploArg: int(uplo), blas.TransArg: int(trans), blas.DiagArg: int(diag)}}
 	return run(blas.Trsv, call, blas.Matrices{blas.A: untyped(a), blas.C: untyped(x)})
 }
 
@@ -133,7 +133,7 @@ func Trsv[T Float](uplo Uplo, trans Transpose, diag Diag, a, x *tilemat.Matrix[T
 //
 // Shapes: a is a band array, x has length n.
 func Tbsv[T Float](layout Layout, uplo Uplo, trans Transpose, diag Diag, k int, a, x *tilemat.Matrix[T], opts ...Option) error {
-	call := &blas.Call{Ints: blas.Ints{blas.LayoutArg: int(layout), blas.UploArg: int(uplo), blas.TransArg: int(trans), blas.DiagArg: int(diag), blas.K: k}}
+	call := &blas.Args{Ints: blas.Ints{blas.LayoutArg: int(layout), blas.UploArg: int(uplo), blas.TransArg: int(trans), blas.DiagArg: int(diag), blas.K: k}}
 	return run(blas.Tbsv, call, blas.Matrices{blas.A: untyped(a), blas.C: untyped(x)})
 }
 
@@ -141,7 +141,7 @@ func Tbsv[T Float](layout Layout, uplo Uplo, trans Transpose, diag Diag, k int, 
 //
 // Shapes: ap has length n(n+1)/2, x has length n.
 func Tpsv[T Float](layout Layout, uplo Uplo, trans Transpose, diag Diag, ap, x *tilemat.Matrix[T], opts ...Option) error {
-	call := &blas.Call{Ints: blas.Ints{blas.LayoutArg: int(layout), blas.UploArg: int(uplo), blas.TransArg: int(trans), blas.DiagArg: int(diag)}}
+	call := &blas.Args{Ints: blas.Ints{blas.LayoutArg: int(layout), blas.UploArg: int(uplo), blas.TransArg: int(trans), blas.DiagArg: int(diag)}}
 	return run(blas.Tpsv, call, blas.Matrices{blas.A: untyped(ap), blas.C: untyped(x)})
 }
 
@@ -149,7 +149,7 @@ func Tpsv[T Float](layout Layout, uplo Uplo, trans Transpose, diag Diag, ap, x *
 //
 // Shapes: x has length m, y has length n, a is m×n.
 func Ger[T Real](alpha T, x, y, a *tilemat.Matrix[T]) error {
-	call := &blas.Call{Scalars: blas.Scalars{blas.Alpha: widen(alpha)}}
+	call := &blas.Args{Scalars: blas.Scalars{blas.Alpha: widen(alpha)}}
 	return run(blas.Ger, call, blas.Matrices{blas.A: untyped(x), blas.B: untyped(y), blas.C: untyped(a)})
 }
 
@@ -157,7 +157,7 @@ func Ger[T Real](alpha T, x, y, a *tilemat.Matrix[T]) error {
 //
 // Shapes: x has length m, y has length n, a is m×n.
 func Geru[T Float](alpha T, x, y, a *tilemat.Matrix[T]) error {
-	call := &blas.Call{Scalars: blas.Scalars{blas.Alpha: widen(alpha)}}
+	call := &blas.Args{Scalars: blas.Scalars{blas.Alpha: widen(alpha)}}
 	return run(blas.Geru, call, blas.Matrices{blas.A: untyped(x), blas.B: untyped(y), blas.C: untyped(a)})
 }
 
@@ -165,7 +165,7 @@ func Geru[T Float](alpha T, x, y, a *tilemat.Matrix[T]) error {
 //
 // Shapes: x has length m, y has length n, a is m×n.
 func Gerc[T Float](alpha T, x, y, a *tilemat.Matrix[T]) error {
-	call := &blas.Call{Scalars: blas.Scalars{blas.Alpha: widen(alpha)}}
+	call := &blas.Args{Scalars: blas.Scalars{blas.Alpha: widen(alpha)}}
 	return run(blas.Gerc, call, blas.Matrices{blas.A: untyped(x), blas.B: untyped(y), blas.C: untyped(a)})
 }
 
@@ -173,7 +173,7 @@ func Gerc[T Float](alpha T, x, y, a *tilemat.Matrix[T]) error {
 //
 // Shapes: x has length n, a is n×n.
 func Syr[T Float](uplo Uplo, alpha T, x, a *tilemat.Matrix[T]) error {
-	call := &blas.Call{
+	call := &blas.Args{
 		Ints:    blas.Ints{blas.UploArg: int(uplo)},
 		Scalars: blas.Scalars{blas.Alpha: widen(alpha)},
 	}
@@ -184,7 +184,7 @@ func Syr[T Float](uplo Uplo, alpha T, x, a *tilemat.Matrix[T]) error {
 //
 // Shapes: x has length n, ap has length n(n+1)/2.
 func Spr[T Float](layout Layout, uplo Uplo, alpha T, x, ap *tilemat.Matrix[T]) error {
-	call := &blas.Call{
+	call := &blas.Args{
 		Ints:    blas.Ints{blas.LayoutArg: int(layout), blas.UploArg: int(uplo)},
 		Scalars: blas.Scalars{blas.Alpha: widen(alpha)},
 	}
@@ -195,7 +195,7 @@ func Spr[T Float](layout Layout, uplo Uplo, alpha T, x, ap *tilemat.Matrix[T]) e
 //
 // Shapes: x has length n, y has length n, a is n×n.
 func Syr2[T Float](uplo Uplo, alpha T, x, y, a *tilemat.Matrix[T]) error {
-	call := &blas.Call{
+	call := &blas.Args{
 		Ints:    blas.Ints{blas.UploArg: int(uplo)},
 		Scalars: blas.Scalars{blas.Alpha: widen(alpha)},
 	}
@@ -206,7 +206,7 @@ func Syr2[T Float](uplo Uplo, alpha T, x, y, a *tilemat.Matrix[T]) error {
 //
 // Shapes: x has length n, y has length n, ap has length n(n+1)/2.
 func Spr2[T Float](layout Layout, uplo Uplo, alpha T, x, y, ap *tilemat.Matrix[T]) error {
-	call := &blas.Call{
+	call := &blas.Args{
 		Ints:    blas.Ints{blas.LayoutArg: int(layout), blas.UploArg: int(uplo)},
 		Scalars: blas.Scalars{blas.Alpha: widen(alpha)},
 	}
@@ -217,7 +217,7 @@ func Spr2[T Float](layout Layout, uplo Uplo, alpha T, x, y, ap *tilemat.Matrix[T
 //
 // Shapes: x has length n, a is n×n.
 func Her[T Float](uplo Uplo, alpha float64, x, a *tilemat.Matrix[T]) error {
-	call := &blas.Call{
+	call := &blas.Args{
 		Ints:    blas.Ints{blas.UploArg: int(uplo)},
 		Scalars: blas.Scalars{blas.Alpha: widen(alpha)},
 	}
@@ -228,7 +228,7 @@ func Her[T Float](uplo Uplo, alpha float64, x, a *tilemat.Matrix[T]) error {
 //
 // Shapes: x has length n, ap has length n(n+1)/2.
 func Hpr[T Float](layout Layout, uplo Uplo, alpha float64, x, ap *tilemat.Matrix[T]) error {
-	call := &blas.Call{
+	call := &blas.Args{
 		Ints:    blas.Ints{blas.LayoutArg: int(layout), blas.UploArg: int(uplo)},
 		Scalars: blas.Scalars{blas.Alpha: widen(alpha)},
 	}
@@ -239,7 +239,7 @@ func Hpr[T Float](layout Layout, uplo Uplo, alpha float64, x, ap *tilemat.Matrix
 //
 // Shapes: x has length n, y has length n, a is n×n.
 func Her2[T Float](uplo Uplo, alpha T, x, y, a *tilemat.Matrix[T]) error {
-	call := &blas.Call{
+	call := &blas.Args{
 		Ints:    blas.Ints{blas.UploArg: int(uplo)},
 		Scalars: blas.Scalars{blas.Alpha: widen(alpha)},
 	}
@@ -250,7 +250,7 @@ func Her2[T Float](uplo Uplo, alpha T, x, y, a *tilemat.Matrix[T]) error {
 //
 // Shapes: x has length n, y has length n, ap has length n(n+1)/2.
 func Hpr2[T Float](layout Layout, uplo Uplo, alpha T, x, y, ap *tilemat.Matrix[T]) error {
-	call := &blas.Call{
+	call := &blas.Args{
 		Ints:    blas.Ints{blas.LayoutArg: int(layout), blas.UploArg: int(uplo)},
 		Scalars: blas.Scalars{blas.Alpha: widen(alpha)},
 	}

@@ -11,7 +11,7 @@ import (
 //
 // Shapes: a is m×k, b is k×n, c is m×n.
 func Gemm[T Float](alpha T, a, b *tilemat.Matrix[T], beta T, c *tilemat.Matrix[T]) error {
-	call := &blas.Call{Scalars: blas.Scalars{blas.Alpha: widen(alpha), blas.Beta: widen(beta)}}
+	call := &blas.Args{Scalars: blas.Scalars{blas.Alpha: widen(alpha), blas.Beta: widen(beta)}}
 	return run(blas.Gemm, call, blas.Matrices{blas.A: untyped(a), blas.B: untyped(b), blas.C: untyped(c)})
 }
 
@@ -19,7 +19,7 @@ func Gemm[T Float](alpha T, a, b *tilemat.Matrix[T], beta T, c *tilemat.Matrix[T
 //
 // Shapes: a is m×m on the left or n×n on the right, b is m×n, c is m×n.
 func Symm[T Float](side Side, uplo Uplo, alpha T, a, b *tilemat.Matrix[T], beta T, c *tilemat.Matrix[T]) error {
-	call := &blas.Call{
+	call := &blas.Args{
 		Ints:    blas.Ints{blas.SideArg: int(side), blas.UploArg: int(uplo)},
 		Scalars: blas.Scalars{blas.Alpha: widen(alpha), blas.Beta: widen(beta)},
 	}
@@ -30,7 +30,7 @@ func Symm[T Float](side Side, uplo Uplo, alpha T, a, b *tilemat.Matrix[T], beta 
 //
 // Shapes: a is m×m on the left or n×n on the right, b is m×n, c is m×n.
 func Hemm[T Float](side Side, uplo Uplo, alpha T, a, b *tilemat.Matrix[T], beta T, c *tilemat.Matrix[T]) error {
-	call := &blas.Call{
+	call := &blas.Args{
 		Ints:    blas.Ints{blas.SideArg: int(side), blas.UploArg: int(uplo)},
 		Scalars: blas.Scalars{blas.Alpha: widen(alpha), blas.Beta: widen(beta)},
 	}
@@ -41,7 +41,7 @@ func Hemm[T Float](side Side, uplo Uplo, alpha T, a, b *tilemat.Matrix[T], beta 
 //
 // Shapes: a is n×k, c is n×n.
 func Syrk[T Float](uplo Uplo, alpha T, a *tilemat.Matrix[T], beta T, c *tilemat.Matrix[T]) error {
-	call := &blas.Call{
+	call := &blas.Args{
 		Ints:    blas.Ints{blas.UploArg: int(uplo)},
 		Scalars: blas.Scalars{blas.Alpha: widen(alpha), blas.Beta: widen(beta)},
 	}
@@ -52,7 +52,7 @@ func Syrk[T Float](uplo Uplo, alpha T, a *tilemat.Matrix[T], beta T, c *tilemat.
 //
 // Shapes: a is n×k, c is n×n.
 func Herk[T Float](uplo Uplo, alpha float64, a *tilemat.Matrix[T], beta float64, c *tilemat.Matrix[T]) error {
-	call := &blas.Call{
+	call := &blas.Args{
 		Ints:    blas.Ints{blas.UploArg: int(uplo)},
 		Scalars: blas.Scalars{blas.Alpha: widen(alpha), blas.Beta: widen(beta)},
 	}
@@ -63,7 +63,7 @@ func Herk[T Float](uplo Uplo, alpha float64, a *tilemat.Matrix[T], beta float64,
 //
 // Shapes: a is n×k, b is n×k, c is n×n.
 func Syr2k[T Float](uplo Uplo, alpha T, a, b *tilemat.Matrix[T], beta T, c *tilemat.Matrix[T]) error {
-	call := &blas.Call{
+	call := &blas.Args{
 		Ints:    blas.Ints{blas.UploArg: int(uplo)},
 		Scalars: blas.Scalars{blas.Alpha: widen(alpha), blas.Beta: widen(beta)},
 	}
@@ -74,7 +74,7 @@ func Syr2k[T Float](uplo Uplo, alpha T, a, b *tilemat.Matrix[T], beta T, c *tile
 //
 // Shapes: a is n×k, b is n×k, c is n×n.
 func Her2k[T Float](uplo Uplo, alpha T, a, b *tilemat.Matrix[T], beta float64, c *tilemat.Matrix[T]) error {
-	call := &blas.Call{
+	call := &blas.Args{
 		Ints:    blas.Ints{blas.UploArg: int(uplo)},
 		Scalars: blas.Scalars{blas.Alpha: widen(alpha), blas.Beta: widen(beta)},
 	}
@@ -85,7 +85,7 @@ func Her2k[T Float](uplo Uplo, alpha T, a, b *tilemat.Matrix[T], beta float64, c
 //
 // Shapes: a is m×m on the left or n×n on the right, b is m×n.
 func Trmm[T Float](side Side, uplo Uplo, trans Transpose, diag Diag, alpha T, a, b *tilemat.Matrix[T]) error {
-	call := &blas.Call{
+	call := &blas.Args{
 		Ints:    blas.Ints{blas.SideArg: int(side), blas.UploArg: int(uplo), blas.TransArg: int(trans), blas.DiagArg: int(diag)},
 		Scalars: blas.Scalars{blas.Alpha: widen(alpha)},
 	}
@@ -97,7 +97,7 @@ func Trmm[T Float](side Side, uplo Uplo, trans Transpose, diag Diag, alpha T, a,
 //
 // Shapes: a is m×m on the left or n×n on the right, b is m×n.
 func Trsm[T Float](side Side, uplo Uplo, trans Transpose, diag Diag, alpha T, a, b *tilemat.Matrix[T], opts ...Option) error {
-	call := &blas.Call{
+	call := &blas.Args{
 		Ints:    blas.Ints{blas.SideArg: int(side), blas.UploArg: int(uplo), blas.TransArg: int(trans), blas.DiagArg: int(diag)},
 		Scalars: blas.Scalars{blas.Alpha: widen(alpha)},
 	}

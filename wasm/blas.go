@@ -42,7 +42,7 @@ func init() {
 }
 
 func applyRoutine(r *blas.Routine, c *call) (any, error) {
-	var arguments blas.Call
+	var arguments blas.Args
 	var matrices blas.Matrices
 	from := cursor{call: c}
 	for i := range r.Params {
@@ -66,7 +66,7 @@ func (c *cursor) next() int {
 	return c.done - 1
 }
 
-func (c *cursor) read(p *blas.Param, into *blas.Call, matrices *blas.Matrices) {
+func (c *cursor) read(p *blas.Param, into *blas.Args, matrices *blas.Matrices) {
 	defer func() {
 		if fault := recover(); fault != nil {
 			err := recovered(fault)

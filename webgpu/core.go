@@ -33,7 +33,7 @@ const (
 	// paramsBinding is the size at which every kernel's parameters are bound,
 	// so that kernels can share bind groups.
 	paramsBinding = (4*shaders.MaxParams + paramsAlignment - 1) / paramsAlignment * paramsAlignment
-	paramsSize    = gpu.MaxBatch * paramsBinding
+	paramsSize    = gpu.MaxLaunches * paramsBinding
 	maxBindGroups = 2048
 )
 
@@ -71,8 +71,8 @@ func (t task) failed(outOfMemory bool, message string) error {
 type hardware struct {
 	dev *device
 
-	// params is the one uniform buffer. Each batch overwrites it from the start,
-	// which is safe because the write is queued behind the batch before.
+	// params is the one uniform buffer. Each submission overwrites it from the start,
+	// which is safe because the write is queued behind the submission before.
 	params     object
 	paramBytes []byte
 	dispatches []dispatch
@@ -131,7 +131,7 @@ func newHardware(dev *device, timestamps bool) (*hardware, error) {
 		layouts:    map[layoutKey]*layout{},
 		groups:     map[groupKey]*bindGroup{},
 	}
-	// Should these small allocations fail late, so does every batch.
+	// Should these small allocations fail late, so does every submission.
 	_, err := dev.guard(task{kind: allocating, size: paramsSize}, func() {
 		h.params = dev.newBuffer(paramsSize, usageUniform|usageCopyDst)
 		if timestamps {
@@ -243,7 +243,7 @@ func (h *hardware) Submit() (gpu.Outcome, error) {
 	return outcome, err
 }
 
-// encode records the batch as one pass for each run of launches with the same
+// encode records the submission as one pass for each run of launches with the same
 // meter, and returns the meters of the passes that are timed.
 func (h *hardware) encode(encoder object) (meters []*driver.Meter) {
 	for rest := h.dispatches; len(rest) > 0; {

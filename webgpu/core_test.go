@@ -59,10 +59,10 @@ func TestInvalidCommandsComeBackAsErrors(t *testing.T) {
 		must(t, settle(outcome, err))
 		return m
 	}
-	x, y, doomed := newBuffer(), newBuffer(), newBuffer()
+	x, y, destroyed := newBuffer(), newBuffer(), newBuffer()
 	defer h.FreeBuffer(x)
 	defer h.FreeBuffer(y)
-	defer h.FreeBuffer(doomed)
+	defer h.FreeBuffer(destroyed)
 	kernel, outcome, err := h.Compile(copyWord)
 	must(t, settle(outcome, err))
 	run := func(groups int, buffers ...gpu.Memory) error {
@@ -81,14 +81,14 @@ func TestInvalidCommandsComeBackAsErrors(t *testing.T) {
 		return download.CopyTo(dst, 0)
 	}
 	_, outcome, err = h.NewBuffer(4 * info.Limits.MaxBuffer)
-	destroyOnly(doomed.(*buffer).handle)
+	destroyOnly(destroyed.(*buffer).handle)
 	got := make([]byte, 4)
 	for what, err := range map[string]error{
 		"a buffer past the limit":     settle(outcome, err),
 		"a grid past the limit":       run(info.Limits.MaxGroups+1, y, x),
 		"one buffer read and written": run(1, x, x),
 		"a binding left out":          run(1, x),
-		"a destroyed buffer":          run(1, y, doomed),
+		"a destroyed buffer":          run(1, y, destroyed),
 		"a read past the end":         read(x, 256, got),
 	} {
 		if !errors.Is(err, driver.ErrValidation) {

@@ -5,7 +5,7 @@ import (
 	"github.com/tilemat/tilemat/internal/gpu"
 )
 
-// timer holds the timestamps at the start and the end of each pass of a batch.
+// timer holds the timestamps at the start and the end of each pass of a submission.
 type timer struct {
 	queries  object
 	resolved object
@@ -17,8 +17,8 @@ const bytesPerPass = 2 * 8
 
 func newTimer(dev *device) *timer {
 	return &timer{
-		queries:  dev.newQuerySet(2 * gpu.MaxBatch),
-		resolved: dev.newBuffer(bytesPerPass*gpu.MaxBatch, usageQueryResolve|usageCopySrc|usageCopyDst),
+		queries:  dev.newQuerySet(2 * gpu.MaxLaunches),
+		resolved: dev.newBuffer(bytesPerPass*gpu.MaxLaunches, usageQueryResolve|usageCopySrc|usageCopyDst),
 		period:   dev.timestampPeriod(),
 	}
 }
@@ -27,20 +27,20 @@ func (t *timer) resolve(dev *device, encoder object, passes int) {
 	dev.resolveQueries(encoder, t.queries, 2*passes, t.resolved)
 }
 
-// collectTimes extends the outcome, which may be nil, of the batch just
+// collectTimes extends the outcome, which may be nil, of the submission just
 // submitted by adding the time of each pass to its meter. If the times cannot
 // be read they are left out: the results are no worse for it.
-func (h *hardware) collectTimes(meters []*driver.Meter, batch gpu.Outcome) gpu.Outcome {
+func (h *hardware) collectTimes(meters []*driver.Meter, submission gpu.Outcome) gpu.Outcome {
 	ticks := make([]byte, bytesPerPass*len(meters))
 	download, err := h.download(h.timer.resolved, 0, len(ticks))
 	if err != nil {
-		return batch
+		return submission
 	}
 	return func() error {
 		defer download.Release()
 		arrived := download.Wait() == nil && download.CopyTo(ticks, 0) == nil
-		if batch != nil {
-			if err := batch(); err != nil {
+		if submission != nil {
+			if err := submission(); err != nil {
 				return err
 			}
 		}

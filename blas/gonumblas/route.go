@@ -11,7 +11,7 @@ import (
 
 // job is a call whose views lie in the caller's slices, and are not yet transposed.
 type job struct {
-	blas.Call
+	blas.Args
 	slices [3]memory
 	trans  [3]int
 	// products counts the multiplications of a level 3 routine. The other levels
@@ -45,13 +45,13 @@ func (im *Implementation) run(r *blas.Routine, j *job) {
 			panic(err)
 		}
 	}
-	j.transpose(&j.Call)
-	if err := r.Run(&im.host, &j.Call); err != nil {
+	j.transpose(&j.Args)
+	if err := r.Run(&im.host, &j.Args); err != nil {
 		panic(err)
 	}
 }
 
-func (j *job) transpose(c *blas.Call) {
+func (j *job) transpose(c *blas.Args) {
 	for slot, trans := range j.trans {
 		if trans > blas.NoTrans {
 			c.Views[slot] = blas.Transposed(c.Views[slot], trans)
@@ -104,7 +104,7 @@ func (im *Implementation) repaysTransfer(j *job) bool {
 // call can still run on the CPU: nothing that the routine reads has changed.
 func (im *Implementation) runOnDevice(r *blas.Routine, j *job) error {
 	op := im.device.Begin(r.Name)
-	call := j.Call
+	call := j.Args
 	for slot, o := range j.Views {
 		switch {
 		case o.Rows == 0 || o.Cols == 0 || slot == blas.C && j.overwrites:

@@ -7,14 +7,14 @@ import (
 	"github.com/tilemat/tilemat/internal/driver"
 )
 
-// Matrices holds a call's matrix arguments by the slots of Call.Views.
+// Matrices holds a call's matrix arguments by the slots of Args.Views.
 type Matrices [3]*core.Matrix
 
 // Apply checks a call and queues it on the matrices' device. A routine that has
 // a Result returns it, carrying any error; the others return nil and the error.
-func (r *Routine) Apply(c *Call, matrices Matrices) (*core.Matrix, error) {
+func (r *Routine) Apply(c *Args, matrices Matrices) (*core.Matrix, error) {
 	first := r.Params[slices.IndexFunc(r.Params, func(p Param) bool { return p.Kind.IsView() })]
-	k := checker{Call: c, op: matrices[first.Slot].Begin(r.Name), routine: r, dtype: matrices[first.Slot].Type()}
+	k := checker{Args: c, op: matrices[first.Slot].Begin(r.Name), routine: r, dtype: matrices[first.Slot].Type()}
 	k.op.Blame(first.Name)
 	k.check(matrices)
 	if k.op.OK() {
@@ -55,7 +55,7 @@ func (k *checker) separate() {
 		case k.batched:
 			k.separateBatch(p.Slot)
 		default:
-			*source = k.op.Apart(*source, target)
+			*source = k.op.CopyIfOverlapping(*source, target)
 		}
 	}
 }

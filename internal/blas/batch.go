@@ -5,7 +5,7 @@ import (
 	"github.com/tilemat/tilemat/internal/driver"
 )
 
-func multiplyStrided(c *Call) {
+func multiplyStrided(c *Args) {
 	v, count := c.Views, c.Ints[Batch]
 	if count <= 0 {
 		return
@@ -16,7 +16,7 @@ func multiplyStrided(c *Call) {
 	c.run(&driver.Gemm{C: v[C], A: v[A], B: v[B], Alpha: c.Scalars[Alpha], Beta: c.Scalars[Beta]})
 }
 
-func multiplyListed(c *Call) {
+func multiplyListed(c *Args) {
 	count := len(c.Offsets[C])
 	if count == 0 || isEmpty(c.Views[C]) {
 		return
@@ -43,7 +43,7 @@ func multiplyListed(c *Call) {
 }
 
 // axpyListed multiplies each x by a 1×1 unit triangle, which reads as 1 and needs no memory.
-func axpyListed(c *Call) {
+func axpyListed(c *Args) {
 	count := len(c.Offsets[C])
 	c.Views[B] = Triangle(c.Views[A].Block(0, 0, 1, 1), true, true)
 	c.Offsets[B] = c.Offsets[A]

@@ -2,7 +2,7 @@ package blas
 
 import "github.com/tilemat/tilemat/internal/driver"
 
-// The slots of Call.Ints. The options come first, in the order of their values.
+// The slots of Args.Ints. The options come first, in the order of their values.
 const (
 	LayoutArg = iota
 	TransArg
@@ -20,7 +20,7 @@ const (
 	intSlots
 )
 
-// The slots of Call.Scalars and Call.ScalarLists.
+// The slots of Args.Scalars and Args.ScalarLists.
 const (
 	Alpha  = 0
 	Beta   = 1
@@ -28,7 +28,7 @@ const (
 	Sine   = 1
 )
 
-// The slots of Call.Views and Call.Offsets. C holds the target or the result.
+// The slots of Args.Views and Args.Offsets. C holds the target or the result.
 const (
 	A = iota
 	B
@@ -49,8 +49,8 @@ type Machine interface {
 	Temp(t driver.DType, rows, cols int, content []byte) (driver.Operand, error)
 }
 
-// Call holds the arguments of one call of a routine.
-type Call struct {
+// Args holds the arguments of one call of a routine.
+type Args struct {
 	Ints        Ints
 	Scalars     Scalars
 	Views       [3]driver.Operand
@@ -69,7 +69,7 @@ type Call struct {
 
 // Run queues the routine on m. The arguments must be valid, vectors must be
 // columns, and no target may overlap another argument.
-func (r *Routine) Run(m Machine, c *Call) error {
+func (r *Routine) Run(m Machine, c *Args) error {
 	c.routine, c.machine = r, m
 	for slot := r.scalars; slot <= Beta; slot++ {
 		c.Scalars[slot] = 1 // what a routine without α or β amounts to
@@ -78,17 +78,17 @@ func (r *Routine) Run(m Machine, c *Call) error {
 	return c.err
 }
 
-func (c *Call) run(op driver.Op) {
+func (c *Args) run(op driver.Op) {
 	if c.err == nil {
 		c.err = c.machine.Run(op)
 	}
 }
 
-func (c *Call) temp(t driver.DType, rows, cols int) driver.Operand {
+func (c *Args) temp(t driver.DType, rows, cols int) driver.Operand {
 	return c.tempHolding(t, rows, cols, nil)
 }
 
-func (c *Call) tempHolding(t driver.DType, rows, cols int, content []byte) (o driver.Operand) {
+func (c *Args) tempHolding(t driver.DType, rows, cols int, content []byte) (o driver.Operand) {
 	if c.err == nil {
 		o, c.err = c.machine.Temp(t, rows, cols, content)
 	}
@@ -97,14 +97,14 @@ func (c *Call) tempHolding(t driver.DType, rows, cols int, content []byte) (o dr
 
 // tempLike returns a temporary of o's shape and type that runs the same way in
 // memory, so that a copy between the two transposes nothing.
-func (c *Call) tempLike(o driver.Operand) driver.Operand {
+func (c *Args) tempLike(o driver.Operand) driver.Operand {
 	if abs(o.RowStride) < abs(o.ColStride) {
 		return c.temp(o.Type, o.Cols, o.Rows).T()
 	}
 	return c.temp(o.Type, o.Rows, o.Cols)
 }
 
-func (c *Call) clone(o driver.Operand) driver.Operand {
+func (c *Args) clone(o driver.Operand) driver.Operand {
 	t := c.tempLike(o)
 	c.run(driver.Copy(t, o))
 	return t

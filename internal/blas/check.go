@@ -8,7 +8,7 @@ import (
 // checker holds a call to its routine's parameters. It compares sizes in
 // floating point wherever a wild argument could wrap an integer around.
 type checker struct {
-	*Call
+	*Args
 	op      *core.Call
 	routine *Routine
 	dtype   driver.DType

@@ -8,7 +8,7 @@ import (
 )
 
 // shift returns how far matrix i of a slot's batch lies from the view given.
-func (c *Call) shift(slot uint8, i int) int {
+func (c *Args) shift(slot uint8, i int) int {
 	if list := c.Offsets[slot]; list != nil {
 		return list[i]
 	}
@@ -16,7 +16,7 @@ func (c *Call) shift(slot uint8, i int) int {
 }
 
 // reach returns the first and the last position in storage of a slot's whole batch.
-func (c *Call) reach(slot uint8) (first, last float64) {
+func (c *Args) reach(slot uint8) (first, last float64) {
 	if list := c.Offsets[slot]; list != nil {
 		first, last = float64(slices.Min(list)), float64(slices.Max(list))
 	} else {
@@ -45,7 +45,7 @@ func (k *checker) checkBatch(p *Param, slot uint8) {
 }
 
 // batchOverlaps reports whether two targets of the batch share an element.
-func (c *Call) batchOverlaps() bool {
+func (c *Args) batchOverlaps() bool {
 	// Two copies of a view meet if they lie i·outer + j·inner apart, with |i| < lines
 	// and |j| < length.
 	o := c.Views[C]

@@ -75,11 +75,11 @@ func unfold(w *Window, columns, image driver.Operand) *driver.Map {
 	return m
 }
 
-func imageToColumns(c *Call) { c.run(unfold(c.Window, c.Views[C], c.Views[A])) }
+func imageToColumns(c *Args) { c.run(unfold(c.Window, c.Views[C], c.Views[A])) }
 
 // columnsToImage has each pixel gather from the patches that cover it, so that
 // no two invocations add to one element.
-func columnsToImage(c *Call) {
+func columnsToImage(c *Args) {
 	w, image := c.Window, c.Views[C]
 	if isEmpty(image) {
 		return
@@ -107,7 +107,7 @@ func columnsToImage(c *Call) {
 // what every device can bind.
 const unfoldedBytes = 64 << 20
 
-func convolve(c *Call) {
+func convolve(c *Args) {
 	w, images, kernels, results := c.Window, c.Views[A], c.Views[B], c.Views[C]
 	if isEmpty(results) {
 		return

@@ -7,7 +7,7 @@ import "github.com/tilemat/tilemat/internal/driver"
 
 // gemm queues target = alpha·a·b + beta·target. Like the reference, it touches
 // nothing when that changes nothing, not even a Hermitian diagonal's imaginary part.
-func (c *Call) gemm(alpha complex128, a, b driver.Operand, beta complex128, target driver.Operand) {
+func (c *Args) gemm(alpha complex128, a, b driver.Operand, beta complex128, target driver.Operand) {
 	if isEmpty(target) || beta == 1 && (alpha == 0 || a.Cols == 0) {
 		return
 	}
@@ -18,25 +18,25 @@ func (c *Call) gemm(alpha complex128, a, b driver.Operand, beta complex128, targ
 	c.run(&driver.Gemm{C: target, A: a, B: b, Alpha: alpha, Beta: beta})
 }
 
-func multiply(c *Call) {
+func multiply(c *Args) {
 	a, b, target := c.coefficients()
 	c.gemm(c.Scalars[Alpha], a, b, c.Scalars[Beta], target)
 }
 
 // multiplyVector differs from multiply as the reference's gemv does from its
 // gemm: with an empty x, it does not scale y.
-func multiplyVector(c *Call) {
+func multiplyVector(c *Args) {
 	if c.Views[B].Rows > 0 {
 		multiply(c)
 	}
 }
 
-func triangularProduct(c *Call) {
+func triangularProduct(c *Args) {
 	a, _, b := c.coefficients()
 	c.gemm(c.Scalars[Alpha], a, c.clone(b), 0, b)
 }
 
-func triangularSolve(c *Call) {
+func triangularSolve(c *Args) {
 	a, _, b := c.coefficients()
 	c.assignScaled(b, b, c.Scalars[Alpha])
 	if c.err == nil && c.Scalars[Alpha] != 0 {
@@ -44,20 +44,20 @@ func triangularSolve(c *Call) {
 	}
 }
 
-func outerProduct(c *Call) {
+func outerProduct(c *Args) {
 	c.gemm(c.Scalars[Alpha], c.Views[A], c.Views[B].T(), 1, c.Views[C])
 }
 
-func outerProductConjugated(c *Call) {
+func outerProductConjugated(c *Args) {
 	c.gemm(c.Scalars[Alpha], c.Views[A], c.Views[B].H(), 1, c.Views[C])
 }
 
-func rankUpdate(c *Call)       { c.updateTriangle(c.Views[A], false) }
-func pairedRankUpdate(c *Call) { c.updateTriangle(c.Views[B], true) }
+func rankUpdate(c *Args)       { c.updateTriangle(c.Views[A], false) }
+func pairedRankUpdate(c *Args) { c.updateTriangle(c.Views[B], true) }
 
 // updateTriangle makes the symmetric or Hermitian target α·a·bᵀ + β·target. If
 // paired, it adds the mirror image of that product too.
-func (c *Call) updateTriangle(b driver.Operand, paired bool) {
+func (c *Args) updateTriangle(b driver.Operand, paired bool) {
 	a, alpha := c.Views[A], c.Scalars[Alpha]
 	mirror, mirrorAlpha := Trans, alpha
 	if c.routine.Form == Hermitian {

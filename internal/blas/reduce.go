@@ -6,12 +6,12 @@ import "github.com/tilemat/tilemat/internal/driver"
 
 // reduction returns a reduction along the vector in slot A, with no expression
 // yet. Vectors enter it as rows.
-func (c *Call) reduction(kind driver.Reduction) *driver.Reduce {
+func (c *Args) reduction(kind driver.Reduction) *driver.Reduce {
 	return &driver.Reduce{Dst: c.Views[C], Rows: 1, Cols: c.Views[A].Rows, Kind: kind}
 }
 
 // reduceAs runs r, whose result has type t, and converts that if need be.
-func (c *Call) reduceAs(t driver.DType, r *driver.Reduce) {
+func (c *Args) reduceAs(t driver.DType, r *driver.Reduce) {
 	if t == r.Dst.Type.Compute() {
 		c.run(r)
 		return
@@ -22,17 +22,17 @@ func (c *Call) reduceAs(t driver.DType, r *driver.Reduce) {
 }
 
 // products returns the sum of the products of the row x and slot B, formed in type t.
-func (c *Call) products(x driver.Operand, t driver.DType) *driver.Reduce {
+func (c *Args) products(x driver.Operand, t driver.DType) *driver.Reduce {
 	r := c.reduction(driver.Sum)
 	e := &r.Expr
 	e.Apply(driver.Mul, e.Convert(t, e.Load(x)), e.Convert(t, e.Load(c.Views[B].T())))
 	return r
 }
 
-func dot(c *Call)           { c.run(c.products(c.Views[A].T(), c.Views[C].Type)) }
-func dotConjugated(c *Call) { c.run(c.products(c.Views[A].H(), c.Views[C].Type)) }
+func dot(c *Args)           { c.run(c.products(c.Views[A].T(), c.Views[C].Type)) }
+func dotConjugated(c *Args) { c.run(c.products(c.Views[A].H(), c.Views[C].Type)) }
 
-func dotPlusInDouble(c *Call) {
+func dotPlusInDouble(c *Args) {
 	r := c.products(c.Views[A].T(), driver.Float64)
 	r.Dst = c.temp(driver.Float64, 1, 1)
 	c.run(r)
@@ -42,7 +42,7 @@ func dotPlusInDouble(c *Call) {
 	c.run(m)
 }
 
-func norm(c *Call) {
+func norm(c *Args) {
 	r := c.reduction(driver.Norm)
 	r.Expr.Load(c.Views[A].T())
 	c.reduceAs(r.Expr.Type().Real(), r)
@@ -68,7 +68,7 @@ func sumOfParts(e *driver.Expr, v driver.Value) {
 func realPart(e *driver.Expr, v driver.Value) { e.Convert(e.Type().Real(), v) }
 
 // measure reduces a real function of the elements.
-func (c *Call) measure(kind driver.Reduction, f func(*driver.Expr, driver.Value)) {
+func (c *Args) measure(kind driver.Reduction, f func(*driver.Expr, driver.Value)) {
 	r := c.reduction(kind)
 	f(&r.Expr, r.Expr.Load(c.Views[A].T()))
 	switch {
@@ -81,9 +81,9 @@ func (c *Call) measure(kind driver.Reduction, f func(*driver.Expr, driver.Value)
 	}
 }
 
-func absoluteSum(c *Call) { c.measure(driver.Sum, magnitude) }
-func signedSum(c *Call)   { c.measure(driver.Sum, sumOfParts) }
-func absoluteMax(c *Call) { c.measure(driver.ArgMax, magnitude) }
-func absoluteMin(c *Call) { c.measure(driver.ArgMin, magnitude) }
-func signedMax(c *Call)   { c.measure(driver.ArgMax, realPart) }
-func signedMin(c *Call)   { c.measure(driver.ArgMin, realPart) }
+func absoluteSum(c *Args) { c.measure(driver.Sum, magnitude) }
+func signedSum(c *Args)   { c.measure(driver.Sum, sumOfParts) }
+func absoluteMax(c *Args) { c.measure(driver.ArgMax, magnitude) }
+func absoluteMin(c *Args) { c.measure(driver.ArgMin, magnitude) }
+func signedMax(c *Args)   { c.measure(driver.ArgMax, realPart) }
+func signedMin(c *Args)   { c.measure(driver.ArgMin, realPart) }

@@ -29,8 +29,8 @@ type Routine struct {
 	Types  Types
 	Result Result
 
-	run func(*Call)
-	// scalars counts the parameters in Call.Scalars.
+	run func(*Args)
+	// scalars counts the parameters in Args.Scalars.
 	scalars uint8
 }
 
@@ -90,7 +90,7 @@ func (r Result) Type(t driver.DType) driver.DType {
 type Param struct {
 	Name string
 	Kind Kind
-	// Slot is the argument's place in the field of Call that its Kind names.
+	// Slot is the argument's place in the field of Args that its Kind names.
 	Slot uint8
 	// Rows and Cols name the dimensions by letters. Within a call, a letter has one
 	// value. The letter s is the order of a matrix on a Side: m if left, n if right.
@@ -102,7 +102,7 @@ type Param struct {
 // Kind is the nature of a parameter.
 type Kind uint8
 
-// The kinds, grouped by the field of Call that holds the argument.
+// The kinds, grouped by the field of Args that holds the argument.
 const (
 	Option Kind = iota // in Ints
 	Count

@@ -15,7 +15,7 @@ func Transposed(a driver.Operand, trans int) driver.Operand {
 
 // special returns the rows×cols matrix that a routine's options make of its
 // argument array: the stored part, with the rest implied, then transposed.
-func (c *Call) special(array driver.Operand, rows, cols int) driver.Operand {
+func (c *Args) special(array driver.Operand, rows, cols int) driver.Operand {
 	r, trans := c.routine, c.Ints[TransArg]
 	if r.Form == General && r.Scheme == Dense {
 		return array
@@ -74,7 +74,7 @@ func packedLines(n int, growing bool) (stride, tri int) {
 
 // adjacent returns the array in a slot with its elements adjacent if the routine
 // is a packed one, as packed indexing has no increment; and whether that took a copy.
-func (c *Call) adjacent(slot int) (array driver.Operand, copied bool) {
+func (c *Args) adjacent(slot int) (array driver.Operand, copied bool) {
 	array = c.Views[slot]
 	if c.routine.Scheme != Packed || array.Contiguous() {
 		return array, false
@@ -84,7 +84,7 @@ func (c *Call) adjacent(slot int) (array driver.Operand, copied bool) {
 
 // coefficients returns the special matrix in slot A, and the two other views,
 // all transposed if need be so that it stands on the left.
-func (c *Call) coefficients() (a, b, target driver.Operand) {
+func (c *Args) coefficients() (a, b, target driver.Operand) {
 	b, target = c.Views[B], c.Views[C]
 	right := c.Ints[SideArg] == Right
 	if right {

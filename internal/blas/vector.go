@@ -6,24 +6,24 @@ import (
 
 // This file holds the routines that go element by element.
 
-func copyTo(c *Call) { c.run(driver.Copy(c.Views[C], c.Views[A])) }
+func copyTo(c *Args) { c.run(driver.Copy(c.Views[C], c.Views[A])) }
 
 // times appends s·v.
 func times(e *driver.Expr, s complex128, v driver.Value) driver.Value {
 	return e.Apply(driver.Mul, e.Scalar(e.Code[v].Type, s), v)
 }
 
-func (c *Call) storeScaled(dst, src driver.Operand, s complex128) {
+func (c *Args) storeScaled(dst, src driver.Operand, s complex128) {
 	m := &driver.Map{Dst: dst}
 	times(&m.Expr, s, m.Expr.Load(src))
 	c.run(m)
 }
 
-func scale(c *Call) { c.storeScaled(c.Views[C], c.Views[C], c.Scalars[Alpha]) }
+func scale(c *Args) { c.storeScaled(c.Views[C], c.Views[C], c.Scalars[Alpha]) }
 
 // scaleParts scales the two parts apart: a complex product would turn an
 // infinite part into NaN in the other.
-func scaleParts(c *Call) {
+func scaleParts(c *Args) {
 	m := &driver.Map{Dst: c.Views[C]}
 	e := &m.Expr
 	re, im := parts(e, e.Load(m.Dst))
@@ -36,7 +36,7 @@ func parts(e *driver.Expr, v driver.Value) (re, im driver.Value) {
 }
 
 // assignScaled stores s·src, reading nothing if s is 0 and rounding nothing if it is 1.
-func (c *Call) assignScaled(dst, src driver.Operand, s complex128) {
+func (c *Args) assignScaled(dst, src driver.Operand, s complex128) {
 	switch {
 	case s == 0:
 		c.run(driver.Fill(dst, 0))
@@ -47,9 +47,9 @@ func (c *Call) assignScaled(dst, src driver.Operand, s complex128) {
 	}
 }
 
-func scaledCopy(c *Call) { c.assignScaled(c.Views[C], c.Views[A], c.Scalars[Alpha]) }
+func scaledCopy(c *Args) { c.assignScaled(c.Views[C], c.Views[A], c.Scalars[Alpha]) }
 
-func axpy(c *Call) {
+func axpy(c *Args) {
 	if c.Scalars[Alpha] == 0 {
 		return
 	}
@@ -59,7 +59,7 @@ func axpy(c *Call) {
 	c.run(m)
 }
 
-func hadamard(c *Call) {
+func hadamard(c *Args) {
 	z, alpha, beta := c.Views[C], c.Scalars[Alpha], c.Scalars[Beta]
 	if alpha == 0 {
 		c.assignScaled(z, z, beta)
@@ -75,7 +75,7 @@ func hadamard(c *Call) {
 }
 
 // updatePair replaces the vectors x and y by two expressions of their old values.
-func (c *Call) updatePair(newX, newY *driver.Map) {
+func (c *Args) updatePair(newX, newY *driver.Map) {
 	x, y := c.Views[B], c.Views[C]
 	newX.Dst, newY.Dst = c.tempLike(x), y
 	if c.targetsOverlap {
@@ -89,13 +89,13 @@ func (c *Call) updatePair(newX, newY *driver.Map) {
 	}
 }
 
-func swap(c *Call) {
+func swap(c *Args) {
 	x, y := c.Views[B], c.Views[C]
 	c.updatePair(driver.Copy(x, y), driver.Copy(y, x))
 }
 
 // transform applies the row-major 2×2 matrix h to each pair (x, y).
-func (c *Call) transform(h Scalars) {
+func (c *Args) transform(h Scalars) {
 	var maps [2]driver.Map
 	for i := range maps {
 		e := &maps[i].Expr
@@ -104,12 +104,12 @@ func (c *Call) transform(h Scalars) {
 	c.updatePair(&maps[0], &maps[1])
 }
 
-func rotate(c *Call) {
+func rotate(c *Args) {
 	cos, sin := c.Scalars[Cosine], c.Scalars[Sine]
 	c.transform(Scalars{cos, sin, -complex(real(sin), -imag(sin)), cos})
 }
 
-func rotateModified(c *Call) {
+func rotateModified(c *Args) {
 	h11, h21, h12, h22 := c.Scalars[0], c.Scalars[1], c.Scalars[2], c.Scalars[3]
 	switch c.Ints[Flag] {
 	case FullFlag:

@@ -156,10 +156,10 @@ func (c *Call) pin(m *Matrix) *node {
 
 // Input returns the elements of m for reading, computing them if m is linked.
 // It fails if m carries an error, is freed or lies on another device.
-func (c *Call) Input(m *Matrix) driver.Operand { return c.force(c.pin(m)) }
+func (c *Call) Input(m *Matrix) driver.Operand { return c.materialize(c.pin(m)) }
 
-// force returns n's elements, in scratch unless they are stored.
-func (c *Call) force(n *node) driver.Operand {
+// materialize returns the elements of n. Those of a link are computed into scratch.
+func (c *Call) materialize(n *node) driver.Operand {
 	if n.stored() {
 		c.inherit(n.store)
 		return n.view
@@ -252,8 +252,8 @@ func (c *Call) Release(o driver.Operand) {
 // Clone returns a row-major copy of o in scratch.
 func (c *Call) Clone(o driver.Operand) driver.Operand { return c.evaluate(viewNode(o)) }
 
-// Apart returns src, or a copy of it if it overlaps dst.
-func (c *Call) Apart(src, dst driver.Operand) driver.Operand {
+// CopyIfOverlapping returns src, or a copy of it if it overlaps dst.
+func (c *Call) CopyIfOverlapping(src, dst driver.Operand) driver.Operand {
 	if src.Buf == dst.Buf && Overlap(src, dst) {
 		return c.Clone(src)
 	}

@@ -21,7 +21,7 @@ func (m *Matrix) sample(name string, axis driver.Axis, opts ReduceOptions) sampl
 	c.require(floatTypes, m.Type())
 	s := sample{Call: c, axis: axis, opts: opts, x: c.pin(m)}
 	if s.x.size >= maxNodeSize { // too dear to compute again in each pass
-		s.x = viewNode(c.force(s.x))
+		s.x = viewNode(c.materialize(s.x))
 	}
 	t := m.Type().Real().Compute()
 	s.size = constantNode(t, 1, 1, complex(float64(length(s.x, axis)), 0))

@@ -43,7 +43,7 @@ func (m *Matrix) Gemm(alpha complex128, a, b *Matrix, beta complex128) error {
 		c.Failf(ErrShape, "the product of %s and %s does not fit a %s target", ShapeOf(g.A), ShapeOf(g.B), ShapeOf(g.C))
 	}
 	if g.A.Buf == g.C.Buf || g.B.Buf == g.C.Buf {
-		g.A, g.B = c.Apart(g.A, g.C), c.Apart(g.B, g.C)
+		g.A, g.B = c.CopyIfOverlapping(g.A, g.C), c.CopyIfOverlapping(g.B, g.C)
 	}
 	t := g.C.Type.Compute()
 	c.runGemm(c.Scalar(t, alpha), c.Scalar(t, beta))

@@ -123,6 +123,6 @@ func (m *Matrix) SetRows(rows []int, src *Matrix) error {
 		}
 		seen[rows[k]] = true
 	}
-	c.Run(&driver.Scatter{Dst: dst, Src: c.Apart(from, dst), Index: c.Upload(driver.Int32, len(index), 1, Bytes(index))})
+	c.Run(&driver.Scatter{Dst: dst, Src: c.CopyIfOverlapping(from, dst), Index: c.Upload(driver.Int32, len(index), 1, Bytes(index))})
 	return c.End()
 }

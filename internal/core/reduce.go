@@ -75,7 +75,7 @@ func (m *Matrix) CumSum(axis driver.Axis, opts ReduceOptions) *Matrix {
 		c.failAxis(axis)
 	}
 	n := c.pin(m)
-	src := c.force(opts.present(n, n))
+	src := c.materialize(opts.present(n, n))
 	dst := c.Scratch(src.Type, src.Rows, src.Cols)
 	c.Run(&driver.Scan{Dst: dst, Src: src, Axis: axis})
 	return c.Result(dst)

@@ -144,7 +144,7 @@ func (m *Matrix) At(ctx context.Context, i, j int) (complex128, error) {
 	if c.OK() {
 		n = block(i, j, 1, 1).onto(n, m.Rows(), m.Cols())
 	}
-	return c.item(ctx, c.force(n))
+	return c.item(ctx, c.materialize(n))
 }
 
 func (c *Call) checkElement(m *Matrix, i, j int) {

@@ -20,8 +20,8 @@ type Kernel any
 // is known at once returns a nil Outcome.
 type Outcome func() error
 
-// MaxBatch is the most launches between two calls of Hardware.Submit.
-const MaxBatch = 128
+// MaxLaunches is the most launches between two calls of Hardware.Submit.
+const MaxLaunches = 128
 
 // MaxBindings bounds Limits.MaxBindings on every GPU.
 const MaxBindings = 16

@@ -28,7 +28,7 @@ const maxQuotaWork = 1e11
 
 // after returns the quota that follows a full batch.
 func (q quota) after(b *batch) quota {
-	return quota{min(max(q.count, 2*b.count), MaxBatch), min(max(q.work, 4*b.work), maxQuotaWork)}
+	return quota{min(max(q.count, 2*b.count), MaxLaunches), min(max(q.work, 4*b.work), maxQuotaWork)}
 }
 
 // batch is the launches that have not been submitted.

@@ -37,7 +37,7 @@ func TestLongChainReusesItsBuffers(t *testing.T) {
 		r := newRig(t, name, drivertest.Options())
 		want := uint32(1)
 		x := r.mustVector(want)
-		for i := range uint32(2 * gpu.MaxInFlight * gpu.MaxBatch) {
+		for i := range uint32(2 * gpu.MaxInFlight * gpu.MaxLaunches) {
 			next, err := r.Alloc(4 * words)
 			r.must(err)
 			r.must(r.mix(next, x, i))

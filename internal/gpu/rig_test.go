@@ -281,7 +281,7 @@ func (s *spy) Launch(l *gpu.Launch) error {
 	if fault := s.step("Launch"); fault != nil {
 		return fault
 	}
-	if s.launches++; s.launches > gpu.MaxBatch {
+	if s.launches++; s.launches > gpu.MaxLaunches {
 		s.tb.Error("a batch is too long")
 	}
 	for _, m := range l.Buffers {

@@ -23,10 +23,10 @@ type hardware struct {
 	bufferFlags uintptr
 	kernels     []*kernel
 
-	// inFlight marks the ends of the latest batches.
-	inFlight [gpu.MaxInFlight]clEvent
-	batches  int
-	timed    []timedLaunch
+	// inFlight marks the ends of the latest submissions.
+	inFlight    [gpu.MaxInFlight]clEvent
+	submissions int
+	timed       []timedLaunch
 
 	uploads   uploadRing
 	downloads gpu.Staging
@@ -217,8 +217,8 @@ func (h *hardware) flush() error {
 	if s != success {
 		return s.lost()
 	}
-	slot := &h.inFlight[h.batches%len(h.inFlight)]
-	h.batches++
+	slot := &h.inFlight[h.submissions%len(h.inFlight)]
+	h.submissions++
 	oldest := *slot
 	*slot = marker
 	defer oldest.release()

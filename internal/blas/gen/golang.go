@@ -106,7 +106,7 @@ func functions(s section) []byte {
 		t.paragraph("//", "Shapes: "+r.requirements()+".")
 		t.line("func %s {", r.signature())
 		call, matrices := r.arguments()
-		t.line("call := &blas.Call{%s}", call)
+		t.line("call := &blas.Args{%s}", call)
 		function := "run"
 		if r.result != "" {
 			function = "reduce[" + r.resultType() + "]"
