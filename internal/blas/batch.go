@@ -5,17 +5,18 @@ import (
 	"github.com/tilemat/tilemat/internal/driver"
 )
 
-func multiplyStrided(c *Call) {
-	v := c.Views
+func multiplyStrided(c *Args) {
+	v, count := c.Views, c.Ints[Batch]
+	if count <= 0 {
+		return
+	}
 	for slot := range v {
-		v[slot].BatchStride = c.Ints[StrideA+slot]
+		v[slot] = v[slot].Batched(count, c.Ints[StrideA+slot])
 	}
-	if count := c.Ints[Batch]; count > 0 {
-		c.run(&driver.Gemm{C: v[C], A: v[A], B: v[B], Alpha: c.Scalars[Alpha], Beta: c.Scalars[Beta], Batch: count})
-	}
+	c.run(&driver.Gemm{C: v[C], A: v[A], B: v[B], Alpha: c.Scalars[Alpha], Beta: c.Scalars[Beta]})
 }
 
-func multiplyListed(c *Call) {
+func multiplyListed(c *Args) {
 	count := len(c.Offsets[C])
 	if count == 0 || isEmpty(c.Views[C]) {
 		return
@@ -36,13 +37,13 @@ func multiplyListed(c *Call) {
 	offsets := driver.Dense(buf, driver.Int32, count, 3)
 	offsets.Offset = scalarBytes / 4
 	c.run(&driver.Gemm{
-		C: c.Views[C], A: c.Views[A], B: c.Views[B], Alpha: 1, Beta: 1, Batch: count,
+		C: c.Views[C].Batched(count, 0), A: c.Views[A], B: c.Views[B], Alpha: 1, Beta: 1,
 		Table: &driver.GemmTable{Offsets: offsets, Scalars: driver.Dense(buf, t, count, 2)},
 	})
 }
 
 // axpyListed multiplies each x by a 1×1 unit triangle, which reads as 1 and needs no memory.
-func axpyListed(c *Call) {
+func axpyListed(c *Args) {
 	count := len(c.Offsets[C])
 	c.Views[B] = Triangle(c.Views[A].Block(0, 0, 1, 1), true, true)
 	c.Offsets[B] = c.Offsets[A]

@@ -2,6 +2,7 @@ package gpu
 
 import (
 	"slices"
+	"time"
 
 	"github.com/tilemat/tilemat/internal/driver"
 	"github.com/tilemat/tilemat/shaders"
@@ -28,7 +29,7 @@ const maxQuotaWork = 1e11
 
 // after returns the quota that follows a full batch.
 func (q quota) after(b *batch) quota {
-	return quota{min(max(q.count, 2*b.count), MaxBatch), min(max(q.work, 4*b.work), maxQuotaWork)}
+	return quota{min(max(q.count, 2*b.count), MaxLaunches), min(max(q.work, 4*b.work), maxQuotaWork)}
 }
 
 // batch is the launches that have not been submitted.
@@ -249,7 +250,9 @@ func (d *Device) kernel(p *shaders.Program) (*kernel, error) {
 	if d.submit(); d.err != nil {
 		return nil, d.err
 	}
+	start := time.Now()
 	compiled, outcome, err := d.hardware.Compile(p)
+	d.compilations.record(start)
 	if err != nil {
 		return nil, d.note(err)
 	}
