@@ -55,7 +55,7 @@ test-race:
 
 # The CPU back end's arm64 assembly, under emulation. Needs qemu-user and libc6-arm64-cross.
 test-neon:
-	CGO_ENABLED=0 GOARCH=arm64 $(TEST) -exec 'qemu-aarch64 -L /usr/aarch64-linux-gnu' $(TESTFLAGS) ./internal/cpu ./internal/cpu/simd ./internal/cpu/elementary
+	CGO_ENABLED=0 GOARCH=arm64 $(TEST) -exec 'qemu-aarch64 -L /usr/aarch64-linux-gnu' $(TESTFLAGS) ./internal/cpu ./internal/cpu/simd ./internal/elementary
 
 # Metal compiles with fast math, for which PoCL's stands in: with its optimizer on, over
 # the functions and the emulated float64 that WebGPU uses.

@@ -6,18 +6,6 @@ import (
 	"github.com/tilemat/tilemat/internal/core"
 )
 
-// Equal returns the mask that is 1 where m = b. See ArrayEqual for one answer.
-func (m *Matrix[T]) Equal(b *Matrix[T]) *Matrix[T] { return typed[T](m.core().Equal(b.core())) }
-
-// NotEqual returns the mask that is 1 where m ≠ b.
-func (m *Matrix[T]) NotEqual(b *Matrix[T]) *Matrix[T] { return typed[T](m.core().NotEqual(b.core())) }
-
-// Less returns the mask that is 1 where m < b.
-func (m *Matrix[T]) Less(b *Matrix[T]) *Matrix[T] { return typed[T](m.core().Less(b.core())) }
-
-// LessEqual returns the mask that is 1 where m ≤ b.
-func (m *Matrix[T]) LessEqual(b *Matrix[T]) *Matrix[T] { return typed[T](m.core().LessEqual(b.core())) }
-
 // Greater returns the mask that is 1 where m > b.
 func (m *Matrix[T]) Greater(b *Matrix[T]) *Matrix[T] { return typed[T](m.core().Greater(b.core())) }
 
@@ -25,12 +13,6 @@ func (m *Matrix[T]) Greater(b *Matrix[T]) *Matrix[T] { return typed[T](m.core().
 func (m *Matrix[T]) GreaterEqual(b *Matrix[T]) *Matrix[T] {
 	return typed[T](m.core().GreaterEqual(b.core()))
 }
-
-// IsNaN returns the mask that is 1 where m is NaN.
-func (m *Matrix[T]) IsNaN() *Matrix[T] { return typed[T](m.core().IsNaN()) }
-
-// IsFinite returns the mask that is 1 where m is neither NaN nor infinite.
-func (m *Matrix[T]) IsFinite() *Matrix[T] { return typed[T](m.core().IsFinite()) }
 
 // Select returns a where the mask m is not 0, and b elsewhere.
 func (m *Matrix[T]) Select(a, b *Matrix[T]) *Matrix[T] {

@@ -3,11 +3,14 @@ package tilemat_test
 import (
 	"math"
 	"math/cmplx"
+	"reflect"
+	"slices"
 	"testing"
 
 	"github.com/tilemat/tilemat"
 	"github.com/tilemat/tilemat/internal/driver"
 	"github.com/tilemat/tilemat/internal/testkit/devicetest"
+	"github.com/tilemat/tilemat/internal/testkit/drivertest"
 )
 
 func truth(b bool) complex128 {
@@ -18,6 +21,15 @@ func truth(b bool) complex128 {
 }
 
 func positive(v complex128) complex128 { return complex(math.Abs(real(v)), imag(v)) }
+
+// methodNamed returns a method of one matrix or two, as a function of two.
+func methodNamed[T tilemat.Element](name string) func(a, b *tilemat.Matrix[T]) *tilemat.Matrix[T] {
+	return func(a, b *tilemat.Matrix[T]) *tilemat.Matrix[T] {
+		method := reflect.ValueOf(a).MethodByName(name)
+		arguments := []reflect.Value{reflect.ValueOf(b)}
+		return method.Call(arguments[:method.Type().NumIn()])[0].Interface().(*tilemat.Matrix[T])
+	}
+}
 
 func elementwise[T tilemat.Element]() []operation[T] {
 	type M = tilemat.Matrix[T]
@@ -54,26 +66,29 @@ func elementwise[T tilemat.Element]() []operation[T] {
 		return cmplx.Pow(x, y)
 	}
 
-	unary("Sqrt", floatTypes, (*M).Sqrt, cmplx.Sqrt).domain = positive
-	unary("Exp", floatTypes, (*M).Exp, cmplx.Exp)
-	unary("Log", floatTypes, (*M).Log, cmplx.Log).domain = positive
-	unary("Sin", floatTypes, (*M).Sin, cmplx.Sin)
-	unary("Cos", floatTypes, (*M).Cos, cmplx.Cos)
-	unary("Tan", floatTypes, (*M).Tan, cmplx.Tan)
-	unary("Asin", floatTypes, (*M).Asin, cmplx.Asin)
-	unary("Acos", floatTypes, (*M).Acos, cmplx.Acos)
-	unary("Atan", floatTypes, (*M).Atan, cmplx.Atan)
-	unary("Sinh", floatTypes, (*M).Sinh, cmplx.Sinh)
-	unary("Cosh", floatTypes, (*M).Cosh, cmplx.Cosh)
-	unary("Tanh", floatTypes, (*M).Tanh, cmplx.Tanh)
-	unary("Asinh", floatTypes, (*M).Asinh, cmplx.Asinh)
-	unary("Acosh", floatTypes, (*M).Acosh, cmplx.Acosh).domain = func(x C) C { return x + 2 }
-	unary("Atanh", floatTypes, (*M).Atanh, cmplx.Atanh)
+	for _, f := range drivertest.Functions {
+		types := slices.Clone(realTypes)
+		if f.Complex != nil {
+			types = append(types, driver.Complex64, driver.Complex128)
+		}
+		if f.Integers {
+			types = append(types, driver.Int32)
+		}
+		op := binary(f.Op.String(), types, methodNamed[T](f.Op.String()), func(x, y C) C {
+			switch {
+			case devicetest.Type[T]().IsComplex():
+				return f.Complex(x)
+			case f.Real2 != nil:
+				return complex(f.Real2(real(x), real(y)), 0)
+			}
+			return complex(f.Real(real(x)), 0)
+		})
+		op.domain, op.exact = f.Domain, f.Exact
+	}
 	unary("Neg", allTypes, (*M).Neg, func(x C) C { return -x }).exact = true
 	unary("Abs", allTypes, (*M).Abs, func(x C) C { return complex(cmplx.Abs(x), 0) })
 	unary("Sign", allTypes, (*M).Sign, func(x C) C { return div(x, complex(cmplx.Abs(x), 0)) })
 	unary("Conj", allTypes, (*M).Conj, cmplx.Conj).exact = true
-	unary("Sigmoid", realTypes, (*M).Sigmoid, func(x C) C { return 1 / (1 + cmplx.Exp(-x)) })
 	unary("Relu", orderedTypes, (*M).Relu, func(x C) C { return complex(max(real(x), 0), 0) }).exact = true
 	unary("Clip", orderedTypes, func(a *M) *M { return a.Clip(number(0), number(2)) },
 		func(x C) C { return complex(min(max(real(x), 0), 2), 0) }).domain = func(x C) C { return 4 * x }

@@ -2,9 +2,6 @@ package tilemat
 
 import "github.com/tilemat/tilemat/internal/core"
 
-// Sigmoid returns 1/(1+e⁻ˣ) for each element x.
-func (m *Matrix[T]) Sigmoid() *Matrix[T] { return typed[T](m.core().Sigmoid()) }
-
 // Relu returns the greater of each element and 0.
 func (m *Matrix[T]) Relu() *Matrix[T] { return typed[T](m.core().Relu()) }
 

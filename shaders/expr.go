@@ -116,24 +116,11 @@ func (x *expression) columnMajor() bool {
 func (x *expression) weight(p *Planner) float64 {
 	weight := 0.0
 	for _, in := range x.code {
-		t := in.Type
-		if in.Op.Args() > 0 && p.cost(x.code[in.A].Type) > p.cost(t) {
-			t = x.code[in.A].Type
+		cost := float64(in.Op.Definition().Cost)
+		if in.Op.Args() > 0 { // A load takes no longer for a type whose arithmetic is slow.
+			cost *= max(p.cost(in.Type), p.cost(x.code[in.A].Type))
 		}
-		switch {
-		case in.Op < driver.Convert:
-			weight++
-		case in.Op == driver.Shuffle:
-			weight += 150 * driver.ShuffleRounds
-		case in.Op == driver.Random || in.Op == driver.Pow:
-			weight += 100 * p.cost(t)
-		case in.Op >= driver.Sqrt && in.Op <= driver.Sigmoid:
-			weight += 30 * p.cost(t)
-		case in.Op == driver.Div:
-			weight += 10 * p.cost(t)
-		default:
-			weight += p.cost(t)
-		}
+		weight += cost
 	}
 	return weight
 }
@@ -210,27 +197,7 @@ func (x *expression) write(w *writer) {
 
 // rounds reports whether an instruction may round its result. A fence then keeps the
 // compiler from regrouping it with the next, so that (a + b) − b is computed as written.
-func rounds(in driver.Instr) bool {
-	switch in.Op {
-	case driver.Convert, driver.Abs, driver.Sign:
-		return in.Type != driver.Int32
-	}
-	return in.Type != driver.Int32 && in.Op >= driver.Sqrt && in.Op <= driver.Pow
-}
-
-// functions names the library function of each opcode that is a plain call.
-var functions = [...]string{
-	driver.RoundHalf: "round_half", driver.Neg: "neg", driver.Abs: "abs", driver.Sign: "sign",
-	driver.Conj: "conj", driver.Imag: "im", driver.IsNaN: "is_nan", driver.IsFinite: "is_finite",
-	driver.Sqrt: "sqrt", driver.Exp: "exp", driver.Log: "log", driver.Sigmoid: "sigmoid",
-	driver.Sin: "sin", driver.Cos: "cos", driver.Tan: "tan",
-	driver.Asin: "asin", driver.Acos: "acos", driver.Atan: "atan",
-	driver.Sinh: "sinh", driver.Cosh: "cosh", driver.Tanh: "tanh",
-	driver.Asinh: "asinh", driver.Acosh: "acosh", driver.Atanh: "atanh",
-	driver.Add: "add", driver.Sub: "sub", driver.Mul: "mul", driver.Div: "div", driver.Rem: "rem",
-	driver.Pow: "pow", driver.Minimum: "min", driver.Maximum: "max",
-	driver.Equal: "eq", driver.NotEqual: "ne", driver.Less: "lt", driver.LessEqual: "le",
-}
+func rounds(in driver.Instr) bool { return in.Type != driver.Int32 && !in.Op.Definition().Exact }
 
 // instruction returns the value of in, after adding any statements that it needs.
 func (x *expression) instruction(w *writer, in driver.Instr, at int) string {
@@ -264,8 +231,8 @@ func (x *expression) instruction(w *writer, in driver.Instr, at int) string {
 	if in.Op.Args() == 2 {
 		a += ", " + b
 	}
-	call := expand("$0_$1($2)", typeName(x.code[in.A].Type), functions[in.Op], a)
-	if in.Op == driver.IsNaN || in.Op == driver.IsFinite || in.Op >= driver.Equal {
+	call := expand("$0_$1($2)", typeName(x.code[in.A].Type), in.Op.Definition().WGSL, a)
+	if in.Op.Definition().Result == driver.TruthType {
 		return "i32(" + call + ")"
 	}
 	return call

@@ -12,27 +12,6 @@ import (
 )
 
 func init() {
-	define("add", func(c *call) (any, error) {
-		return c.matrix(0).Add(c.operand(1)), nil
-	})
-	define("sub", func(c *call) (any, error) {
-		return c.matrix(0).Sub(c.operand(1)), nil
-	})
-	define("mulElem", func(c *call) (any, error) {
-		return c.matrix(0).MulElem(c.operand(1)), nil
-	})
-	define("divElem", func(c *call) (any, error) {
-		return c.matrix(0).DivElem(c.operand(1)), nil
-	})
-	define("pow", func(c *call) (any, error) {
-		return c.matrix(0).Pow(c.operand(1)), nil
-	})
-	define("minimum", func(c *call) (any, error) {
-		return c.matrix(0).Minimum(c.operand(1)), nil
-	})
-	define("maximum", func(c *call) (any, error) {
-		return c.matrix(0).Maximum(c.operand(1)), nil
-	})
 	define("addScalar", func(c *call) (any, error) {
 		return c.matrix(0).AddScalar(c.scalar(1)), nil
 	})
@@ -63,29 +42,11 @@ func init() {
 	define("replaceNonFinite", func(c *call) (any, error) {
 		return c.matrix(0).ReplaceNonFinite(c.scalar(1)), nil
 	})
-	define("equal", func(c *call) (any, error) {
-		return c.matrix(0).Equal(c.operand(1)), nil
-	})
-	define("notEqual", func(c *call) (any, error) {
-		return c.matrix(0).NotEqual(c.operand(1)), nil
-	})
-	define("less", func(c *call) (any, error) {
-		return c.matrix(0).Less(c.operand(1)), nil
-	})
-	define("lessEqual", func(c *call) (any, error) {
-		return c.matrix(0).LessEqual(c.operand(1)), nil
-	})
 	define("greater", func(c *call) (any, error) {
 		return c.matrix(0).Greater(c.operand(1)), nil
 	})
 	define("greaterEqual", func(c *call) (any, error) {
 		return c.matrix(0).GreaterEqual(c.operand(1)), nil
-	})
-	define("isNaN", func(c *call) (any, error) {
-		return c.matrix(0).IsNaN(), nil
-	})
-	define("isFinite", func(c *call) (any, error) {
-		return c.matrix(0).IsFinite(), nil
 	})
 	define("select", func(c *call) (any, error) {
 		return c.matrix(0).Select(c.operand(1), c.operand(2)), nil
@@ -121,63 +82,6 @@ func init() {
 	define("constant", func(c *call) (any, error) {
 		return c.matrix(0).Constant(c.scalar(1)), nil
 	})
-	define("sqrt", func(c *call) (any, error) {
-		return c.matrix(0).Sqrt(), nil
-	})
-	define("exp", func(c *call) (any, error) {
-		return c.matrix(0).Exp(), nil
-	})
-	define("log", func(c *call) (any, error) {
-		return c.matrix(0).Log(), nil
-	})
-	define("sin", func(c *call) (any, error) {
-		return c.matrix(0).Sin(), nil
-	})
-	define("cos", func(c *call) (any, error) {
-		return c.matrix(0).Cos(), nil
-	})
-	define("tan", func(c *call) (any, error) {
-		return c.matrix(0).Tan(), nil
-	})
-	define("asin", func(c *call) (any, error) {
-		return c.matrix(0).Asin(), nil
-	})
-	define("acos", func(c *call) (any, error) {
-		return c.matrix(0).Acos(), nil
-	})
-	define("atan", func(c *call) (any, error) {
-		return c.matrix(0).Atan(), nil
-	})
-	define("sinh", func(c *call) (any, error) {
-		return c.matrix(0).Sinh(), nil
-	})
-	define("cosh", func(c *call) (any, error) {
-		return c.matrix(0).Cosh(), nil
-	})
-	define("tanh", func(c *call) (any, error) {
-		return c.matrix(0).Tanh(), nil
-	})
-	define("asinh", func(c *call) (any, error) {
-		return c.matrix(0).Asinh(), nil
-	})
-	define("acosh", func(c *call) (any, error) {
-		return c.matrix(0).Acosh(), nil
-	})
-	define("atanh", func(c *call) (any, error) {
-		return c.matrix(0).Atanh(), nil
-	})
-	define("neg", func(c *call) (any, error) {
-		return c.matrix(0).Neg(), nil
-	})
-	define("abs", func(c *call) (any, error) {
-		return c.matrix(0).Abs(), nil
-	})
-	define("sign", func(c *call) (any, error) {
-		return c.matrix(0).Sign(), nil
-	})
-	define("conj", func(c *call) (any, error) {
-		return c.matrix(0).Conj(), nil
-	})
 	define("link", func(c *call) (any, error) {
 		return c.matrix(0).Link(), nil
 	})
@@ -186,9 +90,6 @@ func init() {
 	})
 	define("copy", func(c *call) (any, error) {
 		return c.matrix(0).Copy(), nil
-	})
-	define("sigmoid", func(c *call) (any, error) {
-		return c.matrix(0).Sigmoid(), nil
 	})
 	define("relu", func(c *call) (any, error) {
 		return c.matrix(0).Relu(), nil

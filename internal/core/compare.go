@@ -6,43 +6,14 @@ import (
 	"github.com/tilemat/tilemat/internal/driver"
 )
 
-// Equal returns the mask that is 1 where m = b.
-func (m *Matrix) Equal(b *Matrix) *Matrix { return m.binary("Equal", allTypes, mask(driver.Equal), b) }
-
-// NotEqual returns the mask that is 1 where m ≠ b.
-func (m *Matrix) NotEqual(b *Matrix) *Matrix {
-	return m.binary("NotEqual", allTypes, mask(driver.NotEqual), b)
-}
-
-// Less returns the mask that is 1 where m < b.
-func (m *Matrix) Less(b *Matrix) *Matrix { return m.binary("Less", orderedTypes, mask(driver.Less), b) }
-
-// LessEqual returns the mask that is 1 where m ≤ b.
-func (m *Matrix) LessEqual(b *Matrix) *Matrix {
-	return m.binary("LessEqual", orderedTypes, mask(driver.LessEqual), b)
-}
-
 // Greater returns the mask that is 1 where m > b.
 func (m *Matrix) Greater(b *Matrix) *Matrix {
-	return m.binary("Greater", orderedTypes, swapped(mask(driver.Less)), b)
+	return m.binary("Greater", driver.OrderedTypes, swapped(methodFormulas[driver.Less]), b)
 }
 
 // GreaterEqual returns the mask that is 1 where m ≥ b.
 func (m *Matrix) GreaterEqual(b *Matrix) *Matrix {
-	return m.binary("GreaterEqual", orderedTypes, swapped(mask(driver.LessEqual)), b)
-}
-
-// IsNaN returns the mask that is 1 where m is NaN.
-func (m *Matrix) IsNaN() *Matrix { return m.unary("IsNaN", allTypes, mask(driver.IsNaN)) }
-
-// IsFinite returns the mask that is 1 where m is neither NaN nor infinite.
-func (m *Matrix) IsFinite() *Matrix { return m.unary("IsFinite", allTypes, mask(driver.IsFinite)) }
-
-// mask returns the formula of a test, giving 0 or 1 in its argument's type.
-func mask(test driver.Opcode) formula {
-	return func(e *driver.Expr, x, y, z driver.Value) driver.Value {
-		return e.Convert(typeOf(e, x), opcode(test)(e, x, y, z))
-	}
+	return m.binary("GreaterEqual", driver.OrderedTypes, swapped(methodFormulas[driver.LessEqual]), b)
 }
 
 func nonzero(e *driver.Expr, x, _, _ driver.Value) driver.Value {

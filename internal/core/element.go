@@ -68,19 +68,8 @@ func (c *Call) Scalar(t driver.DType, v complex128) complex128 {
 	return v
 }
 
-// typeSet is the element types for which an operation is defined.
-type typeSet uint8
-
-const (
-	realTypes    typeSet = 1<<driver.Float32 | 1<<driver.Float64 | 1<<driver.Float16
-	complexTypes typeSet = 1<<driver.Complex64 | 1<<driver.Complex128
-	floatTypes           = realTypes | complexTypes
-	orderedTypes         = realTypes | 1<<driver.Int32
-	allTypes             = orderedTypes | complexTypes
-)
-
-func (c *Call) require(types typeSet, t driver.DType) {
-	if types&(1<<t) == 0 {
+func (c *Call) require(types driver.TypeSet, t driver.DType) {
+	if !types.Has(t) {
 		c.Failf(driver.ErrUnsupported, "not defined for %v: convert the matrix first", t)
 	}
 }

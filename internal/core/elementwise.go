@@ -40,19 +40,43 @@ func (c *Call) constant(m *Matrix, v complex128) *node {
 	return constantNode(m.Type(), 1, 1, c.Scalar(m.Type(), v))
 }
 
-func (m *Matrix) unary(name string, types typeSet, f formula) *Matrix {
+// Unary returns an operation of the element-wise table, applied to m.
+func (m *Matrix) Unary(op driver.Opcode) *Matrix {
+	d := op.Definition()
+	return m.unary(d.Name, d.Types, methodFormulas[op])
+}
+
+// Binary returns an operation of the element-wise table, applied to m and b.
+func (m *Matrix) Binary(op driver.Opcode, b *Matrix) *Matrix {
+	d := op.Definition()
+	return m.binary(d.Name, d.Types, methodFormulas[op], b)
+}
+
+// methodFormulas has each opcode followed by a conversion to its argument's type,
+// which masks and magnitudes keep too. They are made once, to spare each call that.
+var methodFormulas = func() (formulas [driver.OpcodeCount]formula) {
+	for op := range driver.OpcodeCount {
+		formulas[op] = func(e *driver.Expr, x, y, z driver.Value) driver.Value {
+			args := [...]driver.Value{x, y, z}
+			return e.Convert(typeOf(e, x), e.Apply(op, args[:op.Args()]...))
+		}
+	}
+	return formulas
+}()
+
+func (m *Matrix) unary(name string, types driver.TypeSet, f formula) *Matrix {
 	c := m.Begin(name)
 	c.require(types, m.Type())
 	return c.deliver(c.combine(f, c.pin(m)))
 }
 
-func (m *Matrix) binary(name string, types typeSet, f formula, b *Matrix) *Matrix {
+func (m *Matrix) binary(name string, types driver.TypeSet, f formula, b *Matrix) *Matrix {
 	c := m.Begin(name)
 	c.require(types, m.Type())
 	return c.deliver(c.combine(f, c.pin(m), c.pin(b)))
 }
 
-func (m *Matrix) withScalar(name string, types typeSet, f formula, s complex128) *Matrix {
+func (m *Matrix) withScalar(name string, types driver.TypeSet, f formula, s complex128) *Matrix {
 	c := m.Begin(name)
 	c.require(types, m.Type())
 	return c.deliver(c.combine(f, c.pin(m), c.constant(m, s)))
@@ -66,7 +90,7 @@ func swapped(f formula) formula {
 // Clip returns each element brought within [low, high].
 func (m *Matrix) Clip(low, high complex128) *Matrix {
 	c := m.Begin("Clip")
-	c.require(orderedTypes, m.Type())
+	c.require(driver.OrderedTypes, m.Type())
 	if real(low) > real(high) {
 		c.Failf(ErrArgument, "the lower bound %v exceeds the upper, %v", real(low), real(high))
 	}
@@ -77,14 +101,14 @@ func (m *Matrix) Clip(low, high complex128) *Matrix {
 
 // ReplaceNaN returns m with v in place of each NaN.
 func (m *Matrix) ReplaceNaN(v complex128) *Matrix {
-	return m.withScalar("ReplaceNaN", allTypes, func(e *driver.Expr, x, v, _ driver.Value) driver.Value {
+	return m.withScalar("ReplaceNaN", driver.AllTypes, func(e *driver.Expr, x, v, _ driver.Value) driver.Value {
 		return e.Apply(driver.Select, e.Apply(driver.IsNaN, x), v, x)
 	}, v)
 }
 
 // ReplaceNonFinite returns m with v in place of each NaN and infinity.
 func (m *Matrix) ReplaceNonFinite(v complex128) *Matrix {
-	return m.withScalar("ReplaceNonFinite", allTypes, func(e *driver.Expr, x, v, _ driver.Value) driver.Value {
+	return m.withScalar("ReplaceNonFinite", driver.AllTypes, func(e *driver.Expr, x, v, _ driver.Value) driver.Value {
 		return e.Apply(driver.Select, e.Apply(driver.IsFinite, x), x, v)
 	}, v)
 }

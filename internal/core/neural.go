@@ -2,22 +2,21 @@ package core
 
 import "github.com/tilemat/tilemat/internal/driver"
 
-// Sigmoid returns 1/(1+e⁻ˣ) for each element.
-func (m *Matrix) Sigmoid() *Matrix { return m.unary("Sigmoid", realTypes, opcode(driver.Sigmoid)) }
-
 // Relu returns the greater of each element and 0.
-func (m *Matrix) Relu() *Matrix { return m.withScalar("Relu", orderedTypes, opcode(driver.Maximum), 0) }
+func (m *Matrix) Relu() *Matrix {
+	return m.withScalar("Relu", driver.OrderedTypes, opcode(driver.Maximum), 0)
+}
 
 // SigmoidGrad returns m·y·(1−y).
 func (m *Matrix) SigmoidGrad(y *Matrix) *Matrix {
-	return m.binary("SigmoidGrad", realTypes, func(e *driver.Expr, grad, y, _ driver.Value) driver.Value {
+	return m.binary("SigmoidGrad", driver.RealTypes, func(e *driver.Expr, grad, y, _ driver.Value) driver.Value {
 		return e.Apply(driver.Mul, e.Apply(driver.Mul, grad, y), e.Apply(driver.Sub, like(e, y, 1), y))
 	}, y)
 }
 
 // TanhGrad returns m·(1−y²).
 func (m *Matrix) TanhGrad(y *Matrix) *Matrix {
-	return m.binary("TanhGrad", floatTypes, func(e *driver.Expr, grad, y, _ driver.Value) driver.Value {
+	return m.binary("TanhGrad", driver.FloatTypes, func(e *driver.Expr, grad, y, _ driver.Value) driver.Value {
 		one := like(e, y, 1) // as factors, nothing cancels where y is near ±1
 		return e.Apply(driver.Mul, grad, e.Apply(driver.Mul, e.Apply(driver.Sub, one, y), e.Apply(driver.Add, one, y)))
 	}, y)
@@ -25,7 +24,7 @@ func (m *Matrix) TanhGrad(y *Matrix) *Matrix {
 
 // ReluGrad returns m where y > 0, and 0 elsewhere.
 func (m *Matrix) ReluGrad(y *Matrix) *Matrix {
-	return m.binary("ReluGrad", orderedTypes, func(e *driver.Expr, grad, y, _ driver.Value) driver.Value {
+	return m.binary("ReluGrad", driver.OrderedTypes, func(e *driver.Expr, grad, y, _ driver.Value) driver.Value {
 		zero := like(e, y, 0)
 		return e.Apply(driver.Select, e.Apply(driver.Less, zero, y), grad, zero)
 	}, y)
@@ -33,7 +32,7 @@ func (m *Matrix) ReluGrad(y *Matrix) *Matrix {
 
 func (m *Matrix) softmax(name string, log bool) *Matrix {
 	c := m.Begin(name)
-	c.require(realTypes, m.Type())
+	c.require(driver.RealTypes, m.Type())
 	src := c.Input(m)
 	dst := c.Scratch(src.Type, src.Rows, src.Cols)
 	c.Run(&driver.Softmax{Dst: dst, Src: src, Log: log})

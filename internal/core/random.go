@@ -38,7 +38,7 @@ func RandomUniform(p Place, t driver.DType, rows, cols int, seed uint64) *Matrix
 // RandomNormal returns values of mean 0 and variance 1, by Box and Muller's method.
 func RandomNormal(p Place, t driver.DType, rows, cols int, seed uint64) *Matrix {
 	c := p.Begin("RandomNormal")
-	c.require(floatTypes, t)
+	c.require(driver.FloatTypes, t)
 	return c.random(t, rows, cols, seed, func(e *driver.Expr, uniform draw) driver.Value {
 		u, v := uniform(t.Real(), 2), uniform(t.Real(), 3)
 		scale := complex128(-2)

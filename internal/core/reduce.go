@@ -40,7 +40,7 @@ func (m *Matrix) Sum(axis driver.Axis, opts ReduceOptions) *Matrix {
 
 func (m *Matrix) extreme(name string, t driver.DType, kind driver.Reduction, axis driver.Axis, opts ReduceOptions) *Matrix {
 	c := m.Begin(name)
-	c.require(orderedTypes, m.Type())
+	c.require(driver.OrderedTypes, m.Type())
 	n := c.pin(m)
 	if length(n, axis) == 0 {
 		c.Failf(ErrShape, "a %s matrix has no elements to choose from", ShapeOf(n.view))
@@ -131,7 +131,7 @@ func (m *Matrix) VectorNorm(axis driver.Axis, opts ReduceOptions) *Matrix {
 
 func (c *Call) euclidean(n *node, axis driver.Axis) *Matrix {
 	t := n.view.Type
-	c.require(floatTypes, t)
+	c.require(driver.FloatTypes, t)
 	return c.resultAs(t, c.reduce(n, t.Real(), driver.Norm, axis, false))
 }
 

@@ -3,9 +3,9 @@ package cpu
 import (
 	"math"
 
-	"github.com/tilemat/tilemat/internal/cpu/elementary"
 	"github.com/tilemat/tilemat/internal/cpu/simd"
 	"github.com/tilemat/tilemat/internal/driver"
+	"github.com/tilemat/tilemat/internal/elementary"
 	"github.com/tilemat/tilemat/internal/half"
 )
 
@@ -227,18 +227,7 @@ func applyComplex[T simd.Float](op driver.Opcode, dst []byte, a, b []pair[T]) {
 		for i, z := range a {
 			d[i] = narrow[T](z.wide() * b[i].wide())
 		}
-	case driver.Div, driver.Pow:
-		f := elementary.ComplexDiv
-		if op == driver.Pow {
-			f = elementary.ComplexPow
-		}
-		for i, z := range a {
-			d[i] = narrow[T](f(z.wide(), b[i].wide()))
-		}
 	default:
-		f := elementary.Complex(op)
-		for i, z := range a {
-			d[i] = narrow[T](f(z.wide()))
-		}
+		applyComplexFunction(op.Definition(), d, a, b)
 	}
 }

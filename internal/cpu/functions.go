@@ -4,17 +4,19 @@ import (
 	"math"
 	"slices"
 
-	"github.com/tilemat/tilemat/internal/cpu/elementary"
 	"github.com/tilemat/tilemat/internal/cpu/simd"
 	"github.com/tilemat/tilemat/internal/driver"
+	"github.com/tilemat/tilemat/internal/elementary"
 )
 
-// isFunction reports whether op is an elementary function, whose result is approximate.
+// isFunction reports whether real values go through a Go function in op's
+// definition, and not through one of the loops in arithmetic.go.
 func isFunction(op driver.Opcode) bool {
-	return op >= driver.Exp && op <= driver.Sigmoid || op == driver.Pow
+	d := op.Definition()
+	return d.Real != nil || d.Real2 != nil
 }
 
-// applyFunction computes an elementary function of float32 or float64.
+// applyFunction computes such a function of float32 or float64.
 func applyFunction(op driver.Opcode, t driver.DType, dst, a, b []byte) {
 	circular := op == driver.Sin || op == driver.Cos
 	switch vectors := simd.Apply(op, t, dst, a, b) > 0; {
@@ -34,21 +36,35 @@ func applyFunction(op driver.Opcode, t driver.DType, dst, a, b []byte) {
 func finishCircular[T simd.Float](op driver.Opcode, results []T) {
 	for i, x := range results {
 		if x*x > 1 {
-			results[i] = T(elementary.Real(op)(float64(x)))
+			results[i] = T(op.Definition().Real(float64(x)))
 		}
 	}
 }
 
+// applyScalars calls op's Go function for each element.
 func applyScalars(op driver.Opcode, dst, a, b []float64) {
-	if op == driver.Pow {
+	if f := op.Definition().Real2; f != nil {
 		for i, x := range a {
-			dst[i] = elementary.Pow(x, b[i])
+			dst[i] = f(x, b[i])
 		}
 		return
 	}
-	f := elementary.Real(op)
+	f := op.Definition().Real
 	for i, x := range a {
 		dst[i] = f(x)
+	}
+}
+
+// applyComplexFunction calls d's Go function for each element.
+func applyComplexFunction[T simd.Float](d *driver.Definition, dst, a, b []pair[T]) {
+	if f := d.Complex2; f != nil {
+		for i, z := range a {
+			dst[i] = narrow[T](f(z.wide(), b[i].wide()))
+		}
+		return
+	}
+	for i, z := range a {
+		dst[i] = narrow[T](d.Complex(z.wide()))
 	}
 }
 
@@ -62,11 +78,13 @@ func applyWidened(op driver.Opcode, dst, a, b []float32) {
 	defer mem.release()
 	x, y, result := cast[float64](mem.take(8*len(a))), cast[float64](mem.take(8*len(a))), cast[float64](mem.take(8*len(a)))
 	simd.Widen(x, a)
-	if op == driver.Pow {
+	if op.Args() == 2 {
 		simd.Widen(y, b)
+	}
+	if op == driver.Pow {
 		roughPow(result, x, y)
 	} else {
-		applyScalars(op, result, x, nil)
+		applyScalars(op, result, x, y)
 	}
 	simd.Narrow(dst, result)
 }

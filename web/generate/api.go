@@ -21,7 +21,9 @@ var byHand = strings.Fields(`Cols Data Device Err Free In MatMulOn ReadInto Rows
 type method struct {
 	name, doc string
 	// waits reports that it takes a context, and so returns a promise.
-	waits      bool
+	waits bool
+	// fromTable reports that wasm/elementwise.go binds it, so that it needs only TypeScript.
+	fromTable  bool
 	parameters []parameter
 	result     result
 }
@@ -60,6 +62,7 @@ func readMethods(root string) ([]method, error) {
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w: add it to conversions.go, or bind the method by hand", f.Name.Name, err)
 			}
+			m.fromTable = filepath.Base(path) == tableMethodsFile
 			methods = append(methods, m)
 		}
 	}

@@ -51,9 +51,12 @@ var conversions = map[string]conversion{
 	},
 }
 
+// tableMethodsFile has the methods that come from the table of element-wise operations.
+const tableMethodsFile = "elementwise_gen.go"
+
 // In the methods of these files, JavaScript may give a scalar for a matrix.
 var (
-	elementWiseFiles = []string{"arithmetic.go", "compare.go"}
+	elementWiseFiles = []string{"arithmetic.go", "compare.go", tableMethodsFile}
 	matrixOrScalar   = plain("Matrix<T> | ScalarInput<T>", "operand")
 )
 

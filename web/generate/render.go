@@ -28,6 +28,9 @@ func init() {
 func renderGo(methods []method) ([]byte, error) {
 	b := bytes.NewBufferString(goHead)
 	for _, m := range methods {
+		if m.fromTable {
+			continue
+		}
 		var names, values []string
 		at := 1 // after the matrix itself
 		for _, p := range m.parameters {

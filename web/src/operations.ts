@@ -21,44 +21,6 @@ const normKinds: NormKind[] = ["frobenius", "oneNorm", "infNorm"];
 
 /** The methods of {@link Matrix} that mirror Go's. Their docs call the matrix m. */
 export abstract class Operations<T extends ElementType> extends Resource {
-  /** Returns m + b. */
-  add(b: Matrix<T> | ScalarInput<T>): Matrix<T> {
-    return this.session.call("add", this, b) as Matrix<T>;
-  }
-
-  /** Returns m − b. */
-  sub(b: Matrix<T> | ScalarInput<T>): Matrix<T> {
-    return this.session.call("sub", this, b) as Matrix<T>;
-  }
-
-  /** Returns the product of m and b, element by element. */
-  mulElem(b: Matrix<T> | ScalarInput<T>): Matrix<T> {
-    return this.session.call("mulElem", this, b) as Matrix<T>;
-  }
-
-  /** Returns m / b, element by element. For int32 it truncates, and x/0 is 0. */
-  divElem(b: Matrix<T> | ScalarInput<T>): Matrix<T> {
-    return this.session.call("divElem", this, b) as Matrix<T>;
-  }
-
-  /**
-   * Returns m raised to the power b, element by element. For int32, a negative
-   * power is 0 unless the base is ±1.
-   */
-  pow(b: Matrix<T> | ScalarInput<T>): Matrix<T> {
-    return this.session.call("pow", this, b) as Matrix<T>;
-  }
-
-  /** Returns the lesser of m and b at each element, or NaN if either is. */
-  minimum(b: Matrix<T> | ScalarInput<T>): Matrix<T> {
-    return this.session.call("minimum", this, b) as Matrix<T>;
-  }
-
-  /** Returns the greater of m and b at each element, or NaN if either is. */
-  maximum(b: Matrix<T> | ScalarInput<T>): Matrix<T> {
-    return this.session.call("maximum", this, b) as Matrix<T>;
-  }
-
   /** Returns m + s. */
   addScalar(s: ScalarInput<T>): Matrix<T> {
     return this.session.call("addScalar", this, s) as Matrix<T>;
@@ -109,26 +71,6 @@ export abstract class Operations<T extends ElementType> extends Resource {
     return this.session.call("replaceNonFinite", this, v) as Matrix<T>;
   }
 
-  /** Returns the mask that is 1 where m = b. See arrayEqual for one answer. */
-  equal(b: Matrix<T> | ScalarInput<T>): Matrix<T> {
-    return this.session.call("equal", this, b) as Matrix<T>;
-  }
-
-  /** Returns the mask that is 1 where m ≠ b. */
-  notEqual(b: Matrix<T> | ScalarInput<T>): Matrix<T> {
-    return this.session.call("notEqual", this, b) as Matrix<T>;
-  }
-
-  /** Returns the mask that is 1 where m < b. */
-  less(b: Matrix<T> | ScalarInput<T>): Matrix<T> {
-    return this.session.call("less", this, b) as Matrix<T>;
-  }
-
-  /** Returns the mask that is 1 where m ≤ b. */
-  lessEqual(b: Matrix<T> | ScalarInput<T>): Matrix<T> {
-    return this.session.call("lessEqual", this, b) as Matrix<T>;
-  }
-
   /** Returns the mask that is 1 where m > b. */
   greater(b: Matrix<T> | ScalarInput<T>): Matrix<T> {
     return this.session.call("greater", this, b) as Matrix<T>;
@@ -137,16 +79,6 @@ export abstract class Operations<T extends ElementType> extends Resource {
   /** Returns the mask that is 1 where m ≥ b. */
   greaterEqual(b: Matrix<T> | ScalarInput<T>): Matrix<T> {
     return this.session.call("greaterEqual", this, b) as Matrix<T>;
-  }
-
-  /** Returns the mask that is 1 where m is NaN. */
-  isNaN(): Matrix<T> {
-    return this.session.call("isNaN", this) as Matrix<T>;
-  }
-
-  /** Returns the mask that is 1 where m is neither NaN nor infinite. */
-  isFinite(): Matrix<T> {
-    return this.session.call("isFinite", this) as Matrix<T>;
   }
 
   /** Returns a where the mask m is not 0, and b elsewhere. */
@@ -183,6 +115,94 @@ export abstract class Operations<T extends ElementType> extends Resource {
    */
   constant(v: ScalarInput<T>): Matrix<T> {
     return this.session.call("constant", this, v) as Matrix<T>;
+  }
+
+  /** Returns m + b. */
+  add(b: Matrix<T> | ScalarInput<T>): Matrix<T> {
+    return this.session.call("add", this, b) as Matrix<T>;
+  }
+
+  /** Returns m − b. */
+  sub(b: Matrix<T> | ScalarInput<T>): Matrix<T> {
+    return this.session.call("sub", this, b) as Matrix<T>;
+  }
+
+  /** Returns the product of m and b, element by element. */
+  mulElem(b: Matrix<T> | ScalarInput<T>): Matrix<T> {
+    return this.session.call("mulElem", this, b) as Matrix<T>;
+  }
+
+  /** Returns m / b, element by element. For int32 it truncates, and x/0 is 0. */
+  divElem(b: Matrix<T> | ScalarInput<T>): Matrix<T> {
+    return this.session.call("divElem", this, b) as Matrix<T>;
+  }
+
+  /**
+   * Returns m raised to the power b, element by element. For int32, a negative
+   * power is 0 unless the base is ±1.
+   */
+  pow(b: Matrix<T> | ScalarInput<T>): Matrix<T> {
+    return this.session.call("pow", this, b) as Matrix<T>;
+  }
+
+  /** Returns the lesser of m and b at each element, or NaN if either is. */
+  minimum(b: Matrix<T> | ScalarInput<T>): Matrix<T> {
+    return this.session.call("minimum", this, b) as Matrix<T>;
+  }
+
+  /** Returns the greater of m and b at each element, or NaN if either is. */
+  maximum(b: Matrix<T> | ScalarInput<T>): Matrix<T> {
+    return this.session.call("maximum", this, b) as Matrix<T>;
+  }
+
+  /** Returns each element with its sign changed. */
+  neg(): Matrix<T> {
+    return this.session.call("neg", this) as Matrix<T>;
+  }
+
+  /** Returns the magnitude of each element; a complex one keeps its type. */
+  abs(): Matrix<T> {
+    return this.session.call("abs", this) as Matrix<T>;
+  }
+
+  /** Returns −1, 0, 1 or NaN for each element, or z/|z| for a complex one. */
+  sign(): Matrix<T> {
+    return this.session.call("sign", this) as Matrix<T>;
+  }
+
+  /** Returns the complex conjugate of each element. */
+  conj(): Matrix<T> {
+    return this.session.call("conj", this) as Matrix<T>;
+  }
+
+  /** Returns the mask that is 1 where m = b. See arrayEqual for one answer. */
+  equal(b: Matrix<T> | ScalarInput<T>): Matrix<T> {
+    return this.session.call("equal", this, b) as Matrix<T>;
+  }
+
+  /** Returns the mask that is 1 where m ≠ b. */
+  notEqual(b: Matrix<T> | ScalarInput<T>): Matrix<T> {
+    return this.session.call("notEqual", this, b) as Matrix<T>;
+  }
+
+  /** Returns the mask that is 1 where m < b. */
+  less(b: Matrix<T> | ScalarInput<T>): Matrix<T> {
+    return this.session.call("less", this, b) as Matrix<T>;
+  }
+
+  /** Returns the mask that is 1 where m ≤ b. */
+  lessEqual(b: Matrix<T> | ScalarInput<T>): Matrix<T> {
+    return this.session.call("lessEqual", this, b) as Matrix<T>;
+  }
+
+  /** Returns the mask that is 1 where m is NaN. */
+  isNaN(): Matrix<T> {
+    return this.session.call("isNaN", this) as Matrix<T>;
+  }
+
+  /** Returns the mask that is 1 where m is neither NaN nor infinite. */
+  isFinite(): Matrix<T> {
+    return this.session.call("isFinite", this) as Matrix<T>;
   }
 
   /** Returns the square root of each element. */
@@ -260,24 +280,9 @@ export abstract class Operations<T extends ElementType> extends Resource {
     return this.session.call("atanh", this) as Matrix<T>;
   }
 
-  /** Returns each element with its sign changed. */
-  neg(): Matrix<T> {
-    return this.session.call("neg", this) as Matrix<T>;
-  }
-
-  /** Returns the magnitude of each element; a complex one keeps its type. */
-  abs(): Matrix<T> {
-    return this.session.call("abs", this) as Matrix<T>;
-  }
-
-  /** Returns −1, 0, 1 or NaN for each element, or z/|z| for a complex one. */
-  sign(): Matrix<T> {
-    return this.session.call("sign", this) as Matrix<T>;
-  }
-
-  /** Returns the complex conjugate of each element. */
-  conj(): Matrix<T> {
-    return this.session.call("conj", this) as Matrix<T>;
+  /** Returns 1/(1+e⁻ˣ) for each element x. */
+  sigmoid(): Matrix<T> {
+    return this.session.call("sigmoid", this) as Matrix<T>;
   }
 
   /**
@@ -297,11 +302,6 @@ export abstract class Operations<T extends ElementType> extends Resource {
   /** Returns the present values of m in new, row-major storage. It is not linked. */
   copy(): Matrix<T> {
     return this.session.call("copy", this) as Matrix<T>;
-  }
-
-  /** Returns 1/(1+e⁻ˣ) for each element x. */
-  sigmoid(): Matrix<T> {
-    return this.session.call("sigmoid", this) as Matrix<T>;
   }
 
   /** Returns the greater of each element and 0. */

@@ -2,13 +2,36 @@ package simd
 
 import "github.com/tilemat/tilemat/internal/driver"
 
-var elementwise = [driver.Select]routine{
-	driver.Add: addRoutine, driver.Sub: subRoutine, driver.Mul: mulRoutine, driver.Div: divRoutine,
-	driver.Minimum: minimumRoutine, driver.Maximum: maximumRoutine,
-	driver.Equal: equalRoutine, driver.NotEqual: notEqualRoutine, driver.Less: lessRoutine, driver.LessEqual: lessEqualRoutine,
-	driver.Neg: negRoutine, driver.Abs: absRoutine, driver.Sqrt: sqrtRoutine,
-	driver.Exp: expRoutine, driver.Log: logRoutine, driver.Tanh: tanhRoutine, driver.Sigmoid: sigmoidRoutine,
-	driver.Sin: sinRoutine, driver.Cos: cosRoutine,
+// vectorized is the routine for an opcode. Those that have none here are computed
+// one element at a time, by package cpu.
+type vectorized struct {
+	routine routine
+	// float32Only marks the comparisons, as only there a mask is as wide as a value.
+	float32Only bool
+	// approximate marks routines that may round otherwise than the Go function does.
+	approximate bool
+}
+
+var elementwise = [driver.OpcodeCount]vectorized{
+	driver.Add:       {routine: addRoutine},
+	driver.Sub:       {routine: subRoutine},
+	driver.Mul:       {routine: mulRoutine},
+	driver.Div:       {routine: divRoutine},
+	driver.Minimum:   {routine: minimumRoutine},
+	driver.Maximum:   {routine: maximumRoutine},
+	driver.Neg:       {routine: negRoutine},
+	driver.Abs:       {routine: absRoutine},
+	driver.Sqrt:      {routine: sqrtRoutine},
+	driver.Equal:     {routine: equalRoutine, float32Only: true},
+	driver.NotEqual:  {routine: notEqualRoutine, float32Only: true},
+	driver.Less:      {routine: lessRoutine, float32Only: true},
+	driver.LessEqual: {routine: lessEqualRoutine, float32Only: true},
+	driver.Exp:       {routine: expRoutine, approximate: true},
+	driver.Log:       {routine: logRoutine, approximate: true},
+	driver.Tanh:      {routine: tanhRoutine, approximate: true},
+	driver.Sigmoid:   {routine: sigmoidRoutine, approximate: true},
+	driver.Sin:       {routine: sinRoutine, approximate: true},
+	driver.Cos:       {routine: cosRoutine, approximate: true},
 }
 
 // Apply computes what it can of an opcode on a, and on b if it takes two
@@ -17,14 +40,13 @@ var elementwise = [driver.Select]routine{
 //
 // Sin and Cos pass large arguments through unchanged, for the caller to finish.
 func Apply(op driver.Opcode, t driver.DType, dst, a, b []byte) int {
-	s := Active()
-	if s.width == 0 || elementwise[op] == 0 || t != driver.Float32 && (t != driver.Float64 || op >= driver.Equal) {
+	s, v := Active(), elementwise[op]
+	if s.width == 0 || v.routine == 0 || t != driver.Float32 && (t != driver.Float64 || v.float32Only) {
 		return 0
 	}
-	r := elementwise[op].sized(t.Size())
+	r := v.routine.sized(t.Size())
 	done := s.whole(len(a))
-	approximate := op >= driver.Exp && op <= driver.Sigmoid
-	if approximate {
+	if v.approximate {
 		done = len(a) &^ (s.width - 1)
 	}
 	if done > 0 {
@@ -34,7 +56,7 @@ func Apply(op driver.Opcode, t driver.DType, dst, a, b []byte) int {
 		}
 		s.run(r, &p)
 	}
-	if !approximate || done == len(a) {
+	if !v.approximate || done == len(a) {
 		return done
 	}
 	// Equal arguments must give equal results, so the rest takes the same routine.

@@ -1,10 +1,8 @@
 package drivertest
 
 import (
-	"maps"
 	"math"
 	"math/rand/v2"
-	"slices"
 	"testing"
 
 	"github.com/tilemat/tilemat/internal/driver"
@@ -71,7 +69,7 @@ func ulps(typ driver.DType, got, want float64) float64 {
 }
 
 // expectUlps reports the worst of got against want.
-func expectUlps(t *testing.T, typ driver.DType, name string, got []complex128, want []float64, arguments ...[]float64) {
+func expectUlps(t *testing.T, typ driver.DType, op driver.Opcode, got []complex128, want []float64, arguments ...[]float64) {
 	t.Helper()
 	worst, at := 0.0, 0
 	for i := range want {
@@ -84,10 +82,10 @@ func expectUlps(t *testing.T, typ driver.DType, name string, got []complex128, w
 		where = append(where, a[at])
 	}
 	report := t.Logf
-	if worst > allowedUlps {
+	if worst > allowedUlps || worst > 0 && functionOf(op).Exact {
 		report = t.Errorf
 	}
-	report("%s%v is %v for %v: %.2f ulp", name, where, real(got[at]), want[at], worst)
+	report("%s%v is %v for %v: %.2f ulp", op, where, real(got[at]), want[at], worst)
 }
 
 // references keeps what is slow to compute and the same for every back end.
@@ -102,14 +100,50 @@ func reference(key string, count int, f func(i int) float64) []float64 {
 	return references[key]
 }
 
+// opcodesWith returns the opcodes of the rows of Functions that pass a test.
+func opcodesWith(test func(Function) bool) (ops []driver.Opcode) {
+	for _, f := range Functions {
+		if test(f) {
+			ops = append(ops, f.Op)
+		}
+	}
+	return ops
+}
+
+func TestEveryFunctionHasARow(t *testing.T) {
+	for op := range driver.OpcodeCount {
+		d, f := op.Definition(), functionOf(op)
+		if !d.Intrinsic && !d.Loops && f.Real == nil && f.Real2 == nil {
+			t.Errorf("Functions has no row for %v", op)
+		}
+	}
+}
+
 func TestRealFunctionsKeepWithin8Ulp(t *testing.T) {
+	ops := opcodesWith(func(f Function) bool { return f.Real != nil })
 	eachType(t, realTypes, func(t *testing.T, dev driver.Device, typ driver.DType) {
 		xs := sweep(typ)
-		ops := slices.Sorted(maps.Keys(exactFunctions))
 		for n, got := range evaluateEach(t, dev, ops, column(t, dev, typ, xs)) {
-			f := exactFunctions[ops[n]]
-			want := reference(f.name+typ.String(), len(xs), func(i int) float64 { return Exact(ops[n], xs[i]) })
-			expectUlps(t, typ, f.name, got, want, xs)
+			op := ops[n]
+			want := reference(op.String()+typ.String(), len(xs), func(i int) float64 { return Exact(op, xs[i]) })
+			expectUlps(t, typ, op, got, want, xs)
+		}
+	})
+}
+
+func TestFunctionsOfTwoArgumentsKeepWithin8Ulp(t *testing.T) {
+	eachType(t, realTypes, func(t *testing.T, dev driver.Device, typ driver.DType) {
+		// The second argument is near the first in size, or is any value at all.
+		values := sweep(typ)
+		xs, ys := pairs(typ, func(rng *rand.Rand, x float64) float64 {
+			if rng.IntN(2) == 0 {
+				return x * rng.NormFloat64()
+			}
+			return values[rng.IntN(len(values))]
+		})
+		for _, op := range opcodesWith(func(f Function) bool { return f.Real2 != nil }) {
+			want := reference(op.String()+typ.String(), len(xs), func(i int) float64 { return Exact2(op, xs[i], ys[i]) })
+			expectUlps(t, typ, op, evaluate(t, dev, op, column(t, dev, typ, xs), column(t, dev, typ, ys)), want, xs, ys)
 		}
 	})
 }
@@ -149,7 +183,7 @@ func TestPowKeepsWithin8Ulp(t *testing.T) {
 			}
 		}
 		want := reference("pow"+typ.String(), len(xs), func(i int) float64 { return ExactPow(xs[i], ys[i]) })
-		expectUlps(t, typ, "pow", evaluate(t, dev, driver.Pow, column(t, dev, typ, xs), column(t, dev, typ, ys)), want, xs, ys)
+		expectUlps(t, typ, driver.Pow, evaluate(t, dev, driver.Pow, column(t, dev, typ, xs), column(t, dev, typ, ys)), want, xs, ys)
 	})
 }
 
@@ -180,7 +214,7 @@ func TestArithmeticKeepsWithin8Ulp(t *testing.T) {
 		for n, got := range evaluateEach(t, dev, ops, column(t, dev, typ, xs), column(t, dev, typ, ys)) {
 			o := operations[n]
 			want := reference(o.name+typ.String(), len(xs), func(i int) float64 { return o.want(xs[i], ys[i]) })
-			expectUlps(t, typ, o.name, got, want, xs, ys)
+			expectUlps(t, typ, o.op, got, want, xs, ys)
 		}
 	})
 }

@@ -1,7 +1,6 @@
 package drivertest
 
 import (
-	"maps"
 	"math"
 	"math/cmplx"
 	"math/rand/v2"
@@ -143,23 +142,16 @@ func complexReference(key string, count int, f func(i int) complex128) []complex
 	return complexReferences[key]
 }
 
-var standardFunctions = map[driver.Opcode]func(complex128) complex128{
-	driver.Sqrt: cmplx.Sqrt, driver.Exp: cmplx.Exp, driver.Log: cmplx.Log,
-	driver.Sin: cmplx.Sin, driver.Cos: cmplx.Cos, driver.Tan: cmplx.Tan,
-	driver.Asin: cmplx.Asin, driver.Acos: cmplx.Acos, driver.Atan: cmplx.Atan,
-	driver.Sinh: cmplx.Sinh, driver.Cosh: cmplx.Cosh, driver.Tanh: cmplx.Tanh,
-	driver.Asinh: cmplx.Asinh, driver.Acosh: cmplx.Acosh, driver.Atanh: cmplx.Atanh,
-}
-
 // Package cmplx is accurate enough at moderate arguments to vouch for the reference's formulas.
 func TestComplexReferenceAgreesWithPackageCmplx(t *testing.T) {
 	parts := []float64{-2.5, -0.4, 0.7, 1.5}
-	for op, f := range standardFunctions {
+	for _, op := range opcodesWith(func(f Function) bool { return f.Complex != nil }) {
+		f := functionOf(op).Complex
 		for _, x := range parts {
 			for _, y := range parts {
 				z := complex(x, y)
-				if got, want := exactComplex(op, z), f(z); !within(got, want, 1e-13*cmplx.Abs(want)) {
-					t.Errorf("%s%v is %v, want %v", exactFunctions[op].name, z, got, want)
+				if got, want := ExactComplex(op, z), f(z); !within(got, want, 1e-13*cmplx.Abs(want)) {
+					t.Errorf("%s%v is %v, want %v", op, z, got, want)
 				}
 			}
 		}
@@ -167,19 +159,14 @@ func TestComplexReferenceAgreesWithPackageCmplx(t *testing.T) {
 }
 
 func TestComplexFunctionsKeepWithin16Ulp(t *testing.T) {
-	names := map[driver.Opcode]string{driver.Abs: "abs", driver.Sign: "sign"}
-	for op := range standardFunctions {
-		names[op] = exactFunctions[op].name
-	}
-	ops := slices.Sorted(maps.Keys(names))
+	ops := append(opcodesWith(func(f Function) bool { return f.Complex != nil }), driver.Abs, driver.Sign)
 	eachType(t, complexTypes, func(t *testing.T, dev driver.Device, typ driver.DType) {
 		zs := append(specialPoints(), complexSweep(typ)...)
 		for n, got := range evaluateEach(t, dev, ops, column(t, dev, typ, zs)) {
-			op := ops[n]
-			want := complexReference(names[op]+typ.String(), len(zs), func(i int) complex128 { return exactComplex(op, zs[i]) })
-			expectComplexUlps(t, names[op], got, want, func(i int) float64 {
-				// Near the unit circle, the real part of the logarithm cancels.
-				if size := cmplx.Abs(zs[i]); op == driver.Log && size > 0.5 && size < 2 {
+			op, cancels := ops[n], functionOf(ops[n]).cancels
+			want := complexReference(op.String()+typ.String(), len(zs), func(i int) complex128 { return ExactComplex(op, zs[i]) })
+			expectComplexUlps(t, op.String(), got, want, func(i int) float64 {
+				if cancels != nil && cancels(zs[i]) {
 					return max(ulpsOfLargerPart(typ, got[i], want[i]), partUlps(typ, imag(got[i]), imag(want[i]), imag(want[i])))
 				}
 				return ulpsOfEachPart(typ, got[i], want[i])
@@ -238,7 +225,7 @@ func TestComplexDivisionKeepsWithin16Ulp(t *testing.T) {
 func TestComplexPowKeepsWithinItsBound(t *testing.T) {
 	eachType(t, complexTypes, func(t *testing.T, dev driver.Device, typ driver.DType) {
 		_, greatest := exponents(typ)
-		logarithm := func(z complex128) complex128 { return exactComplex(driver.Log, z) }
+		logarithm := func(z complex128) complex128 { return ExactComplex(driver.Log, z) }
 		rng := rand.New(rand.NewPCG(11, 12))
 		var zs, ws []complex128
 		for n, z := range complexSweep(typ) {

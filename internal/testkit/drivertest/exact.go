@@ -4,8 +4,6 @@ import (
 	"math"
 	"math/big"
 	"sync"
-
-	"github.com/tilemat/tilemat/internal/driver"
 )
 
 // This file is the reference for the real functions: their series in big floats,
@@ -87,14 +85,6 @@ func bigAngle(y, x *big.Float) *big.Float {
 	return bigScale(oddSeries(bigQuo(y, x), -1), 4)
 }
 
-// exactFunction pairs package math's version of a function, which decides its
-// special values, with the reference for all others.
-type exactFunction struct {
-	name    string
-	special func(float64) float64
-	exact   func(*big.Float) *big.Float
-}
-
 // odd extends f from positive arguments. Near 0, where f's formula cancels,
 // f(x) is x to far more than 53 bits.
 func odd(f func(*big.Float) *big.Float) func(*big.Float) *big.Float {
@@ -119,39 +109,20 @@ func logRoot(x *big.Float, c float64) *big.Float {
 
 func bigAsin(x *big.Float) *big.Float { return bigAngle(x, bigSqrt(bigSub(bigOne, bigMul(x, x)))) }
 
-var exactFunctions = map[driver.Opcode]exactFunction{
-	driver.Sqrt:  {"sqrt", math.Sqrt, bigSqrt},
-	driver.Exp:   {"exp", math.Exp, bigExp},
-	driver.Log:   {"log", math.Log, bigLog},
-	driver.Sin:   {"sin", math.Sin, func(x *big.Float) *big.Float { return bigSin(x, 0) }},
-	driver.Cos:   {"cos", math.Cos, func(x *big.Float) *big.Float { return bigSin(x, 1) }},
-	driver.Tan:   {"tan", math.Tan, func(x *big.Float) *big.Float { return bigQuo(bigSin(x, 0), bigSin(x, 1)) }},
-	driver.Asin:  {"asin", math.Asin, odd(bigAsin)},
-	driver.Acos:  {"acos", math.Acos, func(x *big.Float) *big.Float { return bigSub(bigHalfPi(), odd(bigAsin)(x)) }},
-	driver.Atan:  {"atan", math.Atan, odd(func(x *big.Float) *big.Float { return bigAngle(x, bigOne) })},
-	driver.Sinh:  {"sinh", math.Sinh, odd(func(x *big.Float) *big.Float { return expSum(x, -1) })},
-	driver.Cosh:  {"cosh", math.Cosh, func(x *big.Float) *big.Float { return expSum(x, 1) }},
-	driver.Tanh:  {"tanh", math.Tanh, odd(func(x *big.Float) *big.Float { return bigQuo(expSum(x, -1), expSum(x, 1)) })},
-	driver.Asinh: {"asinh", math.Asinh, odd(func(x *big.Float) *big.Float { return logRoot(x, 1) })},
-	driver.Acosh: {"acosh", math.Acosh, func(x *big.Float) *big.Float { return logRoot(x, -1) }},
-	driver.Atanh: {"atanh", math.Atanh, odd(func(x *big.Float) *big.Float {
-		return bigScale(bigLog(bigQuo(bigAdd(bigOne, x), bigSub(bigOne, x))), -1)
-	})},
-	driver.Sigmoid: {"sigmoid", func(x float64) float64 { return 1 / (1 + math.Exp(-x)) }, func(x *big.Float) *big.Float {
-		return bigQuo(bigOne, bigAdd(bigOne, bigExp(new(big.Float).Neg(x))))
-	}},
+func bigAcos(x *big.Float) *big.Float  { return bigSub(bigHalfPi(), odd(bigAsin)(x)) }
+func bigAtan(x *big.Float) *big.Float  { return bigAngle(x, bigOne) }
+func bigTan(x *big.Float) *big.Float   { return bigQuo(bigSin(x, 0), bigSin(x, 1)) }
+func bigSinh(x *big.Float) *big.Float  { return expSum(x, -1) }
+func bigCosh(x *big.Float) *big.Float  { return expSum(x, 1) }
+func bigTanh(x *big.Float) *big.Float  { return bigQuo(bigSinh(x), bigCosh(x)) }
+func bigAsinh(x *big.Float) *big.Float { return logRoot(x, 1) }
+func bigAcosh(x *big.Float) *big.Float { return logRoot(x, -1) }
+
+func bigAtanh(x *big.Float) *big.Float {
+	return bigScale(bigLog(bigQuo(bigAdd(bigOne, x), bigSub(bigOne, x))), -1)
 }
 
-// Exact returns the value of a real function of one argument, rounded to float64.
-func Exact(op driver.Opcode, x float64) float64 {
-	f := exactFunctions[op]
-	rough := f.special(x)
-	if math.IsNaN(rough) || x == 0 || math.IsInf(x, 0) || math.Abs(x) == 1 && (rough == 0 || math.IsInf(rough, 0)) {
-		return rough
-	}
-	y, _ := f.exact(bigOf(x)).Float64()
-	return y
-}
+func bigSigmoid(x *big.Float) *big.Float { return bigQuo(bigOne, bigAdd(bigOne, bigExp(bigNeg(x)))) }
 
 // ExactPow is Exact for xʸ.
 func ExactPow(x, y float64) float64 {

@@ -1,7 +1,6 @@
 package drivertest
 
 import (
-	"maps"
 	"math"
 	"slices"
 	"testing"
@@ -31,7 +30,7 @@ func landmarks(typ driver.DType) []float64 {
 // leave its range either.
 func checkLandmarks(t *testing.T, typ driver.DType, op driver.Opcode, xs []float64, got []complex128) {
 	t.Helper()
-	name := exactFunctions[op].name
+	name := op.String()
 	want := reference("landmarks of "+name+typ.String(), len(xs), func(i int) float64 { return Exact(op, xs[i]) })
 	bounded := op == driver.Sin || op == driver.Cos || op == driver.Tanh || op == driver.Sigmoid
 	for i, x := range xs {
@@ -47,7 +46,7 @@ func checkLandmarks(t *testing.T, typ driver.DType, op driver.Opcode, xs []float
 		case driver.Asin, driver.Acos, driver.Atan:
 			exact = is(0, math.Pi/2, math.Pi)
 		default:
-			exact = is(0, 1) || x == 0
+			exact = is(0, 1) || x == 0 || functionOf(op).Exact
 		}
 		if exact && ulps(typ, y, w) != 0 {
 			t.Errorf("%s(%v) is %v, want exactly %v", name, x, y, rounded(typ, w))
@@ -61,7 +60,7 @@ func checkLandmarks(t *testing.T, typ driver.DType, op driver.Opcode, xs []float
 func TestFunctionsHitTheirExactValues(t *testing.T) {
 	eachType(t, realTypes[:2], func(t *testing.T, dev driver.Device, typ driver.DType) {
 		xs := landmarks(typ)
-		ops := slices.Sorted(maps.Keys(exactFunctions))
+		ops := opcodesWith(func(f Function) bool { return f.Real != nil })
 		for n, got := range evaluateEach(t, dev, ops, column(t, dev, typ, xs)) {
 			checkLandmarks(t, typ, ops[n], xs, got)
 		}

@@ -135,6 +135,10 @@ func evaluateEach(t *testing.T, dev driver.Device, ops []driver.Opcode, argument
 		}
 		return results
 	}
+	// Each opcode takes up to five instructions below.
+	if most := driver.MaxInstrs/5 - 1; len(ops) > most {
+		return append(evaluateEach(t, dev, ops[:most], arguments...), evaluateEach(t, dev, ops[most:], arguments...)...)
+	}
 	out := newFixture(t, dev, typ, shape{count, len(ops)}, Layout{ColMajor: true}, nil)
 	m := driver.Map{Dst: out.Operand}
 	e := &m.Expr

@@ -45,10 +45,6 @@ func float64Pairs(count int) (xs, ys []float64) {
 	return xs, ys
 }
 
-func sameBits(a, b float64) bool {
-	return math.Float64bits(a) == math.Float64bits(b) || math.IsNaN(a) && math.IsNaN(b)
-}
-
 func TestFloat64IsCorrectlyRounded(t *testing.T) {
 	type operation struct {
 		name string

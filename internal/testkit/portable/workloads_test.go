@@ -61,7 +61,7 @@ func workloads(info *driver.Info) []driver.Op {
 // functions returns a Map for each opcode in each type that it takes.
 func functions() (ops []driver.Op) {
 	for _, t := range []driver.DType{f32, f64, c64, c128, i32} {
-		for opcode := driver.Row; opcode <= driver.Select; opcode++ {
+		for opcode := range driver.OpcodeCount {
 			if takes(opcode, t) {
 				ops = append(ops, function(opcode, t))
 			}
@@ -78,17 +78,10 @@ func functions() (ops []driver.Op) {
 
 // takes reports whether an opcode is defined for arguments of type t.
 func takes(opcode driver.Opcode, t driver.DType) bool {
-	switch opcode {
-	case driver.Convert:
-		return false // the copies cover it
-	case driver.Row, driver.Col, driver.Rem, driver.Shuffle:
-		return t == i32
-	case driver.RoundHalf, driver.Sigmoid, driver.Complex:
-		return t == f32 || t == f64
-	case driver.Minimum, driver.Maximum, driver.Less, driver.LessEqual, driver.Random:
-		return !t.IsComplex()
+	if opcode == driver.Load || opcode == driver.Scalar || opcode == driver.Convert {
+		return false // the copies and fills cover them
 	}
-	return t != i32 || opcode < driver.Sqrt || opcode > driver.Sigmoid
+	return opcode.Definition().Types.Has(t)
 }
 
 func function(opcode driver.Opcode, t driver.DType) *driver.Map {

@@ -5,17 +5,20 @@ import (
 	"math/bits"
 )
 
-func sin(x float64) float64 {
+// Sin returns the sine of x.
+func Sin(x float64) float64 {
 	r, quarters := reduce(math.Abs(x))
 	return math.Copysign(1, x) * sinOfReduced(r, quarters)
 }
 
-func cos(x float64) float64 {
+// Cos returns the cosine of x.
+func Cos(x float64) float64 {
 	r, quarters := reduce(math.Abs(x))
 	return sinOfReduced(r, quarters+1)
 }
 
-func tan(x float64) float64 {
+// Tan returns the tangent of x.
+func Tan(x float64) float64 {
 	r, quarters := reduce(math.Abs(x))
 	return math.Copysign(1, x) * sinOfReduced(r, quarters) / sinOfReduced(r, quarters+1)
 }

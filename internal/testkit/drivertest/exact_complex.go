@@ -3,8 +3,6 @@ package drivertest
 import (
 	"math"
 	"math/big"
-
-	"github.com/tilemat/tilemat/internal/driver"
 )
 
 // This file is the reference for the complex functions of finite arguments. It
@@ -79,7 +77,7 @@ func (z bigComplex) circular() (cos, sin *big.Float) {
 // hyperbolic returns cosh x and sinh x, for x ≥ 0.
 func (z bigComplex) hyperbolic() (cosh, sinh *big.Float) {
 	x := bigShort(z.re)
-	return expSum(x, 1), exactFunctions[driver.Sinh].exact(x)
+	return bigCosh(x), odd(bigSinh)(x)
 }
 
 func (z bigComplex) exp() bigComplex {

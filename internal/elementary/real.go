@@ -4,31 +4,27 @@
 // near the ends of asin and acos, and in pow.
 package elementary
 
-import (
-	"math"
+import "math"
 
-	"github.com/tilemat/tilemat/internal/driver"
-)
+// Exp returns eˣ.
+func Exp(x float64) float64 { return expOfSum(x, 0) }
 
-// Real returns the function of an opcode from Exp to Sigmoid.
-func Real(op driver.Opcode) func(float64) float64 {
-	return [...]func(float64) float64{
-		exp, log, sin, cos, tan, asin, acos, math.Atan,
-		sinh, cosh, tanh, math.Asinh, math.Acosh, math.Atanh, sigmoid,
-	}[op-driver.Exp]
-}
-
-func exp(x float64) float64 { return expOfSum(x, 0) }
-
-func log(x float64) float64 {
+// Log returns the natural logarithm of x.
+func Log(x float64) float64 {
 	if x > 0 && x < 0x1p-1022 {
 		return math.Log(x*0x1p54) - 54*math.Ln2
 	}
 	return math.Log(x)
 }
 
-func asin(x float64) float64 { return math.Atan2(x, math.Sqrt((1-x)*(1+x))) }
-func acos(x float64) float64 { return math.Atan2(math.Sqrt((1-x)*(1+x)), x) }
+// Asin returns the inverse sine of x.
+func Asin(x float64) float64 { return math.Atan2(x, math.Sqrt((1-x)*(1+x))) }
+
+// Acos returns the inverse cosine of x.
+func Acos(x float64) float64 { return math.Atan2(math.Sqrt((1-x)*(1+x)), x) }
+
+// Atan2 is math.Atan2, mended: that loses the sign of y where y/x underflows.
+func Atan2(y, x float64) float64 { return math.Copysign(math.Atan2(math.Abs(y), x), y) }
 
 // Beyond ±oneSided, e^−|x| is lost beside e^|x|.
 const oneSided = 20
@@ -39,16 +35,17 @@ func timesHalfExp(factor, x float64) float64 {
 	case factor == 0:
 		return factor
 	case x < 700:
-		return exp(x) / 2 * factor
+		return Exp(x) / 2 * factor
 	case x < 1400:
-		root := exp(x / 2)
+		root := Exp(x / 2)
 		return root / 2 * factor * root
 	}
-	root := exp(x / 4)
+	root := Exp(x / 4)
 	return root / 2 * factor * root * root * root
 }
 
-func sinh(x float64) float64 {
+// Sinh returns the hyperbolic sine of x.
+func Sinh(x float64) float64 {
 	a := math.Abs(x)
 	if a > oneSided {
 		return timesHalfExp(math.Copysign(1, x), a)
@@ -57,22 +54,25 @@ func sinh(x float64) float64 {
 	return math.Copysign((m+m/(m+1))/2, x)
 }
 
-func cosh(x float64) float64 {
+// Cosh returns the hyperbolic cosine of x.
+func Cosh(x float64) float64 {
 	a := math.Abs(x)
 	if a > oneSided {
 		return timesHalfExp(1, a)
 	}
-	e := exp(a)
+	e := Exp(a)
 	return (e + 1/e) / 2
 }
 
-func tanh(x float64) float64 {
+// Tanh returns the hyperbolic tangent of x.
+func Tanh(x float64) float64 {
 	m := math.Expm1(2 * min(math.Abs(x), oneSided))
 	return math.Copysign(m/(m+2), x)
 }
 
-func sigmoid(x float64) float64 {
-	e := exp(-math.Abs(x))
+// Sigmoid returns 1/(1 + e⁻ˣ).
+func Sigmoid(x float64) float64 {
+	e := Exp(-math.Abs(x))
 	if x < 0 {
 		return e / (1 + e)
 	}

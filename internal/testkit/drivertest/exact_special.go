@@ -93,19 +93,23 @@ func (f complexFunction) inUpperHalf(x, y float64) complex128 {
 		}
 	}
 	if !isFinite(complex(x, y)) {
-		return complex(notANumber, notANumber)
+		return cmplx.NaN()
 	}
 	return f.exact(bigComplexOf(complex(x, y))).rounded()
 }
 
+func sameBits(a, b float64) bool {
+	return math.Float64bits(a) == math.Float64bits(b) || math.IsNaN(a) && math.IsNaN(b)
+}
+
 func isFinite(z complex128) bool { return !cmplx.IsInf(z) && !cmplx.IsNaN(z) }
 
-// exactComplex returns the value of a complex function of one argument.
-func exactComplex(op driver.Opcode, z complex128) complex128 {
+// annexG returns the value of one of C's complex functions of one argument, or of Sign.
+func annexG(op driver.Opcode, z complex128) complex128 {
 	x, y := real(z), imag(z)
 	// rotated is −i·f(iz), by which C defines the circular functions.
 	rotated := func(op driver.Opcode) complex128 {
-		w := exactComplex(op, complex(-y, x))
+		w := annexG(op, complex(-y, x))
 		return complex(imag(w), -real(w))
 	}
 	signX, signY := math.Copysign(1, x), math.Copysign(1, y)
@@ -119,7 +123,7 @@ func exactComplex(op driver.Opcode, z complex128) complex128 {
 	case driver.Asinh:
 		return rotated(driver.Asin)
 	case driver.Cos:
-		return exactComplex(driver.Cosh, complex(-y, x))
+		return annexG(driver.Cosh, complex(-y, x))
 	case driver.Acos:
 		w := complexFunctions[driver.Acosh].inUpperHalf(x, math.Abs(y))
 		return complex(imag(w), -signY*real(w))

@@ -52,7 +52,8 @@ func ComplexAbs(z complex128) float64 {
 	return math.Ldexp(math.Sqrt(real(z)*real(z)+imag(z)*imag(z)), exponent)
 }
 
-func complexSign(z complex128) complex128 {
+// ComplexSign returns z/|z|.
+func ComplexSign(z complex128) complex128 {
 	switch {
 	case z == 0:
 		return z
@@ -105,13 +106,13 @@ func ComplexPow(z, w complex128) complex128 {
 	case z == 0 && n > 0:
 		return 0
 	case imag(w) != 0:
-		return complexExp(w * complexLog(z))
+		return ComplexExp(w * ComplexLog(z))
 	case math.Abs(n) <= 64 && n == math.Floor(n) && z != 0 && isFinite(z):
 		return wholePower(z, int(n))
 	}
 	// A real power scales each part, since its zero times an infinite logarithm would be NaN.
-	logarithm := complexLog(z)
-	return complexExp(complex(n*real(logarithm), n*imag(logarithm)))
+	logarithm := ComplexLog(z)
+	return ComplexExp(complex(n*real(logarithm), n*imag(logarithm)))
 }
 
 // wholePower multiplies, which is exact where it can be. It first scales z so that
