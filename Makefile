@@ -8,12 +8,12 @@ TESTFLAGS ?=
 TEST = go test -timeout 30m
 WASM := GOOS=js GOARCH=wasm
 # The packages that a browser can run: the others need files, sockets or processes.
-WASM_PACKAGES = $(shell $(WASM) go list ./... | grep -Ev '/(bench|benchmark|cmd|examples|gen|matfile|matio|native|portable|tune|wasmtest|web)(/|$$)')
+WASM_PACKAGES = $(shell $(WASM) go list ./... | grep -Ev '/(bench|benchmark|cmd|examples|gen|matfile|matio|native|portable|released|tune|wasmtest|web)(/|$$)')
 # Those with tests that could go otherwise in a browser, which takes seconds to start for each.
 BROWSER_PACKAGES = $(filter-out %/internal/blas %/half %/shaders %/clc,$(WASM_PACKAGES))
 CROSS := darwin/amd64 darwin/arm64 windows/amd64 windows/arm64 linux/arm64 linux/386 freebsd/amd64
 
-.PHONY: run build site test test-native test-browser test-dawn test-web test-race test-neon test-fastmath test-portable cross deps deps-portable lint bench bench-kit clean
+.PHONY: run build site test test-native test-browser test-dawn test-web test-race test-neon test-fastmath test-portable pin cross deps deps-portable lint bench bench-kit clean
 
 run: build
 	bin/server
@@ -66,6 +66,12 @@ test-fastmath:
 # Direct3D's compilers and the Windows build under Wine, and Oclgrind. Debian keeps wine64 off the PATH.
 test-portable:
 	PATH="$$PATH:/usr/lib/wine" TILEMAT_TEST_PORTABLE=1 go test -timeout 2h -count=1 $(TESTFLAGS) ./internal/testkit/portable
+
+# At a release: adds today's API, flags and routes to the listings in internal/testkit/released.
+pin: export TILEMAT_TEST_PIN = 1
+pin: site
+	go test -count=1 -run '^Test(GoAPI|Released)' ./internal/testkit/released ./cmd/...
+	node --test web/test/released.test.js
 
 cross:
 	@for target in $(CROSS); do \

@@ -29,11 +29,15 @@ type config struct {
 	addr, certFile, keyFile string
 }
 
+func (c *config) defineFlags(flags *flag.FlagSet) {
+	flags.StringVar(&c.addr, "addr", "localhost:8080", "the `host:port` to listen on")
+	flags.StringVar(&c.certFile, "tls-cert", "", "serve HTTPS with the certificate in this PEM `file`")
+	flags.StringVar(&c.keyFile, "tls-key", "", "the PEM `file` of the certificate's key")
+}
+
 func main() {
 	var c config
-	flag.StringVar(&c.addr, "addr", "localhost:8080", "the `host:port` to listen on")
-	flag.StringVar(&c.certFile, "tls-cert", "", "serve HTTPS with the certificate in this PEM `file`")
-	flag.StringVar(&c.keyFile, "tls-key", "", "the PEM `file` of the certificate's key")
+	c.defineFlags(flag.CommandLine)
 	flag.Parse()
 	if flag.NArg() > 0 {
 		fmt.Fprintf(os.Stderr, "server: unexpected argument %q\n", flag.Arg(0))

@@ -150,3 +150,12 @@ eachDevice("matrices", (context) => {
     await assertRows(moved, six);
   });
 });
+
+eachDevice("devices", (context) => {
+  test("only a device passes for one", async () => {
+    const m = context.tm.identity(2);
+    for (const other of [m, { session: m.session }, null, 3]) await assert.rejects(m.to(other), /a device that open returned/);
+  });
+
+  if (context.backend === "cpu") test("the CPU has its SIMD routines", () => assert.match(context.tm.device.name, /wasm SIMD/));
+});

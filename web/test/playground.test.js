@@ -42,6 +42,22 @@ describe("the playground", { skip: skipWithoutChromium, timeout: 10 * timeout },
     assert.equal(await playground.code(), "// my draft");
   });
 
+  // These keys and values are frozen: every release must read them.
+  test("reads what an earlier release stored", async () => {
+    const playground = await visit();
+    await playground.page.evaluate((items) => Object.entries(items).forEach(([key, value]) => localStorage.setItem(key, value)), {
+      "tilemat.playground.draft": "// a stored draft",
+      "tilemat.playground.example.pca": "// stored edits",
+      "tilemat.playground.opened": "example=pca",
+      "tilemat.playground.device": "cpu",
+    });
+    await playground.goto("");
+    assert.equal(await playground.code(), "// stored edits");
+    assert.equal(await playground.page.getByLabel("Device").inputValue(), "cpu");
+    await playground.goto("#draft");
+    assert.equal(await playground.code(), "// a stored draft");
+  });
+
   test("Stop ends an endless loop, even one that prints", async () => {
     const playground = await visit();
     await playground.start('for (let i = 0; ; i++) console.log("turn", i);');
