@@ -1,34 +1,65 @@
-// Package shaders holds every GPU kernel, and turns a primitive into launches
-// for WebGPU or OpenCL. It serves tilemat's back ends and is not for direct use.
+// Package shaders turns a primitive into launches of GPU kernels, for WebGPU or
+// OpenCL. It and the packages under it serve tilemat's back ends and are not for direct use.
+//
+// [Planner.Plan] hands each primitive to a family: gemm, elementwise, reduce, scan,
+// softmax, scatter or factor. A family's folder has its kernels, as .wgsl templates,
+// beside the Go that chooses and launches them. Package kernel builds, caches and links
+// the programs, package template renders their text, lib holds the functions that all
+// share, and package clc translates WGSL to OpenCL C.
 //
 // # Writing a kernel
 //
-// A kernel is written once, in the subset of WGSL that package clc translates to
-// OpenCL C. Its planner declares operands and parameters, then launches it:
+// A kernel is written once, in the subset of WGSL that package clc translates. Its
+// file defines run, which gets the index of its workgroup in a one-dimensional grid
+// and its own index among that group's LANES invocations. This is axpy.wgsl:
 //
-//	k := p.kernel("axpy", x.Type)
-//	k.in("x", &x)
-//	k.out("y", &y)
-//	k.scalar("alpha", x.Type, alpha)
-//	k.param("n", x.Rows)
-//	k.launch(ceilDiv(x.Rows, 64), 64, float64(x.Rows), func(w *writer) {
-//		w.put(`fn run(group: u32, lane: u32) {
-//	  let i = group * LANES + lane;
-//	  if (i < p.n) { y_set(0u, i, 0u, T_fma(alpha_value(), x_get(0u, i, 0u), y_get(0u, i, 0u))); }
-//	}`)
-//	})
+//	// y += alpha·x. Each invocation takes UNROLL elements, a workgroup apart.
+//	fn run(group: u32, lane: u32) {
+//	  $for n in 0..UNROLL
+//	  let i${n} = (group * UNROLL + ${n}u) * LANES + lane;
+//	  if (i${n} < p.count) { y_set(0u, i${n}, 0u, T_fma(alpha_value(), x_get(0u, i${n}, 0u), y_get(0u, i${n}, 0u))); }
+//	  $end
+//	}
 //
-// The text is asked for only when no such kernel has been rendered yet, so all
-// that changes it must pass through [kernel.constant] or [kernel.variant]. It
-// defines run, which gets the index of its workgroup in a one-dimensional grid
-// and its own index among that group's LANES invocations. Workgroup memory does
-// not start as zeros, and every access must be kept in bounds by the kernel.
+// The Go beside it declares what the file refers to, and launches it:
+//
+//	//go:embed *.wgsl
+//	var files embed.FS
+//	var axpySource = kernel.NewSource(files, "axpy")
+//
+//	k := p.Kernel(axpySource, x.Type)
+//	k.In("x", &x)
+//	k.Out("y", &y)
+//	k.Scalar("alpha", x.Type, alpha)
+//	k.Param("count", x.Rows)
+//	k.Constant("UNROLL", 4)
+//	k.Launch(kernel.CeilDiv(x.Rows, 4*64), 64, float64(x.Rows))
+//
+// Workgroup memory does not start as zeros, and the kernel must keep every access in
+// bounds. Top-level declarations start in the first column. A file that is only
+// included by others has a name that ends in .inc.wgsl. scatter is the shortest family.
+//
+// # Templates and the cache
+//
+// Package template describes the syntax: ${...}, $if, $for, $let, $macro and $include.
+// A template sees only these names:
+//
+//	those declared with Constant, Int, Bool, Text or Generated, and LANES
+//	a.wide, a.structured                   for each operand a
+//	a.type, a.size, a.half, a.complex,     for each operand, and for T: the name of its Compute type,
+//	a.emulated, a.vector                   the bytes of an element, and so on
+//	opencl, software                       the language, and whether the GPU is emulated on the CPU
+//
+// The list of declarations is also the key under which the program is cached, so whatever
+// changes the text changes the key. The values of Param and Scalar, and an operand's
+// offset and strides, are passed at run time and are not in it: a new size compiles
+// nothing. Declaring allocates nothing, provided that names are not built for each launch.
 //
 // # Arithmetic
 //
 // T is the type in which the kernel's element type is computed, R is its real
 // type, and T4 holds four of them as x, y, z and w: a vector where
-// [Planner.vectors] says so. T() is zero. Since T may be complex or emulated,
+// T.vector is set. T() is zero. Since T may be complex or emulated,
 // arithmetic goes through functions such as T_add, T_fma and R_sqrt, which are
 // linked in from lib/ as they are named; lib/README.md lists them. The types f32,
 // f64, c64, c128 and i32 may be named outright in the same way, as in f64_add.
@@ -45,7 +76,7 @@
 //
 // Its offset and strides are p.a_offset, p.a_row, p.a_col and p.a_batch, which
 // wrap when negative; the bounds of a Storage are bitcast<i32>(p.a_lo) and p.a_hi.
-// The last two functions need an operand that [kernel.bind] declares wide, and a wide
+// The last two functions need an operand that [kernel.Kernel.Bind] declares wide, and a wide
 // output has no set or store. Operands of one buffer share a binding.
 //
 // # Vendor code

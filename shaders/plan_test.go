@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/tilemat/tilemat/internal/driver"
+	"github.com/tilemat/tilemat/shaders/kernel"
 )
 
 type fakeBuffer struct{ size int }
@@ -56,6 +57,9 @@ func planned(t *testing.T, lang Language, info *driver.Info, ops ...driver.Op) [
 	return r.launches
 }
 
+// The words that every launch's parameters start with.
+const firstGroupParam, gridWidthParam = 0, 1
+
 // groupsCovered returns the count of workgroups in launches, which must follow
 // each other without a gap.
 func groupsCovered(t *testing.T, launches []Launch) (count int) {
@@ -79,7 +83,7 @@ func TestLaunchesKeepWithinTheGrid(t *testing.T) {
 			t.Errorf("the grid %v is past the limit of 7", l.Grid)
 		}
 	}
-	if got := groupsCovered(t, launches); got != ceilDiv(60001, 256) {
+	if got := groupsCovered(t, launches); got != kernel.CeilDiv(60001, 256) {
 		t.Errorf("the launches cover %d groups", got)
 	}
 }

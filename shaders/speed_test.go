@@ -7,10 +7,20 @@ import (
 	"github.com/tilemat/tilemat/internal/driver"
 )
 
+type recordingPlanner struct {
+	*Planner
+	recorder *recorder
+}
+
+func newRecordingPlanner(lang Language, info *driver.Info) recordingPlanner {
+	r := new(recorder)
+	return recordingPlanner{NewPlanner(lang, info, r), r}
+}
+
 // lastKernel plans op, and returns the launches of the kernel that comes last.
-func lastKernel(t *testing.T, p *Planner, op driver.Op) []Launch {
+func lastKernel(t *testing.T, p recordingPlanner, op driver.Op) []Launch {
 	t.Helper()
-	r := p.queue.(*recorder)
+	r := p.recorder
 	r.launches = nil
 	if err := p.Plan(op); err != nil {
 		t.Fatal(err)
@@ -43,16 +53,16 @@ func TestFirstLaunchesAreShortOnSlowGPUs(t *testing.T) {
 	} {
 		info := someGPU(c.kind, "")
 		info.NativeFloat64, info.Limits.ComputeUnits = c.typ == driver.Float64, c.units
-		p := NewPlanner(OpenCL, info, &recorder{})
+		p := newRecordingPlanner(OpenCL, info)
 		launches := lastKernel(t, p, productOf(c.typ, 4096, 4096, 4096))
-		if seconds := longest(launches, c.flops*p.cost(c.typ)); seconds > 0.5 || groupsCovered(t, launches) == 0 {
+		if seconds := longest(launches, c.flops*p.kernels.Cost(c.typ)); seconds > 0.5 || groupsCovered(t, launches) == 0 {
 			t.Errorf("%s: a launch takes %.2f s", c.name, seconds)
 		}
 	}
 }
 
 func TestLaunchesFollowTheMeasuredSpeed(t *testing.T) {
-	p := NewPlanner(WGSL, someGPU(driver.IntegratedGPU, ""), &recorder{})
+	p := newRecordingPlanner(WGSL, someGPU(driver.IntegratedGPU, ""))
 	op := productOf(driver.Float32, 4096, 4096, 4096)
 	first := lastKernel(t, p, op)
 	for _, speed := range []float64{1e10, 5e11, 1e13} {
@@ -71,7 +81,7 @@ func TestLaunchesFollowTheMeasuredSpeed(t *testing.T) {
 
 // The last step of an emulated product is quick unless its data is hard.
 func TestEasyDataDoesNotLengthenAWorstCaseLaunch(t *testing.T) {
-	p := NewPlanner(WGSL, someGPU(driver.IntegratedGPU, ""), &recorder{})
+	p := newRecordingPlanner(WGSL, someGPU(driver.IntegratedGPU, ""))
 	op := productOf(driver.Float64, 1024, 1024, 1024)
 	first := lastKernel(t, p, op)
 	p.SetSpeed(first[0].Program, 1e15)
@@ -82,6 +92,7 @@ func TestEasyDataDoesNotLengthenAWorstCaseLaunch(t *testing.T) {
 
 func TestADeepProductIsSplitBetweenWorkgroups(t *testing.T) {
 	info := someGPU(driver.IntegratedGPU, "")
+	const maxGroupWork = 1e9
 	info.Limits.MaxBuffer = 2 << 30
 	for _, l := range planned(t, WGSL, info, productOf(driver.Float64, 256, 256, 500_000)) {
 		if each := l.Work / float64(l.Grid[0]*l.Grid[1]); each > 1.01*maxGroupWork {

@@ -28,7 +28,7 @@ func TestARefusedKernelReplansItsPrimitiveAlone(t *testing.T) {
 	info.Limits.MaxInvocations, info.Limits.WorkgroupMemory = 1024, 64<<10
 	queue := &choosy{kernel: "lu_catch_up"}
 	p := NewPlanner(OpenCL, info, queue)
-	panel := &driver.LUPanel{A: newOperand(driver.Float32, 32, 500).T(), Pivots: newOperand(driver.Int32, luStrip, 1)}
+	panel := &driver.LUPanel{A: newOperand(driver.Float32, 32, 500).T(), Pivots: newOperand(driver.Int32, 16, 1)}
 	for range 2 {
 		queue.launches = nil
 		if err := p.Plan(panel); err != nil {

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/tilemat/tilemat/internal/driver"
-	"github.com/tilemat/tilemat/shaders"
+	"github.com/tilemat/tilemat/shaders/gemm"
 )
 
 // check queues some primitives on matrices of one type.
@@ -42,10 +42,10 @@ func checks() []check {
 		{"softmax", f32, 301, softmax(false)},
 		{"log-softmax", f32, 301, softmax(true)},
 
-		{"product in large tiles", f32, 77, tiledProduct(shaders.Large)},
-		{"product in medium tiles", f32, 77, tiledProduct(shaders.Medium)},
-		{"product in small tiles", f32, 77, tiledProduct(shaders.Small)},
-		{"product in skinny tiles", f32, 77, tiledProduct(shaders.Skinny)},
+		{"product in large tiles", f32, 77, tiledProduct(gemm.Large)},
+		{"product in medium tiles", f32, 77, tiledProduct(gemm.Medium)},
+		{"product in small tiles", f32, 77, tiledProduct(gemm.Small)},
+		{"product in skinny tiles", f32, 77, tiledProduct(gemm.Skinny)},
 		{"product of a strided view", f32, 385, stridedProduct},
 		{"product", f16, 385, product(387, 389, 385)},
 		{"product", f64, 136, product(136, 136, 136)},
@@ -153,13 +153,13 @@ func product(m, n, k int) func(*trial) {
 }
 
 // tiledProduct runs the kernel for a class of shapes on a small product.
-func tiledProduct(class shaders.Class) func(*trial) {
+func tiledProduct(class gemm.Class) func(*trial) {
 	return func(t *trial) {
 		op := driver.Gemm{C: t.output(t.random(131, 133)), A: t.random(131, 77), B: t.random(77, 133), Alpha: 0.5, Beta: 2}
 		if info := t.dev.Info(); info.Kind == driver.CPU {
 			t.run(&op)
 		} else {
-			t.run(&shaders.Trial{Gemm: op, Tile: shaders.DefaultTile(info, shaders.Slot{Type: t.typ, Class: class})})
+			t.run(&gemm.Trial{Gemm: op, Tile: gemm.DefaultTile(info, gemm.Slot{Type: t.typ, Class: class})})
 		}
 	}
 }

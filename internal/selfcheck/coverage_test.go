@@ -35,18 +35,16 @@ func (p *planning) Compile(program *shaders.Program) error {
 
 // kernelNames returns the names that the planners in package shaders spell out.
 func kernelNames(t *testing.T) (names []string) {
-	pattern := regexp.MustCompile(`(?:p\.kernel\(|eachStrip\(op, )"(\w+)"`)
+	pattern := regexp.MustCompile(`(?:NamedKernel\(|eachStrip\(p, op, |NewSource\(files, )"(\w+)"`)
 	folder := os.DirFS("../../shaders")
-	files, _ := fs.Glob(folder, "*.go")
+	files, _ := fs.Glob(folder, "*/*.go")
 	for _, file := range files {
 		source, err := fs.ReadFile(folder, file)
 		if err != nil {
 			t.Fatal(err)
 		}
 		for _, match := range pattern.FindAllSubmatch(source, -1) {
-			if file != "doc.go" {
-				names = append(names, string(match[1]))
-			}
+			names = append(names, string(match[1]))
 		}
 	}
 	if len(names) < 15 {

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/tilemat/tilemat/internal/driver"
-	"github.com/tilemat/tilemat/shaders"
+	"github.com/tilemat/tilemat/shaders/gemm"
 )
 
 var errWrong = errors.New("wrong result")
@@ -58,15 +58,15 @@ func smallIntegers(dst driver.Operand, seed uint64) *driver.Map {
 	return m
 }
 
-func (c *contest) multiply(dst driver.Operand, tile shaders.Tile) error {
-	return c.dev.Run(&shaders.Trial{Gemm: driver.Gemm{C: dst, A: c.a, B: c.b, Alpha: 1}, Tile: tile}, nil)
+func (c *contest) multiply(dst driver.Operand, tile gemm.Tile) error {
+	return c.dev.Run(&gemm.Trial{Gemm: driver.Gemm{C: dst, A: c.a, B: c.b, Alpha: 1}, Tile: tile}, nil)
 }
 
 // prepareAnswer multiplies without tiles, so by other code than is on trial.
-func (c *contest) prepareAnswer() error { return c.multiply(c.answer, shaders.Tile{}) }
+func (c *contest) prepareAnswer() error { return c.multiply(c.answer, gemm.Tile{}) }
 
 // check returns errWrong unless a tile gives the answer.
-func (c *contest) check(ctx context.Context, tile shaders.Tile) error {
+func (c *contest) check(ctx context.Context, tile gemm.Tile) error {
 	if err := c.dev.Run(driver.Fill(c.c, complex(math.NaN(), 0)), nil); err != nil {
 		return err
 	}
@@ -89,7 +89,7 @@ func (c *contest) check(ctx context.Context, tile shaders.Tile) error {
 }
 
 // time returns how long a count of products takes.
-func (c *contest) time(ctx context.Context, tile shaders.Tile, count int) (time.Duration, error) {
+func (c *contest) time(ctx context.Context, tile gemm.Tile, count int) (time.Duration, error) {
 	start := time.Now()
 	for range count {
 		if err := c.multiply(c.c, tile); err != nil {
@@ -102,7 +102,7 @@ func (c *contest) time(ctx context.Context, tile shaders.Tile, count int) (time.
 
 // rate checks a tile, and returns its best GFLOP/s over a few batches, each long
 // enough for a browser's coarse clock.
-func (c *contest) rate(ctx context.Context, tile shaders.Tile) (float64, error) {
+func (c *contest) rate(ctx context.Context, tile gemm.Tile) (float64, error) {
 	const batches, batchTime = 3, 10 * time.Millisecond
 	if err := c.check(ctx, tile); err != nil {
 		return 0, err

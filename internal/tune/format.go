@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/tilemat/tilemat/internal/driver"
-	"github.com/tilemat/tilemat/shaders"
+	"github.com/tilemat/tilemat/shaders/gemm"
 )
 
 // A stored tuning is lines of text:
@@ -25,7 +25,7 @@ const (
 )
 
 var (
-	classNames = []string{shaders.Large: "large", shaders.Medium: "medium", shaders.Small: "small", shaders.Skinny: "skinny"}
+	classNames = []string{gemm.Large: "large", gemm.Medium: "medium", gemm.Small: "small", gemm.Skinny: "skinny"}
 
 	errDamaged     = errors.New("the tuning is damaged, or from a later release")
 	errOtherDevice = errors.New("the tuning is for another device or driver")
@@ -38,7 +38,7 @@ func Key(info *driver.Info) string {
 }
 
 // Describe returns a tile as it is stored.
-func Describe(t shaders.Tile) string {
+func Describe(t gemm.Tile) string {
 	kernel := "plain"
 	if t.Tensor {
 		kernel = "tensor"
@@ -47,11 +47,11 @@ func Describe(t shaders.Tile) string {
 }
 
 // Format returns the stored form of a device's tuning.
-func Format(info *driver.Info, tuning *shaders.Tuning) string {
+func Format(info *driver.Info, tuning *gemm.Tuning) string {
 	text := header + "\ndevice " + Key(info) + "\n"
 	for _, typ := range driver.DTypes {
 		for class, name := range classNames {
-			if tile := tuning[typ][class]; tile != (shaders.Tile{}) {
+			if tile := tuning[typ][class]; tile != (gemm.Tile{}) {
 				text += typ.String() + " " + name + " " + Describe(tile) + "\n"
 			}
 		}
@@ -60,7 +60,7 @@ func Format(info *driver.Info, tuning *shaders.Tuning) string {
 }
 
 // Parse reads what Format wrote for the same device and driver.
-func Parse(info *driver.Info, text string) (*shaders.Tuning, error) {
+func Parse(info *driver.Info, text string) (*gemm.Tuning, error) {
 	lines := strings.Split(strings.TrimSpace(text), "\n")
 	for i := range lines {
 		lines[i] = strings.TrimSpace(lines[i])
@@ -71,7 +71,7 @@ func Parse(info *driver.Info, text string) (*shaders.Tuning, error) {
 	if lines[1] != "device "+Key(info) {
 		return nil, errOtherDevice
 	}
-	tuning := new(shaders.Tuning)
+	tuning := new(gemm.Tuning)
 	for _, line := range lines[2 : len(lines)-1] {
 		slot, tile, ok := parseLine(strings.Fields(line))
 		if !ok {
@@ -82,7 +82,7 @@ func Parse(info *driver.Info, text string) (*shaders.Tuning, error) {
 	return tuning, nil
 }
 
-func parseLine(fields []string) (slot shaders.Slot, tile shaders.Tile, ok bool) {
+func parseLine(fields []string) (slot gemm.Slot, tile gemm.Tile, ok bool) {
 	numbers := []*int{&tile.Rows, &tile.Cols, &tile.Depth, &tile.PartRows, &tile.PartCols, &tile.Stages}
 	if len(fields) != 3+len(numbers) {
 		return slot, tile, false
@@ -97,7 +97,7 @@ func parseLine(fields []string) (slot shaders.Slot, tile shaders.Tile, ok bool) 
 	tile.Tensor = fields[2] == "tensor"
 	for _, typ := range driver.DTypes {
 		if typ.String() == fields[0] {
-			return shaders.Slot{Type: typ, Class: shaders.Class(class)}, tile, class >= 0 && (tile.Tensor || fields[2] == "plain")
+			return gemm.Slot{Type: typ, Class: gemm.Class(class)}, tile, class >= 0 && (tile.Tensor || fields[2] == "plain")
 		}
 	}
 	return slot, tile, false

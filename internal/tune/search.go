@@ -8,15 +8,15 @@ import (
 	"time"
 
 	"github.com/tilemat/tilemat/internal/driver"
-	"github.com/tilemat/tilemat/shaders"
+	"github.com/tilemat/tilemat/shaders/gemm"
 )
 
 // Finding is the outcome for one type and class of shapes.
 type Finding struct {
-	Slot shaders.Slot
+	Slot gemm.Slot
 	// Size is the order of the square product that was timed.
 	Size int
-	Tile shaders.Tile
+	Tile gemm.Tile
 	// Before and After are in GFLOP/s, with the built-in tile and with Tile.
 	Before, After float64
 	// Tried counts tiles, and Rejected those that did not compile or were wrong.
@@ -38,7 +38,7 @@ func tunedTypes(info *driver.Info) []driver.DType {
 	if info.NativeFloat64 {
 		types = append(types, driver.Float64)
 	}
-	if shaders.DefaultTile(info, shaders.Slot{Type: driver.Float16}).Tensor {
+	if gemm.DefaultTile(info, gemm.Slot{Type: driver.Float16}).Tensor {
 		types = append(types, driver.Float16)
 	}
 	return types
@@ -46,24 +46,24 @@ func tunedTypes(info *driver.Info) []driver.DType {
 
 // Search tries tiles on a GPU until the budget is spent, and then gives it the
 // winners. If it fails, the device is left as it was. Progress may be nil.
-func Search(ctx context.Context, dev driver.Device, budget time.Duration, progress func(done, total int)) (*shaders.Tuning, []Finding, error) {
+func Search(ctx context.Context, dev driver.Device, budget time.Duration, progress func(done, total int)) (*gemm.Tuning, []Finding, error) {
 	end := time.Now().Add(budget)
-	tuning, types := new(shaders.Tuning), tunedTypes(dev.Info())
+	tuning, types := new(gemm.Tuning), tunedTypes(dev.Info())
 	var findings []Finding
 	for i, typ := range types {
 		size, err := chooseSize(ctx, dev, typ)
 		if err != nil {
 			return nil, nil, err
 		}
-		for j, class := range []shaders.Class{shaders.Large, shaders.Medium} {
+		for j, class := range []gemm.Class{gemm.Large, gemm.Medium} {
 			// Time that one slot leaves goes to those after it.
 			share := time.Until(end) / time.Duration(2*(len(types)-i)-j)
-			found, err := searchSlot(ctx, dev, shaders.Slot{Type: typ, Class: class}, size, time.Now().Add(share))
+			found, err := searchSlot(ctx, dev, gemm.Slot{Type: typ, Class: class}, size, time.Now().Add(share))
 			if err != nil {
 				return nil, nil, err
 			}
 			// A built-in tile is not pinned, since a later release may have a better one.
-			if found.Tile != shaders.DefaultTile(dev.Info(), found.Slot) {
+			if found.Tile != gemm.DefaultTile(dev.Info(), found.Slot) {
 				tuning[typ][class] = found.Tile
 			}
 			findings = append(findings, found)
@@ -77,7 +77,7 @@ func Search(ctx context.Context, dev driver.Device, budget time.Duration, progre
 }
 
 func chooseSize(ctx context.Context, dev driver.Device, typ driver.DType) (int, error) {
-	tile := shaders.DefaultTile(dev.Info(), shaders.Slot{Type: typ})
+	tile := gemm.DefaultTile(dev.Info(), gemm.Slot{Type: typ})
 	size := minSize
 	for ; size < maxSize && 4*size*size*typ.Size() <= dev.Info().Limits.MaxBuffer; size *= 2 {
 		c, err := newContest(dev, typ, size)
@@ -104,7 +104,7 @@ func isTilesFault(err error) bool {
 	return errors.Is(err, errWrong) || errors.Is(err, driver.ErrCompile) || errors.Is(err, driver.ErrValidation)
 }
 
-func searchSlot(ctx context.Context, dev driver.Device, slot shaders.Slot, size int, end time.Time) (Finding, error) {
+func searchSlot(ctx context.Context, dev driver.Device, slot gemm.Slot, size int, end time.Time) (Finding, error) {
 	c, err := newContest(dev, slot.Type, size)
 	if err != nil {
 		return Finding{}, err
@@ -113,7 +113,7 @@ func searchSlot(ctx context.Context, dev driver.Device, slot shaders.Slot, size 
 	if err := c.prepareAnswer(); err != nil {
 		return Finding{}, err
 	}
-	tiles := shaders.Candidates(dev.Info(), slot)
+	tiles := gemm.Candidates(dev.Info(), slot)
 	found := Finding{Slot: slot, Size: c.size, Tile: tiles[0]}
 	for i, tile := range tiles {
 		// However slow the compiler, one rival gets its turn.

@@ -10,7 +10,7 @@ import (
 	"github.com/tilemat/tilemat/internal/driver"
 	"github.com/tilemat/tilemat/internal/testkit/drivertest"
 	"github.com/tilemat/tilemat/internal/tune"
-	"github.com/tilemat/tilemat/shaders"
+	"github.com/tilemat/tilemat/shaders/gemm"
 )
 
 // version1 is frozen: every release must read it.
@@ -25,10 +25,10 @@ var someGPU = &driver.Info{
 	Backend: "opencl", Vendor: "nvidia", Architecture: "sm_90", Name: "Some\nGPU", Driver: "580.1", Kind: driver.DiscreteGPU,
 }
 
-func version1Tiles() *shaders.Tuning {
-	return &shaders.Tuning{
-		driver.Float32: {shaders.Large: {Rows: 128, Cols: 64, Depth: 8, PartRows: 8, PartCols: 4, Stages: 2}},
-		driver.Float16: {shaders.Medium: {Rows: 64, Cols: 128, Depth: 32, PartRows: 32, PartCols: 64, Stages: 3, Tensor: true}},
+func version1Tiles() *gemm.Tuning {
+	return &gemm.Tuning{
+		driver.Float32: {gemm.Large: {Rows: 128, Cols: 64, Depth: 8, PartRows: 8, PartCols: 4, Stages: 2}},
+		driver.Float16: {gemm.Medium: {Rows: 64, Cols: 128, Depth: 32, PartRows: 32, PartCols: 64, Stages: 3, Tensor: true}},
 	}
 }
 
@@ -66,7 +66,7 @@ func eachGPU(t *testing.T, test func(t *testing.T, dev driver.Device)) {
 	drivertest.Each(t, func(t *testing.T, dev driver.Device) {
 		if dev.Info().Kind != driver.CPU {
 			test(t, dev)
-			if err := dev.Run(new(shaders.Tuning), nil); err != nil {
+			if err := dev.Run(new(gemm.Tuning), nil); err != nil {
 				t.Error(err)
 			}
 		}
@@ -92,7 +92,7 @@ func TestUnfitTilesArePassedOver(t *testing.T) {
 type rigged struct {
 	driver.Device
 	wrong  bool
-	tuning *shaders.Tuning
+	tuning *gemm.Tuning
 }
 
 func (d *rigged) Info() *driver.Info {
@@ -103,15 +103,15 @@ func (d *rigged) Info() *driver.Info {
 
 func (d *rigged) Run(op driver.Op, meter *driver.Meter) error {
 	switch op := op.(type) {
-	case *shaders.Tuning:
+	case *gemm.Tuning:
 		d.tuning = op
-	case *shaders.Trial:
-		isBuiltIn := func(class shaders.Class) bool {
-			return op.Tile == shaders.DefaultTile(d.Info(), shaders.Slot{Class: class})
+	case *gemm.Trial:
+		isBuiltIn := func(class gemm.Class) bool {
+			return op.Tile == gemm.DefaultTile(d.Info(), gemm.Slot{Class: class})
 		}
-		if isBuiltIn(shaders.Large) {
+		if isBuiltIn(gemm.Large) {
 			time.Sleep(200 * time.Millisecond)
-		} else if d.wrong && op.Tile != (shaders.Tile{}) && !isBuiltIn(shaders.Medium) {
+		} else if d.wrong && op.Tile != (gemm.Tile{}) && !isBuiltIn(gemm.Medium) {
 			op.C.Cols--
 			op.B.Cols--
 		}
@@ -128,7 +128,7 @@ func TestSearch(t *testing.T) {
 				t.Fatal(err)
 			}
 			large := findings[0]
-			won := tuning[driver.Float32][shaders.Large] == large.Tile && large.After > large.Before
+			won := tuning[driver.Float32][gemm.Large] == large.Tile && large.After > large.Before
 			if d.tuning != tuning || large.Tried != 2 || won == wrong || (large.Rejected == 1) != wrong {
 				t.Errorf("with wrong rivals %v: %+v", wrong, large)
 			}
@@ -152,17 +152,17 @@ func TestCancelledSearchChangesNothing(t *testing.T) {
 type listener struct {
 	driver.Device
 	info   *driver.Info
-	tuning *shaders.Tuning
+	tuning *gemm.Tuning
 }
 
 func (d *listener) Info() *driver.Info { return d.info }
 
 func (d *listener) Run(op driver.Op, _ *driver.Meter) error {
-	d.tuning, _ = op.(*shaders.Tuning)
+	d.tuning, _ = op.(*gemm.Tuning)
 	return nil
 }
 
-func restored(info *driver.Info) *shaders.Tuning {
+func restored(info *driver.Info) *gemm.Tuning {
 	d := &listener{info: info}
 	tune.Restore(d, "")
 	return d.tuning

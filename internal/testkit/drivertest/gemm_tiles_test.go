@@ -7,22 +7,22 @@ import (
 
 	"github.com/tilemat/tilemat/internal/driver"
 	"github.com/tilemat/tilemat/internal/testkit/drivertest"
-	"github.com/tilemat/tilemat/shaders"
+	"github.com/tilemat/tilemat/shaders/gemm"
 )
 
 // onTile makes a GPU run every product with one tile.
 type onTile struct {
 	driver.Device
-	tile   shaders.Tile
+	tile   gemm.Tile
 	splits int
 }
 
 func (d onTile) Run(op driver.Op, meter *driver.Meter) error {
-	return d.Device.Run(&shaders.Trial{Gemm: *op.(*driver.Gemm), Tile: d.tile, Splits: d.splits}, meter)
+	return d.Device.Run(&gemm.Trial{Gemm: *op.(*driver.Gemm), Tile: d.tile, Splits: d.splits}, meter)
 }
 
 // checkTile runs the products that take a tile through each way to fetch and store.
-func checkTile(t *testing.T, dev driver.Device, typ driver.DType, tile shaders.Tile, thorough bool) {
+func checkTile(t *testing.T, dev driver.Device, typ driver.DType, tile gemm.Tile, thorough bool) {
 	t.Helper()
 	check := func(splits int, p product) {
 		t.Helper()
@@ -50,7 +50,7 @@ func checkTile(t *testing.T, dev driver.Device, typ driver.DType, tile shaders.T
 func TestGemmPipelinedTile(t *testing.T) {
 	drivertest.Each(t, func(t *testing.T, dev driver.Device) {
 		if dev.Info().Kind != driver.CPU {
-			checkTile(t, dev, driver.Float32, shaders.Tile{Rows: 32, Cols: 32, Depth: 4, PartRows: 4, PartCols: 4, Stages: 2}, true)
+			checkTile(t, dev, driver.Float32, gemm.Tile{Rows: 32, Cols: 32, Depth: 4, PartRows: 4, PartCols: 4, Stages: 2}, true)
 		}
 	})
 }
@@ -60,7 +60,7 @@ func TestGemmPipelinedTile(t *testing.T) {
 func TestGemmDeepEmulatedComplex(t *testing.T) {
 	drivertest.Each(t, func(t *testing.T, dev driver.Device) {
 		if info := dev.Info(); info.Kind == driver.SoftwareGPU && !info.NativeFloat64 && runtime.GOOS != "js" {
-			tile := shaders.DefaultTile(info, shaders.Slot{Type: driver.Complex128})
+			tile := gemm.DefaultTile(info, gemm.Slot{Type: driver.Complex128})
 			product{Type: driver.Complex128, M: 9, N: 9, K: 4000, Alpha: 1}.Check(t, onTile{dev, tile, 1})
 		}
 	})
@@ -76,9 +76,9 @@ func TestGemmEveryTile(t *testing.T) {
 			if info.Kind == driver.CPU || typ.Real() == driver.Float64 && !info.NativeFloat64 {
 				continue
 			}
-			for _, tile := range shaders.KnownTiles(info, typ) {
+			for _, tile := range gemm.KnownTiles(info, typ) {
 				// The other types differ only in their arithmetic, which one tile shows.
-				large := tile == shaders.DefaultTile(info, shaders.Slot{Type: typ})
+				large := tile == gemm.DefaultTile(info, gemm.Slot{Type: typ})
 				if large || tile.Tensor || typ == driver.Float32 {
 					t.Run(fmt.Sprint(typ, tile), func(t *testing.T) { checkTile(t, dev, typ, tile, large) })
 				}

@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"path"
 	"path/filepath"
 	"reflect"
 	"runtime"
@@ -61,7 +62,9 @@ func (r *recorder) Compile(*shaders.Program) error {
 	var stack [16]uintptr
 	frames := runtime.CallersFrames(stack[:runtime.Callers(2, stack[:])])
 	for frame, more := frames.Next(); more; frame, more = frames.Next() {
-		r.planners[frame.Function[strings.LastIndex(frame.Function, ".")+1:]] = true
+		// From a name such as "path/gemm.(*Planner).Plan", keep "gemm.Plan".
+		parts := strings.Split(path.Base(frame.Function), ".")
+		r.planners[parts[0]+"."+parts[len(parts)-1]] = true
 	}
 	return nil
 }
@@ -125,11 +128,15 @@ func TestWorkloadsReachEveryKernel(t *testing.T) {
 			}
 		}
 	})
-	inspectPackage(t, "shaders", func(node ast.Node) {
-		if function, ok := node.(*ast.FuncDecl); ok && makesKernel(function) {
+	var family string
+	inspectPackage(t, "shaders/*", func(node ast.Node) {
+		if file, ok := node.(*ast.File); ok {
+			family = file.Name.Name
+		}
+		if function, ok := node.(*ast.FuncDecl); ok && family != "kernel" && makesKernel(function) {
 			planners++
-			if !r.planners[function.Name.Name] {
-				t.Errorf("no workload reaches the kernel of shaders.%s", function.Name.Name)
+			if name := family + "." + function.Name.Name; !r.planners[name] {
+				t.Errorf("no workload reaches the kernel of %s", name)
 			}
 		}
 	})
@@ -142,7 +149,7 @@ func TestWorkloadsReachEveryKernel(t *testing.T) {
 func makesKernel(function *ast.FuncDecl) bool {
 	for node := range ast.Preorder(function) {
 		if call, ok := node.(*ast.CallExpr); ok {
-			if method, ok := call.Fun.(*ast.SelectorExpr); ok && (method.Sel.Name == "kernel" || method.Sel.Name == "launch") {
+			if method, ok := call.Fun.(*ast.SelectorExpr); ok && slices.Contains([]string{"Kernel", "NamedKernel", "Launch", "LaunchText"}, method.Sel.Name) {
 				return true
 			}
 		}

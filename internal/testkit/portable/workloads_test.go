@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/tilemat/tilemat/internal/driver"
-	"github.com/tilemat/tilemat/shaders"
+	"github.com/tilemat/tilemat/shaders/gemm"
 )
 
 // This file lists the operations that are planned on each device. Together they
@@ -218,15 +218,15 @@ func products() (ops []driver.Op) {
 // float32 for each that the tuner may choose instead.
 func tileTrials(info *driver.Info) (ops []driver.Op) {
 	for _, t := range []driver.DType{f32, f64, c64, c128} {
-		for class := shaders.Large; class <= shaders.Skinny; class++ {
-			tiles := shaders.Candidates(info, shaders.Slot{Type: t, Class: class})
+		for class := gemm.Large; class <= gemm.Skinny; class++ {
+			tiles := gemm.Candidates(info, gemm.Slot{Type: t, Class: class})
 			if t != f32 {
 				tiles = tiles[:1]
 			}
 			for _, tile := range tiles {
 				op := product(t, tile.Rows+4, tile.Cols+4, 2*tile.Depth+4)
 				op.A = columnMajor(t, op.A.Rows, op.A.Cols)
-				ops = append(ops, &shaders.Trial{Gemm: *op, Tile: tile})
+				ops = append(ops, &gemm.Trial{Gemm: *op, Tile: tile})
 			}
 		}
 	}

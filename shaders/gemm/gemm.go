@@ -1,0 +1,239 @@
+// Package gemm plans matrix products.
+package gemm
+
+import (
+	"errors"
+	"math"
+
+	"github.com/tilemat/tilemat/internal/driver"
+	"github.com/tilemat/tilemat/shaders/elementwise"
+	"github.com/tilemat/tilemat/shaders/kernel"
+)
+
+// product is a Gemm on its way to a kernel. It holds B transposed, so that both
+// factors have the inner dimension along their rows and are treated alike.
+type product struct {
+	a, b, c     driver.Operand
+	alpha, beta complex128
+	batch       int
+	table       *driver.GemmTable
+	// swapped is set once a and b have changed places.
+	swapped bool
+	// The bands outlast the Storage that they come from, which packing removes.
+	aBand, bBand, cBand band
+	// splits is the count of ranges of the inner dimension that are summed apart.
+	splits int
+	// madd is the expression for c + a·b, in which a, b and c are of type T.
+	madd string
+}
+
+// band bounds the diagonals, on each side of the main one, that matter in a matrix.
+type band struct{ below, above int }
+
+var wholeBand = band{math.MaxInt32, math.MaxInt32}
+
+func bandOf(s *driver.Storage, read bool) band {
+	if s == nil {
+		return wholeBand
+	}
+	b := band{max(-s.Lo, 0), max(s.Hi, 0)}
+	if read && s.Mirror != driver.Zeros {
+		b.below = max(b.below, b.above)
+		b.above = b.below
+	}
+	return b
+}
+
+func newProduct(op *driver.Gemm) product {
+	g := product{
+		a: op.A, b: op.B.T(), c: op.C, alpha: op.Alpha, beta: op.Beta,
+		batch: op.C.Members(), table: op.Table, splits: 1, madd: plainMadd,
+	}
+	g.aBand, g.bBand, g.cBand = bandOf(g.a.Storage, true), bandOf(g.b.Storage, true), bandOf(g.c.Storage, false)
+	g.orient()
+	return g
+}
+
+// orient makes C's rows compact, since neighbouring invocations take neighbouring
+// columns. A vector becomes a row.
+func (g *product) orient() {
+	if g.c.Cols == 1 || g.c.Rows > 1 && kernel.Abs(g.c.RowStride) < kernel.Abs(g.c.ColStride) {
+		g.transpose()
+	}
+}
+
+// transpose turns C = A·B into Cᵀ = Bᵀ·Aᵀ.
+func (g *product) transpose() {
+	g.a, g.b, g.c = g.b, g.a, g.c.T()
+	g.aBand, g.bBand, g.cBand = g.bBand, g.aBand, band{g.cBand.above, g.cBand.below}
+	g.swapped = !g.swapped
+}
+
+func (g *product) shape() (m, n, k int) { return g.c.Rows, g.c.Cols, g.a.Cols }
+
+// depth returns how much of the inner dimension one element of C can need.
+func (g *product) depth() int {
+	narrowest := min(float64(g.aBand.below)+float64(g.aBand.above), float64(g.bBand.below)+float64(g.bBand.above))
+	return int(min(float64(g.a.Cols), narrowest+1))
+}
+
+// ops returns the count of multiplications and additions, at most.
+func (g *product) ops() float64 {
+	return 2 * float64(g.batch) * float64(g.c.Rows) * float64(g.c.Cols) * float64(g.depth()+1)
+}
+
+// Plan plans the launches that carry out op.
+func (p *Planner) Plan(op *driver.Gemm) {
+	if op.C.Rows > 0 && op.C.Cols > 0 {
+		g := newProduct(op)
+		p.multiply(&g)
+	}
+}
+
+// multiply picks the kernel that suits the shape.
+func (p *Planner) multiply(g *product) {
+	if g.table == nil && (g.alpha == 0 || g.a.Cols == 0) {
+		if g.beta == 1 {
+			return
+		}
+		g.alpha, g.a.Cols, g.b.Cols = 0, 0, 0
+	}
+	switch m, n, k := g.shape(); {
+	case p.suitsOzaki(g):
+		p.multiplyOzaki(g)
+	case k <= maxOuter && g.batch*m*n >= kernel.LargeWork && g.table == nil && g.a.Storage == nil && g.b.Storage == nil && g.madd == plainMadd:
+		elementwise.Plan(p.Planner, g.asMap())
+	case p.suitsBlocks(g):
+		p.multiplyBlocks(g)
+	case k <= maxOuter || min(m, n) == 1 || max(m, n) <= maxUntiled:
+		p.multiplyDirect(g, p.shareOut(g))
+	case g.hasFringe(m):
+		p.multiplyApart(g)
+	case g.hasFringe(n):
+		g.transpose()
+		p.multiplyApart(g)
+	default:
+		p.multiplyTiled(g, p.chooseTile(g))
+	}
+}
+
+// hasFringe reports whether a length of a large product just passes a multiple of
+// the tiles. The tiles for the last few lines would cost as much as full ones,
+// and often a whole wave of workgroups.
+func (g *product) hasFringe(length int) bool {
+	general := g.a.Storage == nil && g.b.Storage == nil && g.c.Storage == nil
+	return general && length > fringeGrain && (length-1)%fringeGrain < maxFringe && g.ops() > 5e10
+}
+
+// multiplyApart computes the fringe of rows as a product of its own.
+func (p *Planner) multiplyApart(g *product) {
+	m, n, k := g.shape()
+	// Halves are read slowly unless aligned, so the fringe shares the packed factors.
+	large := p.tilesFor(g.c.Type, true)[Large]
+	packed := g.c.Type == driver.Float16 && large.Tensor && p.suitsTensor(g)
+	if packed {
+		p.packFactors(g, large)
+	}
+	for _, rows := range [...][2]int{{0, m - m%fringeGrain}, {m - m%fringeGrain, m % fringeGrain}} {
+		part := *g
+		part.a, part.c = g.a.Block(rows[0], 0, rows[1], k), g.c.Block(rows[0], 0, rows[1], n)
+		part.orient()
+		if packed && rows[0] > 0 {
+			p.multiplyTiled(&part, p.chooseTile(&part))
+		} else {
+			p.multiply(&part)
+		}
+	}
+}
+
+const (
+	plainMadd = "T_fma(a, b, c)"
+	// Up to this inner dimension, a product is as memory-bound as a Map.
+	maxOuter = 2
+	// Up to this order, most of any tile would be empty.
+	maxUntiled = 8
+	// A fringe is at most maxFringe lines past a multiple of fringeGrain.
+	maxFringe, fringeGrain = 16, 128
+)
+
+// asMap writes out a product with a very short inner dimension.
+func (g *product) asMap() *driver.Map {
+	m, n, depth := g.shape()
+	op := &driver.Map{Dst: g.c}
+	e, t := &op.Expr, g.c.Type
+	var sum driver.Value
+	add := func(term driver.Value, first bool) {
+		if !first {
+			term = e.Apply(driver.Add, sum, term)
+		}
+		sum = term
+	}
+	for k := range depth {
+		column, row := g.a.Block(0, k, m, 1), g.b.Block(0, k, n, 1).T()
+		add(e.Apply(driver.Mul, e.Load(column.Broadcast(m, n)), e.Load(row.Broadcast(m, n))), k == 0)
+	}
+	if depth > 0 {
+		sum = e.Apply(driver.Mul, e.Scalar(t, g.alpha), sum)
+	}
+	if g.beta != 0 {
+		add(e.Apply(driver.Mul, e.Scalar(t, g.beta), e.Load(g.c)), depth == 0)
+	} else if depth == 0 {
+		e.Scalar(t, 0)
+	}
+	return op
+}
+
+// PlanTrial plans a product with the tile that op names.
+func (p *Planner) PlanTrial(op *Trial) {
+	if op.C.Rows == 0 || op.C.Cols == 0 {
+		return
+	}
+	g := newProduct(&op.Gemm)
+	switch {
+	case op.Tile == Tile{}:
+		share := p.shareOut(&g)
+		g.splits = max(op.Splits, 1)
+		p.multiplyDirect(&g, share)
+	case !op.Tile.Fits(p.Info, g.c.Type) || op.Tile.Tensor && !p.suitsTensor(&g):
+		p.Fail(driver.Errorf(driver.ErrUnsupported, "the tile does not fit this device and product"))
+	default:
+		g.splits = max(op.Splits, 1)
+		p.launchTiles(&g, op.Tile)
+	}
+}
+
+// multiplyTiled runs a tiled kernel. If that is a vendor's and does not compile,
+// nothing has been written yet, and the plain kernels take over for good.
+func (p *Planner) multiplyTiled(g *product, tile Tile) {
+	failedBefore, original := p.Err != nil, *g
+	p.launchTiles(g, tile)
+	_, tooWide := errors.AsType[*kernel.WorkgroupError](p.Err) // which Plan deals with
+	if tile.Tensor && !failedBefore && !tooWide && errors.Is(p.Err, driver.ErrCompile) {
+		p.Err, p.tensorBroken = nil, true
+		p.launchTiles(&original, p.chooseTile(&original))
+	}
+}
+
+func (p *Planner) launchTiles(g *product, tile Tile) {
+	p.boundLoops(g, g.depth())
+	p.boundGroupWork(g, tile)
+	p.packFactors(g, tile)
+	first := p.firstPass(g)
+	if tile.Tensor {
+		p.launchTensor(&first, tile)
+	} else {
+		p.launchPlain(&first, tile)
+	}
+	p.addSplits(g, &first.c)
+}
+
+// firstPass returns g or, if its inner dimension is split, the product that
+// leaves a partial result for each range, for addSplits to add in a fixed order.
+func (p *Planner) firstPass(g *product) product {
+	first := *g
+	if m, n, _ := g.shape(); g.splits > 1 {
+		first.c = p.Temp(g.c.Type.Compute(), g.splits*g.batch*m, n)
+		first.c.Rows, first.c.BatchStride = m, m*n
+	}
+	return first
+}

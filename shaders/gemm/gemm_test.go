@@ -1,0 +1,104 @@
+package gemm_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/tilemat/tilemat/internal/driver"
+	"github.com/tilemat/tilemat/internal/testkit/drivertest"
+	"github.com/tilemat/tilemat/shaders"
+	"github.com/tilemat/tilemat/shaders/gemm"
+)
+
+func TestBuiltInTilesFitTheSmallestDevice(t *testing.T) {
+	for _, info := range []driver.Info{
+		{Backend: "webgpu", Kind: driver.IntegratedGPU},
+		{Backend: "webgpu", Kind: driver.SoftwareGPU},
+		{Backend: "webgpu", Kind: driver.DiscreteGPU, Vendor: "nvidia", Architecture: "hopper"},
+		{Backend: "opencl", Kind: driver.DiscreteGPU, Vendor: "nvidia", Architecture: "sm_90", NativeFloat64: true},
+	} {
+		info.Limits = driver.Limits{MaxInvocations: 128, WorkgroupMemory: 16384}
+		for _, typ := range driver.DTypes {
+			for class := gemm.Large; class <= gemm.Skinny; class++ {
+				if tile := gemm.DefaultTile(&info, gemm.Slot{Type: typ, Class: class}); !tile.Fits(&info, typ) {
+					t.Errorf("%v on %+v: %+v does not fit", typ, info, tile)
+				}
+			}
+		}
+	}
+}
+
+// disguised plans for an OpenCL device as for an H100, so that a software GPU
+// runs what only hardware would. Its tensor kernels fail to compile.
+type disguised struct {
+	driver.Device
+	shaders.Queue
+	planner  *shaders.Planner
+	launched []string
+}
+
+func disguise(t *testing.T) *disguised {
+	t.Helper()
+	if !slices.Contains(drivertest.Names(), "opencl") {
+		t.Skip("OpenCL is not among the devices to test")
+	}
+	d := &disguised{Device: drivertest.Device(t, "opencl")}
+	info := *d.Info()
+	info.Kind, info.Vendor, info.Architecture = driver.DiscreteGPU, "nvidia", "sm_90"
+	d.planner = shaders.NewPlanner(shaders.OpenCL, &info, d)
+	return d
+}
+
+func (d *disguised) Run(op driver.Op, meter *driver.Meter) error {
+	type queuer interface {
+		Queue(*driver.Meter, func(*shaders.Planner, shaders.Queue) error) error
+	}
+	d.launched = nil
+	return d.Device.(queuer).Queue(meter, func(_ *shaders.Planner, queue shaders.Queue) error {
+		d.Queue = queue
+		return d.planner.Plan(op)
+	})
+}
+
+func (d *disguised) Compile(p *shaders.Program) error {
+	if p.Name == "gemm_tensor_float32" {
+		d.launched = append(d.launched, p.Name)
+		return driver.Errorf(driver.ErrCompile, "no PTX here")
+	}
+	return d.Queue.Compile(p)
+}
+
+func (d *disguised) Launch(l *shaders.Launch) error {
+	d.launched = append(d.launched, l.Program.Name)
+	return d.Queue.Launch(l)
+}
+
+func (d *disguised) expect(t *testing.T, launches ...string) {
+	t.Helper()
+	if !slices.Equal(d.launched, launches) {
+		t.Errorf("launched %v, want %v", d.launched, launches)
+	}
+}
+
+func TestPlainKernelsTakeOverFromTensorCores(t *testing.T) {
+	d := disguise(t)
+	product := drivertest.Product{Type: driver.Float16, M: 24, N: 24, K: 24, Alpha: 1, Beta: 1}
+	product.Check(t, d)
+	d.expect(t, "gemm_tensor_float32", "gemm_float32")
+	product.Check(t, d)
+	d.expect(t, "gemm_float32")
+}
+
+func TestWideMatrixVector(t *testing.T) {
+	drivertest.Product{Type: driver.Float16, M: 9, N: 1, K: 70004, Alpha: 1, Beta: 1}.Check(t, disguise(t))
+}
+
+func TestBatchOfTinyMatrices(t *testing.T) {
+	d := disguise(t)
+	for typ, kernel := range map[driver.DType]string{driver.Float32: "gemm_float32", driver.Float64: "gemm_float64"} {
+		drivertest.Product{Type: typ, M: 16, N: 13, K: 11, Batch: 1100, Alpha: 2, Beta: 1}.Check(t, d)
+		d.expect(t, kernel)
+	}
+	drivertest.Product{Type: driver.Float16, M: 14, N: 12, K: 8, Batch: 1100, Alpha: 2, Beta: 1}.Check(t, d)
+	d.expect(t, "gemm_batch_float32")
+}

@@ -1,0 +1,113 @@
+package kernel
+
+import (
+	"strconv"
+
+	"github.com/tilemat/tilemat/internal/driver"
+	"github.com/tilemat/tilemat/shaders/template"
+)
+
+// definition is a key sorted out for rendering. Besides the key it looks only at
+// what never changes for a Planner: the language, and how the device computes each type.
+type definition struct {
+	p      *Planner
+	source *Source
+	name   string
+	elem   driver.DType
+
+	constants []declaration
+	operands  []operand
+	scalars   []scalar
+	bindings  int
+	// fields names each word of the parameters.
+	fields []string
+	// values is all that the template sees.
+	values template.Values
+}
+
+type scalar struct {
+	name string
+	elem driver.DType
+}
+
+// operand is what the source text depends on in a driver.Operand.
+type operand struct {
+	name                    string
+	elem                    driver.DType
+	binding                 int
+	write, wide, structured bool
+}
+
+func (p *Planner) define(key *key) *definition {
+	k := &definition{p: p, source: key.source, name: key.declarations[0].name, elem: key.elem}
+	k.fields = []string{firstGroupParam: "first_group", gridWidthParam: "grid_width"}
+	k.values = template.Values{"opencl": p.Lang == OpenCL, "software": p.Software()}
+	k.describeType("T", key.elem)
+	bytes := key.bytes
+	for _, d := range key.declarations {
+		switch d.kind {
+		case constantKind:
+			k.constants = append(k.constants, d)
+			k.values[d.name] = d.value
+		case intKind:
+			k.values[d.name] = d.value
+		case boolKind:
+			k.values[d.name] = d.value != 0
+		case textKind:
+			k.values[d.name] = string(bytes[:d.value])
+			if d.generator != nil {
+				k.values[d.name] = d.generator.write(bytes[:d.value])
+			}
+			bytes = bytes[d.value:]
+		case paramKind:
+			k.fields = append(k.fields, d.name)
+		case scalarKind:
+			k.scalars = append(k.scalars, scalar{d.name, d.elem})
+			for word := range d.elem.Size() / 4 {
+				k.fields = append(k.fields, d.name+"_"+strconv.Itoa(word))
+			}
+		case operandKind:
+			k.addOperand(operand{d.name, d.elem, d.value, d.write, d.wide, d.structured})
+		}
+	}
+	for len(k.fields)%4 != 0 {
+		k.fields = append(k.fields, "unused_"+strconv.Itoa(len(k.fields)%4))
+	}
+	return k
+}
+
+func (k *definition) addOperand(o operand) {
+	k.operands = append(k.operands, o)
+	k.bindings = max(k.bindings, o.binding+1)
+	for _, field := range o.fields() {
+		k.fields = append(k.fields, o.name+"_"+field)
+	}
+	k.describeType(o.name, o.elem)
+	k.values[o.name+".wide"] = o.wide
+	k.values[o.name+".structured"] = o.structured
+}
+
+// describeType tells the template about the element type of an operand, or of T.
+func (k *definition) describeType(owner string, t driver.DType) {
+	k.values[owner+".type"] = TypeName(t)
+	k.values[owner+".size"] = t.Size()
+	k.values[owner+".half"] = t == driver.Float16
+	k.values[owner+".complex"] = t.IsComplex()
+	k.values[owner+".emulated"] = k.p.Emulated(t)
+	k.values[owner+".vector"] = k.p.Vectors(t)
+}
+
+// program renders the template and links it.
+func (k *definition) program(lanes int, text func(w *Writer)) (*Program, error) {
+	if text != nil {
+		var w Writer
+		text(&w)
+		return k.render(w.String(), lanes), nil
+	}
+	k.name = k.source.name
+	body, err := template.Render(k.source.files, k.name+".wgsl", k.values)
+	if err != nil {
+		return nil, err
+	}
+	return k.render(body, lanes), nil
+}

@@ -1,0 +1,27 @@
+// Package scatter plans the Scatter primitive, which writes rows by index.
+package scatter
+
+import (
+	"embed"
+
+	"github.com/tilemat/tilemat/internal/driver"
+	"github.com/tilemat/tilemat/shaders/kernel"
+)
+
+//go:embed *.wgsl
+var files embed.FS
+
+var scatterSource = kernel.NewSource(files, "scatter")
+
+// Plan plans the launch that carries out op.
+func Plan(p *kernel.Planner, op *driver.Scatter) {
+	count := op.Src.Rows * op.Src.Cols
+	k := p.Kernel(scatterSource, op.Src.Type)
+	k.In("src", &op.Src)
+	k.In("places", &op.Index)
+	k.Out("dst", &op.Dst)
+	k.Param("count", count)
+	k.Param("cols", op.Src.Cols)
+	k.Param("rows", op.Dst.Rows)
+	k.Launch(kernel.CeilDiv(count, p.Lanes()), p.Lanes(), float64(count)*kernel.ElementWork)
+}
