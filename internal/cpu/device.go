@@ -84,11 +84,11 @@ func (d *Device) dispatch(op driver.Op) error {
 	case *driver.Scatter:
 		d.scatter(op)
 	case *driver.LUPanel:
-		d.panels(op.A.Type).factorLU(op)
+		d.luPanel(op)
 	case *driver.CholeskyPanel:
-		d.panels(op.A.Type).factorCholesky(op)
+		d.choleskyPanel(op)
 	case *driver.Reflect:
-		d.panels(op.A.Type).reflect(op)
+		d.reflect(op)
 	default:
 		return driver.Errorf(driver.ErrUnsupported, "the cpu device cannot run %s", op.Name())
 	}

@@ -109,6 +109,10 @@ func mapTiles(op *driver.Map, g tiling, first, end int, mem *arena) {
 }
 
 func (d *Device) scatter(op *driver.Scatter) {
+	if op.Dst.Members() > 1 {
+		d.scatterBatch(op)
+		return
+	}
 	src, index := &op.Src, Slice[int32](op.Index.Buf)
 	if src.Rows == 0 || src.Cols == 0 {
 		return

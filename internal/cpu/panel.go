@@ -8,6 +8,30 @@ import (
 	"github.com/tilemat/tilemat/internal/driver"
 )
 
+func (d *Device) luPanel(op *driver.LUPanel) {
+	if op.A.Members() > 1 {
+		d.luPanelBatch(op)
+		return
+	}
+	d.panels(op.A.Type).factorLU(op)
+}
+
+func (d *Device) choleskyPanel(op *driver.CholeskyPanel) {
+	if op.L.Members() > 1 {
+		d.choleskyPanelBatch(op)
+		return
+	}
+	d.panels(op.A.Type).factorCholesky(op)
+}
+
+func (d *Device) reflect(op *driver.Reflect) {
+	if op.V.Members() > 1 {
+		d.reflectBatch(op)
+		return
+	}
+	d.panels(op.A.Type).reflect(op)
+}
+
 // panels runs the steps of the factorizations for one element type.
 type panels interface {
 	factorLU(op *driver.LUPanel)

@@ -26,6 +26,10 @@ type reduction struct {
 }
 
 func (d *Device) reduce(op *driver.Reduce) {
+	if op.Dst.Members() > 1 {
+		d.reduceBatch(op)
+		return
+	}
 	if op.Dst.Rows == 0 || op.Dst.Cols == 0 {
 		return
 	}

@@ -8,6 +8,10 @@ import (
 // scan walks tiles in the order of the sums, and carries one running total for
 // each lane: each row, each column, or the whole matrix.
 func (d *Device) scan(op *driver.Scan) {
+	if op.Dst.Members() > 1 {
+		d.scanBatch(op)
+		return
+	}
 	src, dst := op.Src, op.Dst
 	if src.Rows == 0 || src.Cols == 0 {
 		return

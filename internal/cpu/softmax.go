@@ -7,6 +7,10 @@ import (
 // softmax works on a block of whole rows at a time. Short rows are laid side
 // by side, so that each step is still one long loop.
 func (d *Device) softmax(op *driver.Softmax) {
+	if op.Dst.Members() > 1 {
+		d.softmaxBatch(op)
+		return
+	}
 	rows, cols := op.Src.Rows, op.Src.Cols
 	if rows == 0 || cols == 0 {
 		return

@@ -22,6 +22,10 @@ type substitution struct {
 }
 
 func (d *Device) triangularSolve(op *driver.TriangularSolve) {
+	if op.B.Members() > 1 {
+		d.triangularSolveBatch(op)
+		return
+	}
 	n, cols, t := op.B.Rows, op.B.Cols, op.B.Type.Compute()
 	if n == 0 || cols == 0 {
 		return

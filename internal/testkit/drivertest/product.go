@@ -21,7 +21,7 @@ type Layout struct {
 	Gap int
 	// FlipRows and FlipCols make a stride negative.
 	FlipRows, FlipCols bool
-	// Repeat gives every product of a batch the same operand.
+	// Repeat makes the operand a single matrix, which all members of a batch share.
 	Repeat  bool
 	Conj    bool
 	Storage *driver.Storage
