@@ -92,7 +92,7 @@ if [ "$(uname -s)" = Darwin ]; then
 	[ "${1:-}" != portable ] || lacking "make test-portable needs Linux, for Wine and Oclgrind"
 	install_macos
 else
-	[ "${1:-}" != portable ] || debian="$debian wine64 oclgrind binutils-mingw-w64-x86-64"
+	[ "${1:-}" != portable ] || debian="$debian wine64 oclgrind gcc libc6-dev binutils-mingw-w64-x86-64"
 	conda="wgpu-native=27 $conda"
 	install_debian
 fi

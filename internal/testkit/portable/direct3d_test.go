@@ -54,7 +54,7 @@ func (d *direct3D) compile(t *testing.T, compiler hlslCompiler, k *kernel) error
 var warning = regexp.MustCompile(`.*: warning .*\n`)
 
 // slowForFXC picks out the elementary functions of emulated complex128 by their
-// length. They have no barrier, and would take longer than all other kernels together.
+// length. They have no barrier, and would nearly double the time of the test.
 func slowForFXC(k *kernel) bool {
 	return strings.HasPrefix(k.name, "map_complex128") && len(k.source) > 13<<10
 }
@@ -80,7 +80,7 @@ func TestDirect3D(t *testing.T) {
 			for _, k := range kernels {
 				t.Run(k.name, func(t *testing.T) {
 					if compiler == fxc && slowForFXC(k) && !drivertest.Full() {
-						t.Skip("takes FXC up to minutes; set TILEMAT_TEST_FULL")
+						t.Skip("takes FXC up to a minute; set TILEMAT_TEST_FULL")
 					}
 					t.Parallel()
 					if err := d.compile(t, compiler, k); err != nil {

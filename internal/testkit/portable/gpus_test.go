@@ -1,6 +1,8 @@
 package portable
 
 import (
+	"slices"
+
 	"github.com/tilemat/tilemat/internal/driver"
 	"github.com/tilemat/tilemat/internal/gpu"
 )
@@ -38,8 +40,9 @@ func webgpuDevices() []driver.Info {
 }
 
 // direct3DDevices is webgpuDevices within Direct3D's bound on workgroup memory.
+// It leaves out the H100, a server's GPU whose own tile would take FXC minutes.
 func direct3DDevices() []driver.Info {
-	devices := webgpuDevices()
+	devices := slices.DeleteFunc(webgpuDevices(), func(info driver.Info) bool { return info.Architecture == "hopper" })
 	for i := range devices {
 		devices[i].Limits.WorkgroupMemory = min(devices[i].Limits.WorkgroupMemory, 32<<10)
 	}

@@ -17,7 +17,7 @@ func newWine(t *testing.T) *wine {
 	t.Helper()
 	onlyOnRequest(t)
 	const linker = "x86_64-w64-mingw32-ld"
-	for _, program := range []string{"wine64", "wineserver", linker} {
+	for _, program := range []string{"wine64", "wineserver", "gcc", linker} {
 		requireProgram(t, program, "make deps-portable")
 	}
 	w := &wine{folder: t.TempDir()}
@@ -25,9 +25,9 @@ func newWine(t *testing.T) *wine {
 	must(t, os.Mkdir(prefix, 0o700))
 	// The overrides decline .NET and a browser, and Wine's own imitation of FXC.
 	w.env = []string{"WINEPREFIX=" + prefix, "WINEDEBUG=-all", "WINEDLLOVERRIDES=mscoree,mshtml=;d3dcompiler_47=n"}
-	// PoCL's LLVM takes over the signal by which Wine suspends a thread, after which
-	// a Go program that preempts a goroutine hangs. Windows itself uses no signal.
-	w.env = append(w.env, "GODEBUG=asyncpreemptoff=1")
+	keepSignals := filepath.Join(w.folder, "keep_signals.so")
+	command{args: []string{"gcc", "-shared", "-fPIC", "-o", keepSignals, "testdata/keep_signals.c"}}.mustRun(t)
+	w.env = append(w.env, "LD_PRELOAD="+keepSignals)
 	// A server that stays spares each program the start of Windows's services.
 	command{args: []string{"wineserver", "--persistent=60"}, env: w.env}.mustRun(t)
 	t.Cleanup(func() {
