@@ -213,6 +213,8 @@ func TestProfile(t *testing.T) {
 			add := p.Total()
 			// A browser rounds times to about 0.1 ms, in which a real GPU does all this.
 			timed := dev.Info().Timing && (runtime.GOOS != "js" || dev.Info().Kind == tilemat.SoftwareGPU)
+			// The CPU back end is timed by Go's clock, which on Windows ticks at most every half millisecond.
+			timed = timed && (runtime.GOOS != "windows" || name != "cpu")
 			if len(p.Operations) != 1 || p.Operations[0].Name != "Add" || add.Calls != 3 || add.Launches != 3 || add.Bytes != 3*2*size ||
 				p.LiveBytes != size || p.PeakBytes != 2*size || timed && add.Time <= 0 {
 				t.Errorf("got\n%v", p)
