@@ -144,16 +144,15 @@ func writeMap(w *writer, x *expression, shape mapShape) {
 }
 
 // writeSpreadCells loads before it stores, since a store could alias a later
-// load and so hold it back. A cell past the edge reads the last one instead.
+// load and so hold it back. A cell past the edge reads the invocation's first
+// instead: a Map may be in place, and any other belongs to another invocation.
 func writeSpreadCells(w *writer, count int) {
-	for n := range count {
-		w.put(`  let i$0 = top + ((lane + $0u * LANES) >> p.shift);
+	w.repeat(count, `  let i$0 = top + ((lane + $0u * LANES) >> p.shift);
   let j$0 = left + ((lane + $0u * LANES) & mask);
-  let v$0 = value_at(batch, min(i$0, p.rows - 1u), min(j$0, p.cols - 1u));`, n)
-	}
-	for n := range count {
-		w.put("  if (i$0 < p.rows && j$0 < p.cols) { dst_set(batch, i$0, j$0, v$0); }", n)
-	}
+  let inside$0 = i$0 < p.rows && j$0 < p.cols;`)
+	w.put("  if (!inside0) { return; }")
+	w.repeat(count, "  let v$0 = value_at(batch, select(i0, i$0, inside$0), select(j0, j$0, inside$0));")
+	w.repeat(count, "  if (inside$0) { dst_set(batch, i$0, j$0, v$0); }")
 	w.put("}")
 }
 
