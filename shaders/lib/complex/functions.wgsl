@@ -134,5 +134,6 @@ fn T_tanh(z: T) -> T {
 }
 
 fn T_sin(z: T) -> T { return T_swap(T_sinh(T_swap(z))); }
-fn T_cos(z: T) -> T { return T_cosh(T_make(R_neg(T_im(z)), T_re(z))); }
+// Negating the argument instead would rest on the sign of a negated NaN, which NVIDIA's GPUs drop.
+fn T_cos(z: T) -> T { return T_conj(T_cosh(T_swap(z))); }
 fn T_tan(z: T) -> T { return T_swap(T_tanh(T_swap(z))); }
