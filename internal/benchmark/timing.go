@@ -71,7 +71,9 @@ func (m Method) Measure(ctx context.Context, lib Library, ways []string, check C
 		return best, nil
 	}
 	elapsed, err := lib.Run(ctx, best.Way, bestCount)
-	best.Later = min(best.Later, elapsed.Seconds()/float64(bestCount))
+	if elapsed > 0 { // a batch can fall between two ticks of Windows's clock
+		best.Later = min(best.Later, elapsed.Seconds()/float64(bestCount))
+	}
 	return best, err
 }
 
