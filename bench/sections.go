@@ -108,9 +108,16 @@ func (s scale) sums() (all []trial) {
 func (s scale) routines() []trial {
 	var cases []benchmark.Case
 	for _, t := range []driver.DType{f32, f64} {
-		for level, ops := range [][]string{{"axpy", "dot", "nrm2"}, {"gemv", "ger"}, {"symm", "syrk", "trmm", "trsm"}} {
-			for _, op := range ops {
-				cases = append(cases, benchmark.Routine(t, op, []int{s.of(s.of(1 << 25)), s.of(8192), s.of(4096)}[level]))
+		for _, level := range []struct {
+			n   int
+			ops []string
+		}{
+			{s.of(s.of(1 << 25)), []string{"axpy", "dot", "nrm2"}},
+			{s.of(8192), []string{"gemv", "ger"}},
+			{s.of(4096), []string{"symm", "syrk", "trmm", "trsm"}},
+		} {
+			for _, op := range level.ops {
+				cases = append(cases, benchmark.Routine(t, op, level.n))
 			}
 		}
 		cases = append(cases, benchmark.Batched(t, s.of(s.of(4096)), 64))

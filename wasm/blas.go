@@ -70,7 +70,7 @@ func (c *cursor) read(p *blas.Param, into *blas.Args, matrices *blas.Matrices) {
 	defer func() {
 		if fault := recover(); fault != nil {
 			err := recovered(fault)
-			refuse(err, "%v (argument %s)", err, p.Name)
+			failCall(err, "%v (argument %s)", err, p.Name)
 		}
 	}()
 	switch p.Kind {
@@ -112,7 +112,7 @@ func scalarOf(v js.Value) complex128 {
 		return complex(v.Float(), 0)
 	}
 	if v.Type() != js.TypeObject || v.Get("re").Type() != js.TypeNumber || v.Get("im").Type() != js.TypeNumber {
-		refuse(core.ErrArgument, "expected scalars, got %s", describe(v))
+		failCall(core.ErrArgument, "expected scalars, got %s", describe(v))
 	}
 	return complex(v.Get("re").Float(), v.Get("im").Float())
 }

@@ -21,12 +21,12 @@ type call struct {
 	scopes []*core.Scope
 }
 
-// refusal is the panic by which a call is abandoned.
-type refusal struct{ err error }
+// callError is the panic value with which failCall abandons a call. The export recovers it.
+type callError struct{ err error }
 
-// refuse abandons the operation with an error that matches cause.
-func refuse(cause error, format string, args ...any) {
-	panic(refusal{driver.Errorf(cause, format, args...)})
+// failCall abandons the operation with an error that matches cause.
+func failCall(cause error, format string, args ...any) {
+	panic(callError{driver.Errorf(cause, format, args...)})
 }
 
 // device returns the device that the operation was called on.
@@ -44,7 +44,7 @@ func (c *call) has(i int) bool { return c.kind(i) != kindAbsent }
 
 func (c *call) expect(i int, want kind, description string) {
 	if c.kind(i) != want {
-		refuse(core.ErrArgument, "expected %s, got %s", description, c.describe(i))
+		failCall(core.ErrArgument, "expected %s, got %s", description, c.describe(i))
 	}
 }
 
@@ -78,7 +78,7 @@ func (c *call) int(i int) int {
 	c.expect(i, kindNumber, "an integer")
 	x := c.args[i].x
 	if x != math.Trunc(x) || math.Abs(x) > 1<<53 {
-		refuse(core.ErrArgument, "expected an integer, got %v", x)
+		failCall(core.ErrArgument, "expected an integer, got %v", x)
 	}
 	return int(x)
 }
@@ -114,7 +114,7 @@ func (c *call) string(i int) string {
 	c.expect(i, kindValue, "a string")
 	v := c.value(i)
 	if typeOf(v) != "string" {
-		refuse(core.ErrArgument, "expected a string, got %s", describe(v))
+		failCall(core.ErrArgument, "expected a string, got %s", describe(v))
 	}
 	return v.String()
 }
@@ -128,7 +128,7 @@ func (c *call) list(i int, description string) iter.Seq2[int, js.Value] {
 	c.expect(i, kindValue, description)
 	v := c.value(i)
 	if typeOf(v) != "object" || !isInteger.Invoke(v.Get("length")).Bool() || v.Length() < 0 {
-		refuse(core.ErrArgument, "expected %s, got %s", description, describe(v))
+		failCall(core.ErrArgument, "expected %s, got %s", description, describe(v))
 	}
 	return func(yield func(int, js.Value) bool) {
 		for k := range v.Length() {
@@ -146,7 +146,7 @@ func (c *call) ints(i int) []int {
 	var ints []int
 	for _, v := range c.list(i, "an array of integers") {
 		if !isInteger.Invoke(v).Bool() {
-			refuse(core.ErrArgument, "expected integers, got %s", describe(v))
+			failCall(core.ErrArgument, "expected integers, got %s", describe(v))
 		}
 		ints = append(ints, v.Int())
 	}
@@ -163,8 +163,8 @@ func (c *call) matrices(i int) []*core.Matrix {
 	var matrices []*core.Matrix
 	for _, v := range c.list(i, "an array of matrices") {
 		handle := hostHandleOf.Invoke(v).Int()
-		if handle == markNotHandle {
-			refuse(core.ErrArgument, "expected matrices, got %s", describe(v))
+		if handle == handleInvalid {
+			failCall(core.ErrArgument, "expected matrices, got %s", describe(v))
 		}
 		matrices = append(matrices, c.lookUp(handle))
 	}
@@ -173,14 +173,14 @@ func (c *call) matrices(i int) []*core.Matrix {
 
 func (c *call) lookUp(handle int) *core.Matrix {
 	switch handle {
-	case markDisposed:
-		refuse(core.ErrFreed, "a matrix was used after it was disposed, or its scope ended")
-	case markClosed:
-		refuse(driver.ErrClosed, "a matrix was used after its device was closed")
+	case handleDisposed:
+		failCall(core.ErrFreed, "a matrix was used after it was disposed, or its scope ended")
+	case handleClosed:
+		failCall(driver.ErrClosed, "a matrix was used after its device was closed")
 	}
 	m, ok := handles.entries[handle].value.(*core.Matrix)
 	if !ok {
-		refuse(core.ErrArgument, "expected a matrix, got another resource")
+		failCall(core.ErrArgument, "expected a matrix, got another resource")
 	}
 	if c.task == 0 {
 		return m

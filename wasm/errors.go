@@ -54,7 +54,7 @@ func errorToJS(operation string, err error) js.Value {
 
 // recovered returns the error behind a panic.
 func recovered(fault any) error {
-	if r, ok := fault.(refusal); ok {
+	if r, ok := fault.(callError); ok {
 		return r.err
 	}
 	return errors.New(driver.Sprintf("a fault in tilemat: %v", fault))

@@ -16,7 +16,7 @@ const (
 	kindAbsent  kind = iota // undefined
 	kindNumber              // in x
 	kindComplex             // x + yi
-	kindHandle              // x is a place in handles, or one of the marks below
+	kindHandle              // x is an index in handles, or one of the special values below
 	kindValue               // hostValues[x]; a result is hostValues[0]
 	kindBoolean             // x is 0 or 1
 	kindError               // a result to throw, in hostValues[0]
@@ -24,9 +24,9 @@ const (
 
 // What JavaScript sends in place of a handle.
 const (
-	markDisposed  = 0
-	markNotHandle = -1
-	markClosed    = -2
+	handleDisposed = 0
+	handleInvalid  = -1
+	handleClosed   = -2
 )
 
 const maxArguments = 32
@@ -93,10 +93,10 @@ func mapResult(result any, f func(leaf any) any) any {
 	return result
 }
 
-// settled returns an operation's error, or else the first that a matrix in its
+// firstError returns an operation's error, or else the first that a matrix in its
 // result carries. After an error it frees the matrices.
-func settled(result any, err error) error {
-	if m, ok := result.(*core.Matrix); ok && err == nil { // the usual case, spared the walk
+func firstError(result any, err error) error {
+	if m, ok := result.(*core.Matrix); ok && err == nil { // the usual case, which needs no search of the result
 		return m.Err()
 	}
 	eachMatrix(result, func(m *core.Matrix) {

@@ -53,7 +53,7 @@ func exportCall(number, device, count int32) (result kind) {
 	}()
 	syncCall = call{deviceHandle: int(device), args: exchange[:count]}
 	value, err := op.run(&syncCall)
-	if err = settled(value, err); err != nil {
+	if err = firstError(value, err); err != nil {
 		return throw(op, err)
 	}
 	return reply(value)
@@ -85,25 +85,25 @@ func exportStart(number, device, count, id int32) (result kind) {
 	return kindAbsent
 }
 
-// spare reaches a goroutine that has ended its task, if hasSpare is set. A new
-// one would spend a tenth of a short task on growing its stack.
+// One goroutine stays after its task, and waits on idleWorker for the next while
+// hasIdleWorker is set. A new one would spend a tenth of a short task on growing its stack.
 var (
-	spare    = make(chan func(), 1)
-	hasSpare bool
+	idleWorker    = make(chan func(), 1)
+	hasIdleWorker bool
 )
 
 // spawn runs job in a goroutine of its own.
 func spawn(job func()) {
-	if hasSpare {
-		hasSpare = false
-		spare <- job
+	if hasIdleWorker {
+		hasIdleWorker = false
+		idleWorker <- job
 		return
 	}
 	go func() {
 		job()
-		for !hasSpare {
-			hasSpare = true
-			(<-spare)()
+		for !hasIdleWorker {
+			hasIdleWorker = true
+			(<-idleWorker)()
 		}
 	}()
 }
@@ -119,16 +119,16 @@ func (c *call) complete(ctx context.Context, name string, work task) {
 		delete(cancels, c.task)
 	}()
 	value, err := work(ctx)
-	if err = settled(value, err); err != nil {
+	if err = firstError(value, err); err != nil {
 		hostSettle.Invoke(c.task, true, errorToJS(name, err))
 		return
 	}
-	eachMatrix(value, disown)
+	eachMatrix(value, removeFromScope)
 	hostSettle.Invoke(c.task, false, toJS(value, c.task))
 }
 
-// disown takes m out of its task's scope.
-func disown(m *core.Matrix) { (*core.Scope)(nil).Adopt(m) }
+// removeFromScope takes m out of its task's scope.
+func removeFromScope(m *core.Matrix) { (*core.Scope)(nil).Adopt(m) }
 
 //go:wasmexport cancel
 func exportCancel(id int32) {

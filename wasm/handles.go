@@ -4,10 +4,10 @@ package main
 
 import "github.com/tilemat/tilemat/internal/core"
 
-// handleTable holds what JavaScript refers to by number. Place 0 is never used.
+// handleTable holds what JavaScript refers to by number. Index 0 is never used.
 type handleTable struct {
 	entries []handleEntry
-	vacant  []int
+	unused  []int
 }
 
 type handleEntry struct {
@@ -19,9 +19,9 @@ var handles = handleTable{entries: make([]handleEntry, 1)}
 
 // add holds value until it is released, or its device is closed.
 func (t *handleTable) add(value any, device *core.Device) int {
-	if last := len(t.vacant) - 1; last >= 0 {
-		handle := t.vacant[last]
-		t.vacant = t.vacant[:last]
+	if last := len(t.unused) - 1; last >= 0 {
+		handle := t.unused[last]
+		t.unused = t.unused[:last]
 		t.entries[handle] = handleEntry{value, device}
 		return handle
 	}
@@ -29,14 +29,14 @@ func (t *handleTable) add(value any, device *core.Device) int {
 	return len(t.entries) - 1
 }
 
-// release vacates a place, and frees its value if that has a Free method.
+// release makes a handle available again, and frees its value if that has a Free method.
 func (t *handleTable) release(handle int) {
 	value := t.entries[handle].value
 	if value == nil {
 		return
 	}
 	t.entries[handle] = handleEntry{}
-	t.vacant = append(t.vacant, handle)
+	t.unused = append(t.unused, handle)
 	if resource, ok := value.(interface{ Free() }); ok {
 		resource.Free()
 	}

@@ -65,18 +65,18 @@ func defineSolver(name string, takes int, run func(ctx context.Context, s *solve
 func (c *call) factorization(i int) *linalg.Factorization {
 	c.expect(i, kindHandle, "a factorization")
 	handle := int(c.args[i].x)
-	if handle == markClosed {
-		refuse(driver.ErrClosed, "a factorization was used after its device was closed")
+	if handle == handleClosed {
+		failCall(driver.ErrClosed, "a factorization was used after its device was closed")
 	}
 	f, ok := handles.entries[handle].value.(*linalg.Factorization)
 	if !ok {
-		refuse(core.ErrFreed, "a factorization was used after it was disposed")
+		failCall(core.ErrFreed, "a factorization was used after it was disposed")
 	}
 	return f
 }
 
-// answer returns x and any warning that came with it.
-func (s *solverCall) answer(x *core.Matrix, err error) (any, error) {
+// withWarning returns x and any warning that came with it.
+func (s *solverCall) withWarning(x *core.Matrix, err error) (any, error) {
 	switch {
 	case x == nil:
 		return nil, err
@@ -100,27 +100,27 @@ func determinant(d linalg.Determinant, err error) (any, error) {
 	return []any{d.Value(), sign, logAbs}, err
 }
 
-// held returns a handle on f.
-func held(f *linalg.Factorization, err error) (any, error) {
+// factorizationHandle returns a handle on f.
+func factorizationHandle(f *linalg.Factorization, err error) (any, error) {
 	if err != nil {
 		return nil, err
 	}
 	for _, m := range f.Handles() {
-		disown(m)
+		removeFromScope(m)
 	}
 	return handles.add(f, f.Handles()[0].Device()), nil
 }
 
 func init() {
 	defineSolver("solve", takesMatrix|takesRightSide, func(ctx context.Context, s *solverCall) (any, error) {
-		return s.answer(linalg.Solve(ctx, s.a, s.b, s.options))
+		return s.withWarning(linalg.Solve(ctx, s.a, s.b, s.options))
 	})
 	defineSolver("lstsq", takesMatrix|takesRightSide, func(ctx context.Context, s *solverCall) (any, error) {
 		x, rank, err := linalg.Lstsq(ctx, s.a, s.b, s.options)
 		return []any{x, rank}, err
 	})
 	defineSolver("power", takesMatrix|takesInteger, func(ctx context.Context, s *solverCall) (any, error) {
-		return s.answer(linalg.Power(ctx, s.a, s.n, s.options))
+		return s.withWarning(linalg.Power(ctx, s.a, s.n, s.options))
 	})
 	defineSolver("det", takesMatrix, func(ctx context.Context, s *solverCall) (any, error) {
 		return determinant(linalg.Det(ctx, s.a, s.options))
@@ -132,7 +132,7 @@ func init() {
 		"inverse": linalg.Inverse, "pinv": linalg.Pinv, "expm": linalg.Expm,
 	} {
 		defineSolver(name, takesMatrix, func(ctx context.Context, s *solverCall) (any, error) {
-			return s.answer(f(ctx, s.a, s.options))
+			return s.withWarning(f(ctx, s.a, s.options))
 		})
 	}
 	for name, f := range map[string]func(context.Context, *core.Matrix, linalg.Options) (float64, error){
@@ -156,12 +156,12 @@ func init() {
 		"lu": linalg.LU, "cholesky": linalg.Cholesky, "qr": linalg.QR,
 	} {
 		defineSolver(name, takesMatrix|takesTriangle, func(ctx context.Context, s *solverCall) (any, error) {
-			return held(f(ctx, s.a, s.options))
+			return factorizationHandle(f(ctx, s.a, s.options))
 		})
 	}
 
 	defineSolver("factorization.solve", takesFactors|takesRightSide, func(ctx context.Context, s *solverCall) (any, error) {
-		return s.answer(s.factors.Solve(ctx, s.b, s.options))
+		return s.withWarning(s.factors.Solve(ctx, s.b, s.options))
 	})
 	defineSolver("factorization.factors", takesFactors, func(ctx context.Context, s *solverCall) (any, error) {
 		return matrixList(s.factors.Factors(ctx, s.options))

@@ -64,7 +64,7 @@ const chunkElements = 1 << 16
 func roundToHalves(float64s js.Value) []byte {
 	halves, err := hostmem.Make[uint16](float64s.Length() / 8)
 	if err != nil {
-		refuse(err, "%v", err)
+		failCall(err, "%v", err)
 	}
 	chunk := make([]float64, min(len(halves), chunkElements))
 	for at := 0; at < len(halves); at += len(chunk) {

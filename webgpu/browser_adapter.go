@@ -37,7 +37,7 @@ func findAdapters(opts driver.Options) ([]*adapter, error) {
 	}
 	var message string
 	var failed bool
-	if a.source, message, failed = await(a.gpu, "requestAdapter", record("powerPreference", "high-performance")); failed {
+	if a.source, message, failed = await(a.gpu, "requestAdapter", newObject("powerPreference", "high-performance")); failed {
 		return nil, driver.Errorf(driver.ErrUnavailable, "WebGPU gives no adapter: %s", message)
 	}
 	if !a.source.Truthy() {
@@ -77,9 +77,9 @@ func (a *adapter) info() *driver.Info {
 	}
 	limit := func(name string) int { return a.source.Get("limits").Get(name).Int() }
 	info := &driver.Info{
-		Vendor:       strings.ToLower(text(about, "vendor")),
-		Architecture: text(about, "architecture"),
-		Driver:       text(about, "description"),
+		Vendor:       strings.ToLower(stringProperty(about, "vendor")),
+		Architecture: stringProperty(about, "architecture"),
+		Driver:       stringProperty(about, "description"),
 		Kind:         driver.IntegratedGPU,
 		Timestamps:   has(a.source.Get("features"), "timestamp-query"),
 		PackedDot:    a.gpu.Truthy() && has(a.gpu.Get("wgslLanguageFeatures"), "packed_4x8_integer_dot_product"),
@@ -94,7 +94,7 @@ func (a *adapter) info() *driver.Info {
 		}.forDriver(),
 	}
 	// Browsers withhold most of the names, each a different part.
-	if info.Name = text(about, "device"); info.Name == "" || strings.HasPrefix(info.Name, "0x") {
+	if info.Name = stringProperty(about, "device"); info.Name == "" || strings.HasPrefix(info.Name, "0x") {
 		info.Name = strings.TrimSpace(info.Vendor + " " + info.Architecture)
 	}
 	if info.Name == "" {
@@ -119,7 +119,7 @@ func (a *adapter) open(bestLimits, timestamps bool) (*device, error) {
 	if a.shared {
 		return newDevice(a, a.source), nil
 	}
-	limits, features := record(), []any{}
+	limits, features := newObject(), []any{}
 	if bestLimits {
 		for _, name := range wantedLimits {
 			limits.Set(name, a.source.Get("limits").Get(name))
@@ -128,7 +128,7 @@ func (a *adapter) open(bestLimits, timestamps bool) (*device, error) {
 	if timestamps {
 		features = append(features, "timestamp-query")
 	}
-	handle, message, failed := await(a.source, "requestDevice", record("requiredLimits", limits, "requiredFeatures", features))
+	handle, message, failed := await(a.source, "requestDevice", newObject("requiredLimits", limits, "requiredFeatures", features))
 	if failed {
 		return nil, driver.Errorf(driver.ErrUnavailable, "%s", message)
 	}

@@ -26,7 +26,7 @@ type device struct {
 		copyBufferToBuffer, writeBuffer, submit, mapAsync, getMappedRange, unmap, then     method
 		clearBuffer                                                                        method
 	}
-	// filters holds, for each kind of task, the errors that it can raise.
+	// filters holds, for each kind of activity, the errors that it can raise.
 	filters [3][]js.Value
 	// offsets is a Uint32Array of every dynamic offset, for launches to index.
 	offsets  js.Value
@@ -47,7 +47,7 @@ type groupDescriptor struct {
 func newDevice(a *adapter, handle js.Value) *device {
 	d := &device{
 		adapter: a, handle: handle, queue: handle.Get("queue"),
-		losses: js.ValueOf([]any{}), commands: js.ValueOf([]any{nil}), buffer: record(),
+		losses: js.ValueOf([]any{}), commands: js.ValueOf([]any{nil}), buffer: newObject(),
 		offsets: js.Global().Get("Uint32Array").New(paramsSize / paramsAlignment),
 	}
 	handle.Get("lost").Call("then", d.losses.Get("push").Call("bind", d.losses))
@@ -69,23 +69,23 @@ func (d *device) checkLost() error {
 	return d.lost
 }
 
-// guard runs calls inside error scopes, which report through the outcome. No
+// captureErrors runs calls inside error scopes, which report through the outcome. No
 // scope stays open, as a caller who shares the device may be using its own.
-func (d *device) guard(t task, calls func()) (gpu.Outcome, error) {
+func (d *device) captureErrors(a activity, calls func()) (gpu.Outcome, error) {
 	if err := d.checkLost(); err != nil {
 		return nil, err
 	}
-	filters := d.filters[t.kind]
+	filters := d.filters[a.kind]
 	for _, filter := range filters {
 		d.calls.pushErrorScope.of(d.handle, "pushErrorScope").Invoke(d.handle, filter)
 	}
 	message, thrown := catch(calls)
 	scopes := make([]promise, len(filters))
 	for i := range scopes {
-		scopes[i] = promised(d.calls.popErrorScope.of(d.handle, "popErrorScope").Invoke(d.handle), &d.calls.then)
+		scopes[i] = newPromise(d.calls.popErrorScope.of(d.handle, "popErrorScope").Invoke(d.handle), &d.calls.then)
 	}
 	if thrown {
-		return nil, t.failed(t.kind == allocating, message)
+		return nil, a.errorFor(a.kind == allocating, message)
 	}
 	return func() error {
 		for i, scope := range scopes {
@@ -94,18 +94,18 @@ func (d *device) guard(t task, calls func()) (gpu.Outcome, error) {
 				return errLost(messageOf(result.value))
 			}
 			if result.value.Truthy() {
-				return t.failed(t.kind == allocating && i == 0, messageOf(result.value)) // the innermost scope comes first
+				return a.errorFor(a.kind == allocating && i == 0, messageOf(result.value)) // the innermost scope comes first
 			}
 		}
 		return d.checkLost()
 	}, nil
 }
 
-// try runs calls whose late failure needs no watching, as it repeats one that
-// is watched: that of the buffer they name.
+// try runs calls without an error scope. It is for calls that can fail late only if
+// their buffer is invalid, which the buffer's own allocation already reports.
 func (d *device) try(calls func()) error {
 	if message, thrown := catch(calls); thrown && d.checkLost() == nil {
-		return task{}.failed(false, message)
+		return activity{}.errorFor(false, message)
 	}
 	return d.checkLost()
 }
@@ -123,7 +123,7 @@ func (d *device) destroyQuerySet(q object) { destroy(q) }
 func (d *device) releasePipeline(object)  {}
 func (d *device) releaseBindGroup(object) {}
 func (d *device) releaseLayout(*layout)   {}
-func (d *device) reclaim()                {}
+func (d *device) waitForFreedMemory()     {}
 
 // newBuffer clears the buffer in a submission of its own. Dawn would otherwise
 // do so in the submission that first uses it, and on NVIDIA's Vulkan driver those
@@ -139,7 +139,7 @@ func (d *device) newBuffer(size, usage int) object {
 }
 
 func (d *device) newQuerySet(count int) object {
-	return d.handle.Call("createQuerySet", record("type", "timestamp", "count", count))
+	return d.handle.Call("createQuerySet", newObject("type", "timestamp", "count", count))
 }
 
 func (d *device) timestampPeriod() float64 { return 1 }
@@ -151,22 +151,22 @@ func (d *device) newLayout(writes []bool) *layout {
 		var buffer js.Value
 		switch {
 		case i == len(writes):
-			buffer = record("type", "uniform", "hasDynamicOffset", true, "minBindingSize", paramsBinding)
+			buffer = newObject("type", "uniform", "hasDynamicOffset", true, "minBindingSize", paramsBinding)
 		case writes[i]:
-			buffer = record("type", "storage")
+			buffer = newObject("type", "storage")
 		default:
-			buffer = record("type", "read-only-storage")
+			buffer = newObject("type", "read-only-storage")
 		}
-		entries[i] = record("binding", i, "visibility", stageCompute, "buffer", buffer)
+		entries[i] = newObject("binding", i, "visibility", stageCompute, "buffer", buffer)
 	}
-	group := d.handle.Call("createBindGroupLayout", record("entries", entries))
-	return &layout{group, d.handle.Call("createPipelineLayout", record("bindGroupLayouts", []any{group}))}
+	group := d.handle.Call("createBindGroupLayout", newObject("entries", entries))
+	return &layout{group, d.handle.Call("createPipelineLayout", newObject("bindGroupLayouts", []any{group}))}
 }
 
 func (d *device) newPipeline(p *shaders.Program, l *layout) object {
-	module := d.handle.Call("createShaderModule", record("label", p.Name, "code", p.Source))
+	module := d.handle.Call("createShaderModule", newObject("label", p.Name, "code", p.Source))
 	return d.handle.Call("createComputePipeline",
-		record("label", p.Name, "layout", l.pipeline, "compute", record("module", module, "entryPoint", "main")))
+		newObject("label", p.Name, "layout", l.pipeline, "compute", newObject("module", module, "entryPoint", "main")))
 }
 
 func (d *device) newBindGroup(l *layout, buffers []object, params object) object {
@@ -176,11 +176,11 @@ func (d *device) newBindGroup(l *layout, buffers []object, params object) object
 		descriptor = &groupDescriptor{}
 		entries := make([]any, n+1)
 		for i := range n {
-			descriptor.resources = append(descriptor.resources, record())
-			entries[i] = record("binding", i, "resource", descriptor.resources[i])
+			descriptor.resources = append(descriptor.resources, newObject())
+			entries[i] = newObject("binding", i, "resource", descriptor.resources[i])
 		}
-		entries[n] = record("binding", n, "resource", record("buffer", params, "size", paramsBinding))
-		descriptor.value = record("entries", entries)
+		entries[n] = newObject("binding", n, "resource", newObject("buffer", params, "size", paramsBinding))
+		descriptor.value = newObject("entries", entries)
 		d.groups[n] = descriptor
 	}
 	descriptor.value.Set("layout", l.group)
@@ -201,7 +201,7 @@ func (d *device) beginPass(encoder object) object {
 // beginTimedPass writes timestamps first and first+1 around the pass.
 func (d *device) beginTimedPass(encoder, queries object, first int) object {
 	return encoder.Call("beginComputePass",
-		record("timestampWrites", record("querySet", queries, "beginningOfPassWriteIndex", first, "endOfPassWriteIndex", first+1)))
+		newObject("timestampWrites", newObject("querySet", queries, "beginningOfPassWriteIndex", first, "endOfPassWriteIndex", first+1)))
 }
 
 func (d *device) setPipeline(pass, pipeline object) {

@@ -14,8 +14,8 @@ type promise struct{ handle, then js.Value }
 // ignore is a function that does nothing.
 var ignore = js.Global().Get("Function").Get("prototype")
 
-// promised takes a promise, and the place that keeps the method of its class.
-func promised(handle js.Value, then *method) promise {
+// newPromise wraps a JavaScript promise. The method then is looked up once and cached in *then.
+func newPromise(handle js.Value, then *method) promise {
 	p := promise{handle, then.of(handle, "then")}
 	p.then.Invoke(handle, ignore, ignore)
 	return p
@@ -34,8 +34,9 @@ type listener struct {
 	next            *listener
 }
 
-// idle starts a list. It needs no lock: wasm switches goroutines only where they wait or allocate.
-var idle *listener
+// idleListeners is a linked list of those not in use.
+// It needs no lock: wasm switches goroutines only where they wait or allocate.
+var idleListeners *listener
 
 func newListener() *listener {
 	l := &listener{settled: make(chan settlement, 1)}
@@ -50,15 +51,15 @@ func newListener() *listener {
 }
 
 func (p promise) wait() settlement {
-	l := idle
+	l := idleListeners
 	if l != nil {
-		idle = l.next
+		idleListeners = l.next
 	} else {
 		l = newListener()
 	}
 	p.then.Invoke(p.handle, l.resolve, l.reject)
 	result := <-l.settled
-	l.next, idle = idle, l
+	l.next, idleListeners = idleListeners, l
 	return result
 }
 
@@ -66,7 +67,7 @@ func (p promise) wait() settlement {
 func await(receiver js.Value, name string, args ...any) (value js.Value, message string, failed bool) {
 	var p promise
 	if message, thrown := catch(func() {
-		p = promised(js.Global().Get("Promise").Call("resolve", receiver.Call(name, args...)), &method{})
+		p = newPromise(js.Global().Get("Promise").Call("resolve", receiver.Call(name, args...)), &method{})
 	}); thrown {
 		return js.Undefined(), message, true
 	}

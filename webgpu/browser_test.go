@@ -47,7 +47,7 @@ func TestSharedDevice(t *testing.T) {
 		encoder.copyBufferToBuffer(buffer, 0, staging, 0, 4);
 		device.queue.submit([encoder.finish()]);
 		return { read: () => staging.mapAsync(1).then(() => new Uint8Array(staging.getMappedRange()).join()) };
-	`).Invoke(record("device", handle, "buffer", exposed))
+	`).Invoke(newObject("device", handle, "buffer", exposed))
 	must(t, dev.Close())
 	if got, message, _ := await(reader, "read"); got.String() != "1,2,3,4" {
 		t.Errorf("the caller read %s %s", got, message)
@@ -142,13 +142,13 @@ func TestInvalidBufferSpoilsOnlyItsOwnResults(t *testing.T) {
 
 func TestUnusableGPUObjects(t *testing.T) {
 	gpuThat := func(body string) driver.Options {
-		return driver.Options{GPU: record("requestAdapter", script("", body))}
+		return driver.Options{GPU: newObject("requestAdapter", script("", body))}
 	}
 	for want, opts := range map[string]driver.Options{
 		"hardware acceleration": gpuThat("return Promise.resolve(null)"),
 		"refused":               gpuThat("return Promise.reject(new Error('refused'))"),
 		"thrown":                gpuThat("throw new Error('thrown')"),
-		"requestAdapter":        {GPU: record()},
+		"requestAdapter":        {GPU: newObject()},
 		"not a GPUAdapter":      gpuThat("return Promise.resolve({})"),
 		"not a GPUDevice":       {GPUDevice: js.ValueOf(7)},
 	} {

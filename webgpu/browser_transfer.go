@@ -43,7 +43,7 @@ type mapping struct {
 func (d *device) mapForReading(buffer object, size int) *mapping {
 	const modeRead = 1
 	mapped := d.calls.mapAsync.of(buffer, "mapAsync").Invoke(buffer, modeRead, 0, size)
-	return &mapping{d, buffer, size, promised(mapped, &d.calls.then)}
+	return &mapping{d, buffer, size, newPromise(mapped, &d.calls.then)}
 }
 
 // wait blocks until the buffer is mapped. Nobody else can reach the buffer, so
@@ -80,8 +80,10 @@ type jsDevice struct {
 	dev *device
 }
 
-// publish returns the device as Open gives it out.
-func publish(executor *gpu.Device, h *hardware) driver.JSDevice { return &jsDevice{executor, h.dev} }
+// asDriverDevice returns the device as Open gives it out.
+func asDriverDevice(executor *gpu.Device, h *hardware) driver.JSDevice {
+	return &jsDevice{executor, h.dev}
+}
 
 func (d *jsDevice) WriteJS(b driver.Buffer, offset int, src js.Value) error {
 	return d.WriteWith(b, offset, &jsBytes{d.dev, src, src.Length()})

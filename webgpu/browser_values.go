@@ -7,8 +7,8 @@ import "syscall/js"
 // object is a WebGPU object of the browser; the zero value is none.
 type object = js.Value
 
-// record returns a JavaScript object with the given keys and values.
-func record(keysAndValues ...any) js.Value {
+// newObject returns a JavaScript object with the given keys and values.
+func newObject(keysAndValues ...any) js.Value {
 	o := js.Global().Get("Object").New()
 	for i := 0; i < len(keysAndValues); i += 2 {
 		o.Set(keysAndValues[i].(string), keysAndValues[i+1])
@@ -49,14 +49,14 @@ func catch(f func()) (message string, thrown bool) {
 }
 
 func messageOf(exception js.Value) string {
-	if message := text(exception, "message"); message != "" {
+	if message := stringProperty(exception, "message"); message != "" {
 		return message
 	}
 	return js.Global().Call("String", exception).String()
 }
 
-// text returns a string property, or "" if there is none.
-func text(o js.Value, name string) string {
+// stringProperty returns a string property, or "" if there is none.
+func stringProperty(o js.Value, name string) string {
 	if o.Type() != js.TypeObject {
 		return ""
 	}

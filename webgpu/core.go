@@ -8,9 +8,11 @@ import (
 	"github.com/tilemat/tilemat/shaders"
 )
 
-// The core is written against the types device, object and mapping, which each
-// binding defines with the same methods. Calls of a device go inside its guard,
-// which gathers their errors.
+// This file is shared by the browser's binding (browser_*.go) and wgpu-native's
+// (native_*.go). Each defines the types device, object and mapping, with the same
+// methods. Calls on a device are made inside its captureErrors, which plays the part
+// of a WebGPU error scope: it returns the errors that show at once, and a
+// gpu.Outcome for those that a browser reports later.
 
 // Buffer usages, which are the same numbers in C and in JavaScript.
 const (
@@ -37,31 +39,31 @@ const (
 	maxBindGroups = 2048
 )
 
-// task says what a guarded call was for: it decides what errors to look for,
-// and what they mean.
-type task struct {
-	kind   taskKind
+// activity says what the calls inside captureErrors are doing. That decides which
+// errors to look for, and how to word them.
+type activity struct {
+	kind   activityKind
 	kernel string
 	size   int
 }
 
-type taskKind uint8
+type activityKind uint8
 
 const (
-	queueing taskKind = iota
+	queueing activityKind = iota
 	allocating
 	compiling
 )
 
-// failed returns the error for a message of the device.
-func (t task) failed(outOfMemory bool, message string) error {
+// errorFor turns a message from the device into one of tilemat's errors.
+func (a activity) errorFor(outOfMemory bool, message string) error {
 	switch {
-	case outOfMemory && t.kind == allocating:
-		return driver.Errorf(driver.ErrOutOfMemory, "out of memory: the GPU has no room for %d bytes: %s", t.size, message)
+	case outOfMemory && a.kind == allocating:
+		return driver.Errorf(driver.ErrOutOfMemory, "out of memory: the GPU has no room for %d bytes: %s", a.size, message)
 	case outOfMemory:
 		return driver.Errorf(driver.ErrOutOfMemory, "out of memory: %s", message)
-	case t.kind == compiling:
-		return driver.Errorf(driver.ErrCompile, "kernel %s failed to compile: %s", t.kernel, message)
+	case a.kind == compiling:
+		return driver.Errorf(driver.ErrCompile, "kernel %s failed to compile: %s", a.kernel, message)
 	}
 	return driver.Errorf(driver.ErrValidation, "%v: %s", driver.ErrValidation, message)
 }
@@ -80,7 +82,9 @@ type hardware struct {
 	layouts   map[layoutKey]*layout
 	pipelines []*pipeline
 	groups    map[groupKey]*bindGroup
-	buffers   uint64 // how many were ever made
+	// lastBufferID numbers the buffers. No number is used twice, so a cached bind
+	// group never matches a buffer that replaced one of its own.
+	lastBufferID uint64
 
 	staging gpu.Staging
 	timer   *timer // nil without timestamps
@@ -93,7 +97,7 @@ type buffer struct {
 
 type layoutKey struct {
 	buffers int
-	writes  uint32 // a bit for each
+	writes  uint32 // bit i is set if the kernel writes buffer i
 }
 
 type layout struct{ group, pipeline object }
@@ -111,17 +115,17 @@ type groupKey struct {
 type bindGroup struct {
 	handle object
 	layout *layout
-	// pending holds the buffers until the first submission makes the handle.
-	pending []object
-	made    bool
+	// buffers is kept until the first submission that uses the group creates its handle.
+	buffers []object
+	created bool
 }
 
 type dispatch struct {
-	pipeline *pipeline
-	group    *bindGroup
-	params   int // an offset
-	grid     [2]int
-	meter    *driver.Meter
+	pipeline     *pipeline
+	group        *bindGroup
+	paramsOffset int // in the uniform buffer
+	grid         [2]int
+	meter        *driver.Meter
 }
 
 func newHardware(dev *device, timestamps bool) (*hardware, error) {
@@ -131,8 +135,8 @@ func newHardware(dev *device, timestamps bool) (*hardware, error) {
 		layouts:    map[layoutKey]*layout{},
 		groups:     map[groupKey]*bindGroup{},
 	}
-	// Should these small allocations fail late, so does every submission.
-	_, err := dev.guard(task{kind: allocating, size: paramsSize}, func() {
+	// A late error from these small allocations is not watched: every submission would report it.
+	_, err := dev.captureErrors(activity{kind: allocating, size: paramsSize}, func() {
 		h.params = dev.newBuffer(paramsSize, usageUniform|usageCopyDst)
 		if timestamps {
 			h.timer = newTimer(dev)
@@ -150,13 +154,13 @@ func (h *hardware) NewBuffer(size int) (gpu.Memory, gpu.Outcome, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	h.buffers++
-	return &buffer{handle, h.buffers}, outcome, nil
+	h.lastBufferID++
+	return &buffer{handle, h.lastBufferID}, outcome, nil
 }
 
 func (h *hardware) allocate(size, usage int) (handle object, outcome gpu.Outcome, err error) {
 	for retried := false; ; retried = true {
-		outcome, err = h.dev.guard(task{kind: allocating, size: size}, func() { handle = h.dev.newBuffer(size, usage) })
+		outcome, err = h.dev.captureErrors(activity{kind: allocating, size: size}, func() { handle = h.dev.newBuffer(size, usage) })
 		if err == nil {
 			return handle, outcome, nil
 		}
@@ -164,7 +168,7 @@ func (h *hardware) allocate(size, usage int) (handle object, outcome gpu.Outcome
 		if retried || !errors.Is(err, driver.ErrOutOfMemory) {
 			return handle, nil, err
 		}
-		h.dev.reclaim()
+		h.dev.waitForFreedMemory()
 	}
 }
 
@@ -179,7 +183,7 @@ func (h *hardware) Compile(p *shaders.Program) (gpu.Kernel, gpu.Outcome, error) 
 	}
 	k := &pipeline{layout: h.layouts[key]}
 	known := k.layout != nil
-	outcome, err := h.dev.guard(task{kind: compiling, kernel: p.Name}, func() {
+	outcome, err := h.dev.captureErrors(activity{kind: compiling, kernel: p.Name}, func() {
 		if !known {
 			k.layout = h.dev.newLayout(p.Writes)
 		}
@@ -205,9 +209,9 @@ func (h *hardware) Launch(l *gpu.Launch) error {
 	}
 	group := h.groups[key]
 	if group == nil {
-		group = &bindGroup{layout: k.layout, pending: make([]object, len(l.Buffers))}
+		group = &bindGroup{layout: k.layout, buffers: make([]object, len(l.Buffers))}
 		for i, m := range l.Buffers {
-			group.pending[i] = m.(*buffer).handle
+			group.buffers[i] = m.(*buffer).handle
 		}
 		h.groups[key] = group
 	}
@@ -223,7 +227,7 @@ func (h *hardware) Launch(l *gpu.Launch) error {
 
 func (h *hardware) Submit() (gpu.Outcome, error) {
 	var meters []*driver.Meter
-	outcome, err := h.dev.guard(task{}, func() {
+	outcome, err := h.dev.captureErrors(activity{}, func() {
 		h.dev.write(h.params, 0, h.paramBytes)
 		encoder := h.dev.newEncoder()
 		meters = h.encode(encoder)
@@ -233,7 +237,7 @@ func (h *hardware) Submit() (gpu.Outcome, error) {
 		h.dev.submit(encoder)
 	})
 	h.paramBytes, h.dispatches = h.paramBytes[:0], h.dispatches[:0]
-	// Groups of destroyed buffers are never asked for again, and go with the rest.
+	// The bind groups of destroyed buffers stay in the cache, unused, until it is emptied here.
 	if err != nil || len(h.groups) > maxBindGroups {
 		h.dropBindGroups()
 	}
@@ -258,15 +262,15 @@ func (h *hardware) encode(encoder object) (meters []*driver.Meter) {
 		var current *pipeline
 		for ; len(rest) > 0 && rest[0].meter == meter; rest = rest[1:] {
 			d := &rest[0]
-			if g := d.group; !g.made {
-				g.handle = h.dev.newBindGroup(g.layout, g.pending, h.params)
-				g.made, g.pending = true, nil
+			if g := d.group; !g.created {
+				g.handle = h.dev.newBindGroup(g.layout, g.buffers, h.params)
+				g.created, g.buffers = true, nil
 			}
 			if d.pipeline != current {
 				current = d.pipeline
 				h.dev.setPipeline(pass, current.handle)
 			}
-			h.dev.dispatch(pass, d.group.handle, d.params, d.grid)
+			h.dev.dispatch(pass, d.group.handle, d.paramsOffset, d.grid)
 		}
 		h.dev.endPass(pass)
 	}
@@ -275,7 +279,7 @@ func (h *hardware) encode(encoder object) (meters []*driver.Meter) {
 
 func (h *hardware) dropBindGroups() {
 	for _, g := range h.groups {
-		if g.made {
+		if g.created {
 			h.dev.releaseBindGroup(g.handle)
 		}
 	}

@@ -8,11 +8,11 @@ type download struct {
 	staging  object
 	capacity int
 	mapping  *mapping
-	// causes are the late results of making the staging buffer and of the copy.
-	// Either explains a failure better than the mapping does, and a refused copy
-	// leaves old bytes that map without complaint.
-	causes [2]gpu.Outcome
-	mapped bool
+	// allocated and copied give the late errors of the two steps before the mapping,
+	// and may be nil. Either explains a failure better than the mapping does. A copy
+	// that failed also leaves old bytes, which would map without an error.
+	allocated, copied gpu.Outcome
+	mapped            bool
 }
 
 func (h *hardware) Read(m gpu.Memory, offset, size int) (gpu.Download, error) {
@@ -24,10 +24,10 @@ func (h *hardware) download(src object, offset, size int) (gpu.Download, error) 
 	var err error
 	if kept := h.staging.Take(d.capacity); kept != nil {
 		d.staging = kept.(object)
-	} else if d.staging, d.causes[0], err = h.allocate(d.capacity, usageMapRead|usageCopyDst); err != nil {
+	} else if d.staging, d.allocated, err = h.allocate(d.capacity, usageMapRead|usageCopyDst); err != nil {
 		return nil, err
 	}
-	d.causes[1], err = h.dev.guard(task{}, func() {
+	d.copied, err = h.dev.captureErrors(activity{}, func() {
 		encoder := h.dev.newEncoder()
 		h.dev.copy(encoder, src, offset, d.staging, size)
 		h.dev.submit(encoder)
@@ -42,7 +42,7 @@ func (h *hardware) download(src object, offset, size int) (gpu.Download, error) 
 
 func (d *download) Wait() error {
 	err := d.mapping.wait()
-	for _, outcome := range d.causes {
+	for _, outcome := range [...]gpu.Outcome{d.allocated, d.copied} {
 		if outcome == nil {
 			continue
 		}

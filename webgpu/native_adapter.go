@@ -99,5 +99,5 @@ func (a *adapter) open(bestLimits, timestamps bool) (*device, error) {
 	return d, nil
 }
 
-// publish returns the device as Open gives it out.
-func publish(executor *gpu.Device, _ *hardware) driver.Device { return executor }
+// asDriverDevice returns the device as Open gives it out.
+func asDriverDevice(executor *gpu.Device, _ *hardware) driver.Device { return executor }

@@ -38,14 +38,14 @@ func onDeviceMade(status, handle uintptr, message string, id uintptr) {
 	if d, ok := listener.(*device); ok && uint32(status) == statusSuccess {
 		d.handle = object(handle)
 	} else if ok {
-		d.err = d.task.failed(false, message)
+		d.err = d.activity.errorFor(false, message)
 	}
 }
 
 func onLost(_, _ uintptr, message string, id uintptr) {
 	listener, _ := listeners.Load(id)
 	if d, ok := listener.(*device); ok && d.lost == nil {
-		d.lost = errLost(cause(message))
+		d.lost = errLost(withoutHeading(message))
 	}
 }
 
@@ -59,7 +59,7 @@ func onError(_, kind uintptr, message string, id uintptr) {
 		onLost(0, 0, message, id)
 	case d.err == nil:
 		outOfMemory := uint32(kind) == errorOutOfMemory || strings.Contains(message, "Not enough memory")
-		d.err = d.task.failed(outOfMemory, cause(message))
+		d.err = d.activity.errorFor(outOfMemory, withoutHeading(message))
 	}
 }
 
@@ -68,13 +68,13 @@ func onMapped(status uintptr, message string, id uintptr) {
 	if m, ok := listener.(*mapping); ok {
 		m.done = true
 		if uint32(status) != statusSuccess {
-			m.err = task{}.failed(false, message)
+			m.err = activity{}.errorFor(false, message)
 		}
 	}
 }
 
-// cause returns a message of the library without its heading.
-func cause(message string) string {
+// withoutHeading returns the part of a message from wgpu-native that gives the cause.
+func withoutHeading(message string) string {
 	if _, after, found := strings.Cut(message, "Caused by:"); found {
 		message = after
 	}

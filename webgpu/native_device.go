@@ -20,19 +20,20 @@ import (
 // so those three check healthy first.
 type device struct {
 	handle, queue object
-	id            uintptr // among the listeners
+	id            uintptr // its key in listeners
 
 	// mu is held for every call of the library, which ties each error to its cause.
-	mu   sync.Mutex
-	task task  // of the guard in progress
-	err  error // its first error
-	lost error
+	mu       sync.Mutex
+	activity activity // of the captureErrors call in progress
+	err      error    // its first error
+	lost     error
 
 	// inFlight holds the submissions that may not have finished, oldest first.
 	inFlight []uint64
 	uploads  uploads
 
-	// Arguments live here, as anything whose address C sees is on the heap.
+	// Go moves to the heap any variable whose address it passes to C. Keeping such
+	// arguments here saves an allocation in each call.
 	offset   uint32
 	index    uint64
 	commands object
@@ -43,12 +44,12 @@ type device struct {
 // maybeMetal reports whether wgpu-native drives GPUs through Metal on this system.
 func maybeMetal(*driver.Info) bool { return runtime.GOOS == "darwin" }
 
-// guard runs calls, and returns their first error. The outcome is always nil.
-func (d *device) guard(t task, calls func()) (gpu.Outcome, error) {
+// captureErrors runs calls, and returns their first error. The outcome is always nil.
+func (d *device) captureErrors(a activity, calls func()) (gpu.Outcome, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.lost == nil {
-		d.task, d.err = t, nil
+		d.activity, d.err = a, nil
 		calls()
 	}
 	if d.lost != nil {
@@ -57,9 +58,9 @@ func (d *device) guard(t task, calls func()) (gpu.Outcome, error) {
 	return nil, d.err
 }
 
-// try is guard for calls that cannot fail late.
+// try is captureErrors for calls that cannot fail late.
 func (d *device) try(calls func()) error {
-	_, err := d.guard(task{}, calls)
+	_, err := d.captureErrors(activity{}, calls)
 	return err
 }
 
@@ -70,7 +71,7 @@ func (d *device) create(f dynlib.Func, descriptor unsafe.Pointer) object {
 	return object(f.Call(uintptr(d.handle), uintptr(descriptor)))
 }
 
-// release calls each of funcs on o, outside a guard.
+// release calls each of funcs on o, outside captureErrors.
 func (d *device) release(o object, funcs ...dynlib.Func) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -199,7 +200,7 @@ func (d *device) submit(encoder object) {
 }
 
 // finishOldest waits for one submission, and runs the callbacks that are due.
-// The library lets nothing be submitted meanwhile, hence no more than one.
+// The library blocks new submissions during the wait, so it is kept this short.
 func (d *device) finishOldest() {
 	switch {
 	case d.lost != nil:
@@ -214,8 +215,8 @@ func (d *device) finishOldest() {
 	}
 }
 
-// reclaim waits for submitted work, after which destroyed buffers are really free.
-func (d *device) reclaim() {
+// waitForFreedMemory waits for submitted work, after which destroyed buffers are really free.
+func (d *device) waitForFreedMemory() {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	for d.finishOldest(); len(d.inFlight) > 0; {
@@ -224,7 +225,7 @@ func (d *device) reclaim() {
 }
 
 func (d *device) close() {
-	d.reclaim()
+	d.waitForFreedMemory()
 	for _, m := range d.uploads.ring {
 		if m != nil {
 			d.destroyBuffer(m.buffer)

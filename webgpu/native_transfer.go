@@ -37,7 +37,8 @@ func (d *device) startMapping(buffer object, size int, mode uintptr) *mapping {
 	return m
 }
 
-// wait blocks until the buffer is mapped, letting others in between submissions.
+// wait blocks until the buffer is mapped. It releases the device's lock after each
+// submission that finishes, so that other goroutines can queue work.
 func (m *mapping) wait() error {
 	for ready := false; !ready; {
 		if err := m.dev.try(func() { ready = m.advance() }); err != nil {
@@ -48,7 +49,7 @@ func (m *mapping) wait() error {
 }
 
 // advance takes one step towards the mapping, and reports whether it is over.
-// A failure becomes that of the guard.
+// A failure is returned by the enclosing captureErrors.
 func (m *mapping) advance() bool {
 	d := m.dev
 	if !m.done {

@@ -29,7 +29,7 @@ func Open(index int, opts driver.Options) (driver.Device, error) {
 	if err != nil {
 		return nil, err
 	}
-	return publish(gpu.New(h, info, shaders.WGSL), h), nil
+	return asDriverDevice(gpu.New(h, info, shaders.WGSL), h), nil
 }
 
 // openHardware asks for adapters afresh, as each makes only one device.

@@ -23,8 +23,8 @@ type job struct {
 	output outputFlags
 	device *string
 
-	// prepare, if set, gives the type to compute in, from that of the files.
-	prepare func(driver.DType) driver.DType
+	// computeType, if set, gives the type to compute in, from that of the files.
+	computeType func(driver.DType) driver.DType
 }
 
 // newJob returns a job whose files are the words after the first in use, as in
@@ -88,16 +88,16 @@ func (j *job) onTables(compute func(context.Context, *core.Device, []*table.Tabl
 			result, err = compute(cmd.Context(), dev, tables)
 			return err
 		}
-		if err := withDevice(*j.device, func(dev *core.Device) error { return j.onOrCPU(dev, attempt) }); err != nil {
+		if err := withDevice(*j.device, func(dev *core.Device) error { return j.withCPUFallback(dev, attempt) }); err != nil {
 			return err
 		}
 		return j.output.write(cmd, result)
 	}
 }
 
-// onOrCPU runs use on dev, and again on the cpu device if dev has no room and
+// withCPUFallback runs use on dev, and again on the cpu device if dev has no room and
 // the user did not ask for it.
-func (j *job) onOrCPU(dev *core.Device, use func(*core.Device) error) error {
+func (j *job) withCPUFallback(dev *core.Device, use func(*core.Device) error) error {
 	err := use(dev)
 	named := *j.device != "" || os.Getenv("TILEMAT_DEVICE") != ""
 	noRoom := errors.Is(err, driver.ErrTooLarge) || errors.Is(err, driver.ErrOutOfMemory)
@@ -135,8 +135,8 @@ func (j *job) load(args []string) ([]*table.Table, error) {
 	if j.input.typeName == "" && common == driver.Int32 {
 		common = driver.Float64 // integers would wrap, and divide wrongly
 	}
-	if j.prepare != nil {
-		common = j.prepare(common)
+	if j.computeType != nil {
+		common = j.computeType(common)
 	}
 	for _, t := range tables {
 		if t.Array, err = t.As(common); err != nil {
@@ -162,8 +162,8 @@ func commonType(a, b driver.DType) driver.DType {
 	return driver.Float64
 }
 
-// floating is a job's prepare for what needs float32 or better.
-func floating(t driver.DType) driver.DType { return commonType(t, driver.Float32) }
+// atLeastFloat32 is a job's computeType for what needs float32 or better.
+func atLeastFloat32(t driver.DType) driver.DType { return commonType(t, driver.Float32) }
 
 // upload returns a as a matrix on dev. The cpu device shares a's memory.
 func upload(dev *core.Device, a table.Array) *core.Matrix {

@@ -32,7 +32,7 @@ func TestCPUStandsInOnlyForADefaultDeviceWithoutRoom(t *testing.T) {
 			j.cmd.SetErr(&messages)
 
 			var got complex128
-			err := j.onOrCPU(core.NewDevice(smallDevice{cpu.Open(driver.Options{})}), func(dev *core.Device) (err error) {
+			err := j.withCPUFallback(core.NewDevice(smallDevice{cpu.Open(driver.Options{})}), func(dev *core.Device) (err error) {
 				got, err = core.Full(dev, c.dtype, c.size, c.size, 7).Max(driver.All, core.ReduceOptions{}).Item(t.Context())
 				return err
 			})

@@ -16,7 +16,7 @@ type solver struct{ *job }
 
 func newSolver(use, short, long, example string) solver {
 	j := newJob(use, short, long)
-	j.prepare, j.cmd.Example = floating, example
+	j.computeType, j.cmd.Example = atLeastFloat32, example
 	return solver{j}
 }
 

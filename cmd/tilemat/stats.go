@@ -18,7 +18,7 @@ func newStatsCommand() *cobra.Command {
 	j := newJob("stats A", "Give each column's count, mean, standard deviation, minimum and maximum",
 		"The result has those five rows. NaN is skipped, and the deviation divides by n - 1.")
 	j.cmd.Example = "  tilemat stats survey.csv"
-	j.prepare = floating
+	j.computeType = atLeastFloat32
 	j.cmd.RunE = j.onTables(stats)
 	return j.cmd
 }

@@ -102,7 +102,7 @@ var load = sync.OnceValue(func() error {
 		})
 	}
 	if err != nil {
-		return driver.Errorf(driver.ErrUnavailable, "cannot load OpenCL 1.2 (%v): %s", err, cure)
+		return driver.Errorf(driver.ErrUnavailable, "cannot load OpenCL 1.2 (%v): %s", err, installHint)
 	}
 	return nil
 })

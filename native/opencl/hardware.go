@@ -14,8 +14,8 @@ type hardware struct {
 	device  deviceID
 	context clContext
 	queue   clQueue
-	// mapper is a second queue, on which mapping staging memory waits for nothing.
-	mapper       clQueue
+	// mapQueue is a second queue, on which mapping staging memory waits for nothing.
+	mapQueue     clQueue
 	buildOptions string
 	bufferFlags  uintptr
 	kernels      []*kernel
@@ -46,7 +46,7 @@ type timedLaunch struct {
 	meter *driver.Meter
 }
 
-func newHardware(d found, timing bool) (*hardware, error) {
+func newHardware(d discoveredDevice, timing bool) (*hardware, error) {
 	// Warnings are off because some drivers print them to standard error.
 	h := &hardware{device: d.id, buildOptions: "-cl-std=CL1.2 -w", bufferFlags: memReadWrite}
 	if d.id.number(deviceType)&deviceTypeCPU != 0 {
@@ -66,7 +66,7 @@ func newHardware(d found, timing bool) (*hardware, error) {
 		h.queue, s = h.context.newQueue(d.id, properties)
 	}
 	if s == success {
-		h.mapper, s = h.context.newQueue(d.id, 0)
+		h.mapQueue, s = h.context.newQueue(d.id, 0)
 	}
 	if s != success {
 		h.queue.release()
@@ -235,9 +235,9 @@ func (h *hardware) Close() {
 	for _, segment := range h.uploads.segments {
 		h.unpin(segment)
 	}
-	h.downloads.Drain(func(p any) { h.unpin(p.(*pinned)) })
-	h.mapper.finish()
-	h.mapper.release()
+	h.downloads.Drain(func(p any) { h.unpin(p.(*pinnedBuffer)) })
+	h.mapQueue.finish()
+	h.mapQueue.release()
 	h.queue.release()
 	h.context.release()
 }

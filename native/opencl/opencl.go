@@ -14,30 +14,30 @@ import (
 	"github.com/tilemat/tilemat/shaders"
 )
 
-const cure = "install your GPU's OpenCL driver, or run `make deps` for a software one"
+const installHint = "install your GPU's OpenCL driver, or run `make deps` for a software one"
 
-type found struct {
+type discoveredDevice struct {
 	platform platformID
 	id       deviceID
 }
 
 // discover lists the usable devices once: drivers find theirs only on loading,
 // and some are not safe to initialise from two threads.
-var discover = sync.OnceValues(func() ([]found, error) {
+var discover = sync.OnceValues(func() ([]discoveredDevice, error) {
 	if err := load(); err != nil {
 		return nil, err
 	}
-	var usable []found
+	var usable []discoveredDevice
 	devices, platforms := allDevices()
 	for i, id := range devices {
 		version := id.text(deviceVersion)
 		tooOld := strings.HasPrefix(version, "OpenCL 1.0") || strings.HasPrefix(version, "OpenCL 1.1")
 		if !tooOld && id.number(deviceAvailable) != 0 && id.number(deviceCompilerAvailable) != 0 {
-			usable = append(usable, found{platforms[i], id})
+			usable = append(usable, discoveredDevice{platforms[i], id})
 		}
 	}
 	if len(usable) == 0 {
-		return nil, driver.Errorf(driver.ErrUnavailable, "there is no device with OpenCL 1.2: %s", cure)
+		return nil, driver.Errorf(driver.ErrUnavailable, "there is no device with OpenCL 1.2: %s", installHint)
 	}
 	return usable, nil
 })

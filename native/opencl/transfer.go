@@ -2,10 +2,10 @@ package opencl
 
 import "github.com/tilemat/tilemat/internal/gpu"
 
-// pinned is host memory that the device reaches by DMA. Every transfer goes
+// pinnedBuffer is host memory that the device reaches by DMA. Every transfer goes
 // through some: it is several times as fast as pageable memory, and it lets a
 // transfer outlive the call, which Go's memory may not.
-type pinned struct {
+type pinnedBuffer struct {
 	owner *hardware
 	mem   clMem
 	data  []byte
@@ -13,11 +13,11 @@ type pinned struct {
 	event clEvent
 }
 
-func (h *hardware) pin(size int) (*pinned, error) {
-	p := &pinned{owner: h}
+func (h *hardware) pin(size int) (*pinnedBuffer, error) {
+	p := &pinnedBuffer{owner: h}
 	var s status
 	if p.mem, s = h.context.newBuffer(memReadWrite|memAllocHostPtr, size); s == success {
-		p.data, s = h.mapper.mapBuffer(p.mem, size)
+		p.data, s = h.mapQueue.mapBuffer(p.mem, size)
 	}
 	if s != success {
 		p.mem.release()
@@ -26,20 +26,20 @@ func (h *hardware) pin(size int) (*pinned, error) {
 	return p, nil
 }
 
-func (h *hardware) unpin(p *pinned) {
+func (h *hardware) unpin(p *pinnedBuffer) {
 	if p == nil {
 		return
 	}
 	p.event.release()
-	h.mapper.unmap(p.mem, p.data)
-	h.mapper.flush()
+	h.mapQueue.unmap(p.mem, p.data)
+	h.mapQueue.flush()
 	p.mem.release()
 }
 
 // uploadRing is the staging memory of writes. The host fills one segment while
 // the device drains the others; small writes share a segment.
 type uploadRing struct {
-	segments [4]*pinned
+	segments [4]*pinnedBuffer
 	current  int
 	used     int // bytes of the current segment
 }
@@ -69,7 +69,7 @@ func (h *hardware) Write(m gpu.Memory, offset int, src []byte) error {
 }
 
 // reserve returns size bytes of the ring that no transfer uses.
-func (h *hardware) reserve(size int) (segment *pinned, stage []byte, err error) {
+func (h *hardware) reserve(size int) (segment *pinnedBuffer, stage []byte, err error) {
 	ring := &h.uploads
 	if ring.used+size > segmentSize {
 		next := (ring.current + 1) % len(ring.segments)
@@ -94,7 +94,7 @@ func (h *hardware) reserve(size int) (segment *pinned, stage []byte, err error) 
 }
 
 func (h *hardware) Read(m gpu.Memory, offset, size int) (gpu.Download, error) {
-	p, _ := h.downloads.Take(gpu.StagingSize(size)).(*pinned)
+	p, _ := h.downloads.Take(gpu.StagingSize(size)).(*pinnedBuffer)
 	if p == nil {
 		var err error
 		if p, err = h.pin(gpu.StagingSize(size)); err != nil {
@@ -115,16 +115,16 @@ func (h *hardware) Read(m gpu.Memory, offset, size int) (gpu.Download, error) {
 }
 
 // Wait implements gpu.Download.
-func (p *pinned) Wait() error { return p.event.wait().lost() }
+func (p *pinnedBuffer) Wait() error { return p.event.wait().lost() }
 
 // CopyTo implements gpu.Download.
-func (p *pinned) CopyTo(dst []byte, skip int) error {
+func (p *pinnedBuffer) CopyTo(dst []byte, skip int) error {
 	gpu.Copy(dst, p.data[skip:])
 	return nil
 }
 
 // Release implements gpu.Download.
-func (p *pinned) Release() {
+func (p *pinnedBuffer) Release() {
 	p.event.release()
 	p.event = 0
 	if !p.owner.downloads.Keep(p, len(p.data)) {

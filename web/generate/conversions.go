@@ -26,12 +26,12 @@ var conversions = map[string]conversion{
 	"...*Matrix[T]":  {declare: "...$name: Matrix<T>[]", send: []string{"$name"}, receive: "c.matrices($0)..."},
 	"Axis": {
 		declare: `$name: Axis = "all"`,
-		send:    []string{`choice("$op", axes, $name)`},
+		send:    []string{`indexOfChoice("$op", axes, $name)`},
 		receive: "driver.Axis(c.int($0))",
 	},
 	"NormKind": {
 		declare: `$name: NormKind = "frobenius"`,
-		send:    []string{`choice("$op", normKinds, $name)`},
+		send:    []string{`indexOfChoice("$op", normKinds, $name)`},
 		receive: "normKinds[c.int($0)]",
 	},
 	"...ReduceOption": {

@@ -53,7 +53,7 @@ func renderGo(methods []method) ([]byte, error) {
 }
 
 const typeScriptHead = notice + `
-import { choice, optionsOf } from "./errors.js";
+import { indexOfChoice, optionsOf } from "./errors.js";
 import type { Matrix } from "./matrix.js";
 import { Resource } from "./resource.js";
 import type {

@@ -1,4 +1,4 @@
-import { TilematError, badArgument, choice } from "./errors.js";
+import { TilematError, badArgument, indexOfChoice } from "./errors.js";
 import type { Complex, DataOf, ElementType, Scalar, TypeOptions } from "./types.js";
 
 /** In the order of Go's driver.DTypes. @internal */
@@ -15,7 +15,7 @@ const arrayClasses = {
 
 /** Returns the number by which Go knows a type. @internal */
 export function typeNumber(operation: string, type: ElementType): number {
-  return choice(operation, elementTypes, type);
+  return indexOfChoice(operation, elementTypes, type);
 }
 
 /** Returns the type that options ask for, if any. @internal */
@@ -26,13 +26,13 @@ export function typeOption(operation: string, options: unknown): ElementType | u
 }
 
 /** Returns how many numbers stand for one element. @internal */
-export function width(type: ElementType): 1 | 2 {
+export function numbersPerElement(type: ElementType): 1 | 2 {
   return type === "complex64" || type === "complex128" ? 2 : 1;
 }
 
 /** Returns an array for so many elements. @internal */
 export function allocate<T extends ElementType>(operation: string, type: T, elements: number): DataOf<T> {
-  return construct(operation, arrayClasses[type], elements * width(type)) as DataOf<T>;
+  return construct(operation, arrayClasses[type], elements * numbersPerElement(type)) as DataOf<T>;
 }
 
 function construct(operation: string, arrayClass: new (length: number) => DataOf<ElementType>, length: number) {
@@ -63,7 +63,7 @@ export function checkData(operation: string, type: ElementType, rows: number, co
     throw new TilematError("type", `${operation}: ${type} elements travel in a ${name}, not in a ${arrayClasses[given].name}`);
   }
   checkShape(operation, rows, cols);
-  const length = rows * cols * width(type);
+  const length = rows * cols * numbersPerElement(type);
   if (data.length !== length) {
     throw new TilematError("shape", `${operation}: a ${rows}×${cols} ${type} matrix takes ${length} numbers, and the data has ${data.length}`);
   }
@@ -75,7 +75,7 @@ function checkShape(operation: string, rows: number, cols: number): void {
 }
 
 /** Views a whole buffer as the array that holds elements of a type. @internal */
-export function dataIn(type: ElementType, buffer: ArrayBuffer): DataOf<ElementType> {
+export function viewAs(type: ElementType, buffer: ArrayBuffer): DataOf<ElementType> {
   return new arrayClasses[type](buffer);
 }
 
@@ -85,7 +85,7 @@ export function bytesOf(data: ArrayBufferView): Uint8Array {
 }
 
 /** Returns elements in the form that Go takes them in: see wasm/transfer.go. @internal */
-export function outgoing(type: ElementType, data: DataOf<ElementType>): Uint8Array {
+export function bytesForGo(type: ElementType, data: DataOf<ElementType>): Uint8Array {
   return bytesOf(type === "float16" && !(data instanceof Float64Array) ? new Float64Array(data) : data);
 }
 
@@ -98,8 +98,8 @@ export function tabulate(
   element: (i: number, j: number) => unknown,
 ): Uint8Array {
   checkShape(operation, rows, cols);
-  const complex = width(type) === 2;
-  const data = construct(operation, type === "float16" ? Float64Array : arrayClasses[type], rows * cols * width(type));
+  const complex = numbersPerElement(type) === 2;
+  const data = construct(operation, type === "float16" ? Float64Array : arrayClasses[type], rows * cols * numbersPerElement(type));
   for (let i = 0, at = 0; at < data.length; i++) {
     for (let j = 0; j < cols; j++) {
       const value = element(i, j);
@@ -133,6 +133,6 @@ export function isComplex(value: unknown): value is Complex {
 
 /** Yields the elements that an array holds. @internal */
 export function* elementsOf(type: ElementType, data: DataOf<ElementType>): Generator<Scalar<ElementType>, void> {
-  if (width(type) === 1) yield* data;
+  if (numbersPerElement(type) === 1) yield* data;
   else for (let at = 0; at < data.length; at += 2) yield { re: data[at] ?? NaN, im: data[at + 1] ?? NaN };
 }

@@ -77,7 +77,7 @@ export function optionsOf<O>(operation: string, options: O): O {
 }
 
 /** Returns the position of `value` among `choices`, which is how Go is told of it. @internal */
-export function choice(operation: string, choices: readonly string[], value: string): number {
+export function indexOfChoice(operation: string, choices: readonly string[], value: string): number {
   const at = choices.indexOf(value);
   if (at < 0) throw badArgument(operation, `one of ${choices.map((name) => `"${name}"`).join(", ")}`, value);
   return at;

@@ -1,7 +1,7 @@
 import type { Matrix } from "./matrix.js";
 import { Resource } from "./resource.js";
 import type { Session } from "./session.js";
-import { type Determinant, type LogDet, type SolverType, answer, detOf, logDetOf, startSolver } from "./solving.js";
+import { type Determinant, type LogDet, type SolverType, withWarning, detOf, logDetOf, startSolver } from "./solving.js";
 import type { ProgressOptions, Scalar } from "./types.js";
 
 /** A factored matrix, which solves again and again. Dispose it as you would a matrix. */
@@ -21,7 +21,7 @@ export abstract class Factorization<T extends SolverType> extends Resource {
    * comes nearest. If a is nearly singular, `x.warning` is set.
    */
   async solve(b: Matrix<T>, options?: ProgressOptions): Promise<Matrix<T>> {
-    return answer<T>(await startSolver(this.session, "factorization.solve", options, this, b));
+    return withWarning<T>(await startSolver(this.session, "factorization.solve", options, this, b));
   }
 }
 
@@ -57,7 +57,7 @@ export class LUFactorization<T extends SolverType = SolverType> extends Triangul
 export class CholeskyFactorization<T extends SolverType = SolverType> extends TriangularFactorization<T> {
   /** Returns the lower triangular l for which the matrix is l·lᴴ. */
   async factor(options?: ProgressOptions): Promise<Matrix<T>> {
-    return answer<T>(await startSolver(this.session, "factorization.factors", options, this));
+    return withWarning<T>(await startSolver(this.session, "factorization.factors", options, this));
   }
 }
 

@@ -1,4 +1,4 @@
-import { bytesOf, dataIn } from "./elements.js";
+import { bytesOf, viewAs } from "./elements.js";
 import { TilematError, badArgument, messageOf, type ErrorCode } from "./errors.js";
 import { compileFile, isolatedGo } from "./load.js";
 import { Matrix } from "./matrix.js";
@@ -84,7 +84,7 @@ export class IO {
     const { name } = Object(file) as { name?: unknown };
     const request = { operation: "read", bytes: await contentOf(file), name: typeof name === "string" ? name : "", options: checked };
     const { bytes, type, rows, cols, ...labels } = await serve<Parsed>("io.read", options, request);
-    const matrix = this.#tm.fromData(rows, cols, dataIn(type, bytes.buffer), { type }) as Matrix<T>;
+    const matrix = this.#tm.fromData(rows, cols, viewAs(type, bytes.buffer), { type }) as Matrix<T>;
     return { matrix, header: labels.header, rowNames: labels.rowNames, notes: labels.notes ?? [] };
   }
 

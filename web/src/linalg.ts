@@ -7,7 +7,7 @@ import {
   type RankOptions,
   type SolverType,
   type SymmetricOptions,
-  answer,
+  withWarning,
   detOf,
   logDetOf,
   startSolver,
@@ -34,12 +34,12 @@ export class Linalg {
 
   /** Returns the x with a·x = b, for a square a. If a is nearly singular, `x.warning` is set. */
   async solve<T extends SolverType>(a: Matrix<T>, b: Matrix<NoInfer<T>>, options?: ProgressOptions): Promise<Matrix<T>> {
-    return answer<T>(await startSolver(this.#session, "solve", options, a, b));
+    return withWarning<T>(await startSolver(this.#session, "solve", options, a, b));
   }
 
   /** Returns a⁻¹, with its `warning` set if a is nearly singular. */
   async inverse<T extends SolverType>(a: Matrix<T>, options?: ProgressOptions): Promise<Matrix<T>> {
-    return answer<T>(await startSolver(this.#session, "inverse", options, a));
+    return withWarning<T>(await startSolver(this.#session, "inverse", options, a));
   }
 
   /**
@@ -57,7 +57,7 @@ export class Linalg {
 
   /** Returns the Moore–Penrose pseudo-inverse. */
   async pinv<T extends SolverType>(a: Matrix<T>, options?: RankOptions): Promise<Matrix<T>> {
-    return answer<T>(await startSolver(this.#session, "pinv", options, a));
+    return withWarning<T>(await startSolver(this.#session, "pinv", options, a));
   }
 
   /** Returns the determinant. That of a large matrix often overflows, where {@link logDet} does not. */
@@ -89,12 +89,12 @@ export class Linalg {
 
   /** Returns the product of p copies of a, or of its inverse if p is negative. */
   async power<T extends SolverType>(a: Matrix<T>, p: number, options?: ProgressOptions): Promise<Matrix<T>> {
-    return answer<T>(await startSolver(this.#session, "power", options, a, p));
+    return withWarning<T>(await startSolver(this.#session, "power", options, a, p));
   }
 
   /** Returns the matrix exponential, with its `warning` set if a is so large that few digits may be left. */
   async expm<T extends SolverType>(a: Matrix<T>, options?: ProgressOptions): Promise<Matrix<T>> {
-    return answer<T>(await startSolver(this.#session, "expm", options, a));
+    return withWarning<T>(await startSolver(this.#session, "expm", options, a));
   }
 
   /**
@@ -111,7 +111,7 @@ export class Linalg {
 
   /** Returns the values of {@link eigh} alone, for less work. */
   async eighValues<T extends SolverType>(a: Matrix<T>, options?: SymmetricOptions): Promise<Matrix<T>> {
-    return answer<T>(await startSymmetric(this.#session, "eighValues", options, a));
+    return withWarning<T>(await startSymmetric(this.#session, "eighValues", options, a));
   }
 
   /**
@@ -128,7 +128,7 @@ export class Linalg {
 
   /** Returns the s of {@link svd} alone, for less work. */
   async singularValues<T extends SolverType>(a: Matrix<T>, options?: ProgressOptions): Promise<Matrix<T>> {
-    return answer<T>(await startSolver(this.#session, "singularValues", options, a));
+    return withWarning<T>(await startSolver(this.#session, "singularValues", options, a));
   }
 
   /** Factors a matrix by elimination with partial pivoting. */

@@ -1,4 +1,4 @@
-import { allocate, bytesOf, checkData, elementTypes, elementsOf, outgoing, typeNumber, typeOption } from "./elements.js";
+import { allocate, bytesOf, checkData, elementTypes, elementsOf, bytesForGo, typeNumber, typeOption } from "./elements.js";
 import { TilematError, badArgument } from "./errors.js";
 import { Operations } from "./operations.js";
 import { Session } from "./session.js";
@@ -73,7 +73,7 @@ export class Matrix<T extends ElementType = ElementType> extends Operations<T> {
   /** Stores data, which is in row-major order. On a view, it writes a block. */
   setData(data: DataOf<T>): void {
     checkData("setData", this.type, this.rows, this.cols, data);
-    this.session.call("setData", this, outgoing(this.type, data));
+    this.session.call("setData", this, bytesForGo(this.type, data));
   }
 
   /** Returns a copy on a device, which may be another. */

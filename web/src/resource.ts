@@ -5,7 +5,7 @@ import type { Session } from "./session.js";
 export abstract class Resource {
   /** The device that it was made on. @internal */
   readonly session: Session;
-  /** Its place in Go's table, or 0 once disposed. @internal */
+  /** Its index in Go's table of handles, or 0 once disposed. @internal */
   handle: number;
   /** Whether the garbage collector is watching it, as no scope does. @internal */
   watched = false;

@@ -37,11 +37,11 @@ export class Scopes {
       const result = body({
         keep: (resource) => {
           if (!this.#open.includes(owned)) throw new TilematError("argument", "keep: the scope has ended");
-          gather(resource, kept);
+          collectReachable(resource, kept);
           return resource;
         },
       });
-      gather(result, kept);
+      collectReachable(result, kept);
       return result;
     } finally {
       this.#open.pop();
@@ -54,10 +54,10 @@ export class Scopes {
 }
 
 /** Adds to `found` all that `value` is or holds, in arrays, maps, sets and objects. */
-function gather(value: unknown, found: Set<unknown>): void {
+function collectReachable(value: unknown, found: Set<unknown>): void {
   if (typeof value !== "object" || value === null || found.has(value) || ArrayBuffer.isView(value)) return;
   found.add(value);
   if (value instanceof Resource) return;
   const members = value instanceof Map || value instanceof Set ? value.values() : Object.values(value);
-  for (const member of members) gather(member, found);
+  for (const member of members) collectReachable(member, found);
 }

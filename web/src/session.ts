@@ -8,8 +8,8 @@ import type { ProgressOptions } from "./types.js";
 type MakeMatrix = (session: Session, ...matrix: Parameters<Wrap>) => Resource;
 
 /**
- * The way from one open device to the operations that wasm/ defines. The
- * matrices that they return belong to it.
+ * Calls the operations that wasm/ defines on one open device, and tracks the
+ * matrices that they return.
  * @internal
  */
 export class Session {
@@ -17,14 +17,14 @@ export class Session {
   readonly scopes = new Scopes((resource) => {
     this.#watch(resource);
   });
-  /** The device's place in Go's table; 0 until it is open. */
+  /** The device's index in Go's table of handles; 0 until it is open. */
   device = 0;
   closed = false;
   /** The device as its user knows it, once it is open. */
   owner!: Tilemat;
 
-  /** The backstop for matrices that are never disposed. */
-  readonly #forgotten = new FinalizationRegistry<number>((handle) => {
+  /** Frees the matrices that are garbage collected without having been disposed. */
+  readonly #finalizer = new FinalizationRegistry<number>((handle) => {
     if (!this.closed) this.runtime.release(handle);
   });
   readonly #wrapScoped: Wrap;
@@ -82,7 +82,7 @@ export class Session {
     const { handle } = resource;
     if (handle === 0) return;
     resource.handle = 0;
-    if (resource.watched) this.#forgotten.unregister(resource);
+    if (resource.watched) this.#finalizer.unregister(resource);
     if (!this.closed) this.runtime.release(handle);
   }
 
@@ -108,6 +108,6 @@ export class Session {
 
   #watch(resource: Resource): void {
     resource.watched = true;
-    this.#forgotten.register(resource, resource.handle, resource);
+    this.#finalizer.register(resource, resource.handle, resource);
   }
 }

@@ -1,4 +1,4 @@
-import { type TilematError, choice } from "./errors.js";
+import { type TilematError, indexOfChoice } from "./errors.js";
 import type { Matrix } from "./matrix.js";
 import type { Resource } from "./resource.js";
 import type { Session } from "./session.js";
@@ -47,12 +47,12 @@ export function startSymmetric<R>(
   options: SymmetricOptions | undefined,
   a: Resource,
 ): Promise<R> {
-  const triangle = options?.triangle === undefined ? undefined : choice(name, ["lower", "upper"], options.triangle);
+  const triangle = options?.triangle === undefined ? undefined : indexOfChoice(name, ["lower", "upper"], options.triangle);
   return startSolver(session, name, options, a, triangle);
 }
 
 /** Returns the matrix that an operation gave, marked with its warning. @internal */
-export function answer<T extends SolverType>([x, warning]: [Matrix<T>, TilematError?]): Matrix<T> {
+export function withWarning<T extends SolverType>([x, warning]: [Matrix<T>, TilematError?]): Matrix<T> {
   if (warning) x.warning = warning;
   return x;
 }

@@ -1,5 +1,5 @@
 import { Blas } from "./blas.gen.js";
-import { checkData, outgoing, tabulate, typeNumber, typeOfData, typeOption } from "./elements.js";
+import { checkData, bytesForGo, tabulate, typeNumber, typeOfData, typeOption } from "./elements.js";
 import { TilematError, badArgument } from "./errors.js";
 import { Linalg } from "./linalg.js";
 import { IO } from "./io.js";
@@ -106,7 +106,7 @@ export class Tilemat {
     const type = typeOption("fromData", options) ?? typeOfData("fromData", data);
     const number = typeNumber("fromData", type);
     checkData("fromData", type, rows, cols, data);
-    return this.session.call("fromData", number, rows, cols, outgoing(type, data)) as Matrix;
+    return this.session.call("fromData", number, rows, cols, bytesForGo(type, data)) as Matrix;
   }
 
   #make<T extends ElementType>(operation: string, options: TypeOptions<T> | undefined, ...args: unknown[]): Matrix<T> {
