@@ -1,7 +1,6 @@
 package elementwise
 
 import (
-	"slices"
 	"strconv"
 
 	"github.com/tilemat/tilemat/internal/driver"
@@ -24,17 +23,20 @@ type Expression struct {
 	transposed bool
 }
 
-func numbered(prefix string, count int) []string {
+// numbered returns count names, which are made once so that no launch has to.
+func numbered(prefix string, count int, suffix string) []string {
 	names := make([]string, count)
 	for i := range names {
-		names[i] = prefix + strconv.Itoa(i)
+		names[i] = prefix + strconv.Itoa(i) + suffix
 	}
 	return names
 }
 
 var (
-	inputNames  = numbered("in", driver.MaxInputs)
-	scalarNames = numbered("s", driver.MaxScalars)
+	inputNames  = numbered("in", driver.MaxInputs, "")
+	rowsNames   = numbered("in", driver.MaxInputs, "_rows")
+	colsNames   = numbered("in", driver.MaxInputs, "_cols")
+	scalarNames = numbered("s", driver.MaxScalars, "")
 )
 
 // Init sets x to evaluate e.
@@ -87,7 +89,7 @@ func (x *Expression) Flatten() bool {
 	return true
 }
 
-// ColumnMajor reports that of the first input that is not broadcast.
+// ColumnMajor reports whether the first input that is not broadcast is column-major.
 func (x *Expression) ColumnMajor() bool {
 	for _, o := range x.loads {
 		if o.RowStride != 0 && o.ColStride != 0 {
@@ -110,21 +112,25 @@ func (x *Expression) Weight(p *kernel.Planner) float64 {
 	return weight
 }
 
+// maxUnrolledWeight is about where arithmetic takes longer than memory does.
+const maxUnrolledWeight = 128
+
 // Unrollable reports whether copies of the expression side by side pay: only
 // a light one waits on memory rather than on arithmetic.
-func (x *Expression) Unrollable(p *kernel.Planner) bool { return x.Weight(p) <= 128 }
+func (x *Expression) Unrollable(p *kernel.Planner) bool { return x.Weight(p) <= maxUnrolledWeight }
 
-// Bind declares the inputs and scalars in k.
+// Bind declares the inputs and scalars in k, and gives its template ${expression}.
+// That text defines two functions, which return the value at an element:
+//
+//	value_at(batch, i, j)       loads the inputs
+//	value(batch, i, j, x0, …)   takes those that Load reads as arguments
 func (x *Expression) Bind(k *kernel.Kernel) {
-	k.Variant(len(x.code)<<1 | kernel.Bit(x.transposed && x.positional))
-	for _, in := range x.code {
-		k.Variant(int(in.Op)<<16 | int(in.Type)<<8 | int(in.Slot))
-		k.Variant(int(in.A)<<16 | int(in.B)<<8 | int(in.C))
-	}
-	k.Variant(x.count)
+	var encoded [driver.MaxInstrs * instrSize]byte
+	k.Generated("expression", generator, x.encode(encoded[:0]))
 	for i := range x.count {
 		k.Bind(inputNames[i], &x.inputs[i], false, x.wide[i])
 	}
+	var bounded [driver.MaxInputs]bool
 	var passed [driver.MaxScalars]bool
 	pass := func(slot uint8, t driver.DType) {
 		if !passed[slot] {
@@ -140,101 +146,16 @@ func (x *Expression) Bind(k *kernel.Kernel) {
 			pass(in.Slot, driver.Int32)
 			pass(in.Slot+1, driver.Int32)
 		case driver.Take:
-			k.Param(inputNames[in.Slot]+"_"+x.takeField("rows", in), x.inputs[in.Slot].Rows)
-			k.Param(inputNames[in.Slot]+"_"+x.takeField("cols", in), x.inputs[in.Slot].Cols)
+			if !bounded[in.Slot] {
+				bounded[in.Slot] = true
+				k.Param(rowsNames[in.Slot], x.inputs[in.Slot].Rows)
+				k.Param(colsNames[in.Slot], x.inputs[in.Slot].Cols)
+			}
 		}
 	}
 }
 
-// takeField names a bound of a Take, apart from those of others on the same input.
-func (x *Expression) takeField(bound string, in driver.Instr) string {
-	return bound + strconv.Itoa(slices.Index(x.code, in))
-}
-
-// call returns the evaluation at (batch, i, j), given the text for each loaded input.
-func (x *Expression) call(batch, i, j string, input func(slot int) string) string {
-	text := kernel.Expand("value($0, $1, $2", batch, i, j)
-	for slot := range x.loads {
-		text += ", " + input(slot)
-	}
-	return text + ")"
-}
-
-// Write defines value, which takes the loaded inputs as arguments, and
-// value_at(batch, i, j), which loads them.
+// Write puts the text of ${expression} in a kernel that has no template.
 func (x *Expression) Write(w *kernel.Writer) {
-	parameters := ""
-	for slot, o := range x.loads {
-		parameters += kernel.Expand(", x$0: $1", slot, kernel.TypeName(o.Type))
-	}
-	result := kernel.TypeName(x.Result())
-	w.Put("fn value(batch: u32, i: u32, j: u32$0) -> $1 {", parameters, result)
-	for at, in := range x.code {
-		text := x.instruction(w, in, at)
-		if rounds(in) {
-			text = kernel.Expand("$0_fence($1)", kernel.TypeName(in.Type), text)
-		}
-		w.Put("  let v$0 = $1;", at, text)
-	}
-	w.Put("  return v$0;\n}\n", len(x.code)-1)
-	w.Put("fn value_at(batch: u32, i: u32, j: u32) -> $0 {\n  return $1;\n}\n", result,
-		x.call("batch", "i", "j", func(slot int) string { return kernel.Expand("in$0_get(batch, i, j)", slot) }))
-}
-
-// rounds reports whether an instruction may round its result. A fence then keeps the
-// compiler from regrouping it with the next, so that (a + b) − b is computed as written.
-func rounds(in driver.Instr) bool { return in.Type != driver.Int32 && !in.Op.Definition().Exact }
-
-// instruction returns the value of in, after adding any statements that it needs.
-func (x *Expression) instruction(w *kernel.Writer, in driver.Instr, at int) string {
-	a, b, c := kernel.Expand("v$0", int(in.A)), kernel.Expand("v$0", int(in.B)), kernel.Expand("v$0", int(in.C))
-	slot, result := int(in.Slot), kernel.TypeName(in.Type)
-	switch in.Op {
-	case driver.Load:
-		return kernel.Expand("x$0", slot)
-	case driver.Scalar:
-		return kernel.Expand("s$0_value()", slot)
-	case driver.Row, driver.Col:
-		return [...]string{"i32(i)", "i32(j)"}[kernel.Bit((in.Op == driver.Col) != x.transposed)]
-	case driver.Convert:
-		return conversion(in.Type, x.code[in.A].Type, a)
-	case driver.Complex:
-		return kernel.Expand("$0_make($1, $2)", result, a, b)
-	case driver.Select:
-		return kernel.Expand("select($0, $1, $2 != 0)", c, b, a)
-	case driver.Take:
-		w.Put(`  var taken$0 = $1();
-  if (u32($2) < p.in$4_$5 && u32($3) < p.in$4_$6) { taken$0 = in$4_get(batch, u32($2), u32($3)); }`,
-			at, result, a, b, slot, x.takeField("rows", in), x.takeField("cols", in))
-		return kernel.Expand("taken$0", at)
-	case driver.Random, driver.Shuffle:
-		arguments := kernel.Expand("(u32($0), u32($1), vec2u(p.s$2_0, p.s$3_0))", a, b, slot, slot+1)
-		if in.Op == driver.Shuffle {
-			return kernel.Expand("i32(shuffled($0u, $1)", driver.ShuffleRounds, arguments[1:])
-		}
-		return result + "_uniform(threefry" + arguments + ")"
-	}
-	if in.Op.Args() == 2 {
-		a += ", " + b
-	}
-	call := kernel.Expand("$0_$1($2)", kernel.TypeName(x.code[in.A].Type), in.Op.Definition().WGSL, a)
-	if in.Op.Definition().Result == driver.TruthType {
-		return "i32(" + call + ")"
-	}
-	return call
-}
-
-// conversion returns value, of type from, as type to.
-func conversion(to, from driver.DType, value string) string {
-	part := func(name string) string {
-		text := kernel.Expand("$0_$1($2)", kernel.TypeName(from), name, value)
-		if to.Real() == from.Real() {
-			return text
-		}
-		return kernel.Expand("$0_to_$1($2)", kernel.TypeName(from.Real()), kernel.TypeName(to.Real()), text)
-	}
-	if to.IsComplex() {
-		return kernel.Expand("$0_make($1, $2)", kernel.TypeName(to), part("re"), part("im"))
-	}
-	return part("re")
+	w.WriteString(functions(decode(x.encode(nil))) + "\n\n")
 }

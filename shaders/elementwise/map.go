@@ -2,35 +2,50 @@
 package elementwise
 
 import (
+	"embed"
+
 	"github.com/tilemat/tilemat/internal/driver"
 	"github.com/tilemat/tilemat/shaders/kernel"
 )
 
-// The element-wise kernel. Each workgroup takes a tile whose width is a power of
-// two, picked so that narrow and wide shapes both fill it. An invocation takes
-//
-//   - one element, when the work is small or its arithmetic heavy;
-//   - else four neighbours in vector loads and stores, if they are aligned and fit one;
-//   - or a 4×4 block of them, turned in registers, if an input is transposed;
-//   - or two a workgroup apart, if they are aligned and make up one vector's bytes;
-//   - or else four elements a workgroup apart, so that their loads overlap.
-type mapShape uint8
+//go:embed *.wgsl
+var files embed.FS
+
+var mapSource = kernel.NewSource(files, "map")
+
+// layout says which elements one invocation takes.
+type layout uint8
 
 const (
-	mapSingle mapShape = iota
-	mapRun
-	mapBlock
-	mapSpread
-	mapPair
+	// One element, when the work is small or its arithmetic heavy.
+	oneElement layout = iota
+	// Four neighbours in vector loads and stores, if they are aligned and fit one vector.
+	runOfFour
+	// A 4×4 block of such runs, if an input is transposed.
+	blockOfRuns
+	// Two elements a workgroup apart, if they are aligned and make up one vector's bytes.
+	twoApart
+	// Four elements a workgroup apart, in any other case.
+	fourApart
+)
+
+const (
+	// twoApartLanes bounds the workgroup of that layout.
+	twoApartLanes = 128
+	// maxBlockInstrs bounds the expressions that take blockOfRuns, which has 16 copies of them.
+	maxBlockInstrs = 8
+	// sectorShift is log₂ of the float32 elements in a memory sector, 32 bytes.
+	sectorShift = 3
 )
 
 // Plan plans the launches that carry out op.
 func Plan(p *kernel.Planner, op *driver.Map) {
-	dst, batch := op.Dst, op.Dst.Members()
-	elements := batch * dst.Rows * dst.Cols
+	dst, members := op.Dst, op.Dst.Members()
+	elements := members * dst.Rows * dst.Cols
 	if elements == 0 {
 		return
 	}
+	// The kernel walks along rows, so they should lie along memory, and be long.
 	var x Expression
 	x.Init(&op.Expr)
 	if kernel.ColumnMajor(&dst) {
@@ -40,40 +55,39 @@ func Plan(p *kernel.Planner, op *driver.Map) {
 	if kernel.Flat(&dst) && x.Flatten() {
 		dst = kernel.Flattened(dst)
 	}
-	shape := mapSingle
+	layout := oneElement
 	if elements >= kernel.LargeWork && x.Unrollable(p) {
-		shape = chooseMapShape(&dst, &x)
+		layout = chooseLayout(&dst, &x)
 	}
 
-	// The tile is counted in cells: what an invocation takes in one place.
+	// From here on, rows and cols count cells, as map.wgsl explains.
 	lanes := p.Lanes()
-	rows, cols, cells := dst.Rows, dst.Cols, lanes
-	switch shape {
-	case mapRun:
+	rows, cols, cells, height := dst.Rows, dst.Cols, lanes, 1
+	switch layout {
+	case runOfFour:
 		cols /= 4
-	case mapBlock:
-		rows, cols = rows/4, cols/4
-	case mapSpread:
-		cells *= 4
-	case mapPair:
-		lanes = min(lanes, 128)
+	case blockOfRuns:
+		rows, cols, height = rows/4, cols/4, 4
+	case twoApart:
+		lanes = min(lanes, twoApartLanes)
 		cells = 2 * lanes
+	case fourApart:
+		cells = 4 * lanes
 	}
-	shift := min(kernel.CeilLog2(cols), kernel.CeilLog2(cells))
-	for _, o := range x.loads {
-		if kernel.ColumnMajor(o) && o.Cols > 1 && o.ColStride != 0 {
-			// A warp then covers whole memory sectors in both directions.
-			shift = min(shift, max(3, kernel.CeilLog2(cells)-kernel.CeilLog2(rows)))
-		}
-	}
+	shift := tileShift(&x, rows, cols, cells)
 	across, down := kernel.CeilDiv(cols, 1<<shift), kernel.CeilDiv(rows, cells>>shift)
 
-	k := p.NamedKernel("map", dst.Type)
-	k.Variant(int(shape))
-	k.Bind("dst", &dst, true, shape == mapRun || shape == mapBlock)
+	wide := layout == runOfFour || layout == blockOfRuns
+	k := p.Kernel(mapSource, dst.Type)
+	k.Bind("dst", &dst, true, wide)
 	x.Bind(k)
-	for slot, o := range x.loads {
-		k.Variant(kernel.Bit(x.wide[slot] && o.ColStride != 1))
+	if wide {
+		k.Int("height", height)
+		k.Int("inputs", x.count)
+		for slot := range x.count {
+			k.Bool(loadedNames[slot], x.loaded[slot])
+			k.Bool(columnMajorNames[slot], x.wide[slot] && x.inputs[slot].ColStride != 1)
+		}
 	}
 	k.Constant("CELLS", cells)
 	k.Param("rows", rows)
@@ -81,105 +95,48 @@ func Plan(p *kernel.Planner, op *driver.Map) {
 	k.Param("shift", shift)
 	k.Param("across", across)
 	k.Param("down", down)
-	// A kernel leaves in the cache what it touched last, and the next one often
-	// takes the same matrix. So large work starts at the end where the last stopped.
-	groups, backwards := batch*across*down, shape != mapSingle && !p.WentBackwards
-	k.Param("mirror", kernel.Bit(backwards)*(groups-1))
 	ops := float64(elements) * (kernel.ElementWork + x.Weight(p)/p.Cost(dst.Type))
-	k.LaunchText(groups, lanes, ops, func(w *kernel.Writer) { writeMap(w, &x, shape) })
-	p.WentBackwards = backwards
+	launchReversibly(p, k, layout != oneElement, members*across*down, lanes, ops)
 }
 
-// chooseMapShape picks the shape for large work, and marks the wide inputs.
-func chooseMapShape(dst *driver.Operand, x *Expression) mapShape {
-	if !kernel.WideRows(dst) {
-		return mapSpread
-	}
-	shape := mapRun
-	for slot, o := range x.loads {
-		if turned := o.T(); kernel.WideRows(o) {
-			x.wide[slot] = true
-		} else if kernel.WideRows(&turned) && o.ColStride != 0 && len(x.code) <= 8 {
-			x.wide[slot], shape = true, mapBlock
+var (
+	loadedNames      = numbered("in", driver.MaxInputs, ".loaded")
+	columnMajorNames = numbered("in", driver.MaxInputs, ".column_major")
+)
+
+// tileShift returns log₂ of the width of a tile of so many cells. The tile is as wide
+// as it can be, but no wider than the matrix needs, so that narrow shapes fill it too.
+func tileShift(x *Expression, rows, cols, cells int) int {
+	shift := min(kernel.CeilLog2(cols), kernel.CeilLog2(cells))
+	for _, o := range x.loads {
+		if kernel.ColumnMajor(o) && o.Cols > 1 && o.ColStride != 0 {
+			// In a narrow tile, a warp covers whole memory sectors in both directions.
+			shift = min(shift, max(sectorShift, kernel.CeilLog2(cells)-kernel.CeilLog2(rows)))
 		}
 	}
-	if shape == mapRun && dst.Type.Size() > 4 {
+	return shift
+}
+
+// chooseLayout picks the layout for large work, and marks the wide inputs.
+func chooseLayout(dst *driver.Operand, x *Expression) layout {
+	if !kernel.WideRows(dst) {
+		return fourApart
+	}
+	layout := runOfFour
+	for slot, o := range x.loads {
+		if transposed := o.T(); kernel.WideRows(o) {
+			x.wide[slot] = true
+		} else if kernel.WideRows(&transposed) && o.ColStride != 0 && len(x.code) <= maxBlockInstrs {
+			x.wide[slot], layout = true, blockOfRuns
+		}
+	}
+	if layout == runOfFour && dst.Type.Size() > 4 {
 		// Such a run takes several stores, each of which fills only part of a memory sector.
 		clear(x.wide[:])
 		if dst.Type.Size() == 8 {
-			return mapPair
+			return twoApart
 		}
-		return mapSpread
+		return fourApart
 	}
-	return shape
-}
-
-func writeMap(w *kernel.Writer, x *Expression, shape mapShape) {
-	x.Write(w)
-	w.Put(`fn run(turn: u32, lane: u32) {
-  let group = select(turn, p.mirror - turn, p.mirror != 0u);
-  let strip = group / p.across;
-  let batch = strip / p.down;
-  let top = (strip - batch * p.down) * (CELLS >> p.shift);
-  let left = (group - strip * p.across) << p.shift;
-  let mask = (1u << p.shift) - 1u;`)
-	if shape == mapSpread || shape == mapPair {
-		writeSpreadCells(w, 4>>kernel.Bit(shape == mapPair))
-		return
-	}
-	w.Put(`  let row = top + (lane >> p.shift);
-  let col = left + (lane & mask);
-  if (row >= p.rows || col >= p.cols) { return; }`)
-	switch shape {
-	case mapSingle:
-		w.Put("  if (dst_stored(row, col)) { dst_set(batch, row, col, value_at(batch, row, col)); }")
-	case mapRun:
-		writeWideCell(w, x, 1)
-	default:
-		writeWideCell(w, x, 4)
-	}
-	w.Put("}")
-}
-
-// writeSpreadCells loads before it stores, since a store could alias a later
-// load and so hold it back. A cell past the edge reads the invocation's first
-// instead: a Map may be in place, and any other belongs to another invocation.
-func writeSpreadCells(w *kernel.Writer, count int) {
-	w.Repeat(count, `  let i$0 = top + ((lane + $0u * LANES) >> p.shift);
-  let j$0 = left + ((lane + $0u * LANES) & mask);
-  let inside$0 = i$0 < p.rows && j$0 < p.cols;`)
-	w.Put("  if (!inside0) { return; }")
-	w.Repeat(count, "  let v$0 = value_at(batch, select(i0, i$0, inside$0), select(j0, j$0, inside$0));")
-	w.Repeat(count, "  if (inside$0) { dst_set(batch, i$0, j$0, v$0); }")
-	w.Put("}")
-}
-
-// writeWideCell computes height rows of four elements.
-func writeWideCell(w *kernel.Writer, x *Expression, height int) {
-	w.Put("  let i = row * $0u;\n  let j = col * 4u;", height)
-	for slot, o := range x.loads {
-		for n := range height * kernel.Bit(x.wide[slot]) {
-			at := [...]string{"i + $1u, j", "i, j + $1u"}[kernel.Bit(o.ColStride != 1)]
-			w.Put("  let run$0_$1 = in$0_load4(in$0_index(batch, "+at+"));", slot, n)
-		}
-	}
-	for r := range height {
-		w.Put("  let out$0 = T4(", r)
-		for c := range 4 {
-			i, j := kernel.Expand("i + $0u", r), kernel.Expand("j + $0u", c)
-			w.Put("    $0,", x.call("batch", i, j, func(slot int) string {
-				switch {
-				case !x.wide[slot]:
-					return kernel.Expand("in$0_get(batch, $1, $2)", slot, i, j)
-				case x.inputs[slot].ColStride != 1:
-					return kernel.Expand("run$0_$1.$2", slot, c, kernel.Components[r])
-				}
-				return kernel.Expand("run$0_$1.$2", slot, r, kernel.Components[c])
-			}))
-		}
-		w.Put("  );")
-	}
-	for r := range height {
-		w.Put("  dst_store4(dst_index(batch, i + $0u, j), out$0);", r)
-	}
+	return layout
 }

@@ -130,18 +130,33 @@ fn run(turn: u32, lane: u32) {
   let top = (strip - batch * p.down) * (CELLS >> p.shift);
   let left = (group - strip * p.across) << p.shift;
   let mask = (1u << p.shift) - 1u;
+
   let row = top + (lane >> p.shift);
   let col = left + (lane & mask);
   if (row >= p.rows || col >= p.cols) { return; }
+
   let i = row * 1u;
   let j = col * 4u;
   let run0_0 = in0_load4(in0_index(batch, i + 0u, j));
   let run1_0 = in1_load4(in1_index(batch, i + 0u, j));
+
   let out0 = vec4<f32>(
-    value(batch, i + 0u, j + 0u, run0_0.x, run1_0.x),
-    value(batch, i + 0u, j + 1u, run0_0.y, run1_0.y),
-    value(batch, i + 0u, j + 2u, run0_0.z, run1_0.z),
-    value(batch, i + 0u, j + 3u, run0_0.w, run1_0.w),
+    value(batch, i + 0u, j + 0u,
+      run0_0.x,
+      run1_0.x,
+    ),
+    value(batch, i + 0u, j + 1u,
+      run0_0.y,
+      run1_0.y,
+    ),
+    value(batch, i + 0u, j + 2u,
+      run0_0.z,
+      run1_0.z,
+    ),
+    value(batch, i + 0u, j + 3u,
+      run0_0.w,
+      run1_0.w,
+    ),
   );
   dst_store4(dst_index(batch, i + 0u, j), out0);
 }
