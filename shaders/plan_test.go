@@ -88,7 +88,7 @@ func TestLaunchesKeepWithinTheGrid(t *testing.T) {
 	}
 }
 
-func TestAFringeOfHalvesSharesThePackedFactors(t *testing.T) {
+func TestARemainderOfHalvesSharesThePackedFactors(t *testing.T) {
 	info := someGPU(driver.DiscreteGPU, "nvidia")
 	info.Backend, info.Architecture, info.Limits.WorkgroupMemory, info.Limits.ComputeUnits = "opencl", "sm_90", 48<<10, 132
 	var names []string

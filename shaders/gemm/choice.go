@@ -14,7 +14,7 @@ const (
 	launchTime = 5e5
 	// hostTime is what two launches take the host, however little they do.
 	hostTime = 4e6
-	byteTime = 16 // for each unit's share of the memory traffic
+	byteTime = 16 // for each unit's part of the memory traffic
 	// busyArea is the count of sums that a unit needs in flight to hide its latencies.
 	busyArea = 12288
 	// minChunk is the least depth worth a workgroup of its own.
@@ -26,7 +26,10 @@ var classSpeed = [classes]float64{Large: 1, Medium: 0.87, Small: 0.7, Skinny: 0.
 
 // tilesFor returns the tile of each class.
 func (p *Planner) tilesFor(t driver.DType, tensor bool) *[classes]Tile {
-	tiles := &p.tiles[t][kernel.Bit(tensor)]
+	tiles := &p.plainTiles[t]
+	if tensor {
+		tiles = &p.tensorTiles[t]
+	}
 	if tiles[0] == (Tile{}) {
 		for class := range classes {
 			tiles[class] = p.tuning.tile(p.Info, Slot{t, class}, tensor)
@@ -57,7 +60,7 @@ func (p *Planner) chooseTile(g *product) Tile {
 		triangle:   g.cBand.below == 0 || g.cBand.above == 0,
 		mostSplits: min(k/minChunk, p.mostSplits(t, g.batch*m*n)),
 	}
-	// In wasm, the model takes longer than all the rest of a launch.
+	// In wasm, the model takes longer than all the rest of a launch, so its answers are cached by a hash of the shape.
 	c := &p.choices[uint(m*31+n*17+k*7)%uint(len(p.choices))]
 	if c.workload != w {
 		*c = p.fastest(&w)

@@ -1,4 +1,14 @@
-// Package gemm plans matrix products.
+// Package gemm plans matrix products. Planner.multiply picks a kernel by the shape:
+//
+//	gemm.wgsl          the tiled product, for all but the cases below; start here
+//	gemm_tensor.wgsl   the same on NVIDIA's tensor cores
+//	gemv.wgsl          matrix times vector, dot products and small matrices
+//	gemm_batch.wgsl    large batches of tiny matrices
+//	ozaki_*.wgsl       emulated float64, as products of bytes on the tiled kernel
+//
+// A product with too few tiles to fill the device is split along its inner dimension,
+// and gemm_splits.wgsl adds up the partial results. choice.go picks the tile and the
+// count of splits, and pack.go copies a factor that the kernel would read slowly.
 package gemm
 
 import (
@@ -23,8 +33,8 @@ type product struct {
 	aBand, bBand, cBand band
 	// splits is the count of ranges of the inner dimension that are summed apart.
 	splits int
-	// madd is the expression for c + a·b, in which a, b and c are of type T.
-	madd string
+	// bytes is set if each Int32 of the factors packs four signed bytes, and a·b is their dot product.
+	bytes bool
 }
 
 // band bounds the diagonals, on each side of the main one, that matter in a matrix.
@@ -32,6 +42,7 @@ type band struct{ below, above int }
 
 var wholeBand = band{math.MaxInt32, math.MaxInt32}
 
+// bandOf returns the band of a Storage. Where it is read, a mirror image counts too.
 func bandOf(s *driver.Storage, read bool) band {
 	if s == nil {
 		return wholeBand
@@ -47,7 +58,7 @@ func bandOf(s *driver.Storage, read bool) band {
 func newProduct(op *driver.Gemm) product {
 	g := product{
 		a: op.A, b: op.B.T(), c: op.C, alpha: op.Alpha, beta: op.Beta,
-		batch: op.C.Members(), table: op.Table, splits: 1, madd: plainMadd,
+		batch: op.C.Members(), table: op.Table, splits: 1,
 	}
 	g.aBand, g.bBand, g.cBand = bandOf(g.a.Storage, true), bandOf(g.b.Storage, true), bandOf(g.c.Storage, false)
 	g.orient()
@@ -101,59 +112,62 @@ func (p *Planner) multiply(g *product) {
 	switch m, n, k := g.shape(); {
 	case p.suitsOzaki(g):
 		p.multiplyOzaki(g)
-	case k <= maxOuter && g.batch*m*n >= kernel.LargeWork && g.table == nil && g.a.Storage == nil && g.b.Storage == nil && g.madd == plainMadd:
+	case k <= maxOuter && g.batch*m*n >= kernel.LargeWork && g.table == nil && g.a.Storage == nil && g.b.Storage == nil && !g.bytes:
 		elementwise.Plan(p.Planner, g.asMap())
 	case p.suitsBlocks(g):
 		p.multiplyBlocks(g)
 	case k <= maxOuter || min(m, n) == 1 || max(m, n) <= maxUntiled:
-		p.multiplyDirect(g, p.shareOut(g))
-	case g.hasFringe(m):
-		p.multiplyApart(g)
-	case g.hasFringe(n):
+		p.multiplyDirect(g, p.chooseTeams(g))
+	case g.hasRemainder(m):
+		p.multiplyWithRemainder(g)
+	case g.hasRemainder(n):
 		g.transpose()
-		p.multiplyApart(g)
+		p.multiplyWithRemainder(g)
 	default:
 		p.multiplyTiled(g, p.chooseTile(g))
 	}
 }
 
-// hasFringe reports whether a length of a large product just passes a multiple of
+// hasRemainder reports whether a length of a large product just passes a multiple of
 // the tiles. The tiles for the last few lines would cost as much as full ones,
 // and often a whole wave of workgroups.
-func (g *product) hasFringe(length int) bool {
+func (g *product) hasRemainder(length int) bool {
 	general := g.a.Storage == nil && g.b.Storage == nil && g.c.Storage == nil
-	return general && length > fringeGrain && (length-1)%fringeGrain < maxFringe && g.ops() > 5e10
+	return general && length > remainderGrain && (length-1)%remainderGrain < maxRemainder && g.ops() > 5e10
 }
 
-// multiplyApart computes the fringe of rows as a product of its own.
-func (p *Planner) multiplyApart(g *product) {
+// multiplyWithRemainder computes the remainder of the rows as a product of its own.
+func (p *Planner) multiplyWithRemainder(g *product) {
 	m, n, k := g.shape()
-	// Halves are read slowly unless aligned, so the fringe shares the packed factors.
+	// Halves are read slowly unless aligned, so the remainder shares the packed factors.
 	large := p.tilesFor(g.c.Type, true)[Large]
 	packed := g.c.Type == driver.Float16 && large.Tensor && p.suitsTensor(g)
 	if packed {
 		p.packFactors(g, large)
 	}
-	for _, rows := range [...][2]int{{0, m - m%fringeGrain}, {m - m%fringeGrain, m % fringeGrain}} {
+	rowsOf := func(first, count int) product {
 		part := *g
-		part.a, part.c = g.a.Block(rows[0], 0, rows[1], k), g.c.Block(rows[0], 0, rows[1], n)
+		part.a, part.c = g.a.Block(first, 0, count, k), g.c.Block(first, 0, count, n)
 		part.orient()
-		if packed && rows[0] > 0 {
-			p.multiplyTiled(&part, p.chooseTile(&part))
-		} else {
-			p.multiply(&part)
-		}
+		return part
+	}
+	full := m - m%remainderGrain
+	bulk, remainder := rowsOf(0, full), rowsOf(full, m-full)
+	p.multiply(&bulk)
+	if packed {
+		p.multiplyTiled(&remainder, p.chooseTile(&remainder))
+	} else {
+		p.multiply(&remainder)
 	}
 }
 
 const (
-	plainMadd = "T_fma(a, b, c)"
 	// Up to this inner dimension, a product is as memory-bound as a Map.
 	maxOuter = 2
 	// Up to this order, most of any tile would be empty.
 	maxUntiled = 8
-	// A fringe is at most maxFringe lines past a multiple of fringeGrain.
-	maxFringe, fringeGrain = 16, 128
+	// A remainder is at most maxRemainder lines past a multiple of remainderGrain.
+	maxRemainder, remainderGrain = 16, 128
 )
 
 // asMap writes out a product with a very short inner dimension.
@@ -191,9 +205,9 @@ func (p *Planner) PlanTrial(op *Trial) {
 	g := newProduct(&op.Gemm)
 	switch {
 	case op.Tile == Tile{}:
-		share := p.shareOut(&g)
+		layout := p.chooseTeams(&g)
 		g.splits = max(op.Splits, 1)
-		p.multiplyDirect(&g, share)
+		p.multiplyDirect(&g, layout)
 	case !op.Tile.Fits(p.Info, g.c.Type) || op.Tile.Tensor && !p.suitsTensor(&g):
 		p.Fail(driver.Errorf(driver.ErrUnsupported, "the tile does not fit this device and product"))
 	default:
@@ -214,6 +228,7 @@ func (p *Planner) multiplyTiled(g *product, tile Tile) {
 	}
 }
 
+// launchTiles plans all the steps of a tiled product: packing, the tiles, and the sum of any splits.
 func (p *Planner) launchTiles(g *product, tile Tile) {
 	p.boundLoops(g, g.depth())
 	p.boundGroupWork(g, tile)

@@ -35,6 +35,8 @@ const (
 	minOzakiScratch = 16 << 20
 )
 
+// suitsOzaki reports whether g is emulated, and large enough to repay the scheme. The
+// members of a batch take the tiled kernel: this scheme uses the batch for its planes.
 func (p *Planner) suitsOzaki(g *product) bool {
 	m, n, k := g.shape()
 	if p.Software() && g.c.Type.IsComplex() && k > softwareLoop/2 {
@@ -49,17 +51,21 @@ type ozaki struct {
 	*product
 	// parts is 2 for a complex product; words counts the packed bytes of a line.
 	parts, words, bits int
-	// peaks holds the greatest magnitude in each line of a and of b.
-	peaks [2]driver.Operand
+	// The peaks are the greatest magnitude in each line of a and of b.
+	aPeaks, bPeaks driver.Operand
 }
 
 func (p *Planner) multiplyOzaki(g *product) {
 	m, n, k := g.shape()
-	z := ozaki{product: g, parts: 1 + kernel.Bit(g.c.Type.IsComplex())}
+	z := ozaki{product: g, parts: 1}
+	if g.c.Type.IsComplex() {
+		z.parts = 2
+	}
 	z.words = kernel.CeilDiv(k*z.parts, 4)
 	z.bits = min((productBits-kernel.CeilLog2(k*z.parts))/2, 62)
-	z.peaks = [2]driver.Operand{p.linePeaks(&g.a), p.linePeaks(&g.b)}
+	z.aPeaks, z.bPeaks = p.linePeaks(&g.a), p.linePeaks(&g.b)
 
+	// C is cut into blocks of rows×cols, for which all the planes fit the scratch buffers.
 	room := min(p.Info.Limits.MaxBuffer, ozakiScratch) / (4 * planes)
 	rows, cols := roundUp4(m), roundUp4(n)
 	for max(rows, cols*z.parts)*z.words > room || rows*cols*z.parts > room {
@@ -72,19 +78,19 @@ func (p *Planner) multiplyOzaki(g *product) {
 	left, right, sums := p.planesOf(z.words, rows).T(), p.planesOf(z.words, cols*z.parts).T(), p.planesOf(rows, cols*z.parts)
 	for i := 0; i < m; i += rows {
 		left.Rows = min(rows, m-i)
-		p.splitLines(&z, 0, i, &left)
+		p.splitLines(&z, &z.a, &z.aPeaks, i, &left)
 		for j := 0; j < n; j += cols {
 			right.Rows = min(cols, n-j) * z.parts
 			if i == 0 || cols < n {
-				p.splitLines(&z, 1, j, &right)
+				p.splitLines(&z, &z.b, &z.bPeaks, j, &right)
 			}
 			sums.Rows, sums.Cols = left.Rows, right.Rows
 			if s := g.c.Storage; s != nil && z.parts == 1 {
 				sums.Storage = &driver.Storage{Lo: s.Lo + i - j, Hi: s.Hi + i - j}
 			}
-			bytes := newProduct(&driver.Gemm{C: sums, A: left, B: right.T(), Alpha: 1})
-			bytes.madd = [...]string{"c + dot_bytes(a, b)", "c + dot4I8Packed(bitcast<u32>(a), bitcast<u32>(b))"}[kernel.Bit(p.Info.PackedDot)]
-			p.multiply(&bytes)
+			residues := newProduct(&driver.Gemm{C: sums, A: left, B: right.T(), Alpha: 1})
+			residues.bytes = true
+			p.multiply(&residues)
 			p.recombine(&z, i, j, &sums)
 		}
 	}
@@ -97,6 +103,7 @@ func (p *Planner) planesOf(rows, cols int) driver.Operand {
 	return p.TempBatch(driver.Int32, planes, rows, cols)
 }
 
+// linePeaks returns a column with the greatest magnitude, of any real or imaginary part, in each row of o.
 func (p *Planner) linePeaks(o *driver.Operand) driver.Operand {
 	op := &driver.Reduce{Dst: p.Temp(driver.Float64, o.Rows, 1), Rows: o.Rows, Cols: o.Cols, Axis: driver.PerRow, Kind: driver.Max}
 	e := &op.Expr
@@ -108,77 +115,48 @@ func (p *Planner) linePeaks(o *driver.Operand) driver.Operand {
 	return op.Dst
 }
 
-// splitLines fills the planes of dst from the lines of factor 0 (a) or 1 (b) that
-// start at first. Each invocation makes one word, of four values, in every plane.
-func (p *Planner) splitLines(z *ozaki, factor, first int, dst *driver.Operand) {
-	src := [...]*driver.Operand{&z.a, &z.b}[factor]
-	k := p.NamedKernel("ozaki_split", src.Type)
+// splitLines fills the planes of dst from the lines of src, z's a or b, that start at first.
+func (p *Planner) splitLines(z *ozaki, src, peaks *driver.Operand, first int, dst *driver.Operand) {
+	k := p.Kernel(ozakiSplitSource, src.Type)
 	k.In("src", src)
-	k.In("peaks", &z.peaks[factor])
+	k.In("peaks", peaks)
 	k.Out("dst", dst)
 	k.Constant("PARTS", z.parts)
+	k.Constant("MODULI", len(moduli))
+	k.Generated("powers", powersTable, nil)
 	k.Param("first", first)
 	k.Param("lines", dst.Rows)
 	k.Param("words", z.words)
 	k.Param("depth", src.Cols)
 	k.Param("bits", z.bits)
-	k.Param("doubled", factor*(z.parts-1))
-	k.LaunchText(kernel.CeilDiv(dst.Rows*z.words, p.Lanes()), p.Lanes(), float64(dst.Rows*z.words)*32, func(w *kernel.Writer) {
-		writeTable(w, "POWERS", len(moduli), func(i int) [4]int64 {
-			m := moduli[i]
-			power := 1 << 16 % m
-			return [4]int64{m, power, power * power % m, power * power * power % m}
-		})
-		w.Put(splitText, len(moduli))
-	})
+	k.BoolParam("doubled", src == &z.b && z.parts == 2)
+	k.Launch(kernel.CeilDiv(dst.Rows*z.words, p.Lanes()), p.Lanes(), float64(dst.Rows*z.words)*32)
 }
 
-const splitText = `// Value k of a line. Each column of a complex B makes two: (re, −im) and (im, re).
-fn part(line: u32, k: u32) -> R {
-  if (k / PARTS >= p.depth) { return R(); }
-  let v = src_get(0u, p.first + (line >> p.doubled), k / PARTS);
-  let imaginary = k % PARTS != (line & p.doubled);
-  return R_flip(select(T_re(v), T_im(v), imaginary), (p.doubled & k & ~line) << 31u);
-}
-
-fn run(group: u32, lane: u32) {
-  let id = group * LANES + lane;
-  let word = id / p.lines;
-  let line = id - word * p.lines;
-  if (word >= p.words) { return; }
-  let top = R_unpack(peaks_get(0u, p.first + (line >> p.doubled), 0u)).e;
-  var low = vec4u();
-  var high = vec4u();
-  var negative = vec4u();
-  var leading = 0u;
-  for (var n = 0u; n < 4u; n++) {
-    let v = part(line, 4u * word + n);
-    let x = R_unpack(v);
-    let drop = u32(top - x.e) + 63u - p.bits;
-    let size = select(u64_shr(u64_add(u64_shr(x.sig, drop & 63u), vec2u(1u, 0u)), 1u), vec2u(), drop > 63u);
-    low = vec4u(low.yzw, size.x);
-    high = vec4u(high.yzw, size.y);
-    negative = vec4u(negative.yzw, u32(R_is_negative(v)));
-    leading |= min(size.y >> (p.bits - 39u), 127u) << (8u * n);
-  }
-  dst_set($0u, line, word, i32(leading));
-  let mask = vec4u(0xffffu);
-  let shift = vec4u(16u);
-  for (var plane = 0u; plane < $0u; plane++) {
-    let powers = POWERS[plane];
-    let m = vec4u(powers.x);
-    var r = ((low & mask) + (low >> shift) * powers.y + (high & mask) * powers.z + (high >> shift) * powers.w) % m;
-    r = select(r, m - r, negative != vec4u());
-    r = select(r, r - m, r > vec4u(127u)) & vec4u(0xffu);
-    dst_set(plane, line, word, i32(r.x | (r.y << 8u) | (r.z << 16u) | (r.w << 24u)));
-  }
-}`
-
-func writeTable(w *kernel.Writer, name string, rows int, row func(i int) [4]int64) {
-	w.Put("const $0 = array<vec4u, $1>(", name, rows)
-	for i := range rows {
-		r := row(i)
-		w.Put("  vec4u($0u, $1u, $2u, $3u),", r[0], r[1], r[2], r[3])
-	}
-	w.Put(");\n")
+// recombine finishes the block of C at (i, j), an element to each invocation.
+func (p *Planner) recombine(z *ozaki, i, j int, sums *driver.Operand) {
+	rows, cols, plain := sums.Rows, sums.Cols/z.parts, *sums
+	plain.Storage = nil
+	k := p.Kernel(ozakiRecombineSource, z.c.Type)
+	k.In("a", &z.a)
+	k.In("b", &z.b)
+	k.Out("c", &z.c)
+	k.In("sums", &plain)
+	k.In("apeaks", &z.aPeaks)
+	k.In("bpeaks", &z.bPeaks)
+	k.Scalar("alpha", z.c.Type, z.alpha)
+	k.Scalar("beta", z.c.Type, z.beta)
+	k.Constant("PARTS", z.parts)
+	k.Constant("MODULI", len(moduli))
+	k.Generated("inverses", inversesTable, nil)
+	k.Generated("weights", weightsTable, nil)
+	k.Param("top", i)
+	k.Param("left", j)
+	k.Param("count", rows*cols)
+	k.Param("cols", cols)
+	k.Param("depth", z.a.Cols)
+	k.Param("bits", z.bits)
+	// The host cannot know how many elements take the plain sum, so it plans for all.
+	k.WorstCase = true
+	k.Launch(kernel.CeilDiv(rows*cols, p.Lanes()), p.Lanes(), 2*float64(rows*cols)*float64(z.a.Cols))
 }

@@ -12,27 +12,32 @@ const worthCopying = 1e8
 
 // packFactors replaces factors by copies that the tile reads faster, where that pays.
 func (p *Planner) packFactors(g *product, t Tile) {
-	for i, o := range [...]*driver.Operand{&g.a, &g.b} {
-		uses := [...]int{g.c.Cols, g.c.Rows}[i] // of each element
-		scattered := o.Storage != nil || min(kernel.Abs(o.RowStride), kernel.Abs(o.ColStride)) > 1
-		// Wider loads alone gain a few per cent.
-		widen := uses >= 2048 && g.ops() > 100*worthCopying
-		switch {
-		case !p.packable(g, o):
-		case t.Tensor:
-			if size := tensorCopy(g, o); size == 0 || size < 16 && widen {
-				p.pack(g, o, alongK(o))
-			}
-		case t.Stages == 1 || g.ops() < worthCopying || 4*g.depth() < o.Cols:
-		case scattered && uses >= 256, widen && cellWidth(o.Type) > 1 && !wideColumns(o):
-			p.pack(g, o, false)
+	p.packFactor(g, t, &g.a, g.c.Cols)
+	p.packFactor(g, t, &g.b, g.c.Rows)
+}
+
+// packFactor does so for one factor, each of whose elements has so many uses.
+func (p *Planner) packFactor(g *product, t Tile, o *driver.Operand, uses int) {
+	scattered := o.Storage != nil || min(kernel.Abs(o.RowStride), kernel.Abs(o.ColStride)) > 1
+	// Wider loads alone gain a few per cent, so only the largest products copy for them.
+	widen := uses >= 2048 && g.ops() > 100*worthCopying
+	switch {
+	case !p.packable(g, o):
+	case t.Tensor:
+		if size := tensorCopy(g, o); size == 0 || size < 16 && widen {
+			p.pack(g, o, alongK(o))
 		}
+	case t.Stages == 1 || g.ops() < worthCopying || 4*g.depth() < o.Cols:
+		// The kernel has no wide loads, the product is small, or most of a copy would lie outside a band.
+	case scattered && uses >= 256, widen && cellWidth(o.Type) > 1 && !wideColumns(o):
+		p.pack(g, o, false)
 	}
 }
 
 // packAlign is the count of elements that a packed line's length is a multiple of.
 const packAlign = 32
 
+// packedBatches returns how many members of a factor differ.
 func packedBatches(g *product, o *driver.Operand) int {
 	if o.BatchStride == 0 {
 		return 1
@@ -40,6 +45,7 @@ func packedBatches(g *product, o *driver.Operand) int {
 	return g.batch
 }
 
+// packable reports whether a copy of a factor can stand in for it, and fits one buffer.
 func (p *Planner) packable(g *product, o *driver.Operand) bool {
 	elements := float64(packedBatches(g, o)) * float64(o.Rows+packAlign) * float64(o.Cols+packAlign)
 	return g.table == nil && elements <= min(float64(p.Info.Limits.MaxBuffer/o.Type.Size()), driver.MaxElements)
@@ -71,30 +77,12 @@ func (p *Planner) pack(g *product, o *driver.Operand, byRows bool) {
 func (p *Planner) alignHalves(dst, src *driver.Operand, batches int) {
 	runs := kernel.CeilDiv(src.Cols, 8)
 	count := batches * src.Rows * runs
-	k := p.NamedKernel("gemm_align", src.Type)
+	k := p.Kernel(alignSource, src.Type)
 	k.In("src", src)
 	k.Out("dst", dst)
 	k.Param("count", count)
 	k.Param("runs", runs)
 	k.Param("rows", src.Rows)
 	k.Param("cols", src.Cols)
-	k.LaunchText(kernel.CeilDiv(count, p.Lanes()), p.Lanes(), float64(count)*8*kernel.ElementWork, func(w *kernel.Writer) {
-		w.Put(`fn run(group: u32, lane: u32) {
-  let at = group * LANES + lane;
-  if (at >= p.count) { return; }
-  let line = at / p.runs;
-  let batch = line / p.rows;
-  let i = line - batch * p.rows;
-  let j = (at - line * p.runs) * 8u;
-  let first = src_index(batch, i, j);
-  let last = src_index(batch, i, p.cols - 1u);
-  let to = dst_index(batch, i, j);
-  opencl {
-    uint words[5];
-    for (uint n = 0; n < 5; n++) words[n] = ((global const uint *)src_data)[min(first / 2 + n, last / 2)];
-    const uint4 low = (uint4)(words[0], words[1], words[2], words[3]), high = (uint4)(low.yzw, words[4]);
-    *(global uint4 *)(dst_data + to) = first % 2 ? low >> 16 | high << 16 : low;
-  }
-}`)
-	})
+	k.Launch(kernel.CeilDiv(count, p.Lanes()), p.Lanes(), float64(count)*8*kernel.ElementWork)
 }

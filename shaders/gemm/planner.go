@@ -1,16 +1,32 @@
 package gemm
 
 import (
+	"embed"
+
 	"github.com/tilemat/tilemat/internal/driver"
 	"github.com/tilemat/tilemat/shaders/kernel"
+)
+
+//go:embed *.wgsl tensor/*.cl
+var files embed.FS
+
+var (
+	tiledSource          = kernel.NewSource(files, "gemm")
+	tensorSource         = kernel.NewSource(files, "gemm_tensor")
+	directSource         = kernel.NewSource(files, "gemv")
+	batchSource          = kernel.NewSource(files, "gemm_batch")
+	splitsSource         = kernel.NewSource(files, "gemm_splits")
+	alignSource          = kernel.NewSource(files, "gemm_align")
+	ozakiSplitSource     = kernel.NewSource(files, "ozaki_split")
+	ozakiRecombineSource = kernel.NewSource(files, "ozaki_recombine")
 )
 
 // Planner plans the products of one device.
 type Planner struct {
 	*kernel.Planner
 	tuning Tuning
-	// tiles caches the choices for each type, without and with tensor cores.
-	tiles [len(driver.DTypes)][2][classes]Tile
+	// These cache the tile of each type and class, without and with tensor cores.
+	plainTiles, tensorTiles [len(driver.DTypes)][classes]Tile
 	// tensorBroken is set once a kernel for tensor cores has failed to compile.
 	tensorBroken bool
 	// choices remembers the tiles and splits of recent products.
@@ -28,6 +44,7 @@ func (p *Planner) SetTuning(tuning *Tuning) {
 
 // ForgetTiles drops the cached choices, which depend on the tuning and the device's limits.
 func (p *Planner) ForgetTiles() {
-	clear(p.tiles[:])
+	clear(p.plainTiles[:])
+	clear(p.tensorTiles[:])
 	clear(p.choices[:])
 }

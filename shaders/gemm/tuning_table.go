@@ -58,8 +58,8 @@ var tileTable = []tileRow{
 		plain(32, 64, 4, 4, 4, 2), plain(32, 32, 4, 2, 4, 2), plain(16, 16, 8, 2, 2, 2), plain(16, 32, 8, 2, 2, 2)}},
 }
 
-// rivals are what the tuner tries against the built-in tiles, the likeliest first.
-var rivals = [classes][]Tile{
+// candidateTiles are what the tuner tries against the built-in tiles, the likeliest first.
+var candidateTiles = [classes][]Tile{
 	Large: {
 		tensor(128, 128, 32, 64, 32, 3), tensor(128, 128, 16, 64, 64, 5), tensor(128, 128, 32, 64, 64, 2),
 		tensor(128, 128, 8, 64, 32, 3), tensor(64, 128, 8, 32, 64, 3),
@@ -78,7 +78,7 @@ var rivals = [classes][]Tile{
 func Candidates(info *driver.Info, slot Slot) []Tile {
 	builtIn := DefaultTile(info, slot)
 	tiles := []Tile{builtIn}
-	for _, t := range rivals[slot.Class] {
+	for _, t := range candidateTiles[slot.Class] {
 		// An unrolled kernel takes a software GPU seconds to compile.
 		affordable := t.Stages == 1 || info.Kind != driver.SoftwareGPU
 		if t.Tensor == builtIn.Tensor && affordable && !kernel.Emulated(info, slot.Type) && t.Fits(info, slot.Type) && !slices.Contains(tiles, t) {
@@ -91,7 +91,7 @@ func Candidates(info *driver.Info, slot Slot) []Tile {
 // KnownTiles returns every tile in the tables that fits a device, whichever
 // device it is meant for, so that tests can run them all.
 func KnownTiles(info *driver.Info, typ driver.DType) []Tile {
-	all := append(slices.Concat(rivals[:]...), tinyTiles...)
+	all := append(slices.Concat(candidateTiles[:]...), tinyTiles...)
 	for i := range tileTable {
 		if types := tileTable[i].types; types == nil || slices.Contains(types, typ) {
 			all = append(all, tileTable[i].tiles[:]...)

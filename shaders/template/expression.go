@@ -90,7 +90,7 @@ func (s *scanner) name() string {
 	if strings.HasPrefix(s.rest, "..") || !s.accept(".") {
 		return name
 	}
-	if owner, ok := s.values[name].(string); ok {
+	if owner, ok := s.lookUp(name).(string); ok {
 		name = owner
 	}
 	return name + "." + s.word()
@@ -249,7 +249,7 @@ func (s *scanner) operand() any {
 	if s.accept("(") {
 		return s.call(name, s.arguments())
 	}
-	value := s.values[name]
+	value := s.lookUp(name)
 	if value == nil {
 		s.reject("unknown name " + name)
 	}
@@ -257,7 +257,18 @@ func (s *scanner) operand() any {
 }
 
 func (s *scanner) call(function string, arguments []any) any {
-	switch {
+	switch definition := s.functions[function]; {
+	case s.skipping || s.err != nil:
+	case definition != nil:
+		var result any
+		s.withArguments(definition, arguments, func() {
+			_, formula, _ := strings.Cut(definition.text, ")")
+			body := scanner{renderer: s.renderer, rest: formula}
+			body.expect("=")
+			result = body.expression()
+			body.expectEnd()
+		})
+		return result
 	case function == "min" && len(arguments) == 2:
 		return min(s.integer(arguments[0]), s.integer(arguments[1]))
 	case function == "max" && len(arguments) == 2:

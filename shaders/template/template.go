@@ -8,6 +8,7 @@
 //	$for i in 0..n         repeats the lines up to $end, for i from 0 to n−1
 //	$for f in "a", "b"     repeats them for each value of a list
 //	$let name = value      names a value from here on, to the end of any macro
+//	$let name(x) = value   defines a function, for use in expressions
 //	$macro name(x, y)      names the lines up to $end, which see x, y and all the caller's names
 //	$expand name(1, "a")   renders a macro, which may expand itself
 //	$include "file"        renders another file, and keeps its macros and names
@@ -46,17 +47,9 @@ type Files interface {
 
 // Render returns the text of a template. An error names the file and the line.
 func Render(files Files, name string, values Values) (string, error) {
-	r := renderer{files: files, values: values.clone(), macros: map[string]*line{}, at: &line{file: name}}
+	r := renderer{files: files, values: values, macros: map[string]*line{}, functions: map[string]*line{}, at: &line{file: name}}
 	r.include(name)
 	return r.out.String(), r.err
-}
-
-func (v Values) clone() Values {
-	copied := Values{}
-	for name, value := range v {
-		copied[name] = value
-	}
-	return copied
 }
 
 // line is a line of text, or a directive with the lines that it governs.
@@ -70,18 +63,39 @@ type line struct {
 	body, otherwise []*line
 }
 
-// maxDepth bounds the nesting of macros and included files, so that a cycle is an error.
+// maxDepth bounds the nesting of macros, functions and included files, so that a cycle is an error.
 const maxDepth = 32
 
 type renderer struct {
 	files  Files
 	values Values
-	macros map[string]*line
-	out    strings.Builder
-	depth  int
+	// names holds what the template itself has named, the latest first.
+	names *binding
+	// macros and functions hold the lines that define them.
+	macros, functions map[string]*line
+	out               strings.Builder
+	depth             int
 	// at is the current line, and err the first error, after which nothing is rendered.
 	at  *line
 	err error
+}
+
+type binding struct {
+	name    string
+	value   any
+	earlier *binding
+}
+
+func (r *renderer) bind(name string, value any) { r.names = &binding{name, value, r.names} }
+
+// lookUp returns the value of a name, or nil.
+func (r *renderer) lookUp(name string) any {
+	for b := r.names; b != nil; b = b.earlier {
+		if b.name == name {
+			return b.value
+		}
+	}
+	return r.values[name]
 }
 
 func (r *renderer) fail(message string) {
@@ -101,7 +115,7 @@ func (r *renderer) include(file string) {
 		r.at = closer
 		r.fail("$" + closer.directive + " has nothing to close")
 	}
-	r.renderNested(lines)
+	r.nest(func() { r.render(lines) })
 }
 
 // splitLines returns the lines of a file without their comments.
@@ -158,14 +172,6 @@ func (r *renderer) parseBody(l *line, rest *[]*line) {
 	}
 }
 
-func (r *renderer) renderNested(lines []*line) {
-	if r.depth++; r.depth > maxDepth {
-		r.fail("macros or files are nested too deeply")
-	}
-	r.render(lines)
-	r.depth--
-}
-
 func (r *renderer) render(lines []*line) {
 	for _, l := range lines {
 		if r.err != nil {
@@ -203,8 +209,12 @@ func (r *renderer) renderDirective(l *line) {
 		r.renderLoop(s, l.body)
 	case "let":
 		name := s.name()
+		if s.accept("(") {
+			r.functions[name] = l
+			return
+		}
 		s.expect("=")
-		r.values[name] = s.expression()
+		r.bind(name, s.expression())
 		s.expectEnd()
 	case "macro":
 		r.macros[s.name()] = l
@@ -231,12 +241,12 @@ func (r *renderer) renderLoop(s *scanner, body []*line) {
 		}
 	}
 	s.expectEnd()
-	outer := r.values[name]
-	for _, item := range items {
-		r.values[name] = item
+	r.bind(name, nil)
+	variable := r.names
+	for _, variable.value = range items {
 		r.render(body)
 	}
-	r.values[name] = outer
+	variable.name = "" // What the body has named lasts, but the variable does not.
 }
 
 func (r *renderer) expandMacro(s *scanner) {
@@ -249,17 +259,31 @@ func (r *renderer) expandMacro(s *scanner) {
 		r.fail("unknown macro " + name)
 		return
 	}
-	_, list, _ := strings.Cut(macro.text, "(")
-	parameters := strings.FieldsFunc(list, func(c rune) bool { return c == ',' || c == ' ' || c == ')' })
+	r.withArguments(macro, arguments, func() { r.render(macro.body) })
+}
+
+// withArguments calls do with the parameters of a macro or function bound to arguments.
+func (r *renderer) withArguments(definition *line, arguments []any, do func()) {
+	signature, _, _ := strings.Cut(definition.text, ")")
+	_, list, _ := strings.Cut(signature, "(")
+	parameters := strings.Fields(strings.ReplaceAll(list, ",", " "))
 	if len(parameters) != len(arguments) {
-		r.fail("the arguments do not match " + macro.text)
+		r.fail("the arguments do not match " + signature + ")")
 		return
 	}
-	outer := r.values
-	r.values = outer.clone()
+	outer := r.names
 	for i, parameter := range parameters {
-		r.values[parameter] = arguments[i]
+		r.bind(parameter, arguments[i])
 	}
-	r.renderNested(macro.body)
-	r.values = outer
+	r.nest(do)
+	r.names = outer
+}
+
+func (r *renderer) nest(do func()) {
+	if r.depth++; r.depth > maxDepth {
+		r.fail("macros, functions or files are nested too deeply")
+	} else {
+		do()
+	}
+	r.depth--
 }

@@ -49,6 +49,8 @@ func TestDirectives(t *testing.T) {
 		`$for f in "a", "b";$let f.twice = 2 * f.size;$end;${b.twice}`:       "16;",
 		`$macro m(N);$let name = N;${name};$end;$expand m(7);${name}`:        "7;a;",
 		`$macro m(n);$if n > 0;${n};$expand m(n - 1);$end;$end;$expand m(2)`: "2;1;",
+		`$let f(N, x) = N == 0 ? x : f(N - 1, "(${x})");${f(2, name)}${N}`:   "((a))3;",
+		`$let x = 1;$for i in 0..3;$let x = 2 * x;$end;${x}`:                 "8;",
 		`$include "other";$expand twice(shared)`:                             "included;44;",
 	} {
 		got, err := render(strings.ReplaceAll(text, ";", "\n"))
@@ -67,6 +69,7 @@ func TestErrorsNameTheirLine(t *testing.T) {
 		`$include "absent"`:                       "main:1: there is no file absent",
 		`$include "main"`:                         "nested too deeply",
 		`$macro m();$expand m();$end;$expand m()`: "nested too deeply",
+		`$let f(x) = f(x) + f(x);${f(1)}`:         "nested too deeply",
 		`$expand m()`:                             "unknown macro m",
 		`$macro m(x);$end;$expand m()`:            "main:3: the arguments do not match m(x)",
 		`x = $0`:                                  "expected ${",

@@ -8,7 +8,7 @@ import (
 	"github.com/tilemat/tilemat/internal/testkit/drivertest"
 )
 
-// Only a large product is packed, or has its fringe computed apart. It is too
+// Only a large product is packed, or has its remainder computed apart. It is too
 // large for naive loops, so C·x is compared with A·(B·x), exactly, in small integers.
 func TestGemmLarge(t *testing.T) {
 	if !drivertest.Full() {

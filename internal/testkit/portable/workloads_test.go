@@ -208,7 +208,7 @@ func products() (ops []driver.Op) {
 		product(f32, 261, 263, 2),           // an outer product, as a Map
 		product(f32, 1, 37, 4001),           // vector times matrix, in large workgroups
 		product(f16, 9, 1, 7004),            // halves read in fours
-		product(f16, 4097, 4097, 4097),      // a fringe
+		product(f16, 4097, 4097, 4097),      // a remainder past the tiles
 		product(f16, 401, 401, 401),         // factors that tensor cores need aligned
 		batchedProduct(1101, f32, 7, 13, 9), // tiny tiles
 	)
