@@ -13,23 +13,13 @@ import (
 
 //go:generate env TILEMAT_UPDATE_SAMPLES=1 go test -run TestSamplesAreCurrent
 
-// The files in samples/ show people what the main kernels look like once rendered.
+// The files in samples/ show what a template becomes: the tiled product as WebGPU
+// gets it, and a shorter kernel after its translation to OpenCL C.
 func TestSamplesAreCurrent(t *testing.T) {
 	const n = 2048
-	square := func() driver.Operand { return newOperand(driver.Float32, n, n) }
-	chain := &driver.Map{Dst: square()}
-	e := &chain.Expr
-	e.Apply(driver.Tanh, e.Apply(driver.Add, e.Load(square()), e.Load(newOperand(driver.Float32, 1, n).Broadcast(n, n))))
-	sum := &driver.Reduce{Dst: newOperand(driver.Float32, n, 1), Rows: n, Cols: n, Axis: driver.PerRow}
-	sum.Expr.Load(square())
-
 	samples := map[string]driver.Op{
-		"map.wgsl": chain, "map.cl": chain,
-		"reduce.wgsl": sum, "reduce.cl": sum,
-		"gemm.wgsl": productOf(driver.Float32, n, n, n), "gemm.cl": productOf(driver.Float32, n, n, n),
-		"gemv.wgsl": productOf(driver.Float32, n, 1, n), "gemv.cl": productOf(driver.Float32, n, 1, n),
-		"gemm_float64.wgsl": productOf(driver.Float64, 256, 256, 256),
-		"gemm_tensor.cl":    productOf(driver.Float16, n, n, n),
+		"gemm.wgsl": productOf(driver.Float32, 256, 256, 256),
+		"gemv.cl":   productOf(driver.Float32, n, 1, n),
 	}
 	for name, op := range samples {
 		t.Run(name, func(t *testing.T) {

@@ -34,7 +34,7 @@ typedef struct {
   uint alpha_0;
   uint beta_0;
   uint sums;
-  uint team;
+  uint team_size;
   uint teams;
   uint member_shift;
   uint team_shift;
@@ -42,7 +42,7 @@ typedef struct {
 } Params;
 
 typedef struct {
-  uint nth;
+  uint number;
   uint a;
   uint b;
   uint c;
@@ -96,17 +96,17 @@ float f32_one() {
 }
 
 static inline __attribute__((always_inline))
-Job job_at(uint nth, uint row, uint col, uint rows, uint cols, const Params *p) {
-  const uint batch = nth / p->splits;
-  const uint split = nth - (batch * p->splits);
-  Job job = (Job){nth, batch * p->step_a, batch * p->step_b, batch * p->step_c, row, col, 0u, 0u, (float)(0), (float)(0)};
+Job job_at(uint number, uint row, uint col, uint rows, uint cols, const Params *p) {
+  const uint batch = number / p->splits;
+  const uint split = number - (batch * p->splits);
+  Job job = (Job){number, batch * p->step_a, batch * p->step_b, batch * p->step_c, row, col, 0u, 0u, (float)(0), (float)(0)};
   job.alpha = alpha_value(p);
   job.beta = beta_value(p);
   job.begin = max(split * p->chunk, max(row - min(row, p->below_a), col - min(col, p->below_b)));
   const uint end = min(min(p->k, (split + 1u) * p->chunk), min(row + rows + p->above_a, col + cols + p->above_b));
   job.end = f32_is_zero(job.alpha) ? job.begin : max(end, job.begin);
   if (p->splits > 1u) {
-    job.c = nth * p->step_c;
+    job.c = number * p->step_c;
     job.alpha = f32_one();
     job.beta = (float)(0);
   }
@@ -114,12 +114,12 @@ Job job_at(uint nth, uint row, uint col, uint rows, uint cols, const Params *p) 
 }
 
 static inline __attribute__((always_inline))
-bool wanted(Job job, uint rows, uint cols, const Params *p) {
+bool is_wanted(Job job, uint rows, uint cols, const Params *p) {
   return (job.col < (job.row + rows + p->above_c)) && (job.row < (job.col + cols + p->below_c));
 }
 
 static inline
-uint last_term(Job job) {
+uint end_of_terms(Job job) {
   return job.end;
 }
 
@@ -189,7 +189,7 @@ bool c_stored(uint i, uint j) {
 }
 
 static inline __attribute__((always_inline))
-bool inside(uint i, uint j, const Params *p) {
+bool is_stored(uint i, uint j, const Params *p) {
   return (i < p->m) && (j < p->n) && c_stored(i, j);
 }
 
@@ -204,9 +204,9 @@ uint c_index(uint batch, uint i, uint j, const Params *p) {
 }
 
 static inline __attribute__((always_inline))
-float with_old(Job job, uint i, uint j, float sum, const Params *p, global float *c_data) {
+float plus_beta_c(Job job, uint i, uint j, float sum, const Params *p, global float *c_data) {
   float old = (float)(0);
-  if (inside(i, j, p)) {
+  if (is_stored(i, j, p)) {
     old = c_load(c_index(job.c, i, j, p), c_data);
   }
   return f32_fma(job.beta, old, sum);
@@ -223,7 +223,7 @@ void c_set(uint batch, uint i, uint j, float v, global float *c_data, const Para
 }
 
 static inline __attribute__((always_inline))
-void put(Job job, uint i, uint j, float v, const Params *p, global float *c_data) {
+void store_c(Job job, uint i, uint j, float v, const Params *p, global float *c_data) {
   if ((i < p->m) && (j < p->n)) {
     c_set(job.c, i, j, v, c_data, p);
   }
@@ -231,30 +231,30 @@ void put(Job job, uint i, uint j, float v, const Params *p, global float *c_data
 
 static inline __attribute__((always_inline))
 void run(uint group, uint lane, const Params *p, global const float *a_data, global const float *b_data, local float sums[LANES], global float *c_data) {
-  const uint member = (lane >> p->member_shift) & (p->team - 1u);
-  const uint at = (group * p->teams) + ((lane >> p->team_shift) & (p->teams - 1u));
-  const uint line = min(at, p->sums - 1u) / p->n;
-  const uint nth = line / p->m;
-  const Job job = job_at(nth, line - (nth * p->m), min(at, p->sums - 1u) - (line * p->n), 1u, 1u, p);
-  const bool live = (at < p->sums) && wanted(job, 1u, 1u, p);
-  const uint end = live ? last_term(job) : 0u;
+  const uint member = (lane >> p->member_shift) & (p->team_size - 1u);
+  const uint element = (group * p->teams) + ((lane >> p->team_shift) & (p->teams - 1u));
+  const uint line = min(element, p->sums - 1u) / p->n;
+  const uint number = line / p->m;
+  const Job job = job_at(number, line - (number * p->m), min(element, p->sums - 1u) - (line * p->n), 1u, 1u, p);
+  const bool live = (element < p->sums) && is_wanted(job, 1u, 1u, p);
+  const uint end = live ? end_of_terms(job) : 0u;
   uint k = first_term(job) + member;
   float sum = (float)(0);
   #pragma unroll 1
-  for (; (k + (7u * p->team)) < end; k += 8u * p->team) {
-    sum = add_term(job, k + (0u * p->team), sum, a_data, p, b_data);
-    sum = add_term(job, k + (1u * p->team), sum, a_data, p, b_data);
-    sum = add_term(job, k + (2u * p->team), sum, a_data, p, b_data);
-    sum = add_term(job, k + (3u * p->team), sum, a_data, p, b_data);
-    sum = add_term(job, k + (4u * p->team), sum, a_data, p, b_data);
-    sum = add_term(job, k + (5u * p->team), sum, a_data, p, b_data);
-    sum = add_term(job, k + (6u * p->team), sum, a_data, p, b_data);
-    sum = add_term(job, k + (7u * p->team), sum, a_data, p, b_data);
+  for (; (k + (7u * p->team_size)) < end; k += 8u * p->team_size) {
+    sum = add_term(job, k + (0u * p->team_size), sum, a_data, p, b_data);
+    sum = add_term(job, k + (1u * p->team_size), sum, a_data, p, b_data);
+    sum = add_term(job, k + (2u * p->team_size), sum, a_data, p, b_data);
+    sum = add_term(job, k + (3u * p->team_size), sum, a_data, p, b_data);
+    sum = add_term(job, k + (4u * p->team_size), sum, a_data, p, b_data);
+    sum = add_term(job, k + (5u * p->team_size), sum, a_data, p, b_data);
+    sum = add_term(job, k + (6u * p->team_size), sum, a_data, p, b_data);
+    sum = add_term(job, k + (7u * p->team_size), sum, a_data, p, b_data);
   }
-  for (; k < end; k += p->team) {
+  for (; k < end; k += p->team_size) {
     sum = add_term(job, k, sum, a_data, p, b_data);
   }
-  for (uint apart = p->team >> 1u; apart > 0u; apart >>= 1u) {
+  for (uint apart = p->team_size >> 1u; apart > 0u; apart >>= 1u) {
     if ((member >= apart) && (member < (2u * apart))) {
       sums[lane] = sum;
     }
@@ -266,9 +266,9 @@ void run(uint group, uint lane, const Params *p, global const float *a_data, glo
   if (live && (member == 0u)) {
     sum = f32_mul(job.alpha, sum);
     if (!f32_is_zero(job.beta)) {
-      sum = with_old(job, job.row, job.col, sum, p, c_data);
+      sum = plus_beta_c(job, job.row, job.col, sum, p, c_data);
     }
-    put(job, job.row, job.col, sum, p, c_data);
+    store_c(job, job.row, job.col, sum, p, c_data);
   }
 }
 
