@@ -35,7 +35,7 @@ func (p *planning) Compile(program *shaders.Program) error {
 
 // kernelNames returns the names that the planners in package shaders spell out.
 func kernelNames(t *testing.T) (names []string) {
-	pattern := regexp.MustCompile(`(?:NamedKernel\(|eachStrip\(p, op, |NewSource\(files, )"(\w+)"`)
+	pattern := regexp.MustCompile(`(?:NamedKernel\(|NewSource\(files, )"(\w+)"`)
 	folder := os.DirFS("../../shaders")
 	files, _ := fs.Glob(folder, "*/*.go")
 	for _, file := range files {

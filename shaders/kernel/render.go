@@ -1,6 +1,9 @@
 package kernel
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // render returns the whole program around body: parameters, bindings, and the
 // accessors and library functions that it names.
@@ -28,10 +31,14 @@ func (k *definition) render(body string, lanes int) *Program {
 	w.Put("@group(0) @binding($0) var<uniform> p: Params;\n", len(writes))
 	w.WriteString(l.linked.String())
 	w.Put(body)
+	call := callRun
+	if slices.Contains(k.fields, memberGroupsParam) {
+		call = callRunOnMember
+	}
 	w.Put(`@compute @workgroup_size($0)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-  run(p.first_group + group.y * p.grid_width + group.x, lane);
-}`, lanes)
+$1
+}`, lanes, call)
 
 	source := w.String()
 	if k.p.Lang == WGSL {

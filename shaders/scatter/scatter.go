@@ -23,5 +23,5 @@ func Plan(p *kernel.Planner, op *driver.Scatter) {
 	k.Param("count", count)
 	k.Param("cols", op.Src.Cols)
 	k.Param("rows", op.Dst.Rows)
-	k.Launch(kernel.CeilDiv(count, p.Lanes()), p.Lanes(), float64(count)*kernel.ElementWork)
+	k.LaunchBatch(op.Dst.Members(), kernel.CeilDiv(count, p.Lanes()), p.Lanes(), float64(count)*kernel.ElementWork)
 }
