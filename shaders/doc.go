@@ -10,14 +10,17 @@
 // # Writing a kernel
 //
 // A kernel is written once, in the subset of WGSL that package clc translates. Its
-// file defines run, which gets the index of its workgroup in a one-dimensional grid
-// and its own index among that group's LANES invocations. This is axpy.wgsl:
+// file defines run, which gets the member of the batch that it works on, the index of
+// its workgroup among that member's, and its own index among that group's LANES
+// invocations. This is axpy.wgsl:
 //
 //	// y += alpha·x. Each invocation takes UNROLL elements, a workgroup apart.
-//	fn run(group: u32, lane: u32) {
+//	fn run(member: u32, group: u32, lane: u32) {
 //	  $for n in 0..UNROLL
 //	  let i${n} = (group * UNROLL + ${n}u) * LANES + lane;
-//	  if (i${n} < p.count) { y_set(0u, i${n}, 0u, T_fma(alpha_value(), x_get(0u, i${n}, 0u), y_get(0u, i${n}, 0u))); }
+//	  if (i${n} < p.count) {
+//	    y_set(member, i${n}, 0u, T_fma(alpha_value(), x_get(member, i${n}, 0u), y_get(member, i${n}, 0u)));
+//	  }
 //	  $end
 //	}
 //
@@ -33,7 +36,10 @@
 //	k.Scalar("alpha", x.Type, alpha)
 //	k.Param("count", x.Rows)
 //	k.Constant("UNROLL", 4)
-//	k.Launch(kernel.CeilDiv(x.Rows, 4*64), 64, float64(x.Rows))
+//	k.LaunchBatch(y.Members(), kernel.CeilDiv(x.Rows, 4*64), 64, float64(x.Rows))
+//
+// A kernel that divides a batch among workgroups in its own way, as those for maps and
+// products do, is launched with Launch. Its run takes only the group and the lane.
 //
 // Workgroup memory does not start as zeros, and the kernel must keep every access in
 // bounds. Top-level declarations start in the first column. A file that is only

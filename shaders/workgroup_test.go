@@ -26,7 +26,7 @@ func (c *choosy) Compile(p *Program) error {
 func TestARefusedKernelReplansItsPrimitiveAlone(t *testing.T) {
 	info := someGPU(driver.DiscreteGPU, "amd")
 	info.Limits.MaxInvocations, info.Limits.WorkgroupMemory = 1024, 64<<10
-	queue := &choosy{kernel: "lu_catch_up"}
+	queue := &choosy{kernel: "lu_update"}
 	p := NewPlanner(OpenCL, info, queue)
 	panel := &driver.LUPanel{A: newOperand(driver.Float32, 32, 500).T(), Pivots: newOperand(driver.Int32, 16, 1)}
 	for range 2 {
