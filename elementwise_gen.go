@@ -125,3 +125,7 @@ func (m *Matrix[T]) Atanh() *Matrix[T] { return typed[T](m.core().Unary(driver.A
 
 // Sigmoid returns 1/(1+e⁻ˣ) for each element x.
 func (m *Matrix[T]) Sigmoid() *Matrix[T] { return typed[T](m.core().Unary(driver.Sigmoid)) }
+
+// Floor returns the greatest whole number that is not above each element. It
+// keeps −0, NaN and the infinities.
+func (m *Matrix[T]) Floor() *Matrix[T] { return typed[T](m.core().Unary(driver.Floor)) }

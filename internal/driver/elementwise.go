@@ -85,6 +85,7 @@ const (
 	Acosh
 	Atanh
 	Sigmoid
+	Floor
 
 	// OpcodeCount is not an opcode: range over it to visit them all.
 	OpcodeCount
@@ -308,5 +309,12 @@ var definitions = [OpcodeCount]Definition{
 	Sigmoid: {
 		Name: "Sigmoid", Public: true, Args: 1, Types: RealTypes, Result: SameType, Cost: 30,
 		WGSL: "sigmoid", Real: elementary.Sigmoid,
+	},
+
+	// Floor returns the greatest whole number that is not above each element. It
+	// keeps −0, NaN and the infinities.
+	Floor: {
+		Name: "Floor", Public: true, Args: 1, Types: OrderedTypes, Result: SameType, Exact: true, Cost: 10,
+		WGSL: "floor", Real: math.Floor, KeepsIntegers: true,
 	},
 }

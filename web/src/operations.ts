@@ -286,6 +286,14 @@ export abstract class Operations<T extends ElementType> extends Resource {
   }
 
   /**
+   * Returns the greatest whole number that is not above each element. It
+   * keeps −0, NaN and the infinities.
+   */
+  floor(): Matrix<T> {
+    return this.session.call("floor", this) as Matrix<T>;
+  }
+
+  /**
    * Returns a live handle on m. Element-wise operations and views that take
    * it compute nothing and are linked in turn. Each use of a link runs the chain,
    * fused into one kernel, on the values that its sources have then.

@@ -50,6 +50,17 @@ var Functions = []Function{
 	{Op: driver.Acosh, Real: math.Acosh, exact: bigAcosh, Complex: cmplx.Acosh, Domain: func(z complex128) complex128 { return z + 2 }},
 	{Op: driver.Atanh, Real: math.Atanh, exact: odd(bigAtanh), Complex: cmplx.Atanh},
 	{Op: driver.Sigmoid, Real: func(x float64) float64 { return 1 / (1 + math.Exp(-x)) }, exact: bigSigmoid},
+	{
+		Op: driver.Floor, Real: math.Floor, Integers: true, Exact: true,
+		Domain: func(z complex128) complex128 { return 5 * z },
+		exact: func(x *big.Float) *big.Float {
+			truncated, side := x.Int(nil)
+			if side == big.Above {
+				truncated.Sub(truncated, big.NewInt(1))
+			}
+			return new(big.Float).SetInt(truncated)
+		},
+	},
 }
 
 func rightHalf(z complex128) complex128 { return complex(math.Abs(real(z)), imag(z)) }

@@ -80,6 +80,19 @@ fn T_sigmoid(x: T) -> T {
   return T_div(select(T_one(), e, T_is_negative(x)), T_add(T_one(), e));
 }
 
+// By the bits, which serves emulated float64 too, and keeps a negative subnormal
+// value from being flushed to 0 first.
+fn T_floor(x: T) -> T {
+  let e = T_exponent(x);
+  if (e >= i32(T_FRACTION_BITS) + 32 || T_is_zero(x)) { return x; }
+  // A compiler may turn a choice between the values 0 and −1 into a negation, which gives −0.
+  if (e < 0) { return T_flip(select(T(), T_one(), T_is_negative(x)), T_sign_bit(x)); }
+  // The bits worth less than 1. Adding them to a negative x carries, unless it is whole.
+  let fraction = u64_shr(vec2u(0xffffffffu, (1u << T_FRACTION_BITS) - 1u), u32(e));
+  let words = u64_add(T_words(x), select(vec2u(), fraction, T_is_negative(x)));
+  return T_from_words(words & ~fraction);
+}
+
 // 0 if y is no integer, 1 if it is odd, and 2 if it is even or infinite.
 fn T_parity(y: T) -> u32 {
   let e = T_exponent(y);
