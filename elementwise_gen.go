@@ -87,6 +87,9 @@ func (m *Matrix[T]) Exp() *Matrix[T] { return typed[T](m.core().Unary(driver.Exp
 // Log returns the natural logarithm of each element.
 func (m *Matrix[T]) Log() *Matrix[T] { return typed[T](m.core().Unary(driver.Log)) }
 
+// Log1p returns ln(1 + x) for each element x, and is accurate where x is near 0.
+func (m *Matrix[T]) Log1p() *Matrix[T] { return typed[T](m.core().Unary(driver.Log1p)) }
+
 // Sin returns the sine of each element.
 func (m *Matrix[T]) Sin() *Matrix[T] { return typed[T](m.core().Unary(driver.Sin)) }
 

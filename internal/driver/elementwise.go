@@ -72,6 +72,7 @@ const (
 	Sqrt
 	Exp
 	Log
+	Log1p
 	Sin
 	Cos
 	Tan
@@ -316,5 +317,11 @@ var definitions = [OpcodeCount]Definition{
 	Floor: {
 		Name: "Floor", Public: true, Args: 1, Types: OrderedTypes, Result: SameType, Exact: true, Cost: 10,
 		WGSL: "floor", Real: math.Floor, KeepsIntegers: true,
+	},
+
+	// Log1p returns ln(1 + x) for each element x, and is accurate where x is near 0.
+	Log1p: {
+		Name: "Log1p", Public: true, Args: 1, Types: FloatTypes, Result: SameType, Cost: 30,
+		WGSL: "log1p", Real: math.Log1p, Complex: elementary.ComplexLog1p,
 	},
 }

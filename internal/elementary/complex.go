@@ -48,6 +48,16 @@ func ComplexExp(z complex128) complex128 {
 // ComplexLog returns the natural logarithm of z.
 func ComplexLog(z complex128) complex128 { return complex(logAbs(z), Atan2(imag(z), real(z))) }
 
+// ComplexLog1p returns the natural logarithm of 1 + z.
+func ComplexLog1p(z complex128) complex128 {
+	x, y := real(z), imag(z)
+	if size(z) < 0.5 {
+		// 1 + x would lose digits of x, so this takes |1 + z|² − 1 without it.
+		return complex(math.Log1p(x*(2+x)+y*y)/2, Atan2(y, 1+x))
+	}
+	return ComplexLog(complex(1+x, y))
+}
+
 func logAbs(z complex128) float64 {
 	if s := size(z); s > 0.5 && s < 2 {
 		// Near the unit circle, |z|² − 1 cancels.

@@ -220,6 +220,11 @@ export abstract class Operations<T extends ElementType> extends Resource {
     return this.session.call("log", this) as Matrix<T>;
   }
 
+  /** Returns ln(1 + x) for each element x, and is accurate where x is near 0. */
+  log1p(): Matrix<T> {
+    return this.session.call("log1p", this) as Matrix<T>;
+  }
+
   /** Returns the sine of each element. */
   sin(): Matrix<T> {
     return this.session.call("sin", this) as Matrix<T>;

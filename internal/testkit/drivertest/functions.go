@@ -61,6 +61,22 @@ var Functions = []Function{
 			return new(big.Float).SetInt(truncated)
 		},
 	},
+	{
+		Op: driver.Log1p, Real: math.Log1p,
+		exact:   func(x *big.Float) *big.Float { return bigLongLog(new(big.Float).SetPrec(1200).Add(x, bigOne)) },
+		Complex: func(z complex128) complex128 { return cmplx.Log(1 + z) },
+		cancels: func(z complex128) bool { return nearUnitCircle(1 + z) },
+		exactComplex: func(z complex128) complex128 {
+			if !isFinite(z) {
+				return annexG(driver.Log, z)
+			}
+			if z == -1 {
+				return annexG(driver.Log, complex(0, imag(z)))
+			}
+			w := bigComplexOf(z)
+			return bigComplex{bigAdd(w.re, bigOne), w.im}.log().rounded()
+		},
+	},
 }
 
 func rightHalf(z complex128) complex128 { return complex(math.Abs(real(z)), imag(z)) }

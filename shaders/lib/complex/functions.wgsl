@@ -27,6 +27,16 @@ fn T_log(z: T) -> T {
   return T_make(select(size, R_inf(), T_is_inf(z)), R_atan2(T_im(z), T_re(z)));
 }
 
+fn T_log1p(z: T) -> T {
+  let x = T_re(z);
+  let y = T_im(z);
+  let rough = T_log(T_make(R_fence(R_add(R_one(), x)), y));
+  if (T_exponent(z) >= -1) { return rough; }
+  // Below ½, 1 + x has lost digits of x. The angle does not mind, and |1 + z|² − 1 does without it.
+  let excess = R_fence(R_add(R_mul(x, R_add(R_from(2.0), x)), R_mul(y, y)));
+  return T_make(R_half(R_log1p(excess)), T_im(rough));
+}
+
 // eˣ·sin y may fit where eˣ does not. So a large eˣ is applied as two or four equal
 // factors, and this returns how often x is halved for that.
 fn T_halvings(x: R) -> i32 {
