@@ -108,6 +108,12 @@ func (m *Matrix[T]) Acos() *Matrix[T] { return typed[T](m.core().Unary(driver.Ac
 // Atan returns the inverse tangent of each element.
 func (m *Matrix[T]) Atan() *Matrix[T] { return typed[T](m.core().Unary(driver.Atan)) }
 
+// Atan2 returns the inverse tangent of m / b, element by element, in the quadrant
+// of the point (b, m): from −π to π.
+func (m *Matrix[T]) Atan2(b *Matrix[T]) *Matrix[T] {
+	return typed[T](m.core().Binary(driver.Atan2, b.core()))
+}
+
 // Sinh returns the hyperbolic sine of each element.
 func (m *Matrix[T]) Sinh() *Matrix[T] { return typed[T](m.core().Unary(driver.Sinh)) }
 

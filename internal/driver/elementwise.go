@@ -79,6 +79,7 @@ const (
 	Asin
 	Acos
 	Atan
+	Atan2
 	Sinh
 	Cosh
 	Tanh
@@ -323,5 +324,12 @@ var definitions = [OpcodeCount]Definition{
 	Log1p: {
 		Name: "Log1p", Public: true, Args: 1, Types: FloatTypes, Result: SameType, Cost: 30,
 		WGSL: "log1p", Real: math.Log1p, Complex: elementary.ComplexLog1p,
+	},
+
+	// Atan2 returns the inverse tangent of m / b, element by element, in the quadrant
+	// of the point (b, m): from −π to π.
+	Atan2: {
+		Name: "Atan2", Public: true, Args: 2, Types: RealTypes, Result: SameType, Cost: 40,
+		WGSL: "atan2", Real2: elementary.Atan2,
 	},
 }

@@ -255,6 +255,14 @@ export abstract class Operations<T extends ElementType> extends Resource {
     return this.session.call("atan", this) as Matrix<T>;
   }
 
+  /**
+   * Returns the inverse tangent of m / b, element by element, in the quadrant
+   * of the point (b, m): from −π to π.
+   */
+  atan2(b: Matrix<T> | ScalarInput<T>): Matrix<T> {
+    return this.session.call("atan2", this, b) as Matrix<T>;
+  }
+
   /** Returns the hyperbolic sine of each element. */
   sinh(): Matrix<T> {
     return this.session.call("sinh", this) as Matrix<T>;

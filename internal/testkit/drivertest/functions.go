@@ -77,6 +77,7 @@ var Functions = []Function{
 			return bigComplex{bigAdd(w.re, bigOne), w.im}.log().rounded()
 		},
 	},
+	{Op: driver.Atan2, Real2: math.Atan2, exact2: bigAtan2},
 }
 
 func rightHalf(z complex128) complex128 { return complex(math.Abs(real(z)), imag(z)) }
