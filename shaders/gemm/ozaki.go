@@ -48,7 +48,7 @@ func (p *Planner) suitsOzaki(g *product) bool {
 
 // ozaki is a product in progress, one block of C at a time.
 type ozaki struct {
-	*product
+	product
 	// parts is 2 for a complex product; words counts the packed bytes of a line.
 	parts, words, bits int
 	// The peaks are the greatest magnitude in each line of a and of b.
@@ -57,7 +57,7 @@ type ozaki struct {
 
 func (p *Planner) multiplyOzaki(g *product) {
 	m, n, k := g.shape()
-	z := ozaki{product: g, parts: 1}
+	z := ozaki{product: *g, parts: 1}
 	if g.c.Type.IsComplex() {
 		z.parts = 2
 	}

@@ -42,7 +42,7 @@ func (p *Planner) define(key *key) *definition {
 	k := &definition{p: p, source: key.source, name: key.declarations[0].name, elem: key.elem}
 	k.fields = []string{firstGroupParam: "first_group", gridWidthParam: "grid_width"}
 	k.values = template.Values{"opencl": p.Lang == OpenCL, "software": p.Software()}
-	k.describeType("T", key.elem)
+	k.describeType(k.values, "T", key.elem)
 	bytes := key.bytes
 	for _, d := range key.declarations {
 		switch d.kind {
@@ -62,10 +62,8 @@ func (p *Planner) define(key *key) *definition {
 		case paramKind:
 			k.fields = append(k.fields, d.name)
 		case scalarKind:
-			k.scalars = append(k.scalars, scalar{d.name, d.elem})
-			for word := range d.elem.Size() / 4 {
-				k.fields = append(k.fields, d.name+"_"+strconv.Itoa(word))
-			}
+			s := scalar{d.name, d.elem}
+			k.scalars, k.fields = append(k.scalars, s), append(k.fields, s.fields()...)
 		case operandKind:
 			k.addOperand(operand{d.name, d.elem, d.value, d.write, d.wide, d.structured})
 		}
@@ -82,19 +80,24 @@ func (k *definition) addOperand(o operand) {
 	for _, field := range o.fields() {
 		k.fields = append(k.fields, o.name+"_"+field)
 	}
-	k.describeType(o.name, o.elem)
-	k.values[o.name+".wide"] = o.wide
-	k.values[o.name+".structured"] = o.structured
+	k.describeOperand(k.values, &o)
 }
 
-// describeType tells the template about the element type of an operand, or of T.
-func (k *definition) describeType(owner string, t driver.DType) {
-	k.values[owner+".type"] = TypeName(t)
-	k.values[owner+".size"] = t.Size()
-	k.values[owner+".half"] = t == driver.Float16
-	k.values[owner+".complex"] = t.IsComplex()
-	k.values[owner+".emulated"] = k.p.Emulated(t)
-	k.values[owner+".vector"] = k.p.Vectors(t)
+// describeOperand tells a template about an operand.
+func (k *definition) describeOperand(values template.Values, o *operand) {
+	k.describeType(values, o.name, o.elem)
+	values[o.name+".wide"] = o.wide
+	values[o.name+".structured"] = o.structured
+}
+
+// describeType tells a template about the element type of an operand, or of T.
+func (k *definition) describeType(values template.Values, owner string, t driver.DType) {
+	values[owner+".type"] = TypeName(t)
+	values[owner+".size"] = t.Size()
+	values[owner+".half"] = t == driver.Float16
+	values[owner+".complex"] = t.IsComplex()
+	values[owner+".emulated"] = k.p.Emulated(t)
+	values[owner+".vector"] = k.p.Vectors(t)
 }
 
 // program renders the template and links it.
@@ -102,12 +105,12 @@ func (k *definition) program(lanes int, text func(w *Writer)) (*Program, error) 
 	if text != nil {
 		var w Writer
 		text(&w)
-		return k.render(w.String(), lanes), nil
+		return k.link(w.String(), lanes)
 	}
 	k.name = k.source.name
 	body, err := template.Render(k.source.files, k.name+".wgsl", k.values)
 	if err != nil {
 		return nil, err
 	}
-	return k.render(body, lanes), nil
+	return k.link(body, lanes)
 }

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/tilemat/tilemat/internal/driver"
+	"github.com/tilemat/tilemat/internal/testhook"
 	"github.com/tilemat/tilemat/shaders/lib"
 )
 
@@ -69,14 +70,13 @@ func typeNamed(name string) (driver.DType, bool) {
 // concrete returns the WGSL type that holds a value of t.
 func (p *Planner) concrete(t driver.DType) string {
 	if p.Emulated(t) {
-		return [...]string{"vec2u", "vec4u"}[Bit(t.IsComplex())]
+		if t.IsComplex() {
+			return "vec4u"
+		}
+		return "vec2u"
 	}
 	return [...]string{"f32", "f64", "vec2f", "vec2<f64>", "i32"}[t.Compute()]
 }
-
-// AvoidOpenCLBuiltins makes OpenCL kernels use the same library functions as WebGPU's,
-// but in native float64, which has no others. Tests set it before they open a device.
-var AvoidOpenCLBuiltins bool
 
 // folders returns where to look for the functions of t, the most specific first.
 func (p *Planner) folders(t driver.DType) []string {
@@ -89,7 +89,7 @@ func (p *Planner) folders(t driver.DType) []string {
 		return []string{"int32", "any"}
 	case p.Emulated(t):
 		return []string{"softfloat", "float64", "real", "any"}
-	case p.Lang == OpenCL && (t == driver.Float64 || !AvoidOpenCLBuiltins):
+	case p.Lang == OpenCL && (t == driver.Float64 || !testhook.AvoidOpenCLBuiltins):
 		return []string{"opencl", t.String(), "hardware", "real", "any"}
 	}
 	return []string{t.String(), "hardware", "real", "any"}
@@ -97,20 +97,31 @@ func (p *Planner) folders(t driver.DType) []string {
 
 // linker makes generic text concrete, and gathers what it refers to.
 type linker struct {
-	k         *definition
-	seen      map[string]bool
-	linked    strings.Builder
+	k *definition
+	// accessors holds the functions of each of k's operands.
+	accessors []map[string]string
+	// seen has the names that are declared already, and linked the text that was added for them.
+	seen   map[string]bool
+	linked strings.Builder
+	// packedDot is set once the text uses WGSL's optional dot product of bytes.
 	packedDot bool
 }
 
-func newLinker(k *definition, body string) *linker {
+func newLinker(k *definition, body string) (*linker, error) {
 	l := &linker{k: k, seen: map[string]bool{}}
+	for i := range k.operands {
+		functions, err := k.operandAccessors(&k.operands[i])
+		if err != nil {
+			return nil, err
+		}
+		l.accessors = append(l.accessors, functions)
+	}
 	own := map[string]string{}
 	splitDeclarations(body, own)
 	for name := range own {
 		l.seen[qualify(name, k.elem)] = true
 	}
-	return l
+	return l, nil
 }
 
 // qualify turns T_name and R_name into the names for the type t.
@@ -145,6 +156,7 @@ func (l *linker) resolve(text string, t driver.DType) string {
 	return b.String()
 }
 
+// word returns the concrete form of one word, and links in its declaration on first use.
 func (l *linker) word(word string, t driver.DType) string {
 	p := l.k.p
 	switch word {
@@ -181,7 +193,7 @@ func (l *linker) find(word, owner, member string) (string, driver.DType) {
 	k := l.k
 	for i := range k.operands {
 		if o := &k.operands[i]; o.name == owner {
-			return k.accessor(o, member), o.elem.Compute()
+			return l.accessors[i][word], o.elem.Compute()
 		}
 	}
 	for _, s := range k.scalars {
@@ -197,7 +209,7 @@ func (l *linker) find(word, owner, member string) (string, driver.DType) {
 		}
 	}
 	// What belongs to no type is unique, but that OpenCL may have a better version.
-	if text := library()["opencl"][word]; text != "" && k.p.Lang == OpenCL && !AvoidOpenCLBuiltins {
+	if text := library()["opencl"][word]; text != "" && k.p.Lang == OpenCL && !testhook.AvoidOpenCLBuiltins {
 		return text, k.elem
 	}
 	for folder, declarations := range library() {

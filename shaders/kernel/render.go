@@ -1,43 +1,50 @@
 package kernel
 
-import "strings"
+import (
+	"strings"
 
-// render returns the whole program around body: parameters, bindings, and the
-// accessors and library functions that it names.
-func (k *definition) render(body string, lanes int) *Program {
-	var w Writer
-	l := newLinker(k, body)
+	"github.com/tilemat/tilemat/internal/driver"
+)
+
+// entryPoint calls a kernel's run. A launch may be one of several, and its grid
+// has two dimensions only because each is limited.
+const entryPoint = `@compute @workgroup_size(%d)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+  run(p.first_group + group.y * p.grid_width + group.x, lane);
+}
+`
+
+// link returns the whole program around body: constants, parameters, bindings,
+// and the accessors and library functions that it names.
+func (k *definition) link(body string, lanes int) (*Program, error) {
+	l, err := newLinker(k, body)
+	if err != nil {
+		return nil, err
+	}
 	body = l.resolve(body, k.elem)
-	if k.p.Lang == WGSL && l.packedDot {
-		w.Put("requires packed_4x8_integer_dot_product;\n")
-	}
-	for _, c := range k.constants {
-		w.Put("const $0 = $1u;", c.name, c.value)
-	}
-	w.Put("\nstruct Params {")
-	for i := 0; i < len(k.fields); i += 4 {
-		w.Put("  $0,", List(4, func(j int) string { return k.fields[i+j] + ": u32" }))
-	}
-	w.Put("}\n")
-
 	writes := make([]bool, k.bindings)
 	for _, o := range k.operands {
 		writes[o.binding] = writes[o.binding] || o.write
 	}
-	k.declareBindings(&w, writes)
-	w.Put("@group(0) @binding($0) var<uniform> p: Params;\n", len(writes))
-	w.WriteString(l.linked.String())
-	w.Put(body)
-	w.Put(`@compute @workgroup_size($0)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-  run(p.first_group + group.y * p.grid_width + group.x, lane);
-}`, lanes)
 
-	source := w.String()
+	var source string
+	if k.p.Lang == WGSL && l.packedDot {
+		source = "requires packed_4x8_integer_dot_product;\n\n"
+	}
+	for _, c := range k.constants {
+		source += driver.Sprintf("const %s = %du;\n", c.name, c.value)
+	}
+	source += "\nstruct Params {\n"
+	for i := 0; i < len(k.fields); i += 4 {
+		source += "  " + strings.Join(k.fields[i:i+4], ": u32, ") + ": u32,\n"
+	}
+	source += "}\n\n" + k.bufferDeclarations(writes)
+	source += driver.Sprintf("@group(0) @binding(%d) var<uniform> p: Params;\n\n", len(writes))
+	source += l.linked.String() + body + "\n" + driver.Sprintf(entryPoint, lanes)
 	if k.p.Lang == WGSL {
 		source = dropDirectives(source)
 	}
-	return &Program{Name: k.name + "_" + k.elem.String(), Source: source, Writes: writes, Invocations: lanes, elem: k.elem}
+	return &Program{Name: k.name + "_" + k.elem.String(), Source: source, Writes: writes, Invocations: lanes, elem: k.elem}, nil
 }
 
 // dropDirectives removes the lines meant for OpenCL's preprocessor.

@@ -68,7 +68,11 @@ var notInlined = []string{
 func (p *project) compileWasm(ctx context.Context, pkg, name string) ([]byte, error) {
 	// Go skips the link when the output that it finds is current.
 	out := p.web(".cache", name)
-	args := []string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", out}
+	overlay, err := p.kernelOverlay()
+	if err != nil {
+		return nil, err
+	}
+	args := []string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-overlay", overlay, "-o", out}
 	for _, pattern := range notInlined {
 		args = append(args, "-gcflags="+pattern+"=-l")
 	}

@@ -1,0 +1,3 @@
+fn run(group: u32, lane: u32) {
+  let value = ${value};
+}
