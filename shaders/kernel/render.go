@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tilemat/tilemat/internal/driver"
@@ -10,7 +11,7 @@ import (
 // has two dimensions only because each is limited.
 const entryPoint = `@compute @workgroup_size(%d)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-  run(p.first_group + group.y * p.grid_width + group.x, lane);
+%s
 }
 `
 
@@ -40,7 +41,11 @@ func (k *definition) link(body string, lanes int) (*Program, error) {
 	}
 	source += "}\n\n" + k.bufferDeclarations(writes)
 	source += driver.Sprintf("@group(0) @binding(%d) var<uniform> p: Params;\n\n", len(writes))
-	source += l.linked.String() + body + "\n" + driver.Sprintf(entryPoint, lanes)
+	call := callRun
+	if slices.Contains(k.fields, memberGroupsParam) {
+		call = callRunOnMember
+	}
+	source += l.linked.String() + body + "\n" + driver.Sprintf(entryPoint, lanes, call)
 	if k.p.Lang == WGSL {
 		source = dropDirectives(source)
 	}
