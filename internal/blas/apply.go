@@ -15,7 +15,7 @@ type Matrices [3]*core.Matrix
 func (r *Routine) Apply(c *Args, matrices Matrices) (*core.Matrix, error) {
 	first := r.Params[slices.IndexFunc(r.Params, func(p Param) bool { return p.Kind.IsView() })]
 	k := checker{Args: c, op: matrices[first.Slot].Begin(r.Name), routine: r, dtype: matrices[first.Slot].Type()}
-	k.op.Blame(first.Name)
+	k.op.NameArgument(first.Name)
 	k.check(matrices)
 	if k.op.OK() {
 		k.separate()

@@ -116,7 +116,7 @@ func (k *checker) takeView(p *Param, m *core.Matrix) {
 	}
 	switch {
 	case !k.op.OK():
-		k.op.Blame(p.Name)
+		k.op.NameArgument(p.Name)
 		return
 	case k.routine.Types&(1<<o.Type) == 0:
 		k.op.Failf(driver.ErrUnsupported, "%s is %v, for which the routine is not defined", p.Name, o.Type)

@@ -2,6 +2,7 @@ package core
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"sync"
 
@@ -19,7 +20,9 @@ import (
 //	c.Run(...)
 //	return c.Result(dst)
 //
-// It ends with exactly one End or Result, and must not be used afterwards.
+// The packages blas, lapack and linalg queue their work on a Call too, and keep no
+// error of their own. A Call ends with exactly one End or Result, and must not be
+// used afterwards.
 type Call struct {
 	dev     *Device
 	name    string
@@ -29,11 +32,13 @@ type Call struct {
 	// linked reports that the call has taken a linked matrix.
 	linked bool
 
+	// pinned are the values of the matrices that the call has taken.
 	pinned  []*node
 	scratch []*allocation
 	results []*Matrix
 	targets []target
-	checks  []*indexCheck
+	// pending lists the index checks that the call's inputs depend on, and its own.
+	pending pendingErrors
 
 	// What follows is kept between calls, to spare small operations the allocations.
 	builder builder
@@ -106,15 +111,15 @@ func (c *Call) Failf(cause error, format string, args ...any) {
 	}
 }
 
-// Blame adds to the call's error the name of the argument that caused it.
-func (c *Call) Blame(argument string) {
+// NameArgument adds to the call's error the name of the argument that caused it.
+func (c *Call) NameArgument(argument string) {
 	if c.err != nil {
 		c.err = driver.Errorf(c.err, "%v (argument %s)", c.err, argument)
 	}
 }
 
-// pass records an error that already names the operation it came from.
-func (c *Call) pass(err error) {
+// adoptError records an error that already names the operation it came from.
+func (c *Call) adoptError(err error) {
 	if c.err == nil {
 		c.err = err
 	}
@@ -135,7 +140,7 @@ func (c *Call) pin(m *Matrix) *node {
 	case c.err != nil:
 	case m == nil || m.node == nil:
 		if m != nil {
-			c.pass(m.err)
+			c.adoptError(m.err)
 		}
 		c.Fail(m.Err())
 	case m.dev != c.dev:
@@ -160,7 +165,7 @@ func (c *Call) Input(m *Matrix) driver.Operand { return c.materialize(c.pin(m)) 
 // materialize returns the elements of n. Those of a link are computed into scratch.
 func (c *Call) materialize(n *node) driver.Operand {
 	if n.stored() {
-		c.inherit(n.store)
+		c.inheritErrors(n.store)
 		return n.view
 	}
 	return c.evaluate(n)
@@ -170,7 +175,7 @@ func (c *Call) materialize(n *node) driver.Operand {
 // is linked, or shows one element in several places.
 func (c *Call) Output(m *Matrix) driver.Operand {
 	n := c.target(m, false)
-	c.inherit(n.store)
+	c.inheritErrors(n.store)
 	return n.view
 }
 
@@ -248,6 +253,23 @@ func (c *Call) Release(o driver.Operand) {
 	}
 }
 
+// Attempt runs f, and reports whether its outcome stands. If f fails the call with
+// an error that matches retry, Attempt forgets that error, releases the scratch that
+// f made, and returns false, so that the caller can try another way. f must write
+// only its own scratch, release no other, and make no Matrix.
+func (c *Call) Attempt(retry error, f func()) bool {
+	before := len(c.scratch)
+	f()
+	if !errors.Is(c.err, retry) {
+		return true
+	}
+	for _, a := range c.scratch[before:] {
+		a.storage.release()
+	}
+	c.scratch, c.err = slices.Delete(c.scratch, before, len(c.scratch)), nil
+	return false
+}
+
 // Clone returns a row-major copy of o in scratch.
 func (c *Call) Clone(o driver.Operand) driver.Operand { return c.evaluate(viewNode(o)) }
 
@@ -294,7 +316,7 @@ func (c *Call) Matrix(o driver.Operand) *Matrix {
 	} else {
 		m, n = &a.matrix, &a.node
 		n.store = &a.storage
-		n.store.watch()
+		n.store.addCleanup()
 		c.targets = append(c.targets, target{n.store, false})
 	}
 	n.view = o
@@ -342,7 +364,7 @@ func (c *Call) handle(n *node, linked bool) *Matrix {
 // End finishes the call and returns its first error.
 func (c *Call) End() error {
 	if c.err == nil {
-		c.handOnChecks()
+		c.propagateErrors()
 	}
 	err := c.err
 	for _, m := range c.results {
@@ -353,8 +375,8 @@ func (c *Call) End() error {
 			c.scope.Adopt(m)
 		}
 	}
-	for _, check := range c.checks {
-		check.store.release()
+	if !c.pending.Empty() {
+		releaseErrors(&c.pending)
 	}
 	for _, a := range c.scratch {
 		a.storage.release()
@@ -364,7 +386,7 @@ func (c *Call) End() error {
 	}
 	c.dev, c.account, c.scope, c.err, c.linked = nil, nil, nil, nil, false
 	c.pinned, c.scratch, c.results = emptied(c.pinned), emptied(c.scratch), emptied(c.results)
-	c.targets, c.checks = emptied(c.targets), emptied(c.checks)
+	c.targets = emptied(c.targets)
 	calls.Put(c)
 	return err
 }

@@ -1,11 +1,3 @@
-// Package core is the matrix API without element types in its signatures.
-//
-// Package tilemat is a typed face over it and documents what each operation
-// means; blas, linalg and wasm share it, so that nothing is compiled once per
-// type. Scalars travel as complex128 and elements as little-endian bytes.
-//
-// Every operation is a [Call]. Only functions that take a context can wait, and
-// no lock is held while they do.
 package core
 
 import (
@@ -17,17 +9,17 @@ import (
 	"github.com/tilemat/tilemat/internal/driver"
 )
 
-// Device is an open back end, with its accounts. It is safe for concurrent use.
+// Device is an open back end, with its profile and its count of memory. It is safe for concurrent use.
 type Device struct {
 	drv     driver.Device
 	info    *driver.Info
 	closed  atomic.Bool
 	memory  memory
 	profile profile
-	// checksMu guards the exchange of a storage's index checks.
-	checksMu sync.Mutex
-	// handOnMu, taken before checksMu, is held while a call adds to them.
-	handOnMu sync.Mutex
+	// pendingMu is held to read or replace the pending errors of any storage.
+	pendingMu sync.Mutex
+	// propagateMu is held while a call adds to them. It is taken before pendingMu.
+	propagateMu sync.Mutex
 
 	passedOver []backend.Candidate
 }
@@ -41,7 +33,7 @@ type Place interface {
 // NewDevice takes over an open back end.
 func NewDevice(drv driver.Device) *Device {
 	d := &Device{drv: drv, info: drv.Info()}
-	d.memory.threshold = forgottenBytes
+	d.memory.threshold = collectAfterBytes
 	return d
 }
 

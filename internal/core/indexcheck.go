@@ -4,38 +4,98 @@ import (
 	"context"
 	"encoding/binary"
 	"math"
-	"slices"
 	"sync/atomic"
 
 	"github.com/tilemat/tilemat/internal/driver"
+	"github.com/tilemat/tilemat/internal/pending"
 )
 
-// An indexCheck is the verdict, left on the device, on a matrix of indices.
-// Whatever is computed from those indices carries it, and a read looks it up.
-//
-// Its word holds a bad index plus 2³¹. As 0 is never bad, the least Int32 means
-// that all are good, and the greater of two words stands for both.
+// Indices that lie on the device, as those of GatherRows do, cannot be checked
+// without waiting. So a kernel checks them, and its answer follows the results by
+// the rules of package pending: a Call joins the lists of the storage that it reads
+// (inheritErrors), leaves its list with the storage that it writes (propagateErrors),
+// and waits for its list when it reads to the host (awaitErrors).
+
+// pendingErrors lists the index checks that something depends on and that no read
+// has answered yet. A list holds one reference to the storage of each of its checks.
+type pendingErrors = pending.Errors[*indexCheck]
+
+// An indexCheck is the pending.Check of one matrix of indices.
 type indexCheck struct {
-	// store holds the word. Every list that names the check holds a reference to it.
+	// store holds one Int32, which a kernel writes and Wait reads: an index that is
+	// out of range, or 0 if there is none, as 0 is in every range. It is stored plus
+	// 2³¹, wrapping around, which makes "none" the least Int32. So a maximum finds a
+	// bad index, both among the elements and among several checks.
 	store *storage
-	// name and limit are for the message; a limit of 0 is not known.
+	// name and limit are the operation and the end of the range, for the message.
+	// The limit is 0 where merged checks had different ones.
 	name  string
 	limit int
-	// passed is set once a read has seen that all indices are good.
-	passed atomic.Bool
+	// result is nil until a read has fetched the answer.
+	result atomic.Pointer[error]
 }
 
 // maxChecks is the most checks that storage carries before they are merged.
 const maxChecks = 16
 
+// Poll implements pending.Check.
+func (k *indexCheck) Poll() (rest *indexCheck, open bool, err error) {
+	if result := k.result.Load(); result != nil {
+		return nil, false, *result
+	}
+	return k, true, nil
+}
+
+// Wait implements pending.Check.
+func (k *indexCheck) Wait(ctx context.Context) error {
+	if k.result.Load() != nil {
+		return nil
+	}
+	var word [4]byte
+	if err := k.store.dev.drv.Read(ctx, k.store.buf, 0, word[:]); err != nil {
+		return err
+	}
+	var result error
+	switch index := int32(binary.LittleEndian.Uint32(word[:]) ^ 1<<31); {
+	case index == 0:
+	case k.limit == 0:
+		result = driver.Errorf(ErrIndex, "%s: index %d is out of range", k.name, index)
+	default:
+		result = driver.Errorf(ErrIndex, "%s: index %d is out of range [0, %d)", k.name, index, k.limit)
+	}
+	k.result.Store(&result)
+	return nil
+}
+
+// Merge implements pending.Check. Two different checks take a launch to merge,
+// which is left to mergeChecks.
+func (k *indexCheck) Merge(other *indexCheck) (*indexCheck, bool) { return k, k == other }
+
 func (k *indexCheck) word() driver.Operand { return driver.Dense(k.store.buf, driver.Int32, 1, 1) }
 
-// newCheck makes a check of word, a scratch buffer.
-func (c *Call) newCheck(word driver.Operand, name string, limit int) *indexCheck {
+// addCheck adds to the call's list the check whose answer is in word, a scratch buffer.
+func (c *Call) addCheck(word driver.Operand, name string, limit int) {
 	store := &c.scratch[c.scratchIndex(word.Buf)].storage
 	store.refs.Add(1)
-	store.watch()
-	return &indexCheck{store: store, name: name, limit: limit}
+	store.addCleanup()
+	c.pending.Add(&indexCheck{store: store, name: name, limit: limit})
+}
+
+// joinErrors is dst.Join(src), and takes a reference for each check that dst gains.
+func joinErrors(dst, src *pendingErrors) {
+	had := len(dst.Checks())
+	dst.Join(src)
+	for _, k := range dst.Checks()[had:] {
+		k.store.refs.Add(1)
+	}
+}
+
+// releaseErrors empties a list, and drops its references.
+func releaseErrors(list *pendingErrors) {
+	for _, k := range list.Checks() {
+		k.store.release()
+	}
+	list.Reset()
 }
 
 // checkIndices has reads of the call's results fail unless 0 ≤ index < limit.
@@ -46,65 +106,65 @@ func (c *Call) checkIndices(index driver.Operand, limit int) {
 	if limit == 0 {
 		c.Failf(ErrIndex, "every index is out of range, as there is nothing to choose from")
 	}
-	verdicts := viewNode(index).derive(driver.Int32, func(e *driver.Expr, i, _, _ driver.Value) driver.Value {
+	answers := viewNode(index).derive(driver.Int32, func(e *driver.Expr, i, _, _ driver.Value) driver.Value {
 		zero := e.Int(0)
 		good := e.Apply(driver.Mul, e.Apply(driver.LessEqual, zero, i), e.Apply(driver.Less, i, e.Int(limit)))
 		return e.Apply(driver.Add, e.Apply(driver.Select, good, zero, i), e.Int(math.MinInt32))
 	})
-	if word := c.reduce(verdicts, driver.Int32, driver.Max, driver.All, false); c.OK() {
-		c.checks = append(c.checks, c.newCheck(word, c.name, limit))
+	if word := c.reduce(answers, driver.Int32, driver.Max, driver.All, false); c.OK() {
+		c.addCheck(word, c.name, limit)
 	}
 }
 
-// inherit makes the call depend on the checks that s carries.
-func (c *Call) inherit(s *storage) {
-	if s == nil || s.checks.Load() == nil {
+// inheritErrors makes the call depend on all that the contents of s do.
+func (c *Call) inheritErrors(s *storage) {
+	if s == nil || s.pending.Load() == nil {
 		return
 	}
-	s.dev.checksMu.Lock()
-	defer s.dev.checksMu.Unlock()
-	if list := s.checks.Load(); list != nil {
-		for _, k := range *list {
-			if !k.passed.Load() && !slices.Contains(c.checks, k) {
-				k.store.refs.Add(1)
-				c.checks = append(c.checks, k)
-			}
-		}
+	s.dev.pendingMu.Lock()
+	defer s.dev.pendingMu.Unlock()
+	if list := s.pending.Load(); list != nil {
+		joinErrors(&c.pending, list)
 	}
 }
 
-// handOnChecks leaves the call's checks with all that it wrote.
-func (c *Call) handOnChecks() {
-	checked := len(c.checks) > 0
+// propagateErrors makes all that the call wrote depend on the call's list. Storage
+// that it wrote only in part keeps its own checks too.
+func (c *Call) propagateErrors() {
+	needed := !c.pending.Empty()
 	for _, t := range c.targets {
-		checked = checked || t.store.checks.Load() != nil
+		needed = needed || t.store.pending.Load() != nil
 	}
-	if !checked {
+	if !needed {
 		return
 	}
 	// Calls that write different parts of one storage must not drop each other's checks.
-	c.dev.handOnMu.Lock()
-	defer c.dev.handOnMu.Unlock()
+	c.dev.propagateMu.Lock()
+	defer c.dev.propagateMu.Unlock()
 	for _, t := range c.targets {
 		if !t.replaced {
-			c.inherit(t.store)
+			c.inheritErrors(t.store)
 		}
 	}
-	if len(c.checks) > maxChecks {
+	if len(c.pending.Checks()) > maxChecks {
 		c.mergeChecks()
 	}
 	for _, t := range c.targets {
-		if len(c.checks) > 0 || t.store.checks.Load() != nil {
-			c.dev.setChecks(t.store, c.checks)
+		var list *pendingErrors
+		if !c.pending.Empty() {
+			list = new(pendingErrors)
+			joinErrors(list, &c.pending)
 		}
+		t.store.setPending(list)
 	}
 }
 
 // mergeChecks replaces the call's checks by one. If the device fails, they stay as they are.
 func (c *Call) mergeChecks() {
-	word := c.Clone(c.checks[0].word())
-	name, limit := c.checks[0].name, c.checks[0].limit
-	for _, k := range c.checks[1:] {
+	checks := c.pending.Checks()
+	word := c.Clone(checks[0].word())
+	name, limit := checks[0].name, checks[0].limit
+	for _, k := range checks[1:] {
 		c.assign(word, viewNode(word).derive(driver.Int32, opcode(driver.Maximum), viewNode(k.word())))
 		if k.name != name {
 			name = "an earlier operation"
@@ -116,46 +176,26 @@ func (c *Call) mergeChecks() {
 	if !c.OK() {
 		return
 	}
-	for _, k := range c.checks {
-		k.store.release()
-	}
-	c.checks = append(emptied(c.checks), c.newCheck(word, name, limit))
+	known := c.pending.Known()
+	releaseErrors(&c.pending)
+	c.pending.Fail(known)
+	c.addCheck(word, name, limit)
 }
 
-func (d *Device) setChecks(s *storage, checks []*indexCheck) {
-	var list *[]*indexCheck
-	if len(checks) > 0 {
-		list = new(slices.Clone(checks))
-	}
-	for _, k := range checks {
-		k.store.refs.Add(1)
-	}
-	d.checksMu.Lock()
-	old := s.checks.Swap(list)
-	d.checksMu.Unlock()
+// setPending replaces the list of s by another, which may be nil.
+func (s *storage) setPending(list *pendingErrors) {
+	s.dev.pendingMu.Lock()
+	old := s.pending.Swap(list)
+	s.dev.pendingMu.Unlock()
 	if old != nil {
-		for _, k := range *old {
-			k.store.release()
-		}
+		releaseErrors(old)
 	}
 }
 
-// verify waits for the call's checks, and fails it if one found a bad index.
-func (c *Call) verify(ctx context.Context) {
-	for _, k := range c.checks {
-		if !c.OK() || k.passed.Load() {
-			continue
-		}
-		var word [4]byte
-		c.Fail(c.dev.drv.Read(ctx, k.store.buf, 0, word[:]))
-		switch index := int32(binary.LittleEndian.Uint32(word[:]) ^ 1<<31); {
-		case !c.OK():
-		case index == 0:
-			k.passed.Store(true)
-		case k.limit == 0:
-			c.pass(driver.Errorf(ErrIndex, "%s: index %d is out of range", k.name, index))
-		default:
-			c.pass(driver.Errorf(ErrIndex, "%s: index %d is out of range [0, %d)", k.name, index, k.limit))
-		}
+// awaitErrors waits for the call's checks, and fails it if one found a bad index.
+func (c *Call) awaitErrors(ctx context.Context) {
+	if c.OK() {
+		c.Fail(c.pending.Wait(ctx))
+		c.adoptError(c.pending.Known())
 	}
 }

@@ -11,18 +11,20 @@ import (
 
 // storage is one buffer, shared by the views of it.
 type storage struct {
-	lease
+	deviceBuffer
 	refs     atomic.Int32
 	elements int32
-	// checks are the index checks on which the contents depend.
-	checks atomic.Pointer[[]*indexCheck]
-	// One of cleanup and ledger answers for a storage whose handles are forgotten.
+	// pending lists the index checks that the contents depend on, or is nil. A list
+	// is replaced whole, and does not change while it is here.
+	pending atomic.Pointer[pendingErrors]
+	// If every handle is dropped without Free, the garbage collector cleans up:
+	// through cleanup for a GPU's buffer, and through group for one on the host.
 	cleanup *runtime.Cleanup
-	ledger  *ledger
+	group   *cleanupGroup
 }
 
-// lease is what it takes to give a buffer back.
-type lease struct {
+// deviceBuffer is a buffer with the device that frees it.
+type deviceBuffer struct {
 	dev *Device
 	buf driver.Buffer
 }
@@ -35,33 +37,35 @@ func (u *usage) add(bytes, buffers int64) {
 	u.buffers += buffers
 }
 
-// pressure also charges for each buffer, as many small ones burden a driver.
+// pressure is the bytes plus a charge for each buffer, as many small ones burden a driver.
 func (u *usage) pressure() int64 { return u.bytes + u.buffers*(16<<10) }
 
-// A ledger stands in for the cleanups of a run of host buffers. The collector
-// takes those by itself, so that only the accounts need putting right, and a
-// cleanup for each would cost more than a small operation does.
-type ledger struct{ unfreed *usage }
+// A cleanupGroup lets several host buffers share one cleanup, as one for each would
+// cost more than a small operation does. The collector frees such buffers by itself.
+// Once all of a group are gone, the cleanup only subtracts from the device's count
+// those that were never freed.
+type cleanupGroup struct{ unfreed *usage }
 
-// A ledger is closed when it reaches either bound.
+// A cleanupGroup takes no more buffers once it reaches either bound.
 const (
-	ledgerBuffers = 128
-	ledgerBytes   = 64 << 10
+	maxGroupBuffers = 128
+	maxGroupBytes   = 64 << 10
 )
 
-// memory holds a device's accounts.
+// memory counts the buffers that a device has in use.
 type memory struct {
-	mu     sync.Mutex
-	live   usage
-	peak   int64
-	ledger *ledger
+	mu    sync.Mutex
+	live  usage
+	peak  int64
+	group *cleanupGroup
 	// threshold is the pressure at which the collector is next prompted.
 	threshold int64
 }
 
-// forgottenBytes is how much forgotten memory may pile up on a device, or half
-// of what is live if that is more. Each time costs a garbage collection.
-const forgottenBytes = 64 << 20
+// collectAfterBytes is how far a device's memory may grow before a garbage collection
+// is run to find the matrices that were dropped without Free. If half of what is
+// live is more, that is the bound.
+const collectAfterBytes = 64 << 20
 
 // allocate gives s a buffer, and one reference.
 func (d *Device) allocate(s *storage, size int) error {
@@ -73,7 +77,7 @@ func (d *Device) allocate(s *storage, size int) error {
 	if err != nil {
 		return err
 	}
-	s.lease = lease{d, buf}
+	s.deviceBuffer = deviceBuffer{d, buf}
 	s.refs.Store(1)
 	_, host := buf.(driver.HostBuffer)
 	bytes := int64(buf.Size())
@@ -83,55 +87,55 @@ func (d *Device) allocate(s *storage, size int) error {
 	m.live.add(bytes, 1)
 	m.peak = max(m.peak, m.live.bytes)
 	if host {
-		s.ledger = d.enter(bytes)
+		s.group = d.joinGroup(bytes)
 	}
-	pressed := m.live.pressure() > m.threshold
-	if pressed {
+	exceeded := m.live.pressure() > m.threshold
+	if exceeded {
 		m.threshold = 2 * m.live.pressure() // keeps other goroutines from collecting too
 	}
 	m.mu.Unlock()
 
 	switch {
-	case pressed && host:
+	case exceeded && host:
 		// The collector sees host buffers by itself, but in wasm nothing preempts a
 		// loop to run their cleanups.
-		m.settle(func() bool { return true })
-	case pressed:
+		m.runCleanups(func() bool { return true })
+	case exceeded:
 		d.Collect()
 	}
 	return nil
 }
 
-// enter records a host buffer in a ledger. The accounts are locked.
-func (d *Device) enter(bytes int64) *ledger {
+// joinGroup adds a host buffer to a cleanupGroup. The caller holds memory.mu.
+func (d *Device) joinGroup(bytes int64) *cleanupGroup {
 	m := &d.memory
-	l := m.ledger
-	if l == nil || bytes >= ledgerBytes {
-		l = &ledger{new(usage)}
+	g := m.group
+	if g == nil || bytes >= maxGroupBytes {
+		g = &cleanupGroup{new(usage)}
 	}
-	l.unfreed.add(bytes, 1)
-	if l.unfreed.buffers < ledgerBuffers && l.unfreed.bytes < ledgerBytes {
-		m.ledger = l
-		return l
+	g.unfreed.add(bytes, 1)
+	if g.unfreed.buffers < maxGroupBuffers && g.unfreed.bytes < maxGroupBytes {
+		m.group = g
+		return g
 	}
-	if l == m.ledger {
-		m.ledger = nil
+	if g == m.group {
+		m.group = nil
 	}
-	runtime.AddCleanup(l, m.writeOff, l.unfreed)
-	return l
+	runtime.AddCleanup(g, m.subtract, g.unfreed)
+	return g
 }
 
-func (m *memory) writeOff(u *usage) {
+func (m *memory) subtract(u *usage) {
 	m.mu.Lock()
 	m.live.add(-u.bytes, -u.buffers)
 	m.mu.Unlock()
 }
 
-// watch has the collector return the buffer once nothing refers to s. It is
+// addCleanup has the collector free the buffer once nothing refers to s. It is
 // needed only when s outlives its call.
-func (s *storage) watch() {
-	if s.ledger == nil && s.cleanup == nil {
-		s.cleanup = new(runtime.AddCleanup(s, func(l lease) { l.giveBack(nil) }, s.lease))
+func (s *storage) addCleanup() {
+	if s.group == nil && s.cleanup == nil {
+		s.cleanup = new(runtime.AddCleanup(s, func(b deviceBuffer) { b.free(nil) }, s.deviceBuffer))
 	}
 }
 
@@ -142,46 +146,48 @@ func (s *storage) release() {
 	if s.cleanup != nil {
 		s.cleanup.Stop()
 	}
-	s.giveBack(s.ledger)
-	if s.checks.Load() != nil {
-		s.dev.setChecks(s, nil)
+	s.free(s.group)
+	if s.pending.Load() != nil {
+		s.setPending(nil)
 	}
 }
 
-func (l lease) giveBack(entry *ledger) {
-	bytes := int64(l.buf.Size())
-	if !l.dev.closed.Load() {
-		l.dev.drv.Free(l.buf)
+// free gives the buffer back to its device. The group is nil but for a host buffer.
+func (b deviceBuffer) free(group *cleanupGroup) {
+	bytes := int64(b.buf.Size())
+	if !b.dev.closed.Load() {
+		b.dev.drv.Free(b.buf)
 	}
-	m := &l.dev.memory
+	m := &b.dev.memory
 	m.mu.Lock()
 	m.live.add(-bytes, -1)
-	if entry != nil {
-		entry.unfreed.add(-bytes, -1)
+	if group != nil {
+		group.unfreed.add(-bytes, -1)
 	}
 	m.mu.Unlock()
-	runtime.KeepAlive(entry)
+	runtime.KeepAlive(group)
 }
 
-// Collect runs the garbage collector and lets it return forgotten buffers.
+// Collect runs the garbage collector and lets it free the buffers of dropped matrices.
 func (d *Device) Collect() {
 	var swept atomic.Bool
 	runtime.AddCleanup(new(*byte), func(b *atomic.Bool) { b.Store(true) }, &swept)
 	runtime.GC()
 	awaitCleanups()
-	d.memory.settle(swept.Load)
+	d.memory.runCleanups(swept.Load)
 }
 
-// settle lets cleanups run until they have begun and return no more buffers, and
-// sets the next threshold. It yields and does not block, which a wasm export may not.
-func (m *memory) settle(begun func() bool) {
-	const patience = 1000
+// runCleanups lets cleanups run until they have begun and free no more buffers, and
+// sets the next threshold. It only yields, as a wasm export may not block.
+func (m *memory) runCleanups(begun func() bool) {
+	// These count the yields in a row during which nothing was freed.
+	const leastYields, mostYields = 16, 1000
 	last, quiet := int64(-1), 0
-	for quiet < patience && (quiet < 16 || !begun()) {
+	for quiet < mostYields && (quiet < leastYields || !begun()) {
 		runtime.Gosched()
 		m.mu.Lock()
 		now := m.live.pressure()
-		m.threshold = now + max(now/2, forgottenBytes)
+		m.threshold = now + max(now/2, collectAfterBytes)
 		m.mu.Unlock()
 		quiet++
 		if last < 0 || now < last {

@@ -20,7 +20,7 @@ func (m *Matrix) sample(name string, axis driver.Axis, opts ReduceOptions) sampl
 	c := m.Begin(name)
 	c.require(floatTypes, m.Type())
 	s := sample{Call: c, axis: axis, opts: opts, x: c.pin(m)}
-	if s.x.size >= maxNodeSize { // too dear to compute again in each pass
+	if s.x.size >= maxNodeSize { // too costly to compute again in each pass
 		s.x = viewNode(c.materialize(s.x))
 	}
 	t := m.Type().Real().Compute()

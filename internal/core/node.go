@@ -89,7 +89,8 @@ func (n *node) tryRetain() bool {
 	}
 }
 
-// retain adds a reference. The first makes a new node count its own, to others.
+// retain adds a reference. With the first, the node takes references of its own to
+// its storage and its arguments.
 func (n *node) retain() *node {
 	if n.refs.Add(1) > 1 {
 		return n
@@ -105,17 +106,17 @@ func (n *node) retain() *node {
 
 // release drops a reference. It loops, as a chain of links may be of any length.
 func (n *node) release() {
-	var pending []*node
+	var stack []*node
 	for {
 		if n.refs.Add(-1) == 0 {
 			if n.store != nil {
 				n.store.release()
 			}
-			pending = append(pending, n.arguments()...)
+			stack = append(stack, n.arguments()...)
 		}
-		if len(pending) == 0 {
+		if len(stack) == 0 {
 			return
 		}
-		n, pending = pending[len(pending)-1], pending[:len(pending)-1]
+		n, stack = stack[len(stack)-1], stack[:len(stack)-1]
 	}
 }

@@ -85,9 +85,9 @@ func (s *splitter) compute(n *node) driver.Operand {
 
 // dropArguments notes that n will not be emitted from its arguments again.
 func (s *splitter) dropArguments(n *node) {
-	for pending := append([]*node(nil), n.arguments()...); len(pending) > 0; {
-		a := pending[len(pending)-1]
-		pending = pending[:len(pending)-1]
+	for stack := append([]*node(nil), n.arguments()...); len(stack) > 0; {
+		a := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
 		if a.stored() {
 			continue
 		}
@@ -97,7 +97,7 @@ func (s *splitter) dropArguments(n *node) {
 		if o, ok := s.done[a]; ok && a.window == nil {
 			s.Release(o)
 		} else {
-			pending = append(pending, a.arguments()...)
+			stack = append(stack, a.arguments()...)
 		}
 	}
 }

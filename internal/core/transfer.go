@@ -71,7 +71,7 @@ func (c *Call) Read(ctx context.Context, src driver.Operand, dst []byte) {
 
 // read has fetch copy so many bytes from a buffer where src is contiguous.
 func (c *Call) read(ctx context.Context, src driver.Operand, bytes int, fetch func(b driver.Buffer, offset int) error) {
-	if !c.checkLength(src, bytes) || !c.live(ctx) {
+	if !c.checkLength(src, bytes) || !c.checkContext(ctx) {
 		return
 	}
 	if !src.Contiguous() || src.Conj {
@@ -83,14 +83,14 @@ func (c *Call) read(ctx context.Context, src driver.Operand, bytes int, fetch fu
 		c.moved(bytes)
 		c.Fail(fetch(src.Buf, src.Offset*src.Type.Size()))
 		if errors.Is(c.err, driver.ErrOutOfMemory) {
-			c.dev.Collect() // A browser tells only now, so allocate had no cause to.
+			c.dev.Collect() // A browser reports this too late for allocate to have collected.
 		}
 	}
-	c.verify(ctx)
+	c.awaitErrors(ctx)
 }
 
-// live is Yield without the pause, during which other work could be queued.
-func (c *Call) live(ctx context.Context) bool {
+// checkContext is Yield without the pause, during which other work could be queued.
+func (c *Call) checkContext(ctx context.Context) bool {
 	if ctx == nil {
 		c.Fail(errNoContext)
 	} else {
@@ -205,15 +205,15 @@ func (c *Call) fetch(ctx context.Context, m *Matrix) driver.Operand {
 		return c.Input(m)
 	}
 	from := m.Begin(c.name)
-	o := c.carry(ctx, from, from.Input(m))
-	c.pass(from.End())
+	o := c.transferFrom(ctx, from, from.Input(m))
+	c.adoptError(from.End())
 	return o
 }
 
-// carry copies src, an operand of a call on another device, into scratch.
+// transferFrom copies src, an operand of a call on another device, into scratch.
 // A host buffer on either side spares a copy in between.
-func (c *Call) carry(ctx context.Context, from *Call, src driver.Operand) driver.Operand {
-	c.pass(from.err)
+func (c *Call) transferFrom(ctx context.Context, from *Call, src driver.Operand) driver.Operand {
+	c.adoptError(from.err)
 	dst := c.Scratch(src.Type, src.Rows, src.Cols)
 	if !c.OK() {
 		return dst
@@ -231,10 +231,10 @@ func (c *Call) carry(ctx context.Context, from *Call, src driver.Operand) driver
 		})
 	} else if data := c.hostBytes(size); c.OK() {
 		from.Read(ctx, src, data)
-		c.pass(from.err)
+		c.adoptError(from.err)
 		c.write(dst, data)
 	}
-	c.pass(from.err)
+	c.adoptError(from.err)
 	return dst
 }
 

@@ -6,7 +6,7 @@ import (
 )
 
 // backlog holds, in order, the calls of the hardware that must wait for the GPU
-// to catch up: batches, and the transfers and frees that may not overtake them.
+// to catch up: submissions, and the transfers and frees that may not overtake them.
 // Only a browser has one, as a call from JavaScript cannot wait.
 type backlog struct {
 	enabled bool
@@ -31,10 +31,10 @@ const (
 	heldOverhead = 192
 )
 
-func (b *backlog) pending() bool { return len(b.calls) > 0 }
+func (b *backlog) holdsCalls() bool { return len(b.calls) > 0 }
 
-// names reports whether a held call uses blk.
-func (b *backlog) names(blk *block) bool { return blk.lastHeld > b.lastRun }
+// uses reports whether a held call uses blk.
+func (b *backlog) uses(blk *block) bool { return blk.lastHeld > b.lastRun }
 
 // hold adds a call that keeps so many bytes of data, and uses the given blocks.
 func (b *backlog) hold(bytes int, run func(), blocks ...*block) {
@@ -64,7 +64,7 @@ func (b *backlog) runOldest() {
 // has to spin, as only the event loop could end a sleep.
 func (d *Device) limitBacklog(bytes int) {
 	b := &d.backlog
-	for b.pending() && !b.running && b.bytes > b.maxBytes-bytes {
+	for b.holdsCalls() && !b.running && b.bytes > b.maxBytes-bytes {
 		if d.err != nil || d.throttle.advanceClock(time.Now()) < maxSubmittedSeconds {
 			b.runOldest()
 		}
@@ -78,32 +78,32 @@ type heldLaunch struct {
 	work   float64
 }
 
-// holdLaunch adds a copy of l, which uses the given buffers, to the open batch.
+// holdLaunch adds a copy of l, which uses the given buffers, to the open submission.
 func (d *Device) holdLaunch(k *kernel, l Launch, work float64, bound []*buffer) {
 	l.Buffers, l.Params = slices.Clone(l.Buffers), slices.Clone(l.Params)
-	d.batch.launches = append(d.batch.launches, heldLaunch{l, k, work})
+	d.open.launches = append(d.open.launches, heldLaunch{l, k, work})
 	for _, b := range bound {
-		if !d.batch.names(b.block) {
-			d.batch.blocks = append(d.batch.blocks, b.block)
+		if !d.open.uses(b.block) {
+			d.open.blocks = append(d.open.blocks, b.block)
 		}
 	}
 }
 
-// holdBatch puts a batch of held launches in the backlog.
-func (d *Device) holdBatch(b batch) {
+// holdSubmission puts a submission of held launches in the backlog.
+func (d *Device) holdSubmission(s submission) {
 	bytes := 0
-	for i := range b.launches {
-		bytes += heldOverhead + 4*len(b.launches[i].Params)
+	for i := range s.launches {
+		bytes += heldOverhead + 4*len(s.launches[i].Params)
 	}
-	launches, ticket := b.launches, b.ticket
+	launches, id := s.launches, s.id
 	d.backlog.hold(bytes, func() {
 		for i := range launches {
 			l := &launches[i]
 			if err := d.launch(l.kernel, &l.Launch, l.work); err != nil {
-				d.checks.fail(ticket, err)
+				d.log.fail(id, err)
 				break
 			}
 		}
-		d.send(ticket)
-	}, b.blocks...)
+		d.send(id)
+	}, s.blocks...)
 }

@@ -6,17 +6,15 @@ import (
 	"github.com/tilemat/tilemat/internal/driver"
 )
 
-// buffer is one loan of a block. Each Alloc makes a new one, so that a stale
-// handle cannot reach the block's next user.
+// buffer is a handle on a block, from one Alloc to its Free. Each Alloc makes a
+// new one, so that a stale handle cannot reach the block's next user.
 type buffer struct {
 	device *Device
 	block  *block // nil once freed
-	size   int
-	asked  int
-	// used is false until anything has named the buffer.
+	// size is that of the block, and requested what Alloc was asked for.
+	size, requested int
+	// used is false until a launch, a write or a read has used the buffer.
 	used bool
-	// contents is the chance that work which made the contents has failed.
-	contents doubt
 }
 
 // Size implements driver.Buffer.
@@ -61,21 +59,22 @@ func (d *Device) allocWithin(size, factor int) (*buffer, error) {
 	class := sizeClass(size, largest)
 	most := max(class, min(class, largest/factor)*factor)
 	blk := d.pool.take(class, most)
-	for blk != nil && d.checks.update(&blk.origin) != nil {
+	for blk != nil && blk.allocation.Update() != nil {
 		d.destroy(blk)
 		blk = d.pool.take(class, most)
 	}
 	if blk == nil {
 		var err error
-		if blk, err = d.newBlock(class); d.madeRoom(err) {
+		if blk, err = d.newBlock(class); d.reclaimMemory(err) {
 			blk, err = d.newBlock(class)
 		}
 		if err != nil {
 			return nil, err
 		}
 	}
-	d.pool.lend(blk)
-	return &buffer{device: d, block: blk, size: blk.size, asked: size, contents: blk.origin}, nil
+	d.pool.markUsed(blk)
+	blk.resetPending()
+	return &buffer{device: d, block: blk, size: blk.size, requested: size}, nil
 }
 
 func (d *Device) newBlock(size int) (*block, error) {
@@ -86,17 +85,18 @@ func (d *Device) newBlock(size int) (*block, error) {
 	}
 	memory, outcome, err := d.hardware.NewBuffer(size)
 	if err != nil {
-		return nil, d.note(err)
+		return nil, d.noteError(err)
 	}
-	b := &block{memory: memory, size: size, origin: d.expect(outcome)}
+	b := &block{memory: memory, size: size}
+	d.track(outcome, &b.allocation)
 	d.pool.blocks[b] = struct{}{}
 	d.pool.total += int64(size)
 	return b, nil
 }
 
-// madeRoom empties the pool if err is a want of memory, and reports whether
-// the call that failed is worth a second try.
-func (d *Device) madeRoom(err error) bool {
+// reclaimMemory empties the pool if err is ErrOutOfMemory, and reports whether that
+// freed any memory, so that the call that failed is worth a second try.
+func (d *Device) reclaimMemory(err error) bool {
 	if err == nil || !errors.Is(err, driver.ErrOutOfMemory) {
 		return false
 	}
@@ -112,7 +112,7 @@ func (d *Device) madeRoom(err error) bool {
 func (d *Device) Free(b driver.Buffer) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if buf, err := d.own(b); err == nil {
+	if buf, err := d.lookUp(b); err == nil {
 		d.free(buf)
 	}
 }
@@ -131,14 +131,14 @@ func (d *Device) free(b *buffer) {
 	}
 }
 
-// destroy gives a block back to the hardware, once no unsubmitted work names it:
+// destroy gives a block back to the hardware, once no unsubmitted work uses it:
 // submitting a destroyed buffer makes wgpu-native abort the process.
 func (d *Device) destroy(b *block) {
-	if d.batch.names(b) {
-		d.batch.doomed = append(d.batch.doomed, b)
+	if d.open.uses(b) {
+		d.open.freeAfterSubmit = append(d.open.freeAfterSubmit, b)
 		return
 	}
-	if d.backlog.names(b) {
+	if d.backlog.uses(b) {
 		d.backlog.hold(0, func() { d.destroy(b) })
 		return
 	}
@@ -147,8 +147,9 @@ func (d *Device) destroy(b *block) {
 	d.pool.total -= int64(b.size)
 }
 
-// own checks that the device works, and that b is a live buffer of it.
-func (d *Device) own(b driver.Buffer) (*buffer, error) {
+// lookUp returns the buffer behind b. It fails unless the device works and b is a
+// live buffer of it.
+func (d *Device) lookUp(b driver.Buffer) (*buffer, error) {
 	buf, ok := b.(*buffer)
 	switch {
 	case d.err != nil:
@@ -161,9 +162,9 @@ func (d *Device) own(b driver.Buffer) (*buffer, error) {
 	return buf, nil
 }
 
-// ownRange is own for size bytes of b, starting at offset.
-func (d *Device) ownRange(b driver.Buffer, offset, size int) (*buffer, error) {
-	buf, err := d.own(b)
+// lookUpRange is lookUp for size bytes of b, starting at offset.
+func (d *Device) lookUpRange(b driver.Buffer, offset, size int) (*buffer, error) {
+	buf, err := d.lookUp(b)
 	if err == nil && (offset < 0 || size < 0 || size > buf.size-offset) {
 		return nil, driver.Errorf(driver.ErrValidation,
 			"%d bytes at offset %d lie outside a buffer of %d", size, offset, buf.size)
@@ -171,20 +172,20 @@ func (d *Device) ownRange(b driver.Buffer, offset, size int) (*buffer, error) {
 	return buf, err
 }
 
-// Expose submits all queued work, however much, and returns the hardware's handle to b, which
-// is destroyed when b is freed.
+// Expose submits all queued work, however much, and returns the hardware's handle
+// to b, which is destroyed when b is freed.
 func (d *Device) Expose(b driver.Buffer) (Memory, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	buf, err := d.own(b)
+	buf, err := d.lookUp(b)
 	if err != nil {
 		return nil, err
 	}
 	buf.used, buf.block.exposed = true, true
 	d.submit()
-	for d.backlog.pending() {
+	for d.backlog.holdsCalls() {
 		d.backlog.runOldest()
 	}
-	d.keepPace()
-	return buf.block.memory, d.verdict(&buf.contents)
+	d.applyThrottle()
+	return buf.block.memory, d.knownError(&buf.block.pending)
 }

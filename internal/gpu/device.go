@@ -21,17 +21,18 @@ type Device struct {
 	hardware Hardware
 	err      error // why every call now fails
 	closed   bool
-	// waiters counts those who use the hardware without the lock. Close cannot
-	// wait for them in a browser, so the last one to leave releases it.
+	// waiters counts the goroutines that use the hardware without the lock. Close
+	// cannot wait for them in a browser, so the last of them releases the hardware.
 	waiters int
 
 	planner *shaders.Planner
 	kernels map[*shaders.Program]*kernel
 	pool    pool
-	batch   batch
-	quota   quota
-	run     run
-	checks  ledger
+	// open holds the launches that have not been submitted yet.
+	open  submission
+	quota quota
+	queue planQueue
+	log   submissionLog
 
 	throttle throttle
 	backlog  backlog
@@ -56,8 +57,8 @@ func New(hardware Hardware, info *driver.Info, lang shaders.Language) *Device {
 		quota:    firstQuota,
 		backlog:  backlog{enabled: runtime.GOOS == "js", maxBytes: maxBacklogBytes},
 	}
-	d.run.device = d
-	d.planner = shaders.NewPlanner(lang, info, &d.run)
+	d.queue.device = d
+	d.planner = shaders.NewPlanner(lang, info, &d.queue)
 	return d
 }
 
@@ -95,16 +96,17 @@ func (d *Device) end(err error) {
 	}
 }
 
-// note passes on an error of the hardware, ending the device if it is lost.
-func (d *Device) note(err error) error {
+// noteError returns err, an error of the hardware. If that says the device is lost,
+// it also makes every later call fail.
+func (d *Device) noteError(err error) error {
 	if err != nil && errors.Is(err, driver.ErrDeviceLost) {
 		d.end(err)
 	}
 	return err
 }
 
-// leave undoes an increment of waiters.
-func (d *Device) leave() {
+// removeWaiter undoes an increment of waiters, and completes a Close that was left to it.
+func (d *Device) removeWaiter() {
 	d.waiters--
 	if d.closed && d.waiters == 0 {
 		d.release()
@@ -117,5 +119,5 @@ func (d *Device) release() {
 	}
 	d.hardware.Close()
 	d.hardware, d.planner, d.kernels = nil, nil, nil
-	d.pool, d.batch = pool{}, batch{}
+	d.pool, d.open = pool{}, submission{}
 }

@@ -1,7 +1,3 @@
-// Package gpu is the executor that every GPU back end shares. It implements
-// driver.Device over the small [Hardware] interface, and owns what does not
-// depend on the API: the buffer pool, the kernel cache, batching, waiting, and
-// tracing a failure to the buffers that it affected.
 package gpu
 
 import (
@@ -15,8 +11,8 @@ type Memory any
 // Kernel is a Hardware's handle to a compiled program.
 type Kernel any
 
-// Outcome waits for the result of a call that the hardware judges only later,
-// as a browser does. It is called once, with no lock held. A call whose result
+// Outcome waits for the result of a call whose error arrives only later, as in
+// a browser. It is called once, with no lock held. A call whose result
 // is known at once returns a nil Outcome.
 type Outcome func() error
 
@@ -30,7 +26,7 @@ const MaxBindings = 16
 // read comes in parts, so that the host copies one while the next travels.
 const MaxDownload = 16 << 20
 
-// MaxInFlight is how many batches native hardware lets the host run ahead
+// MaxInFlight is how many submissions native hardware lets the host run ahead
 // before Submit waits, which bounds both memory and the time to cancel.
 const MaxInFlight = 32
 
@@ -39,19 +35,19 @@ const MaxInFlight = 32
 type Hardware interface {
 	// NewBuffer allocates size bytes, a positive multiple of 16.
 	NewBuffer(size int) (Memory, Outcome, error)
-	// FreeBuffer releases a buffer that no unsubmitted launch names. Submitted
+	// FreeBuffer releases a buffer that no unsubmitted launch uses. Submitted
 	// work on it still runs.
 	FreeBuffer(m Memory)
 	// Compile builds a program, which lives until Close.
 	Compile(p *shaders.Program) (Kernel, Outcome, error)
 
-	// Launch adds a launch to the open batch, and is done with l on return.
+	// Launch adds a launch to the open submission, and is done with l on return.
 	Launch(l *Launch) error
-	// Submit starts the open batch. The batch is gone even if it fails. Once the
+	// Submit starts the open submission. The submission is gone even if it fails. Once the
 	// Outcome has returned, the meters of its launches are complete.
 	Submit() (Outcome, error)
 
-	// Write copies src to m after all submitted work. It may overtake the open batch.
+	// Write copies src to m after all submitted work. It may overtake the open submission.
 	Write(m Memory, offset int, src []byte) error
 	// Read starts a copy to the host after all submitted work. The offset and
 	// the size, which is not 0, are multiples of 4.

@@ -8,14 +8,14 @@ import (
 	"github.com/tilemat/tilemat/shaders"
 )
 
-// riskySize is the size of buffer from which an allocation is likely enough to
-// fail that its launches are kept apart from others until that is known.
+// riskySize is the size from which an allocation is likely to fail. Until it is
+// known to have worked, each launch that uses it is submitted alone.
 const riskySize = 4 << 20
 
-// quota is the count of launches, or the Work, at which a batch is submitted.
+// quota is the count of launches, or the Work, at which the open submission is sent.
 //
 // After a wait it is small, so that the idle GPU starts soon. A submission costs
-// from 30 to 300 µs, so it then grows: each batch keeps the GPU busy while the
+// from 30 to 300 µs, so it then grows: each one keeps the GPU busy while the
 // host fills a larger one.
 type quota struct {
 	count int
@@ -27,48 +27,53 @@ var firstQuota = quota{count: 16, work: 2e9}
 // maxQuotaWork takes the fastest GPUs a few milliseconds.
 const maxQuotaWork = 1e11
 
-// after returns the quota that follows a full batch.
-func (q quota) after(b *batch) quota {
-	return quota{min(max(q.count, 2*b.count), MaxLaunches), min(max(q.work, 4*b.work), maxQuotaWork)}
+// after returns the quota that follows a full submission.
+func (q quota) after(s *submission) quota {
+	return quota{min(max(q.count, 2*s.count), MaxLaunches), min(max(q.work, 4*s.work), maxQuotaWork)}
 }
 
-// batch is the launches that have not been submitted.
-type batch struct {
-	ticket ticket // 0 while there are none
-	count  int
-	work   float64
+// submission is a group of launches that go to the GPU together.
+type submission struct {
+	id    submissionID // 0 while there are no launches
+	count int
+	work  float64
 	// seconds is the estimated time of the launches.
 	seconds float64
-	// doomed are the blocks to destroy after the submission.
-	doomed []*block
+	// freeAfterSubmit are freed blocks that the launches still use.
+	freeAfterSubmit []*block
 
-	// A held batch is bound for the backlog. It keeps its launches from the
-	// hardware, and lists the blocks that they use.
+	// A held submission goes to the backlog instead of the GPU. Its launches are
+	// kept here, with the blocks that they use, and the hardware has not seen them.
 	held     bool
 	launches []heldLaunch
 	blocks   []*block
 }
 
-func (b *batch) names(blk *block) bool { return b.ticket != 0 && blk.batch == b.ticket }
+// uses reports whether one of the launches uses blk.
+func (s *submission) uses(blk *block) bool { return s.id != 0 && blk.lastSubmission == s.id }
 
+// kernel is a compiled program.
 type kernel struct {
 	program  *shaders.Program
 	compiled Kernel
-	origin   doubt
-	launched bool
+	// compilation tells whether compiling has failed, or still may.
+	compilation pendingErrors
+	launched    bool
 	// position is where the kernel last stood in an interval's list.
 	position int
 }
 
-// run is the shaders.Queue of the primitive that is being planned. Its slices
+// planQueue is the shaders.Queue of the primitive that is being planned. Its slices
 // are reused, so that a launch allocates nothing.
-type run struct {
+type planQueue struct {
 	device  *Device
 	meter   *driver.Meter
 	temps   []*buffer
-	written []*buffer
+	written []*block
 	bound   []*buffer
-	launch  Launch
+	// inputs gathers the pending errors of one launch.
+	inputs pendingErrors
+	launch Launch
 }
 
 // Run implements driver.Device.
@@ -84,13 +89,13 @@ func (d *Device) Queue(meter *driver.Meter, f func(*shaders.Planner, shaders.Que
 	if d.err != nil {
 		return d.err
 	}
-	r := &d.run
+	r := &d.queue
 	r.meter = meter
 	err := f(d.planner, r)
 	if err != nil {
-		// What earlier launches wrote is half a result.
+		// The launches that were queued before the failure leave only part of a result.
 		for _, b := range r.written {
-			b.contents.err = err
+			b.pending.Fail(err)
 		}
 	}
 	for _, b := range r.temps {
@@ -101,7 +106,7 @@ func (d *Device) Queue(meter *driver.Meter, f func(*shaders.Planner, shaders.Que
 }
 
 // Temp implements shaders.Queue.
-func (r *run) Temp(size int) (driver.Buffer, error) {
+func (r *planQueue) Temp(size int) (driver.Buffer, error) {
 	b, err := r.device.allocTemp(size)
 	if err != nil {
 		return nil, err
@@ -111,13 +116,13 @@ func (r *run) Temp(size int) (driver.Buffer, error) {
 }
 
 // Compile implements shaders.Queue.
-func (r *run) Compile(p *shaders.Program) error {
+func (r *planQueue) Compile(p *shaders.Program) error {
 	_, err := r.device.kernel(p)
 	return err
 }
 
 // Launch implements shaders.Queue.
-func (r *run) Launch(l *shaders.Launch) error {
+func (r *planQueue) Launch(l *shaders.Launch) error {
 	d := r.device
 	if l.Grid[0] == 0 || l.Grid[1] == 0 {
 		return d.err
@@ -130,52 +135,62 @@ func (r *run) Launch(l *shaders.Launch) error {
 		return err
 	}
 
-	// One bad launch takes its whole batch with it, so a risky one goes alone.
-	alone := !k.launched && k.origin.newest != 0
-	inputs := k.origin
+	// One bad launch makes the GPU refuse its whole submission, so a launch goes
+	// alone if its kernel or a large buffer is new and may yet fail.
+	alone := !k.launched && !k.compilation.Empty()
 	for _, b := range r.bound {
-		inputs.join(&b.contents)
-		if b.size >= riskySize && d.checks.update(&b.block.origin) == nil && b.block.origin.newest != 0 {
+		if b.size >= riskySize && b.block.allocation.Update() == nil && !b.block.allocation.Empty() {
 			alone = true
 		}
 	}
 	seconds := d.estimate(k, l.Work)
-	if alone || d.batch.seconds+seconds > shaders.LaunchSeconds {
+	if alone || d.open.seconds+seconds > shaders.LaunchSeconds {
 		d.submit()
 	}
-	if d.batch.ticket == 0 {
-		d.batch.held = d.backlog.enabled && (d.backlog.pending() || d.throttle.full())
+	if d.open.id == 0 {
+		d.open.held = d.backlog.enabled && (d.backlog.holdsCalls() || d.throttle.full())
 	}
 	if err := r.record(k, l); err != nil {
 		return err
 	}
 
 	k.launched = true
-	if d.batch.ticket == 0 {
-		d.batch.ticket = d.checks.issue()
+	if d.open.id == 0 {
+		d.open.id = d.log.nextID()
 	}
-	own := doubtOf(d.batch.ticket)
-	inputs.join(&own)
-	for i, b := range r.bound {
-		b.used, b.block.batch = true, d.batch.ticket
-		if l.Program.Writes[i] {
-			b.contents.join(&inputs)
-			r.written = append(r.written, b)
-		}
-	}
-	d.batch.count++
-	d.batch.work += l.Work
-	d.batch.seconds += seconds
-	if alone || d.batch.count >= d.quota.count || d.batch.work >= d.quota.work {
-		d.quota = d.quota.after(&d.batch)
+	r.propagateErrors(k)
+	d.open.count++
+	d.open.work += l.Work
+	d.open.seconds += seconds
+	if alone || d.open.count >= d.quota.count || d.open.work >= d.quota.work {
+		d.quota = d.quota.after(&d.open)
 		d.submit()
 	}
 	return d.err
 }
 
-// bind resolves the buffers of l into r.bound. It refuses here what the
-// hardware would refuse only with the whole batch.
-func (r *run) bind(l *shaders.Launch) error {
+// propagateErrors makes the buffers that a launch writes depend on its kernel, on
+// all its buffers and on the open submission. It also marks the buffers as used.
+func (r *planQueue) propagateErrors(k *kernel) {
+	d := r.device
+	r.inputs.Reset()
+	r.inputs.Join(&k.compilation)
+	for _, b := range r.bound {
+		r.inputs.Join(&b.block.pending)
+	}
+	r.inputs.Add(d.setOf(d.open.id))
+	for i, b := range r.bound {
+		b.used, b.block.lastSubmission = true, d.open.id
+		if k.program.Writes[i] {
+			b.block.pending.Join(&r.inputs)
+			r.written = append(r.written, b.block)
+		}
+	}
+}
+
+// bind resolves the buffers of l into r.bound. It refuses a bad launch here, as
+// the hardware would refuse the whole submission for it.
+func (r *planQueue) bind(l *shaders.Launch) error {
 	d, limits := r.device, &r.device.info.Limits
 	if min(l.Grid[0], l.Grid[1]) < 0 || max(l.Grid[0], l.Grid[1]) > limits.MaxGroups {
 		return driver.Errorf(driver.ErrValidation, "kernel %s: a grid of %d×%d is past the limit of %d",
@@ -187,14 +202,14 @@ func (r *run) bind(l *shaders.Launch) error {
 	}
 	r.bound = r.bound[:0]
 	for _, b := range l.Buffers {
-		buf, err := d.own(b)
+		buf, err := d.lookUp(b)
 		if err != nil {
 			return err
 		}
 		if slices.Contains(r.bound, buf) {
 			return driver.Errorf(driver.ErrValidation, "kernel %s binds one buffer twice", l.Program.Name)
 		}
-		if err := d.checks.update(&buf.contents); err != nil {
+		if err := buf.block.pending.Update(); err != nil {
 			return err
 		}
 		r.bound = append(r.bound, buf)
@@ -202,8 +217,8 @@ func (r *run) bind(l *shaders.Launch) error {
 	return d.err
 }
 
-// record adds the launch to the open batch.
-func (r *run) record(k *kernel, l *shaders.Launch) error {
+// record adds the launch to the open submission.
+func (r *planQueue) record(k *kernel, l *shaders.Launch) error {
 	d := r.device
 	if d.err != nil {
 		return d.err
@@ -215,7 +230,7 @@ func (r *run) record(k *kernel, l *shaders.Launch) error {
 	if d.info.Timestamps {
 		r.launch.Meter = r.meter
 	}
-	if d.batch.held {
+	if d.open.held {
 		d.holdLaunch(k, r.launch, l.Work, r.bound)
 	} else if err := d.launch(k, &r.launch, l.Work); err != nil {
 		return err
@@ -232,18 +247,18 @@ func (d *Device) launch(k *kernel, l *Launch, work float64) error {
 		return d.err
 	}
 	err := d.hardware.Launch(l)
-	if d.madeRoom(err) {
+	if d.reclaimMemory(err) {
 		err = d.hardware.Launch(l)
 	}
 	if err == nil {
-		d.account(k, work)
+		d.countLaunch(k, work)
 	}
-	return d.note(err)
+	return d.noteError(err)
 }
 
-// kernel returns the compiled form of p. A failure is not cached, as it may pass.
+// kernel returns the compiled form of p. A failure is not cached, as a second try may work.
 func (d *Device) kernel(p *shaders.Program) (*kernel, error) {
-	if k := d.kernels[p]; k != nil && d.checks.update(&k.origin) == nil {
+	if k := d.kernels[p]; k != nil && k.compilation.Update() == nil {
 		return k, nil
 	}
 	// The GPU can work while the host compiles.
@@ -254,41 +269,42 @@ func (d *Device) kernel(p *shaders.Program) (*kernel, error) {
 	compiled, outcome, err := d.hardware.Compile(p)
 	d.compilations.record(start)
 	if err != nil {
-		return nil, d.note(err)
+		return nil, d.noteError(err)
 	}
 	d.throttle.current.compiled = true
-	k := &kernel{program: p, compiled: compiled, origin: d.expect(outcome)}
+	k := &kernel{program: p, compiled: compiled}
+	d.track(outcome, &k.compilation)
 	d.kernels[p] = k
 	return k, nil
 }
 
-// submit ends the open batch, which starts now or in its turn in the backlog.
+// submit ends the open submission, which starts now or in its turn in the backlog.
 func (d *Device) submit() {
-	b := d.batch
-	if b.ticket == 0 || d.err != nil {
+	s := d.open
+	if s.id == 0 || d.err != nil {
 		return
 	}
-	d.batch = batch{}
-	if b.held {
-		d.holdBatch(b)
+	d.open = submission{}
+	if s.held {
+		d.holdSubmission(s)
 	} else {
-		d.send(b.ticket)
+		d.send(s.id)
 	}
-	for _, blk := range b.doomed {
+	for _, blk := range s.freeAfterSubmit {
 		d.destroy(blk)
 	}
 	d.limitBacklog(0)
-	d.keepPace()
+	d.applyThrottle()
 }
 
 // send starts the launches that the hardware has been given. If that fails, so
 // do the buffers that they write.
-func (d *Device) send(t ticket) {
+func (d *Device) send(id submissionID) {
 	if d.err != nil {
-		d.checks.record(t, d.err)
+		d.log.record(id, d.err)
 	} else if outcome, err := d.hardware.Submit(); outcome != nil {
-		d.watch(t, outcome)
+		d.watch(id, outcome)
 	} else {
-		d.checks.record(t, d.note(err))
+		d.log.record(id, d.noteError(err))
 	}
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // Each step uploads into a recycled buffer, and frees what queued work still reads.
-func TestRecyclingKeepsOrderAndBatches(t *testing.T) {
+func TestRecyclingKeepsOrderAndSubmissions(t *testing.T) {
 	eachGPU(t, func(t *testing.T, name string) {
 		const steps = 600
 		r := newRig(t, name, drivertest.Options())
@@ -64,7 +64,7 @@ func TestWriteWaitsForEarlierLaunches(t *testing.T) {
 	})
 }
 
-func TestBatchesStartSmallAndGrow(t *testing.T) {
+func TestSubmissionsStartSmallAndGrow(t *testing.T) {
 	eachGPU(t, func(t *testing.T, name string) {
 		r := newRig(t, name, drivertest.Options())
 		l := r.mixLaunch(r.mustVector(0), r.mustVector(1), 1, 1)

@@ -11,16 +11,26 @@ import (
 type block struct {
 	memory Memory
 	size   int
-	// origin is the allocation's own chance of having failed.
-	origin doubt
-	// batch is the ticket of the last batch that named the block.
-	batch ticket
+	// allocation tells whether the allocation itself has failed, or still may.
+	allocation pendingErrors
+	// pending lists the allocation, and the submissions that the contents depend on,
+	// as far as their errors have not arrived yet. It belongs to the buffer that
+	// holds the block, and is kept here so that the next buffer reuses its memory.
+	pending pendingErrors
+	// lastSubmission is the last one with a launch that uses the block.
+	lastSubmission submissionID
 	// lastHeld is the number of the last call in the backlog that uses the block.
 	lastHeld int64
 	// exposed is set once others have the memory, and may keep or destroy it.
 	exposed bool
 	// older and newer link the idle blocks in the order in which they were freed.
 	older, newer *block
+}
+
+// resetPending is for new contents, which depend on no earlier work but the allocation.
+func (b *block) resetPending() {
+	b.pending.Reset()
+	b.pending.Join(&b.allocation)
 }
 
 // pool keeps freed blocks for reuse, by size class.
@@ -36,7 +46,8 @@ type pool struct {
 	idleBytes      int64
 	maxIdleBytes   int64
 
-	// shortage counts down the allocations during which no freed block is kept.
+	// shortage is set when memory has run out. It counts down the allocations
+	// during which no freed block is kept.
 	shortage int
 }
 
@@ -45,8 +56,8 @@ const (
 	maxIdleCount  = 4096
 	// spareBytes is how far the idle memory may exceed the most that was in use.
 	spareBytes = 64 << 20
-	// shortageLength outlasts a program's recovery from want of memory, which is
-	// mostly frees, and yet soon gives a loop its pool back.
+	// shortageLength is long enough for a program to recover from running out of
+	// memory, which takes mostly frees, and short enough that a loop soon pools again.
 	shortageLength = 256
 )
 
@@ -87,8 +98,8 @@ func (p *pool) take(class, most int) *block {
 	return p.remove(list[len(list)-1])
 }
 
-// lend accounts for a block that goes into use.
-func (p *pool) lend(b *block) {
+// markUsed counts a block as in use.
+func (p *pool) markUsed(b *block) {
 	p.used += int64(b.size)
 	p.peakUsed = max(p.peakUsed, p.used)
 }

@@ -72,7 +72,7 @@ func gpuNames() (names []string) {
 func newRig(tb testing.TB, name string, opts driver.Options) *rig {
 	tb.Helper()
 	r := &rig{executor: drivertest.Open(tb, name, opts).(executor), tb: tb, program: newMix()}
-	r.spy = &spy{tb: tb, live: map[gpu.Memory]bool{}, inBatch: map[gpu.Memory]bool{}, closed: make(chan struct{})}
+	r.spy = &spy{tb: tb, live: map[gpu.Memory]bool{}, inSubmission: map[gpu.Memory]bool{}, closed: make(chan struct{})}
 	r.WrapHardware(func(h gpu.Hardware) gpu.Hardware {
 		r.spy.Hardware = h
 		return r.spy
@@ -168,11 +168,11 @@ type spy struct {
 	tb     testing.TB
 	closed chan struct{}
 
-	mu              sync.Mutex
-	live, inBatch   map[gpu.Memory]bool
-	made, submitted int
-	launches        int // in the open batch
-	downloads       int
+	mu                 sync.Mutex
+	live, inSubmission map[gpu.Memory]bool
+	made, submitted    int
+	launches           int // in the open submission
+	downloads          int
 	// beforeWait, if set, runs before each wait for a download.
 	beforeWait func()
 	// maxInvocations, if set, is the limit of every kernel.
@@ -282,21 +282,21 @@ func (s *spy) Launch(l *gpu.Launch) error {
 		return fault
 	}
 	if s.launches++; s.launches > gpu.MaxLaunches {
-		s.tb.Error("a batch is too long")
+		s.tb.Error("a submission is too long")
 	}
 	for _, m := range l.Buffers {
-		s.inBatch[m] = true
+		s.inSubmission[m] = true
 	}
 	return s.Hardware.Launch(l)
 }
 
 func (s *spy) Submit() (gpu.Outcome, error) {
-	for m := range s.inBatch {
+	for m := range s.inSubmission {
 		if !s.live[m] {
-			s.tb.Error("a batch names a freed buffer")
+			s.tb.Error("a submission uses a freed buffer")
 		}
 	}
-	clear(s.inBatch)
+	clear(s.inSubmission)
 	s.launches = 0
 	s.submitted++
 	fault := s.step("Submit")
@@ -308,7 +308,7 @@ func (s *spy) Submit() (gpu.Outcome, error) {
 }
 
 func (s *spy) Write(m gpu.Memory, offset int, src []byte) error {
-	if s.inBatch[m] {
+	if s.inSubmission[m] {
 		s.tb.Error("a write overtakes a launch on its buffer")
 	}
 	if fault := s.step("Write"); fault != nil {

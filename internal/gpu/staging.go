@@ -72,11 +72,11 @@ func Copy(dst, src []byte) {
 		copy(dst, src)
 		return
 	}
-	share := (size/threads + page) &^ (page - 1)
+	perThread := (size/threads + page) &^ (page - 1)
 	var group sync.WaitGroup
-	for at := share; at < size; at += share {
-		group.Go(func() { copy(dst[at:min(at+share, size)], src[at:]) })
+	for at := perThread; at < size; at += perThread {
+		group.Go(func() { copy(dst[at:min(at+perThread, size)], src[at:]) })
 	}
-	copy(dst[:share], src)
+	copy(dst[:perThread], src)
 	group.Wait()
 }

@@ -67,8 +67,8 @@ func (d *Device) estimate(k *kernel, work float64) float64 {
 	return overhead + work/d.planner.Speed(k.program)
 }
 
-// account notes a launch that the hardware has taken.
-func (d *Device) account(k *kernel, work float64) {
+// countLaunch adds a launch that the hardware has taken to the throttle's estimates.
+func (d *Device) countLaunch(k *kernel, work float64) {
 	t := &d.throttle
 	in := &t.current
 	if len(in.kernels) == 0 {
@@ -98,7 +98,7 @@ func (d *Device) endInterval() *interval {
 	return &in
 }
 
-// finishInterval takes an interval off the accounts once its read is over.
+// finishInterval subtracts an interval from the estimates once its read is over.
 func (d *Device) finishInterval(in *interval, readErr error) {
 	t, now := &d.throttle, time.Now()
 	if readErr == nil {
@@ -106,7 +106,7 @@ func (d *Device) finishInterval(in *interval, readErr error) {
 	}
 	t.seconds -= in.seconds
 	if t.awaited--; t.awaited == 0 {
-		t.seconds = t.current.seconds // which sheds rounding errors
+		t.seconds = t.current.seconds // so that rounding errors do not add up
 	}
 	t.dueAt = now.Add(duration(t.seconds))
 }
@@ -135,12 +135,12 @@ func (d *Device) measure(in *interval, now time.Time) {
 	}
 }
 
-// keepPace follows each submission and each finished interval. It sends held work
+// applyThrottle follows each submission and each finished interval. It sends held work
 // on while there is room, and once there is none, learns when the GPU is done.
-func (d *Device) keepPace() {
+func (d *Device) applyThrottle() {
 	t := &d.throttle
-	if d.backlog.running || d.batch.ticket != 0 && !d.batch.held {
-		return // the call in progress, or the batch's submission, comes back here
+	if d.backlog.running || d.open.id != 0 && !d.open.held {
+		return // the call in progress, or submit, calls this again
 	}
 	if !d.backlog.enabled {
 		if t.current.seconds >= maxSubmittedSeconds && d.err == nil {
@@ -150,7 +150,7 @@ func (d *Device) keepPace() {
 	}
 	for {
 		switch {
-		case d.backlog.pending() && (!t.full() || d.err != nil):
+		case d.backlog.holdsCalls() && (!t.full() || d.err != nil):
 			d.backlog.runOldest()
 		case t.full() && t.awaited == 0 && d.err == nil:
 			d.watchGPU()
@@ -168,7 +168,7 @@ func (d *Device) waitForGPU() {
 		err = fence.Wait()
 		fence.Release()
 	}
-	d.finishInterval(in, d.note(err))
+	d.finishInterval(in, d.noteError(err))
 }
 
 // watchGPU is waitForGPU in the background.
@@ -176,7 +176,7 @@ func (d *Device) watchGPU() {
 	fence, err := d.startFence()
 	in := d.endInterval()
 	if err != nil { // held work must go on even so
-		d.finishInterval(in, d.note(err))
+		d.finishInterval(in, d.noteError(err))
 		return
 	}
 	d.waiters++
@@ -185,9 +185,9 @@ func (d *Device) watchGPU() {
 		d.mu.Lock()
 		defer d.mu.Unlock()
 		fence.Release()
-		d.finishInterval(in, d.note(err))
-		d.keepPace()
-		d.leave()
+		d.finishInterval(in, d.noteError(err))
+		d.applyThrottle()
+		d.removeWaiter()
 	}()
 }
 
@@ -202,7 +202,7 @@ func (d *Device) startFence() (Download, error) {
 
 // fenceBuffer returns the buffer that is read only to learn that earlier work is done.
 func (d *Device) fenceBuffer() (b *buffer, err error) {
-	if d.err == nil && d.fence != nil && d.checks.update(&d.fence.contents) != nil {
+	if d.err == nil && d.fence != nil && d.fence.block.pending.Update() != nil {
 		d.free(d.fence)
 		d.fence = nil
 	}

@@ -76,7 +76,7 @@ func TestOnlyASecondOfWorkIsSubmitted(t *testing.T) {
 			x, y, want = y, x, 3*want+i
 		}
 		if got := r.submissions(); got > 12 {
-			t.Errorf("%d batches of 0.1 s are on the GPU", got)
+			t.Errorf("%d submissions of 0.1 s are on the GPU", got)
 		}
 		resume()
 		r.mustCheck(x, want)
@@ -239,7 +239,7 @@ func TestCloseDropsHeldWork(t *testing.T) {
 		}
 		resume()
 		if <-r.spy.closed; r.spy.submitted != before {
-			t.Errorf("%d batches were submitted after Close", r.spy.submitted-before)
+			t.Errorf("%d submissions were submitted after Close", r.spy.submitted-before)
 		}
 	})
 }

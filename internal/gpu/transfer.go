@@ -36,31 +36,31 @@ func (d *Device) WriteWith(b driver.Buffer, offset int, src Upload) error {
 	size := src.Size()
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	buf, err := d.ownRange(b, offset, size)
+	buf, err := d.lookUpRange(b, offset, size)
 	if err != nil || size == 0 {
 		return err
 	}
 	if offset%4 != 0 || size%4 != 0 {
 		return driver.Errorf(driver.ErrValidation, "a write of %d bytes at offset %d is not in whole words", size, offset)
 	}
-	if d.batch.names(buf.block) && !d.swapBlock(buf) {
+	if d.open.uses(buf.block) && !d.swapBlock(buf) {
 		d.submit()
 	}
-	if d.backlog.names(buf.block) {
+	if d.backlog.uses(buf.block) {
 		d.limitBacklog(size)
-		d.keepPace()
+		d.applyThrottle()
 	}
-	if err := d.verdict(&buf.block.origin); err != nil {
+	if err := d.knownError(&buf.block.allocation); err != nil {
 		return err
 	}
 	buf.used = true
-	if offset == 0 && size >= buf.asked {
-		buf.contents = buf.block.origin
+	if offset == 0 && size >= buf.requested {
+		buf.block.resetPending()
 	}
-	if d.backlog.names(buf.block) {
+	if d.backlog.uses(buf.block) {
 		d.holdWrite(buf, offset, src.Clone())
 	} else if err = d.write(buf.block, offset, src); err != nil {
-		buf.contents.err = err
+		buf.block.pending.Fail(err)
 	}
 	return err
 }
@@ -70,38 +70,39 @@ func (d *Device) write(b *block, offset int, src Upload) error {
 		return d.err
 	}
 	err := src.WriteTo(d.hardware, b.memory, offset)
-	if d.madeRoom(err) {
+	if d.reclaimMemory(err) {
 		err = src.WriteTo(d.hardware, b.memory, offset)
 	}
-	return d.note(err)
+	return d.noteError(err)
 }
 
 // holdWrite puts a write in the backlog. Should it fail there, reads of the buffer say so.
 func (d *Device) holdWrite(b *buffer, offset int, src Upload) {
-	blk, t := b.block, d.checks.issue()
-	b.contents.join(new(doubtOf(t)))
-	d.backlog.hold(src.Size(), func() { d.checks.record(t, d.write(blk, offset, src)) }, blk)
+	blk, id := b.block, d.log.nextID()
+	blk.pending.Add(d.setOf(id))
+	d.backlog.hold(src.Size(), func() { d.log.record(id, d.write(blk, offset, src)) }, blk)
 }
 
 // maxSwap is the largest block that is cheaper to have twice than to submit for.
 const maxSwap = 64 << 10
 
-// swapBlock moves a new buffer off a recycled block that the open batch still
-// names. A write would overtake that batch, so without this a loop that uploads
+// swapBlock moves a new buffer off a recycled block that the open submission still
+// uses. A write would overtake that submission, so without this a loop that uploads
 // a little at each step would submit at each step.
 func (d *Device) swapBlock(b *buffer) bool {
 	if b.used || b.size > maxSwap {
 		return false
 	}
 	var other *block
-	if idle := d.pool.idle[b.size]; len(idle) > 0 && !d.batch.names(idle[0]) && d.checks.update(&idle[0].origin) == nil {
+	if idle := d.pool.idle[b.size]; len(idle) > 0 && !d.open.uses(idle[0]) && idle[0].allocation.Update() == nil {
 		other = d.pool.remove(idle[0])
 	} else if other, _ = d.newBlock(b.size); other == nil {
 		return false
 	}
 	d.free(b)
-	d.pool.lend(other)
-	b.block, b.contents = other, other.origin
+	d.pool.markUsed(other)
+	other.resetPending()
+	b.block = other
 	return true
 }
 
@@ -134,17 +135,18 @@ func (d *Device) ReadWith(ctx context.Context, b driver.Buffer, offset, size int
 		}
 		to := min(from+MaxDownload-skip, size)
 		if err := deliver(r.parts[i], skip, from, to); err != nil {
-			return r.explain(err)
+			return r.noteError(err)
 		}
 		skip, from = 0, to
 	}
-	return r.judge(ctx)
+	return r.awaitErrors(ctx)
 }
 
 // read is one Read in progress.
 type read struct {
-	device   *Device
-	contents doubt
+	device *Device
+	// pending is a copy of the buffer's list, from when the read began.
+	pending pendingErrors
 	// parts is filled when the read's turn comes, and is complete by the first arrival.
 	parts []Download
 	count int
@@ -157,17 +159,18 @@ type read struct {
 func (d *Device) startRead(b driver.Buffer, offset, size int) (*read, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	buf, err := d.ownRange(b, offset, size)
+	buf, err := d.lookUpRange(b, offset, size)
 	if err != nil {
 		return nil, err
 	}
 	buf.used = true
 	d.submit()
 	d.quota = firstQuota
-	if err := d.verdict(&buf.contents); err != nil {
+	if err := d.knownError(&buf.block.pending); err != nil {
 		return nil, err
 	}
-	r := &read{device: d, contents: buf.contents}
+	r := &read{device: d}
+	r.pending.Join(&buf.block.pending)
 	d.waiters++
 	if size == 0 {
 		return r, nil
@@ -175,7 +178,7 @@ func (d *Device) startRead(b driver.Buffer, offset, size int) (*read, error) {
 	blk, from, to := buf.block, offset&^3, (offset+size+3)&^3
 	r.count = (to - from + MaxDownload - 1) / MaxDownload
 	r.arrivals = make(chan error, r.count)
-	if d.backlog.pending() {
+	if d.backlog.holdsCalls() {
 		d.backlog.hold(0, func() { r.download(blk, from, to) }, blk)
 	} else {
 		r.download(blk, from, to)
@@ -190,10 +193,10 @@ func (r *read) download(b *block, from, to int) {
 	for at := from; at < to && startErr == nil; at += MaxDownload {
 		var part Download
 		length := min(MaxDownload, to-at)
-		if part, startErr = d.hardware.Read(b.memory, at, length); d.madeRoom(startErr) {
+		if part, startErr = d.hardware.Read(b.memory, at, length); d.reclaimMemory(startErr) {
 			part, startErr = d.hardware.Read(b.memory, at, length)
 		}
-		if d.note(startErr) == nil {
+		if d.noteError(startErr) == nil {
 			r.parts = append(r.parts, part)
 		}
 	}
@@ -208,7 +211,7 @@ func (r *read) download(b *block, from, to int) {
 			if i == 0 {
 				d.mu.Lock()
 				d.finishInterval(in, err)
-				d.keepPace()
+				d.applyThrottle()
 				d.mu.Unlock()
 			}
 			r.arrivals <- err
@@ -221,35 +224,36 @@ func (r *read) await(ctx context.Context) error {
 	select {
 	case err := <-r.arrivals:
 		r.arrived++
-		if cause := r.judge(ctx); cause != nil {
+		if cause := r.awaitErrors(ctx); cause != nil {
 			return cause
 		}
-		return r.explain(err)
+		return r.noteError(err)
 	case <-r.device.ended:
-		return r.judge(ctx)
+		return r.awaitErrors(ctx)
 	case <-ctx.Done():
 		return ctx.Err()
 	}
 }
 
-// judge waits until the work that made the contents is known to be good or bad.
-func (r *read) judge(ctx context.Context) error {
+// awaitErrors waits for the pending errors of the contents, and returns the one that arrived, if any.
+func (r *read) awaitErrors(ctx context.Context) error {
 	d := r.device
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if err := d.awaitTicket(ctx, r.contents.newest); err != nil {
+	if err := r.pending.Wait(ctx); err != nil {
 		return err
 	}
-	return d.verdict(&r.contents)
+	return d.knownError(&r.pending)
 }
 
-func (r *read) explain(err error) error {
+// noteError is Device.noteError for a caller that does not hold the lock.
+func (r *read) noteError(err error) error {
 	if err == nil {
 		return nil
 	}
 	r.device.mu.Lock()
 	defer r.device.mu.Unlock()
-	return r.device.note(err)
+	return r.device.noteError(err)
 }
 
 // finish releases the parts, leaving behind those that are still on their way.
@@ -270,28 +274,7 @@ func (r *read) release() {
 	for _, part := range r.parts {
 		part.Release()
 	}
-	r.device.leave()
-}
-
-// awaitTicket waits until t is settled, letting go of the lock meanwhile.
-func (d *Device) awaitTicket(ctx context.Context, t ticket) error {
-	for d.err == nil && d.checks.settled < t {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		if d.checks.advanced == nil {
-			d.checks.advanced = make(chan struct{})
-		}
-		advanced := d.checks.advanced
-		d.mu.Unlock()
-		select {
-		case <-advanced:
-		case <-d.ended:
-		case <-ctx.Done():
-		}
-		d.mu.Lock()
-	}
-	return d.err
+	r.device.removeWaiter()
 }
 
 // Wait implements driver.Device. It reads a word, because in WebGPU only a read
@@ -306,12 +289,12 @@ func (d *Device) Wait(ctx context.Context) error {
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	return d.awaitTicket(ctx, last)
+	return d.awaitSubmission(ctx, last)
 }
 
-func (d *Device) startWait() (fence *buffer, last ticket, err error) {
+func (d *Device) startWait() (fence *buffer, last submissionID, err error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	fence, err = d.fenceBuffer()
-	return fence, d.checks.last(), err
+	return fence, d.log.lastID(), err
 }

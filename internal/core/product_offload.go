@@ -58,7 +58,7 @@ func (p *panelCache) get(ctx context.Context, block driver.Operand, t driver.DTy
 		return p.copy
 	}
 	p.work.Release(p.copy)
-	p.block, p.copy = block, p.work.carry(ctx, p.home, block)
+	p.block, p.copy = block, p.work.transferFrom(ctx, p.home, block)
 	if sent := p.copy; sent.Type != t {
 		p.copy = p.work.evaluate(converted(viewNode(sent), t))
 		p.work.Release(sent)
@@ -92,12 +92,12 @@ func (m *Matrix) multiplyInPanels(ctx context.Context, worker *Device, b *Matrix
 				g.B = rights.get(ctx, right.Block(k, j, min(depth, inner-k), dst.Cols), t)
 				work.Run(g)
 			}
-			back := home.carry(ctx, work, sum)
+			back := home.transferFrom(ctx, work, sum)
 			home.assign(dst, converted(viewNode(back), dst.Type))
 			home.Release(back)
 			work.Release(sum)
 		}
 	}
-	home.pass(work.End())
+	home.adoptError(work.End())
 	return home.Result(product)
 }
