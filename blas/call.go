@@ -20,12 +20,12 @@ func widenAll[T Float](values []T) []complex128 {
 	return wide
 }
 
-func run(r *blas.Routine, call *blas.Args, matrices blas.Matrices) error {
-	_, err := r.Apply(call, matrices)
+func run(r *blas.Routine, args *blas.Args, matrices blas.Matrices) error {
+	_, err := r.Apply(args, matrices)
 	return err
 }
 
-func reduce[T tilemat.Element](r *blas.Routine, call *blas.Args, matrices blas.Matrices) *tilemat.Matrix[T] {
-	result, _ := r.Apply(call, matrices) // The result carries the error.
+func reduce[T tilemat.Element](r *blas.Routine, args *blas.Args, matrices blas.Matrices) *tilemat.Matrix[T] {
+	result, _ := r.Apply(args, matrices) // The result carries the error.
 	return typed[T](result)
 }

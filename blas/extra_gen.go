@@ -11,48 +11,48 @@ import (
 //
 // Shapes: x has length n.
 func Sum[T Float](x *tilemat.Matrix[T], opts ...Option) *tilemat.Matrix[T] {
-	call := &blas.Args{}
-	return reduce[T](blas.Sum, call, blas.Matrices{blas.A: untyped(x)})
+	args := &blas.Args{}
+	return reduce[T](blas.Sum, args, blas.Matrices{blas.A: untyped(x)})
 }
 
 // Amin returns the index of the smallest abs(re) + abs(im) in x.
 //
 // Shapes: x has length n.
 func Amin[T Float](x *tilemat.Matrix[T], opts ...Option) *tilemat.Matrix[int32] {
-	call := &blas.Args{}
-	return reduce[int32](blas.Amin, call, blas.Matrices{blas.A: untyped(x)})
+	args := &blas.Args{}
+	return reduce[int32](blas.Amin, args, blas.Matrices{blas.A: untyped(x)})
 }
 
 // Max returns the index of the largest real part in x.
 //
 // Shapes: x has length n.
 func Max[T Float](x *tilemat.Matrix[T], opts ...Option) *tilemat.Matrix[int32] {
-	call := &blas.Args{}
-	return reduce[int32](blas.Max, call, blas.Matrices{blas.A: untyped(x)})
+	args := &blas.Args{}
+	return reduce[int32](blas.Max, args, blas.Matrices{blas.A: untyped(x)})
 }
 
 // Min returns the index of the smallest real part in x.
 //
 // Shapes: x has length n.
 func Min[T Float](x *tilemat.Matrix[T], opts ...Option) *tilemat.Matrix[int32] {
-	call := &blas.Args{}
-	return reduce[int32](blas.Min, call, blas.Matrices{blas.A: untyped(x)})
+	args := &blas.Args{}
+	return reduce[int32](blas.Min, args, blas.Matrices{blas.A: untyped(x)})
 }
 
 // Had computes z = α·x·y + β·z, element by element.
 //
 // Shapes: x has length n, y has length n, z has length n.
 func Had[T Float](alpha T, x, y *tilemat.Matrix[T], beta T, z *tilemat.Matrix[T]) error {
-	call := &blas.Args{Scalars: blas.Scalars{blas.Alpha: widen(alpha), blas.Beta: widen(beta)}}
-	return run(blas.Had, call, blas.Matrices{blas.A: untyped(x), blas.B: untyped(y), blas.C: untyped(z)})
+	args := &blas.Args{Scalars: blas.Scalars{blas.Alpha: widen(alpha), blas.Beta: widen(beta)}}
+	return run(blas.Had, args, blas.Matrices{blas.A: untyped(x), blas.B: untyped(y), blas.C: untyped(z)})
 }
 
 // Omatcopy computes B = α·A.
 //
 // Shapes: a is m×n, b is m×n.
 func Omatcopy[T Float](alpha T, a, b *tilemat.Matrix[T]) error {
-	call := &blas.Args{Scalars: blas.Scalars{blas.Alpha: widen(alpha)}}
-	return run(blas.Omatcopy, call, blas.Matrices{blas.A: untyped(a), blas.C: untyped(b)})
+	args := &blas.Args{Scalars: blas.Scalars{blas.Alpha: widen(alpha)}}
+	return run(blas.Omatcopy, args, blas.Matrices{blas.A: untyped(a), blas.C: untyped(b)})
 }
 
 // Im2col stores each patch of the image im, which has a row for each channel, as a
@@ -60,16 +60,16 @@ func Omatcopy[T Float](alpha T, a, b *tilemat.Matrix[T]) error {
 //
 // Shapes: im is channels×pixels, col is (channels·taps)×positions.
 func Im2col[T Float](window Window, im, col *tilemat.Matrix[T]) error {
-	call := &blas.Args{Window: window.untyped()}
-	return run(blas.Im2col, call, blas.Matrices{blas.A: untyped(im), blas.C: untyped(col)})
+	args := &blas.Args{Window: window.untyped()}
+	return run(blas.Im2col, args, blas.Matrices{blas.A: untyped(im), blas.C: untyped(col)})
 }
 
 // Col2im adds each column of col to the patch of im that im2col would take it from.
 //
 // Shapes: col is (channels·taps)×positions, im is channels×pixels.
 func Col2im[T Float](window Window, col, im *tilemat.Matrix[T]) error {
-	call := &blas.Args{Window: window.untyped()}
-	return run(blas.Col2im, call, blas.Matrices{blas.A: untyped(col), blas.C: untyped(im)})
+	args := &blas.Args{Window: window.untyped()}
+	return run(blas.Col2im, args, blas.Matrices{blas.A: untyped(col), blas.C: untyped(im)})
 }
 
 // Convgemm convolves count images, stacked in im, with each row of kernels. The result
@@ -78,11 +78,11 @@ func Col2im[T Float](window Window, col, im *tilemat.Matrix[T]) error {
 // Shapes: im is (count·channels)×pixels, kernels is f×(channels·taps), result is
 // (count·f)×positions.
 func Convgemm[T Float](window Window, count int, im, kernels, result *tilemat.Matrix[T]) error {
-	call := &blas.Args{
+	args := &blas.Args{
 		Window: window.untyped(),
 		Ints:   blas.Ints{blas.Batch: count},
 	}
-	return run(blas.Convgemm, call, blas.Matrices{blas.A: untyped(im), blas.B: untyped(kernels), blas.C: untyped(result)})
+	return run(blas.Convgemm, args, blas.Matrices{blas.A: untyped(im), blas.B: untyped(kernels), blas.C: untyped(result)})
 }
 
 // AxpyBatched runs axpy once for each element of the lists, in one launch, on x and y
@@ -90,11 +90,11 @@ func Convgemm[T Float](window Window, count int, im, kernels, result *tilemat.Ma
 //
 // Shapes: x has length n, y has length n.
 func AxpyBatched[T Float](alphas []T, x *tilemat.Matrix[T], xOffsets []int, y *tilemat.Matrix[T], yOffsets []int) error {
-	call := &blas.Args{
+	args := &blas.Args{
 		ScalarLists: [2][]complex128{blas.Alpha: widenAll(alphas)},
 		Offsets:     [3][]int{blas.A: xOffsets, blas.C: yOffsets},
 	}
-	return run(blas.AxpyBatched, call, blas.Matrices{blas.A: untyped(x), blas.C: untyped(y)})
+	return run(blas.AxpyBatched, args, blas.Matrices{blas.A: untyped(x), blas.C: untyped(y)})
 }
 
 // GemmBatched runs gemm once for each element of the lists, in one launch, on a, b and
@@ -102,11 +102,11 @@ func AxpyBatched[T Float](alphas []T, x *tilemat.Matrix[T], xOffsets []int, y *t
 //
 // Shapes: a is m×k, b is k×n, c is m×n.
 func GemmBatched[T Float](alphas []T, a *tilemat.Matrix[T], aOffsets []int, b *tilemat.Matrix[T], bOffsets []int, betas []T, c *tilemat.Matrix[T], cOffsets []int) error {
-	call := &blas.Args{
+	args := &blas.Args{
 		ScalarLists: [2][]complex128{blas.Alpha: widenAll(alphas), blas.Beta: widenAll(betas)},
 		Offsets:     [3][]int{blas.A: aOffsets, blas.B: bOffsets, blas.C: cOffsets},
 	}
-	return run(blas.GemmBatched, call, blas.Matrices{blas.A: untyped(a), blas.B: untyped(b), blas.C: untyped(c)})
+	return run(blas.GemmBatched, args, blas.Matrices{blas.A: untyped(a), blas.B: untyped(b), blas.C: untyped(c)})
 }
 
 // GemmStridedBatched runs gemm count times in one launch, moving a, b and c along their
@@ -114,9 +114,9 @@ func GemmBatched[T Float](alphas []T, a *tilemat.Matrix[T], aOffsets []int, b *t
 //
 // Shapes: a is m×k, b is k×n, c is m×n.
 func GemmStridedBatched[T Float](count int, alpha T, a *tilemat.Matrix[T], aStride int, b *tilemat.Matrix[T], bStride int, beta T, c *tilemat.Matrix[T], cStride int) error {
-	call := &blas.Args{
+	args := &blas.Args{
 		Ints:    blas.Ints{blas.Batch: count, blas.StrideA: aStride, blas.StrideB: bStride, blas.StrideC: cStride},
 		Scalars: blas.Scalars{blas.Alpha: widen(alpha), blas.Beta: widen(beta)},
 	}
-	return run(blas.GemmStridedBatched, call, blas.Matrices{blas.A: untyped(a), blas.B: untyped(b), blas.C: untyped(c)})
+	return run(blas.GemmStridedBatched, args, blas.Matrices{blas.A: untyped(a), blas.B: untyped(b), blas.C: untyped(c)})
 }

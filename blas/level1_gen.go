@@ -11,129 +11,129 @@ import (
 //
 // Shapes: x has length n, y has length n.
 func Swap[T Float](x, y *tilemat.Matrix[T]) error {
-	call := &blas.Args{}
-	return run(blas.Swap, call, blas.Matrices{blas.B: untyped(x), blas.C: untyped(y)})
+	args := &blas.Args{}
+	return run(blas.Swap, args, blas.Matrices{blas.B: untyped(x), blas.C: untyped(y)})
 }
 
 // Scal computes x = α·x. As in the reference, α = 0 leaves a NaN a NaN.
 //
 // Shapes: x has length n.
 func Scal[T Float](alpha T, x *tilemat.Matrix[T]) error {
-	call := &blas.Args{Scalars: blas.Scalars{blas.Alpha: widen(alpha)}}
-	return run(blas.Scal, call, blas.Matrices{blas.C: untyped(x)})
+	args := &blas.Args{Scalars: blas.Scalars{blas.Alpha: widen(alpha)}}
+	return run(blas.Scal, args, blas.Matrices{blas.C: untyped(x)})
 }
 
 // Csscal computes x = α·x for a real α.
 //
 // Shapes: x has length n.
 func Csscal(alpha float32, x *tilemat.Matrix[complex64]) error {
-	call := &blas.Args{Scalars: blas.Scalars{blas.Alpha: widen(alpha)}}
-	return run(blas.Csscal, call, blas.Matrices{blas.C: untyped(x)})
+	args := &blas.Args{Scalars: blas.Scalars{blas.Alpha: widen(alpha)}}
+	return run(blas.Csscal, args, blas.Matrices{blas.C: untyped(x)})
 }
 
 // Zdscal computes x = α·x for a real α.
 //
 // Shapes: x has length n.
 func Zdscal(alpha float64, x *tilemat.Matrix[complex128]) error {
-	call := &blas.Args{Scalars: blas.Scalars{blas.Alpha: widen(alpha)}}
-	return run(blas.Zdscal, call, blas.Matrices{blas.C: untyped(x)})
+	args := &blas.Args{Scalars: blas.Scalars{blas.Alpha: widen(alpha)}}
+	return run(blas.Zdscal, args, blas.Matrices{blas.C: untyped(x)})
 }
 
 // Copy copies x to y.
 //
 // Shapes: x has length n, y has length n.
 func Copy[T Float](x, y *tilemat.Matrix[T]) error {
-	call := &blas.Args{}
-	return run(blas.Copy, call, blas.Matrices{blas.A: untyped(x), blas.C: untyped(y)})
+	args := &blas.Args{}
+	return run(blas.Copy, args, blas.Matrices{blas.A: untyped(x), blas.C: untyped(y)})
 }
 
 // Axpy computes y = α·x + y.
 //
 // Shapes: x has length n, y has length n.
 func Axpy[T Float](alpha T, x, y *tilemat.Matrix[T]) error {
-	call := &blas.Args{Scalars: blas.Scalars{blas.Alpha: widen(alpha)}}
-	return run(blas.Axpy, call, blas.Matrices{blas.A: untyped(x), blas.C: untyped(y)})
+	args := &blas.Args{Scalars: blas.Scalars{blas.Alpha: widen(alpha)}}
+	return run(blas.Axpy, args, blas.Matrices{blas.A: untyped(x), blas.C: untyped(y)})
 }
 
 // Dot returns xᵀ·y.
 //
 // Shapes: x has length n, y has length n.
 func Dot[T Real](x, y *tilemat.Matrix[T], opts ...Option) *tilemat.Matrix[T] {
-	call := &blas.Args{}
-	return reduce[T](blas.Dot, call, blas.Matrices{blas.A: untyped(x), blas.B: untyped(y)})
+	args := &blas.Args{}
+	return reduce[T](blas.Dot, args, blas.Matrices{blas.A: untyped(x), blas.B: untyped(y)})
 }
 
 // Dotu returns xᵀ·y, conjugating nothing.
 //
 // Shapes: x has length n, y has length n.
 func Dotu[T Float](x, y *tilemat.Matrix[T], opts ...Option) *tilemat.Matrix[T] {
-	call := &blas.Args{}
-	return reduce[T](blas.Dotu, call, blas.Matrices{blas.A: untyped(x), blas.B: untyped(y)})
+	args := &blas.Args{}
+	return reduce[T](blas.Dotu, args, blas.Matrices{blas.A: untyped(x), blas.B: untyped(y)})
 }
 
 // Dotc returns xᴴ·y.
 //
 // Shapes: x has length n, y has length n.
 func Dotc[T Float](x, y *tilemat.Matrix[T], opts ...Option) *tilemat.Matrix[T] {
-	call := &blas.Args{}
-	return reduce[T](blas.Dotc, call, blas.Matrices{blas.A: untyped(x), blas.B: untyped(y)})
+	args := &blas.Args{}
+	return reduce[T](blas.Dotc, args, blas.Matrices{blas.A: untyped(x), blas.B: untyped(y)})
 }
 
 // Sdsdot returns α + xᵀ·y, accumulated in float64.
 //
 // Shapes: x has length n, y has length n.
 func Sdsdot(alpha float32, x, y *tilemat.Matrix[float32], opts ...Option) *tilemat.Matrix[float32] {
-	call := &blas.Args{Scalars: blas.Scalars{blas.Alpha: widen(alpha)}}
-	return reduce[float32](blas.Sdsdot, call, blas.Matrices{blas.A: untyped(x), blas.B: untyped(y)})
+	args := &blas.Args{Scalars: blas.Scalars{blas.Alpha: widen(alpha)}}
+	return reduce[float32](blas.Sdsdot, args, blas.Matrices{blas.A: untyped(x), blas.B: untyped(y)})
 }
 
 // Dsdot returns xᵀ·y, accumulated and given in float64.
 //
 // Shapes: x has length n, y has length n.
 func Dsdot(x, y *tilemat.Matrix[float32], opts ...Option) *tilemat.Matrix[float64] {
-	call := &blas.Args{}
-	return reduce[float64](blas.Dsdot, call, blas.Matrices{blas.A: untyped(x), blas.B: untyped(y)})
+	args := &blas.Args{}
+	return reduce[float64](blas.Dsdot, args, blas.Matrices{blas.A: untyped(x), blas.B: untyped(y)})
 }
 
 // Nrm2 returns the Euclidean norm of x, without overflow or underflow on the way.
 //
 // Shapes: x has length n.
 func Nrm2[T Float](x *tilemat.Matrix[T], opts ...Option) *tilemat.Matrix[T] {
-	call := &blas.Args{}
-	return reduce[T](blas.Nrm2, call, blas.Matrices{blas.A: untyped(x)})
+	args := &blas.Args{}
+	return reduce[T](blas.Nrm2, args, blas.Matrices{blas.A: untyped(x)})
 }
 
 // Asum returns the sum of abs(re) + abs(im) over x.
 //
 // Shapes: x has length n.
 func Asum[T Float](x *tilemat.Matrix[T], opts ...Option) *tilemat.Matrix[T] {
-	call := &blas.Args{}
-	return reduce[T](blas.Asum, call, blas.Matrices{blas.A: untyped(x)})
+	args := &blas.Args{}
+	return reduce[T](blas.Asum, args, blas.Matrices{blas.A: untyped(x)})
 }
 
 // Amax returns the index of the largest abs(re) + abs(im) in x.
 //
 // Shapes: x has length n.
 func Amax[T Float](x *tilemat.Matrix[T], opts ...Option) *tilemat.Matrix[int32] {
-	call := &blas.Args{}
-	return reduce[int32](blas.Amax, call, blas.Matrices{blas.A: untyped(x)})
+	args := &blas.Args{}
+	return reduce[int32](blas.Amax, args, blas.Matrices{blas.A: untyped(x)})
 }
 
 // Rot computes x = c·x + s·y and y = c·y − conj(s)·x, both from the old values.
 //
 // Shapes: x has length n, y has length n.
 func Rot[T Float](x, y *tilemat.Matrix[T], c, s T) error {
-	call := &blas.Args{Scalars: blas.Scalars{blas.Cosine: widen(c), blas.Sine: widen(s)}}
-	return run(blas.Rot, call, blas.Matrices{blas.B: untyped(x), blas.C: untyped(y)})
+	args := &blas.Args{Scalars: blas.Scalars{blas.Cosine: widen(c), blas.Sine: widen(s)}}
+	return run(blas.Rot, args, blas.Matrices{blas.B: untyped(x), blas.C: untyped(y)})
 }
 
 // Rotm applies a modified Givens rotation H to each pair: (x, y) = H·(x, y).
 //
 // Shapes: x has length n, y has length n.
 func Rotm[T Real](x, y *tilemat.Matrix[T], rotation Rotation[T]) error {
-	call := &blas.Args{
+	args := &blas.Args{
 		Ints:    blas.Ints{blas.Flag: int(rotation.Flag)},
 		Scalars: blas.Scalars(widenAll(rotation.H[:])),
 	}
-	return run(blas.Rotm, call, blas.Matrices{blas.B: untyped(x), blas.C: untyped(y)})
+	return run(blas.Rotm, args, blas.Matrices{blas.B: untyped(x), blas.C: untyped(y)})
 }

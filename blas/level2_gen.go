@@ -11,8 +11,8 @@ import (
 //
 // Shapes: a is m×n, x has length n, y has length m.
 func Gemv[T Float](alpha T, a, x *tilemat.Matrix[T], beta T, y *tilemat.Matrix[T]) error {
-	call := &blas.Args{Scalars: blas.Scalars{blas.Alpha: widen(alpha), blas.Beta: widen(beta)}}
-	return run(blas.Gemv, call, blas.Matrices{blas.A: untyped(a), blas.B: untyped(x), blas.C: untyped(y)})
+	args := &blas.Args{Scalars: blas.Scalars{blas.Alpha: widen(alpha), blas.Beta: widen(beta)}}
+	return run(blas.Gemv, args, blas.Matrices{blas.A: untyped(a), blas.B: untyped(x), blas.C: untyped(y)})
 }
 
 // Gbmv computes y = α·op(A)·x + β·y for a band matrix with kl diagonals below the main
@@ -20,22 +20,22 @@ func Gemv[T Float](alpha T, a, x *tilemat.Matrix[T], beta T, y *tilemat.Matrix[T
 //
 // Shapes: a is a band array, x has length n, y has length m.
 func Gbmv[T Float](layout Layout, trans Transpose, kl, ku int, alpha T, a, x *tilemat.Matrix[T], beta T, y *tilemat.Matrix[T]) error {
-	call := &blas.Args{
+	args := &blas.Args{
 		Ints:    blas.Ints{blas.LayoutArg: int(layout), blas.TransArg: int(trans), blas.KL: kl, blas.KU: ku},
 		Scalars: blas.Scalars{blas.Alpha: widen(alpha), blas.Beta: widen(beta)},
 	}
-	return run(blas.Gbmv, call, blas.Matrices{blas.A: untyped(a), blas.B: untyped(x), blas.C: untyped(y)})
+	return run(blas.Gbmv, args, blas.Matrices{blas.A: untyped(a), blas.B: untyped(x), blas.C: untyped(y)})
 }
 
 // Symv computes y = α·A·x + β·y for a symmetric A.
 //
 // Shapes: a is n×n, x has length n, y has length n.
 func Symv[T Float](uplo Uplo, alpha T, a, x *tilemat.Matrix[T], beta T, y *tilemat.Matrix[T]) error {
-	call := &blas.Args{
+	args := &blas.Args{
 		Ints:    blas.Ints{blas.UploArg: int(uplo)},
 		Scalars: blas.Scalars{blas.Alpha: widen(alpha), blas.Beta: widen(beta)},
 	}
-	return run(blas.Symv, call, blas.Matrices{blas.A: untyped(a), blas.B: untyped(x), blas.C: untyped(y)})
+	return run(blas.Symv, args, blas.Matrices{blas.A: untyped(a), blas.B: untyped(x), blas.C: untyped(y)})
 }
 
 // Sbmv computes y = α·A·x + β·y for a symmetric band matrix with k diagonals each side
@@ -43,33 +43,33 @@ func Symv[T Float](uplo Uplo, alpha T, a, x *tilemat.Matrix[T], beta T, y *tilem
 //
 // Shapes: a is a band array, x has length n, y has length n.
 func Sbmv[T Float](layout Layout, uplo Uplo, k int, alpha T, a, x *tilemat.Matrix[T], beta T, y *tilemat.Matrix[T]) error {
-	call := &blas.Args{
+	args := &blas.Args{
 		Ints:    blas.Ints{blas.LayoutArg: int(layout), blas.UploArg: int(uplo), blas.K: k},
 		Scalars: blas.Scalars{blas.Alpha: widen(alpha), blas.Beta: widen(beta)},
 	}
-	return run(blas.Sbmv, call, blas.Matrices{blas.A: untyped(a), blas.B: untyped(x), blas.C: untyped(y)})
+	return run(blas.Sbmv, args, blas.Matrices{blas.A: untyped(a), blas.B: untyped(x), blas.C: untyped(y)})
 }
 
 // Spmv computes y = α·A·x + β·y for a packed symmetric A.
 //
 // Shapes: ap has length n(n+1)/2, x has length n, y has length n.
 func Spmv[T Float](layout Layout, uplo Uplo, alpha T, ap, x *tilemat.Matrix[T], beta T, y *tilemat.Matrix[T]) error {
-	call := &blas.Args{
+	args := &blas.Args{
 		Ints:    blas.Ints{blas.LayoutArg: int(layout), blas.UploArg: int(uplo)},
 		Scalars: blas.Scalars{blas.Alpha: widen(alpha), blas.Beta: widen(beta)},
 	}
-	return run(blas.Spmv, call, blas.Matrices{blas.A: untyped(ap), blas.B: untyped(x), blas.C: untyped(y)})
+	return run(blas.Spmv, args, blas.Matrices{blas.A: untyped(ap), blas.B: untyped(x), blas.C: untyped(y)})
 }
 
 // Hemv computes y = α·A·x + β·y for a Hermitian A.
 //
 // Shapes: a is n×n, x has length n, y has length n.
 func Hemv[T Float](uplo Uplo, alpha T, a, x *tilemat.Matrix[T], beta T, y *tilemat.Matrix[T]) error {
-	call := &blas.Args{
+	args := &blas.Args{
 		Ints:    blas.Ints{blas.UploArg: int(uplo)},
 		Scalars: blas.Scalars{blas.Alpha: widen(alpha), blas.Beta: widen(beta)},
 	}
-	return run(blas.Hemv, call, blas.Matrices{blas.A: untyped(a), blas.B: untyped(x), blas.C: untyped(y)})
+	return run(blas.Hemv, args, blas.Matrices{blas.A: untyped(a), blas.B: untyped(x), blas.C: untyped(y)})
 }
 
 // Hbmv computes y = α·A·x + β·y for a Hermitian band matrix with k diagonals each side
@@ -77,30 +77,30 @@ func Hemv[T Float](uplo Uplo, alpha T, a, x *tilemat.Matrix[T], beta T, y *tilem
 //
 // Shapes: a is a band array, x has length n, y has length n.
 func Hbmv[T Float](layout Layout, uplo Uplo, k int, alpha T, a, x *tilemat.Matrix[T], beta T, y *tilemat.Matrix[T]) error {
-	call := &blas.Args{
+	args := &blas.Args{
 		Ints:    blas.Ints{blas.LayoutArg: int(layout), blas.UploArg: int(uplo), blas.K: k},
 		Scalars: blas.Scalars{blas.Alpha: widen(alpha), blas.Beta: widen(beta)},
 	}
-	return run(blas.Hbmv, call, blas.Matrices{blas.A: untyped(a), blas.B: untyped(x), blas.C: untyped(y)})
+	return run(blas.Hbmv, args, blas.Matrices{blas.A: untyped(a), blas.B: untyped(x), blas.C: untyped(y)})
 }
 
 // Hpmv computes y = α·A·x + β·y for a packed Hermitian A.
 //
 // Shapes: ap has length n(n+1)/2, x has length n, y has length n.
 func Hpmv[T Float](layout Layout, uplo Uplo, alpha T, ap, x *tilemat.Matrix[T], beta T, y *tilemat.Matrix[T]) error {
-	call := &blas.Args{
+	args := &blas.Args{
 		Ints:    blas.Ints{blas.LayoutArg: int(layout), blas.UploArg: int(uplo)},
 		Scalars: blas.Scalars{blas.Alpha: widen(alpha), blas.Beta: widen(beta)},
 	}
-	return run(blas.Hpmv, call, blas.Matrices{blas.A: untyped(ap), blas.B: untyped(x), blas.C: untyped(y)})
+	return run(blas.Hpmv, args, blas.Matrices{blas.A: untyped(ap), blas.B: untyped(x), blas.C: untyped(y)})
 }
 
 // Trmv computes x = op(A)·x for a triangular A.
 //
 // Shapes: a is n×n, x has length n.
 func Trmv[T Float](uplo Uplo, trans Transpose, diag Diag, a, x *tilemat.Matrix[T]) error {
-	call := &blas.Args{Ints: blas.Ints{blas.UploArg: int(uplo), blas.TransArg: int(trans), blas.DiagArg: int(diag)}}
-	return run(blas.Trmv, call, blas.Matrices{blas.A: untyped(a), blas.C: untyped(x)})
+	args := &blas.Args{Ints: blas.Ints{blas.UploArg: int(uplo), blas.TransArg: int(trans), blas.DiagArg: int(diag)}}
+	return run(blas.Trmv, args, blas.Matrices{blas.A: untyped(a), blas.C: untyped(x)})
 }
 
 // Tbmv computes x = op(A)·x for a triangular band matrix with k diagonals beside the
@@ -108,24 +108,24 @@ func Trmv[T Float](uplo Uplo, trans Transpose, diag Diag, a, x *tilemat.Matrix[T
 //
 // Shapes: a is a band array, x has length n.
 func Tbmv[T Float](layout Layout, uplo Uplo, trans Transpose, diag Diag, k int, a, x *tilemat.Matrix[T]) error {
-	call := &blas.Args{Ints: blas.Ints{blas.LayoutArg: int(layout), blas.UploArg: int(uplo), blas.TransArg: int(trans), blas.DiagArg: int(diag), blas.K: k}}
-	return run(blas.Tbmv, call, blas.Matrices{blas.A: untyped(a), blas.C: untyped(x)})
+	args := &blas.Args{Ints: blas.Ints{blas.LayoutArg: int(layout), blas.UploArg: int(uplo), blas.TransArg: int(trans), blas.DiagArg: int(diag), blas.K: k}}
+	return run(blas.Tbmv, args, blas.Matrices{blas.A: untyped(a), blas.C: untyped(x)})
 }
 
 // Tpmv computes x = op(A)·x for a packed triangular A.
 //
 // Shapes: ap has length n(n+1)/2, x has length n.
 func Tpmv[T Float](layout Layout, uplo Uplo, trans Transpose, diag Diag, ap, x *tilemat.Matrix[T]) error {
-	call := &blas.Args{Ints: blas.Ints{blas.LayoutArg: int(layout), blas.UploArg: int(uplo), blas.TransArg: int(trans), blas.DiagArg: int(diag)}}
-	return run(blas.Tpmv, call, blas.Matrices{blas.A: untyped(ap), blas.C: untyped(x)})
+	args := &blas.Args{Ints: blas.Ints{blas.LayoutArg: int(layout), blas.UploArg: int(uplo), blas.TransArg: int(trans), blas.DiagArg: int(diag)}}
+	return run(blas.Tpmv, args, blas.Matrices{blas.A: untyped(ap), blas.C: untyped(x)})
 }
 
 // Trsv replaces x by op(A)⁻¹·x for a triangular A.
 //
 // Shapes: a is n×n, x has length n.
 func Trsv[T Float](uplo Uplo, trans Transpose, diag Diag, a, x *tilemat.Matrix[T], opts ...Option) error {
-	call := &blas.Args{Ints: blas.Ints{blas.UploArg: int(uplo), blas.TransArg: int(trans), blas.DiagArg: int(diag)}}
-	return run(blas.Trsv, call, blas.Matrices{blas.A: untyped(a), blas.C: untyped(x)})
+	args := &blas.Args{Ints: blas.Ints{blas.UploArg: int(uplo), blas.TransArg: int(trans), blas.DiagArg: int(diag)}}
+	return run(blas.Trsv, args, blas.Matrices{blas.A: untyped(a), blas.C: untyped(x)})
 }
 
 // Tbsv replaces x by op(A)⁻¹·x for a triangular band matrix with k diagonals beside the
@@ -133,126 +133,126 @@ func Trsv[T Float](uplo Uplo, trans Transpose, diag Diag, a, x *tilemat.Matrix[T
 //
 // Shapes: a is a band array, x has length n.
 func Tbsv[T Float](layout Layout, uplo Uplo, trans Transpose, diag Diag, k int, a, x *tilemat.Matrix[T], opts ...Option) error {
-	call := &blas.Args{Ints: blas.Ints{blas.LayoutArg: int(layout), blas.UploArg: int(uplo), blas.TransArg: int(trans), blas.DiagArg: int(diag), blas.K: k}}
-	return run(blas.Tbsv, call, blas.Matrices{blas.A: untyped(a), blas.C: untyped(x)})
+	args := &blas.Args{Ints: blas.Ints{blas.LayoutArg: int(layout), blas.UploArg: int(uplo), blas.TransArg: int(trans), blas.DiagArg: int(diag), blas.K: k}}
+	return run(blas.Tbsv, args, blas.Matrices{blas.A: untyped(a), blas.C: untyped(x)})
 }
 
 // Tpsv replaces x by op(A)⁻¹·x for a packed triangular A.
 //
 // Shapes: ap has length n(n+1)/2, x has length n.
 func Tpsv[T Float](layout Layout, uplo Uplo, trans Transpose, diag Diag, ap, x *tilemat.Matrix[T], opts ...Option) error {
-	call := &blas.Args{Ints: blas.Ints{blas.LayoutArg: int(layout), blas.UploArg: int(uplo), blas.TransArg: int(trans), blas.DiagArg: int(diag)}}
-	return run(blas.Tpsv, call, blas.Matrices{blas.A: untyped(ap), blas.C: untyped(x)})
+	args := &blas.Args{Ints: blas.Ints{blas.LayoutArg: int(layout), blas.UploArg: int(uplo), blas.TransArg: int(trans), blas.DiagArg: int(diag)}}
+	return run(blas.Tpsv, args, blas.Matrices{blas.A: untyped(ap), blas.C: untyped(x)})
 }
 
 // Ger computes A = α·x·yᵀ + A.
 //
 // Shapes: x has length m, y has length n, a is m×n.
 func Ger[T Real](alpha T, x, y, a *tilemat.Matrix[T]) error {
-	call := &blas.Args{Scalars: blas.Scalars{blas.Alpha: widen(alpha)}}
-	return run(blas.Ger, call, blas.Matrices{blas.A: untyped(x), blas.B: untyped(y), blas.C: untyped(a)})
+	args := &blas.Args{Scalars: blas.Scalars{blas.Alpha: widen(alpha)}}
+	return run(blas.Ger, args, blas.Matrices{blas.A: untyped(x), blas.B: untyped(y), blas.C: untyped(a)})
 }
 
 // Geru computes A = α·x·yᵀ + A, conjugating nothing.
 //
 // Shapes: x has length m, y has length n, a is m×n.
 func Geru[T Float](alpha T, x, y, a *tilemat.Matrix[T]) error {
-	call := &blas.Args{Scalars: blas.Scalars{blas.Alpha: widen(alpha)}}
-	return run(blas.Geru, call, blas.Matrices{blas.A: untyped(x), blas.B: untyped(y), blas.C: untyped(a)})
+	args := &blas.Args{Scalars: blas.Scalars{blas.Alpha: widen(alpha)}}
+	return run(blas.Geru, args, blas.Matrices{blas.A: untyped(x), blas.B: untyped(y), blas.C: untyped(a)})
 }
 
 // Gerc computes A = α·x·yᴴ + A.
 //
 // Shapes: x has length m, y has length n, a is m×n.
 func Gerc[T Float](alpha T, x, y, a *tilemat.Matrix[T]) error {
-	call := &blas.Args{Scalars: blas.Scalars{blas.Alpha: widen(alpha)}}
-	return run(blas.Gerc, call, blas.Matrices{blas.A: untyped(x), blas.B: untyped(y), blas.C: untyped(a)})
+	args := &blas.Args{Scalars: blas.Scalars{blas.Alpha: widen(alpha)}}
+	return run(blas.Gerc, args, blas.Matrices{blas.A: untyped(x), blas.B: untyped(y), blas.C: untyped(a)})
 }
 
 // Syr computes A = α·x·xᵀ + A for a symmetric A.
 //
 // Shapes: x has length n, a is n×n.
 func Syr[T Float](uplo Uplo, alpha T, x, a *tilemat.Matrix[T]) error {
-	call := &blas.Args{
+	args := &blas.Args{
 		Ints:    blas.Ints{blas.UploArg: int(uplo)},
 		Scalars: blas.Scalars{blas.Alpha: widen(alpha)},
 	}
-	return run(blas.Syr, call, blas.Matrices{blas.A: untyped(x), blas.C: untyped(a)})
+	return run(blas.Syr, args, blas.Matrices{blas.A: untyped(x), blas.C: untyped(a)})
 }
 
 // Spr computes A = α·x·xᵀ + A for a packed symmetric A.
 //
 // Shapes: x has length n, ap has length n(n+1)/2.
 func Spr[T Float](layout Layout, uplo Uplo, alpha T, x, ap *tilemat.Matrix[T]) error {
-	call := &blas.Args{
+	args := &blas.Args{
 		Ints:    blas.Ints{blas.LayoutArg: int(layout), blas.UploArg: int(uplo)},
 		Scalars: blas.Scalars{blas.Alpha: widen(alpha)},
 	}
-	return run(blas.Spr, call, blas.Matrices{blas.A: untyped(x), blas.C: untyped(ap)})
+	return run(blas.Spr, args, blas.Matrices{blas.A: untyped(x), blas.C: untyped(ap)})
 }
 
 // Syr2 computes A = α·x·yᵀ + α·y·xᵀ + A for a symmetric A.
 //
 // Shapes: x has length n, y has length n, a is n×n.
 func Syr2[T Float](uplo Uplo, alpha T, x, y, a *tilemat.Matrix[T]) error {
-	call := &blas.Args{
+	args := &blas.Args{
 		Ints:    blas.Ints{blas.UploArg: int(uplo)},
 		Scalars: blas.Scalars{blas.Alpha: widen(alpha)},
 	}
-	return run(blas.Syr2, call, blas.Matrices{blas.A: untyped(x), blas.B: untyped(y), blas.C: untyped(a)})
+	return run(blas.Syr2, args, blas.Matrices{blas.A: untyped(x), blas.B: untyped(y), blas.C: untyped(a)})
 }
 
 // Spr2 computes A = α·x·yᵀ + α·y·xᵀ + A for a packed symmetric A.
 //
 // Shapes: x has length n, y has length n, ap has length n(n+1)/2.
 func Spr2[T Float](layout Layout, uplo Uplo, alpha T, x, y, ap *tilemat.Matrix[T]) error {
-	call := &blas.Args{
+	args := &blas.Args{
 		Ints:    blas.Ints{blas.LayoutArg: int(layout), blas.UploArg: int(uplo)},
 		Scalars: blas.Scalars{blas.Alpha: widen(alpha)},
 	}
-	return run(blas.Spr2, call, blas.Matrices{blas.A: untyped(x), blas.B: untyped(y), blas.C: untyped(ap)})
+	return run(blas.Spr2, args, blas.Matrices{blas.A: untyped(x), blas.B: untyped(y), blas.C: untyped(ap)})
 }
 
 // Her computes A = α·x·xᴴ + A for a Hermitian A.
 //
 // Shapes: x has length n, a is n×n.
 func Her[T Float](uplo Uplo, alpha float64, x, a *tilemat.Matrix[T]) error {
-	call := &blas.Args{
+	args := &blas.Args{
 		Ints:    blas.Ints{blas.UploArg: int(uplo)},
 		Scalars: blas.Scalars{blas.Alpha: widen(alpha)},
 	}
-	return run(blas.Her, call, blas.Matrices{blas.A: untyped(x), blas.C: untyped(a)})
+	return run(blas.Her, args, blas.Matrices{blas.A: untyped(x), blas.C: untyped(a)})
 }
 
 // Hpr computes A = α·x·xᴴ + A for a packed Hermitian A.
 //
 // Shapes: x has length n, ap has length n(n+1)/2.
 func Hpr[T Float](layout Layout, uplo Uplo, alpha float64, x, ap *tilemat.Matrix[T]) error {
-	call := &blas.Args{
+	args := &blas.Args{
 		Ints:    blas.Ints{blas.LayoutArg: int(layout), blas.UploArg: int(uplo)},
 		Scalars: blas.Scalars{blas.Alpha: widen(alpha)},
 	}
-	return run(blas.Hpr, call, blas.Matrices{blas.A: untyped(x), blas.C: untyped(ap)})
+	return run(blas.Hpr, args, blas.Matrices{blas.A: untyped(x), blas.C: untyped(ap)})
 }
 
 // Her2 computes A = α·x·yᴴ + conj(α)·y·xᴴ + A for a Hermitian A.
 //
 // Shapes: x has length n, y has length n, a is n×n.
 func Her2[T Float](uplo Uplo, alpha T, x, y, a *tilemat.Matrix[T]) error {
-	call := &blas.Args{
+	args := &blas.Args{
 		Ints:    blas.Ints{blas.UploArg: int(uplo)},
 		Scalars: blas.Scalars{blas.Alpha: widen(alpha)},
 	}
-	return run(blas.Her2, call, blas.Matrices{blas.A: untyped(x), blas.B: untyped(y), blas.C: untyped(a)})
+	return run(blas.Her2, args, blas.Matrices{blas.A: untyped(x), blas.B: untyped(y), blas.C: untyped(a)})
 }
 
 // Hpr2 computes A = α·x·yᴴ + conj(α)·y·xᴴ + A for a packed Hermitian A.
 //
 // Shapes: x has length n, y has length n, ap has length n(n+1)/2.
 func Hpr2[T Float](layout Layout, uplo Uplo, alpha T, x, y, ap *tilemat.Matrix[T]) error {
-	call := &blas.Args{
+	args := &blas.Args{
 		Ints:    blas.Ints{blas.LayoutArg: int(layout), blas.UploArg: int(uplo)},
 		Scalars: blas.Scalars{blas.Alpha: widen(alpha)},
 	}
-	return run(blas.Hpr2, call, blas.Matrices{blas.A: untyped(x), blas.B: untyped(y), blas.C: untyped(ap)})
+	return run(blas.Hpr2, args, blas.Matrices{blas.A: untyped(x), blas.B: untyped(y), blas.C: untyped(ap)})
 }

@@ -11,85 +11,85 @@ import (
 //
 // Shapes: a is m×k, b is k×n, c is m×n.
 func Gemm[T Float](alpha T, a, b *tilemat.Matrix[T], beta T, c *tilemat.Matrix[T]) error {
-	call := &blas.Args{Scalars: blas.Scalars{blas.Alpha: widen(alpha), blas.Beta: widen(beta)}}
-	return run(blas.Gemm, call, blas.Matrices{blas.A: untyped(a), blas.B: untyped(b), blas.C: untyped(c)})
+	args := &blas.Args{Scalars: blas.Scalars{blas.Alpha: widen(alpha), blas.Beta: widen(beta)}}
+	return run(blas.Gemm, args, blas.Matrices{blas.A: untyped(a), blas.B: untyped(b), blas.C: untyped(c)})
 }
 
 // Symm computes C = α·A·B + β·C, or with A on the right α·B·A + β·C, for a symmetric A.
 //
 // Shapes: a is m×m on the left or n×n on the right, b is m×n, c is m×n.
 func Symm[T Float](side Side, uplo Uplo, alpha T, a, b *tilemat.Matrix[T], beta T, c *tilemat.Matrix[T]) error {
-	call := &blas.Args{
+	args := &blas.Args{
 		Ints:    blas.Ints{blas.SideArg: int(side), blas.UploArg: int(uplo)},
 		Scalars: blas.Scalars{blas.Alpha: widen(alpha), blas.Beta: widen(beta)},
 	}
-	return run(blas.Symm, call, blas.Matrices{blas.A: untyped(a), blas.B: untyped(b), blas.C: untyped(c)})
+	return run(blas.Symm, args, blas.Matrices{blas.A: untyped(a), blas.B: untyped(b), blas.C: untyped(c)})
 }
 
 // Hemm computes C = α·A·B + β·C, or with A on the right α·B·A + β·C, for a Hermitian A.
 //
 // Shapes: a is m×m on the left or n×n on the right, b is m×n, c is m×n.
 func Hemm[T Float](side Side, uplo Uplo, alpha T, a, b *tilemat.Matrix[T], beta T, c *tilemat.Matrix[T]) error {
-	call := &blas.Args{
+	args := &blas.Args{
 		Ints:    blas.Ints{blas.SideArg: int(side), blas.UploArg: int(uplo)},
 		Scalars: blas.Scalars{blas.Alpha: widen(alpha), blas.Beta: widen(beta)},
 	}
-	return run(blas.Hemm, call, blas.Matrices{blas.A: untyped(a), blas.B: untyped(b), blas.C: untyped(c)})
+	return run(blas.Hemm, args, blas.Matrices{blas.A: untyped(a), blas.B: untyped(b), blas.C: untyped(c)})
 }
 
 // Syrk computes C = α·A·Aᵀ + β·C for a symmetric C.
 //
 // Shapes: a is n×k, c is n×n.
 func Syrk[T Float](uplo Uplo, alpha T, a *tilemat.Matrix[T], beta T, c *tilemat.Matrix[T]) error {
-	call := &blas.Args{
+	args := &blas.Args{
 		Ints:    blas.Ints{blas.UploArg: int(uplo)},
 		Scalars: blas.Scalars{blas.Alpha: widen(alpha), blas.Beta: widen(beta)},
 	}
-	return run(blas.Syrk, call, blas.Matrices{blas.A: untyped(a), blas.C: untyped(c)})
+	return run(blas.Syrk, args, blas.Matrices{blas.A: untyped(a), blas.C: untyped(c)})
 }
 
 // Herk computes C = α·A·Aᴴ + β·C for a Hermitian C.
 //
 // Shapes: a is n×k, c is n×n.
 func Herk[T Float](uplo Uplo, alpha float64, a *tilemat.Matrix[T], beta float64, c *tilemat.Matrix[T]) error {
-	call := &blas.Args{
+	args := &blas.Args{
 		Ints:    blas.Ints{blas.UploArg: int(uplo)},
 		Scalars: blas.Scalars{blas.Alpha: widen(alpha), blas.Beta: widen(beta)},
 	}
-	return run(blas.Herk, call, blas.Matrices{blas.A: untyped(a), blas.C: untyped(c)})
+	return run(blas.Herk, args, blas.Matrices{blas.A: untyped(a), blas.C: untyped(c)})
 }
 
 // Syr2k computes C = α·A·Bᵀ + α·B·Aᵀ + β·C for a symmetric C.
 //
 // Shapes: a is n×k, b is n×k, c is n×n.
 func Syr2k[T Float](uplo Uplo, alpha T, a, b *tilemat.Matrix[T], beta T, c *tilemat.Matrix[T]) error {
-	call := &blas.Args{
+	args := &blas.Args{
 		Ints:    blas.Ints{blas.UploArg: int(uplo)},
 		Scalars: blas.Scalars{blas.Alpha: widen(alpha), blas.Beta: widen(beta)},
 	}
-	return run(blas.Syr2k, call, blas.Matrices{blas.A: untyped(a), blas.B: untyped(b), blas.C: untyped(c)})
+	return run(blas.Syr2k, args, blas.Matrices{blas.A: untyped(a), blas.B: untyped(b), blas.C: untyped(c)})
 }
 
 // Her2k computes C = α·A·Bᴴ + conj(α)·B·Aᴴ + β·C for a Hermitian C.
 //
 // Shapes: a is n×k, b is n×k, c is n×n.
 func Her2k[T Float](uplo Uplo, alpha T, a, b *tilemat.Matrix[T], beta float64, c *tilemat.Matrix[T]) error {
-	call := &blas.Args{
+	args := &blas.Args{
 		Ints:    blas.Ints{blas.UploArg: int(uplo)},
 		Scalars: blas.Scalars{blas.Alpha: widen(alpha), blas.Beta: widen(beta)},
 	}
-	return run(blas.Her2k, call, blas.Matrices{blas.A: untyped(a), blas.B: untyped(b), blas.C: untyped(c)})
+	return run(blas.Her2k, args, blas.Matrices{blas.A: untyped(a), blas.B: untyped(b), blas.C: untyped(c)})
 }
 
 // Trmm computes B = α·op(A)·B, or with A on the right α·B·op(A), for a triangular A.
 //
 // Shapes: a is m×m on the left or n×n on the right, b is m×n.
 func Trmm[T Float](side Side, uplo Uplo, trans Transpose, diag Diag, alpha T, a, b *tilemat.Matrix[T]) error {
-	call := &blas.Args{
+	args := &blas.Args{
 		Ints:    blas.Ints{blas.SideArg: int(side), blas.UploArg: int(uplo), blas.TransArg: int(trans), blas.DiagArg: int(diag)},
 		Scalars: blas.Scalars{blas.Alpha: widen(alpha)},
 	}
-	return run(blas.Trmm, call, blas.Matrices{blas.A: untyped(a), blas.C: untyped(b)})
+	return run(blas.Trmm, args, blas.Matrices{blas.A: untyped(a), blas.C: untyped(b)})
 }
 
 // Trsm replaces B by α·op(A)⁻¹·B, or with A on the right α·B·op(A)⁻¹, for a triangular
@@ -97,9 +97,9 @@ func Trmm[T Float](side Side, uplo Uplo, trans Transpose, diag Diag, alpha T, a,
 //
 // Shapes: a is m×m on the left or n×n on the right, b is m×n.
 func Trsm[T Float](side Side, uplo Uplo, trans Transpose, diag Diag, alpha T, a, b *tilemat.Matrix[T], opts ...Option) error {
-	call := &blas.Args{
+	args := &blas.Args{
 		Ints:    blas.Ints{blas.SideArg: int(side), blas.UploArg: int(uplo), blas.TransArg: int(trans), blas.DiagArg: int(diag)},
 		Scalars: blas.Scalars{blas.Alpha: widen(alpha)},
 	}
-	return run(blas.Trsm, call, blas.Matrices{blas.A: untyped(a), blas.C: untyped(b)})
+	return run(blas.Trsm, args, blas.Matrices{blas.A: untyped(a), blas.C: untyped(b)})
 }

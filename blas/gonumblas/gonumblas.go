@@ -24,7 +24,7 @@ import (
 // Implementation implements gonum's four BLAS interfaces. It is safe for concurrent use.
 type Implementation struct {
 	device *core.Device
-	host   host
+	host   *core.Device
 	// onDevice decides where a call runs, and strict forbids falling back on the CPU.
 	onDevice func(*job) bool
 	strict   bool
@@ -54,7 +54,7 @@ func New(dev *tilemat.Device, opts ...Option) *Implementation {
 	if info := im.device.Info(); info.Backend == "cpu" {
 		options.Threads = info.Limits.ComputeUnits
 	}
-	im.host, im.onDevice = host{cpu.Open(options)}, im.repaysTransfer
+	im.host, im.onDevice = core.NewDevice(cpu.Open(options)), im.repaysTransfer
 	for _, opt := range opts {
 		if opt != nil {
 			opt(im)

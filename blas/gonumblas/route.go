@@ -46,7 +46,9 @@ func (im *Implementation) run(r *blas.Routine, j *job) {
 		}
 	}
 	j.transpose(&j.Args)
-	if err := r.Run(&im.host, &j.Args); err != nil {
+	op := im.host.Begin(r.Name)
+	r.Run(op, &j.Args)
+	if err := op.End(); err != nil {
 		panic(err)
 	}
 }
@@ -104,19 +106,17 @@ func (im *Implementation) repaysTransfer(j *job) bool {
 // call can still run on the CPU: nothing that the routine reads has changed.
 func (im *Implementation) runOnDevice(r *blas.Routine, j *job) error {
 	op := im.device.Begin(r.Name)
-	call := j.Args
+	args := j.Args
 	for slot, o := range j.Views {
 		switch {
 		case o.Rows == 0 || o.Cols == 0 || slot == blas.C && j.overwrites:
-			call.Views[slot] = op.Scratch(o.Type, o.Rows, o.Cols)
+			args.Views[slot] = op.Scratch(o.Type, o.Rows, o.Cols)
 		case op.OK():
-			call.Views[slot] = op.Upload(o.Type, o.Rows, o.Cols, im.gather(op, o))
+			args.Views[slot] = op.Upload(o.Type, o.Rows, o.Cols, im.gather(op, o))
 		}
 	}
-	j.transpose(&call)
-	if op.OK() {
-		op.Fail(r.Run(blas.On(op), &call))
-	}
+	j.transpose(&args)
+	r.Run(op, &args)
 
 	targets := []int{blas.C}
 	if r.Writes(blas.B) {
@@ -136,14 +136,14 @@ func (im *Implementation) runOnDevice(r *blas.Routine, j *job) error {
 			copies = append(copies, driver.Copy(o, landing))
 		}
 		if op.OK() {
-			op.Read(context.Background(), call.Views[slot], elements(landing))
+			op.Read(context.Background(), args.Views[slot], elements(landing))
 		}
 	}
 	if err := op.End(); err != nil {
 		return err
 	}
 	for _, back := range copies {
-		if err := im.host.Run(back); err != nil {
+		if err := im.host.Driver().Run(back, nil); err != nil {
 			panic(err)
 		}
 	}
@@ -159,30 +159,17 @@ func (im *Implementation) gather(op *core.Call, o driver.Operand) []byte {
 	if !op.OK() {
 		return nil
 	}
-	op.Fail(im.host.Run(driver.Copy(packed, o)))
+	op.Fail(im.host.Driver().Run(driver.Copy(packed, o), nil))
 	return elements(packed)
 }
 
 func (im *Implementation) hostTemp(op *core.Call, like driver.Operand) driver.Operand {
-	o, err := im.host.Temp(like.Type, like.Rows, like.Cols, nil)
+	buf, err := im.host.Driver().Alloc(like.Rows * like.Cols * like.Type.Size())
 	op.Fail(err)
-	return o
+	return driver.Dense(buf, like.Type, like.Rows, like.Cols)
 }
 
 // elements returns the memory of a contiguous operand on the host.
 func elements(o driver.Operand) []byte {
 	return cpu.Slice[byte](o.Buf)[o.Offset*o.Type.Size():][:o.Rows*o.Cols*o.Type.Size()]
-}
-
-// host runs routines on the CPU back end.
-type host struct{ *cpu.Device }
-
-func (h *host) Run(op driver.Op) error { return h.Device.Run(op, nil) }
-
-func (h *host) Temp(t driver.DType, rows, cols int, content []byte) (driver.Operand, error) {
-	buf, err := h.Alloc(rows * cols * t.Size())
-	if err == nil {
-		err = h.Write(buf, 0, content)
-	}
-	return driver.Dense(buf, t, rows, cols), err
 }

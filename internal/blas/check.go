@@ -5,11 +5,11 @@ import (
 	"github.com/tilemat/tilemat/internal/driver"
 )
 
-// checker holds a call to its routine's parameters. It compares sizes in
+// checker checks arguments against their routine's parameters. It compares sizes in
 // floating point wherever a wild argument could wrap an integer around.
 type checker struct {
 	*Args
-	op      *core.Call
+	call    *core.Call
 	routine *Routine
 	dtype   driver.DType
 	// dims has, for each letter, its value and the parameter that gave it.
@@ -34,7 +34,7 @@ func (k *checker) dim(letter byte) *dimension {
 
 func (k *checker) check(matrices Matrices) {
 	params := k.routine.Params
-	for i := 0; i < len(params) && k.op.OK(); i++ {
+	for i := 0; i < len(params) && k.call.OK(); i++ {
 		if p := &params[i]; p.Kind.IsView() {
 			k.takeView(p, matrices[p.Slot])
 		} else {
@@ -42,7 +42,7 @@ func (k *checker) check(matrices Matrices) {
 		}
 	}
 	// These depend on dimensions that later parameters give.
-	for i := 0; i < len(params) && k.op.OK(); i++ {
+	for i := 0; i < len(params) && k.call.OK(); i++ {
 		switch p := &params[i]; p.Kind {
 		case BandArray:
 			k.checkBand(p)
@@ -79,9 +79,9 @@ func checkRange(op *core.Call, name string, value, least int) {
 func (k *checker) checkValue(p *Param) {
 	switch p.Kind {
 	case Option:
-		CheckOption(k.op, p.Name, p.Slot, k.Ints[p.Slot])
+		CheckOption(k.call, p.Name, p.Slot, k.Ints[p.Slot])
 	case Count:
-		checkRange(k.op, p.Name, k.Ints[p.Slot], 0)
+		checkRange(k.call, p.Name, k.Ints[p.Slot], 0)
 	case Scalar, RealScalar:
 		k.checkScalar(p, k.Scalars[p.Slot])
 	case ScalarList:
@@ -95,7 +95,7 @@ func (k *checker) checkValue(p *Param) {
 		k.checkWindow(p)
 	case ModifiedRotation:
 		if flag := k.Ints[Flag]; flag < IdentityFlag || flag > DiagonalFlag {
-			k.op.Failf(core.ErrArgument, "the flag of %s is %d, and must be from -2 to 1", p.Name, flag)
+			k.call.Failf(core.ErrArgument, "the flag of %s is %d, and must be from -2 to 1", p.Name, flag)
 		}
 	default:
 	}
@@ -103,25 +103,25 @@ func (k *checker) checkValue(p *Param) {
 
 func (k *checker) checkScalar(p *Param, v complex128) {
 	if imag(v) != 0 && (p.Kind == RealScalar || !k.dtype.IsComplex()) {
-		k.op.Failf(core.ErrType, "%s is %v, and must be real", p.Name, v)
+		k.call.Failf(core.ErrType, "%s is %v, and must be real", p.Name, v)
 	}
 }
 
 func (k *checker) takeView(p *Param, m *core.Matrix) {
 	o := &k.Views[p.Slot]
 	if p.Target {
-		*o = k.op.Output(m)
+		*o = k.call.Output(m)
 	} else {
-		*o = k.op.Input(m)
+		*o = k.call.Input(m)
 	}
 	switch {
-	case !k.op.OK():
-		k.op.NameArgument(p.Name)
+	case !k.call.OK():
+		k.call.NameArgument(p.Name)
 		return
 	case k.routine.Types&(1<<o.Type) == 0:
-		k.op.Failf(driver.ErrUnsupported, "%s is %v, for which the routine is not defined", p.Name, o.Type)
+		k.call.Failf(driver.ErrUnsupported, "%s is %v, for which the routine is not defined", p.Name, o.Type)
 	case o.Type != k.dtype:
-		k.op.Failf(core.ErrType, "%s is %v, and the other matrices are %v", p.Name, o.Type, k.dtype)
+		k.call.Failf(core.ErrType, "%s is %v, and the other matrices are %v", p.Name, o.Type, k.dtype)
 	case p.Kind == Vector || p.Kind == PackedArray:
 		k.makeColumn(p, o)
 	}
@@ -141,7 +141,7 @@ func (k *checker) makeColumn(p *Param, o *driver.Operand) {
 	case o.Rows == 0 && o.Cols == 0:
 		o.Cols = 1
 	default:
-		k.op.Failf(core.ErrShape, "%s is %s, and must be one row or one column", p.Name, core.ShapeOf(*o))
+		k.call.Failf(core.ErrShape, "%s is %s, and must be one row or one column", p.Name, core.ShapeOf(*o))
 	}
 }
 
@@ -159,11 +159,11 @@ func (k *checker) bind(p *Param, letter byte, value int, unit string) {
 		*d = dimension{value, p}
 	case d.value == value:
 	case d.from == p:
-		k.op.Failf(core.ErrShape, "%s, and must be square", k.describe(p))
+		k.call.Failf(core.ErrShape, "%s, and must be square", k.describe(p))
 	case p.Kind == Matrix:
-		k.op.Failf(core.ErrShape, "%s, and must have %d %s, as %s", k.describe(p), d.value, unit, k.describe(d.from))
+		k.call.Failf(core.ErrShape, "%s, and must have %d %s, as %s", k.describe(p), d.value, unit, k.describe(d.from))
 	default:
-		k.op.Failf(core.ErrShape, "%s has length %d, and must have %d, as %s", p.Name, value, d.value, k.describe(d.from))
+		k.call.Failf(core.ErrShape, "%s has length %d, and must have %d, as %s", p.Name, value, d.value, k.describe(d.from))
 	}
 }
 
@@ -176,7 +176,7 @@ func (k *checker) checkListLength(p *Param, length int) {
 	if d := k.dim('b'); d.from == nil {
 		*d, k.Ints[Batch] = dimension{length, p}, length
 	} else if d.value != length {
-		k.op.Failf(core.ErrShape, "%s has length %d, and must have %d, as %s has", p.Name, length, d.value, d.from.Name)
+		k.call.Failf(core.ErrShape, "%s has length %d, and must have %d, as %s has", p.Name, length, d.value, d.from.Name)
 	}
 }
 
@@ -211,14 +211,14 @@ func (k *checker) checkBand(p *Param) {
 	// Lines past the end of the band are empty, and need not exist.
 	lines := cols + min(rows-cols, below)
 	if min(rows, cols) > 0 && (array.Rows < lines || float64(array.Cols) < width) {
-		k.op.Failf(core.ErrShape, format, k.describe(p), lines, int64(width))
+		k.call.Failf(core.ErrShape, format, k.describe(p), lines, int64(width))
 	}
 }
 
 func (k *checker) checkPacked(p *Param) {
 	n := int64(k.dim('n').value)
 	if want := n * (n + 1) / 2; int64(k.Views[p.Slot].Rows) < want {
-		k.op.Failf(core.ErrShape, "%s, and must have at least %d to hold a triangle of order %d", k.describe(p), want, n)
+		k.call.Failf(core.ErrShape, "%s, and must have at least %d to hold a triangle of order %d", k.describe(p), want, n)
 	}
 }
 
@@ -228,16 +228,16 @@ func (k *checker) checkWindow(p *Param) {
 		w.Mode = CrossCorrelation
 	}
 	if w.Mode != CrossCorrelation && w.Mode != Convolution {
-		k.op.Failf(core.ErrArgument, "the window's mode is %d, and must be CrossCorrelation or Convolution (151 or 152)", w.Mode)
+		k.call.Failf(core.ErrArgument, "the window's mode is %d, and must be CrossCorrelation or Convolution (151 or 152)", w.Mode)
 	}
-	checkRange(k.op, "the window's count of channels", w.Channels, 0)
+	checkRange(k.call, "the window's count of channels", w.Channels, 0)
 	padded := k.checkAxis(&w.Y, "height") * k.checkAxis(&w.X, "width")
-	if !k.op.OK() {
+	if !k.call.OK() {
 		return
 	}
 	taps := float64(w.Y.Kernel) * float64(w.X.Kernel)
 	if padded*taps*float64(max(w.Channels, 1)) > driver.MaxElements {
-		k.op.Failf(driver.ErrTooLarge, "the window is too large: channels × padded pixels × taps is at most %d", driver.MaxElements)
+		k.call.Failf(driver.ErrTooLarge, "the window is too large: channels × padded pixels × taps is at most %d", driver.MaxElements)
 		return
 	}
 	*k.dim('c'), *k.dim('p') = dimension{w.Channels, p}, dimension{w.pixels(), p}
@@ -246,15 +246,15 @@ func (k *checker) checkWindow(p *Param) {
 
 // checkAxis fills in the axis's defaults, and returns its padded size.
 func (k *checker) checkAxis(a *Axis, name string) float64 {
-	checkRange(k.op, "the window's "+name, a.Size, 1)
-	checkRange(k.op, "the window's kernel "+name, a.Kernel, 1)
-	checkRange(k.op, "the window's pad "+name, a.Pad, 0)
-	checkRange(k.op, "the window's stride "+name, a.Stride, 0)
-	checkRange(k.op, "the window's dilation "+name, a.Dilation, 0)
+	checkRange(k.call, "the window's "+name, a.Size, 1)
+	checkRange(k.call, "the window's kernel "+name, a.Kernel, 1)
+	checkRange(k.call, "the window's pad "+name, a.Pad, 0)
+	checkRange(k.call, "the window's stride "+name, a.Stride, 0)
+	checkRange(k.call, "the window's dilation "+name, a.Dilation, 0)
 	a.Stride, a.Dilation = max(a.Stride, 1), max(a.Dilation, 1)
 	padded := float64(a.Size) + 2*float64(a.Pad)
 	if reach := float64(a.Dilation)*float64(a.Kernel-1) + 1; reach > padded {
-		k.op.Failf(core.ErrArgument, "the window's kernel %s, dilated, is %d, and the padded image has only %d", name, int64(reach), int64(padded))
+		k.call.Failf(core.ErrArgument, "the window's kernel %s, dilated, is %d, and the padded image has only %d", name, int64(reach), int64(padded))
 	}
 	return padded
 }

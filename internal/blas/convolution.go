@@ -1,6 +1,9 @@
 package blas
 
-import "github.com/tilemat/tilemat/internal/driver"
+import (
+	"github.com/tilemat/tilemat/internal/core"
+	"github.com/tilemat/tilemat/internal/driver"
+)
 
 // Window is the geometry of a convolution.
 type Window struct {
@@ -46,9 +49,9 @@ func (e indexer) within(v driver.Value, n int) driver.Value {
 	return e.Apply(driver.Mul, e.Apply(driver.LessEqual, e.Int(0), v), e.Apply(driver.Less, v, e.Int(n)))
 }
 
-// reach appends how far a tap of the kernel lies from the kernel's position,
+// tapOffset appends how far a tap of the kernel lies from the kernel's position,
 // along each axis. A true convolution takes the taps backwards.
-func (e indexer) reach(w *Window, tap driver.Value) (y, x driver.Value) {
+func (e indexer) tapOffset(w *Window, tap driver.Value) (y, x driver.Value) {
 	first, step := 0, 1
 	if w.Mode == Convolution {
 		first, step = w.taps()-1, -1
@@ -70,56 +73,58 @@ func unfold(w *Window, columns, image driver.Operand) *driver.Map {
 	e := indexer{&m.Expr}
 	channel, tap := e.divide(e.Apply(driver.Row), w.taps())
 	atY, atX := e.divide(e.Apply(driver.Col), w.X.Positions())
-	dy, dx := e.reach(w, tap)
+	dy, dx := e.tapOffset(w, tap)
 	e.takeIf(e.Int(1), image, channel, e.scaleAdd(atY, w.Y.Stride, dy), e.scaleAdd(atX, w.X.Stride, dx), w.X.Size)
 	return m
 }
 
-func imageToColumns(c *Args) { c.run(unfold(c.Window, c.Views[C], c.Views[A])) }
+func imageToColumns(c *core.Call, args *Args) {
+	c.Run(unfold(args.Window, args.Views[C], args.Views[A]))
+}
 
 // columnsToImage has each pixel gather from the patches that cover it, so that
 // no two invocations add to one element.
-func columnsToImage(c *Args) {
-	w, image := c.Window, c.Views[C]
+func columnsToImage(c *core.Call, args *Args) {
+	w, image := args.Window, args.Views[C]
 	if isEmpty(image) {
 		return
 	}
 	t, count := image.Type.Compute(), image.Rows*image.Cols
-	sums := c.temp(t, image.Rows, image.Cols)
+	sums := c.Scratch(t, image.Rows, image.Cols)
 	r := &driver.Reduce{Dst: driver.Dense(sums.Buf, t, count, 1), Rows: count, Cols: w.taps(), Axis: driver.PerRow}
 	e := indexer{&r.Expr}
 	tap := e.Apply(driver.Col)
 	channel, pixel := e.divide(e.Apply(driver.Row), w.pixels())
 	y, x := e.divide(pixel, w.X.Size)
-	dy, dx := e.reach(w, tap)
+	dy, dx := e.tapOffset(w, tap)
 	atY, missY := e.divide(e.Apply(driver.Sub, y, dy), w.Y.Stride)
 	atX, missX := e.divide(e.Apply(driver.Sub, x, dx), w.X.Stride)
 	hit := e.Apply(driver.Mul, e.within(missY, 1), e.within(missX, 1))
-	e.takeIf(hit, c.Views[A], e.scaleAdd(channel, w.taps(), tap), atY, atX, w.X.Positions())
-	c.run(r)
+	e.takeIf(hit, args.Views[A], e.scaleAdd(channel, w.taps(), tap), atY, atX, w.X.Positions())
+	c.Run(r)
 
 	m := &driver.Map{Dst: image}
 	m.Expr.Apply(driver.Add, m.Expr.Load(image), m.Expr.Load(sums))
-	c.run(m)
+	c.Run(m)
 }
 
 // unfoldedBytes bounds the patches that convolve holds at a time. It is within
 // what every device can bind.
 const unfoldedBytes = 64 << 20
 
-func convolve(c *Args) {
-	w, images, kernels, results := c.Window, c.Views[A], c.Views[B], c.Views[C]
+func convolve(c *core.Call, args *Args) {
+	w, images, kernels, results := args.Window, args.Views[A], args.Views[B], args.Views[C]
 	if isEmpty(results) {
 		return
 	}
-	count, size := c.Ints[Batch], kernels.Cols*results.Cols
+	count, size := args.Ints[Batch], kernels.Cols*results.Cols
 	step := min(count, max(1, unfoldedBytes/max(1, size*images.Type.Size())))
-	scratch := c.temp(images.Type, step*kernels.Cols, results.Cols)
+	scratch := c.Scratch(images.Type, step*kernels.Cols, results.Cols)
 	for first := 0; first < count; first += step {
 		members := min(step, count-first)
 		columns := batchOfRows(scratch, 0, members, kernels.Cols)
-		c.run(unfold(w, columns, batchOfRows(images, first, members, w.Channels)))
-		c.run(&driver.Gemm{C: batchOfRows(results, first, members, kernels.Rows), A: kernels, B: columns, Alpha: 1})
+		c.Run(unfold(w, columns, batchOfRows(images, first, members, w.Channels)))
+		c.Run(&driver.Gemm{C: batchOfRows(results, first, members, kernels.Rows), A: kernels, B: columns, Alpha: 1})
 	}
 }
 

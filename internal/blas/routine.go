@@ -1,6 +1,9 @@
 package blas
 
-import "github.com/tilemat/tilemat/internal/driver"
+import (
+	"github.com/tilemat/tilemat/internal/core"
+	"github.com/tilemat/tilemat/internal/driver"
+)
 
 // The option values, which are CBLAS's and, for the last pair, CLBlast's.
 const (
@@ -23,18 +26,19 @@ const (
 type Routine struct {
 	Name   string
 	Params []Param
-	// Form and Scheme describe the routine's one special matrix, if it has any.
+	// Form and Scheme describe the routine's structured matrix, if it has one: that
+	// which is symmetric, Hermitian, triangular, banded or packed.
 	Form   Form
 	Scheme Scheme
 	Types  Types
 	Result Result
 
-	run func(*Args)
+	run func(*core.Call, *Args)
 	// scalars counts the parameters in Args.Scalars.
 	scalars uint8
 }
 
-// Form is what a routine assumes of its special matrix.
+// Form is what a routine assumes of its structured matrix.
 type Form uint8
 
 // The forms.
@@ -45,7 +49,7 @@ const (
 	Triangular
 )
 
-// Scheme is how a routine's special matrix is stored.
+// Scheme is how a routine's structured matrix is stored.
 type Scheme uint8
 
 // The schemes.

@@ -12,22 +12,28 @@ func Triangle(a driver.Operand, lower, unit bool) driver.Operand {
 	return a
 }
 
-// SolveTriangular replaces b by the solution X of a·X = b, passing each
-// primitive to run. To solve X·a = b, give it a.T() and b.T().
+// Runner queues primitives. A core.Call is one; the solvers put a throttle before it.
+type Runner interface {
+	Run(op driver.Op)
+}
+
+// SolveTriangular replaces b by the solution X of a·X = b, and queues each
+// primitive on r. To solve X·a = b, give it a.T() and b.T().
 //
 // The matrix a is lower or upper triangular by its Storage, which may also be
 // banded or packed. It may share a buffer with b, but no element.
 //
 // The system is halved until substitution can take it, so that nearly all the
 // work is in a few large products, and no block is ever inverted.
-func SolveTriangular(run func(driver.Op) error, a, b driver.Operand) error {
+func SolveTriangular(r Runner, a, b driver.Operand) {
 	const leaf = driver.MaxTriangle
 	n := a.Rows
 	if n == 0 || b.Cols == 0 {
-		return nil
+		return
 	}
 	if n <= leaf {
-		return run(&driver.TriangularSolve{A: a, B: b})
+		r.Run(&driver.TriangularSolve{A: a, B: b})
+		return
 	}
 
 	// Cutting at a multiple of the leaf keeps the products' blocks aligned.
@@ -36,21 +42,16 @@ func SolveTriangular(run func(driver.Op) error, a, b driver.Operand) error {
 	// Only the corner of the off-diagonal block that lies in the band is not 0.
 	width := max(-a.Storage.Lo, a.Storage.Hi)
 	above, below := min(width, cut), min(width, n-cut)
-	solved, pending := span{cut - above, above}, span{cut, below}
+	solved, unsolved := span{cut - above, above}, span{cut, below}
 	if a.Storage.Hi > 0 {
-		first, second, solved, pending = second, first, pending, solved
+		first, second, solved, unsolved = second, first, unsolved, solved
 	}
 
-	if err := SolveTriangular(run, block(a, first, first), rows(b, first)); err != nil {
-		return err
-	}
+	SolveTriangular(r, block(a, first, first), rows(b, first))
 	if width > 0 {
-		update := &driver.Gemm{C: rows(b, pending), A: block(a, pending, solved), B: rows(b, solved), Alpha: -1, Beta: 1}
-		if err := run(update); err != nil {
-			return err
-		}
+		r.Run(&driver.Gemm{C: rows(b, unsolved), A: block(a, unsolved, solved), B: rows(b, solved), Alpha: -1, Beta: 1})
 	}
-	return SolveTriangular(run, block(a, second, second), rows(b, second))
+	SolveTriangular(r, block(a, second, second), rows(b, second))
 }
 
 // span is a run of rows or columns.

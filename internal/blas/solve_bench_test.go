@@ -33,7 +33,7 @@ func benchmarkSolve(b *testing.B, dev *core.Device, t driver.DType, n, cols int)
 		op := scope.Begin("solve")
 		lower, target := blas.Triangle(op.Input(a), true, false), op.Output(x)
 		for range times {
-			op.Fail(blas.SolveTriangular(blas.On(op).Run, lower, target))
+			blas.SolveTriangular(op, lower, target)
 		}
 		op.Fail(dev.Wait(b.Context()))
 		if err := op.End(); err != nil {

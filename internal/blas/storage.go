@@ -1,6 +1,9 @@
 package blas
 
-import "github.com/tilemat/tilemat/internal/driver"
+import (
+	"github.com/tilemat/tilemat/internal/core"
+	"github.com/tilemat/tilemat/internal/driver"
+)
 
 // Transposed applies a transposition option to a. Any other value leaves it alone.
 func Transposed(a driver.Operand, trans int) driver.Operand {
@@ -13,10 +16,10 @@ func Transposed(a driver.Operand, trans int) driver.Operand {
 	return a
 }
 
-// special returns the rows×cols matrix that a routine's options make of its
+// structured returns the rows×cols matrix that a routine's options make of its
 // argument array: the stored part, with the rest implied, then transposed.
-func (c *Args) special(array driver.Operand, rows, cols int) driver.Operand {
-	r, trans := c.routine, c.Ints[TransArg]
+func (args *Args) structured(array driver.Operand, rows, cols int) driver.Operand {
+	r, trans := args.routine, args.Ints[TransArg]
 	if r.Form == General && r.Scheme == Dense {
 		return array
 	}
@@ -24,13 +27,13 @@ func (c *Args) special(array driver.Operand, rows, cols int) driver.Operand {
 		rows, cols = cols, rows
 	}
 
-	s := &driver.Storage{Lo: -c.Ints[KL], Hi: c.Ints[KU], Unit: c.Ints[DiagArg] == Unit}
+	s := &driver.Storage{Lo: -args.Ints[KL], Hi: args.Ints[KU], Unit: args.Ints[DiagArg] == Unit}
 	if r.Form != General {
 		width := driver.Unbounded
 		if r.Scheme == Banded {
-			width = c.Ints[K]
+			width = args.Ints[K]
 		}
-		if c.Ints[UploArg] == Upper {
+		if args.Ints[UploArg] == Upper {
 			s.Hi = width
 		} else {
 			s.Lo = -width
@@ -45,7 +48,7 @@ func (c *Args) special(array driver.Operand, rows, cols int) driver.Operand {
 
 	a := array
 	a.Rows, a.Cols, a.Storage = rows, cols, s
-	byColumns := c.Ints[LayoutArg] == ColMajor
+	byColumns := args.Ints[LayoutArg] == ColMajor
 	switch {
 	case r.Scheme == Banded && byColumns: // (i, j) is the array's (Hi+i−j, j)
 		a.Offset += s.Hi * array.RowStride
@@ -72,30 +75,30 @@ func packedLines(n int, growing bool) (stride, tri int) {
 	return n, -1
 }
 
-// adjacent returns the array in a slot with its elements adjacent if the routine
-// is a packed one, as packed indexing has no increment; and whether that took a copy.
-func (c *Args) adjacent(slot int) (array driver.Operand, copied bool) {
-	array = c.Views[slot]
-	if c.routine.Scheme != Packed || array.Contiguous() {
+// contiguous returns the array in a slot. Packed indexing has no increment, so a
+// packed array whose elements are not adjacent is copied first.
+func contiguous(c *core.Call, args *Args, slot int) (array driver.Operand, copied bool) {
+	array = args.Views[slot]
+	if args.routine.Scheme != Packed || array.Contiguous() {
 		return array, false
 	}
-	return c.clone(array), true
+	return clone(c, array), true
 }
 
-// coefficients returns the special matrix in slot A, and the two other views,
+// coefficients returns the structured matrix in slot A, and the two other views,
 // all transposed if need be so that it stands on the left.
-func (c *Args) coefficients() (a, b, target driver.Operand) {
-	b, target = c.Views[B], c.Views[C]
-	right := c.Ints[SideArg] == Right
+func coefficients(c *core.Call, args *Args) (a, b, target driver.Operand) {
+	b, target = args.Views[B], args.Views[C]
+	right := args.Ints[SideArg] == Right
 	if right {
 		b, target = b.T(), target.T()
 	}
 	inner := b.Rows
-	if c.routine.Form != General {
+	if args.routine.Form != General {
 		inner = target.Rows
 	}
-	array, _ := c.adjacent(A)
-	a = c.special(array, target.Rows, inner)
+	array, _ := contiguous(c, args, A)
+	a = args.structured(array, target.Rows, inner)
 	if right {
 		a = a.T()
 	}

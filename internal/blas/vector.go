@@ -1,34 +1,37 @@
 package blas
 
 import (
+	"github.com/tilemat/tilemat/internal/core"
 	"github.com/tilemat/tilemat/internal/driver"
 )
 
 // This file holds the routines that go element by element.
 
-func copyTo(c *Args) { c.run(driver.Copy(c.Views[C], c.Views[A])) }
+func copyTo(c *core.Call, args *Args) { c.Run(driver.Copy(args.Views[C], args.Views[A])) }
 
 // times appends s·v.
 func times(e *driver.Expr, s complex128, v driver.Value) driver.Value {
 	return e.Apply(driver.Mul, e.Scalar(e.Code[v].Type, s), v)
 }
 
-func (c *Args) storeScaled(dst, src driver.Operand, s complex128) {
+func storeScaled(c *core.Call, dst, src driver.Operand, s complex128) {
 	m := &driver.Map{Dst: dst}
 	times(&m.Expr, s, m.Expr.Load(src))
-	c.run(m)
+	c.Run(m)
 }
 
-func scale(c *Args) { c.storeScaled(c.Views[C], c.Views[C], c.Scalars[Alpha]) }
+func scale(c *core.Call, args *Args) {
+	storeScaled(c, args.Views[C], args.Views[C], args.Scalars[Alpha])
+}
 
 // scaleParts scales the two parts apart: a complex product would turn an
 // infinite part into NaN in the other.
-func scaleParts(c *Args) {
-	m := &driver.Map{Dst: c.Views[C]}
+func scaleParts(c *core.Call, args *Args) {
+	m := &driver.Map{Dst: args.Views[C]}
 	e := &m.Expr
 	re, im := parts(e, e.Load(m.Dst))
-	e.Apply(driver.Complex, times(e, c.Scalars[Alpha], re), times(e, c.Scalars[Alpha], im))
-	c.run(m)
+	e.Apply(driver.Complex, times(e, args.Scalars[Alpha], re), times(e, args.Scalars[Alpha], im))
+	c.Run(m)
 }
 
 func parts(e *driver.Expr, v driver.Value) (re, im driver.Value) {
@@ -36,87 +39,89 @@ func parts(e *driver.Expr, v driver.Value) (re, im driver.Value) {
 }
 
 // assignScaled stores s·src, reading nothing if s is 0 and rounding nothing if it is 1.
-func (c *Args) assignScaled(dst, src driver.Operand, s complex128) {
+func assignScaled(c *core.Call, dst, src driver.Operand, s complex128) {
 	switch {
 	case s == 0:
-		c.run(driver.Fill(dst, 0))
+		c.Run(driver.Fill(dst, 0))
 	case s != 1:
-		c.storeScaled(dst, src, s)
+		storeScaled(c, dst, src, s)
 	case dst != src:
-		c.run(driver.Copy(dst, src))
+		c.Run(driver.Copy(dst, src))
 	}
 }
 
-func scaledCopy(c *Args) { c.assignScaled(c.Views[C], c.Views[A], c.Scalars[Alpha]) }
+func scaledCopy(c *core.Call, args *Args) {
+	assignScaled(c, args.Views[C], args.Views[A], args.Scalars[Alpha])
+}
 
-func axpy(c *Args) {
-	if c.Scalars[Alpha] == 0 {
+func axpy(c *core.Call, args *Args) {
+	if args.Scalars[Alpha] == 0 {
 		return
 	}
-	m := &driver.Map{Dst: c.Views[C]}
+	m := &driver.Map{Dst: args.Views[C]}
 	e := &m.Expr
-	e.Apply(driver.Add, times(e, c.Scalars[Alpha], e.Load(c.Views[A])), e.Load(m.Dst))
-	c.run(m)
+	e.Apply(driver.Add, times(e, args.Scalars[Alpha], e.Load(args.Views[A])), e.Load(m.Dst))
+	c.Run(m)
 }
 
-func hadamard(c *Args) {
-	z, alpha, beta := c.Views[C], c.Scalars[Alpha], c.Scalars[Beta]
+func hadamard(c *core.Call, args *Args) {
+	z, alpha, beta := args.Views[C], args.Scalars[Alpha], args.Scalars[Beta]
 	if alpha == 0 {
-		c.assignScaled(z, z, beta)
+		assignScaled(c, z, z, beta)
 		return
 	}
 	m := &driver.Map{Dst: z}
 	e := &m.Expr
-	product := times(e, alpha, e.Apply(driver.Mul, e.Load(c.Views[A]), e.Load(c.Views[B])))
+	product := times(e, alpha, e.Apply(driver.Mul, e.Load(args.Views[A]), e.Load(args.Views[B])))
 	if beta != 0 {
 		e.Apply(driver.Add, product, times(e, beta, e.Load(z)))
 	}
-	c.run(m)
+	c.Run(m)
 }
 
 // updatePair replaces the vectors x and y by two expressions of their old values.
-func (c *Args) updatePair(newX, newY *driver.Map) {
-	x, y := c.Views[B], c.Views[C]
-	newX.Dst, newY.Dst = c.tempLike(x), y
-	if c.targetsOverlap {
-		newY.Dst = c.tempLike(y)
+func updatePair(c *core.Call, args *Args, newX, newY *driver.Map) {
+	x, y := args.Views[B], args.Views[C]
+	newX.Dst, newY.Dst = scratchLike(c, x), y
+	if args.targetsOverlap {
+		newY.Dst = scratchLike(c, y)
 	}
-	c.run(newX)
-	c.run(newY)
-	c.run(driver.Copy(x, newX.Dst))
-	if c.targetsOverlap {
-		c.run(driver.Copy(y, newY.Dst))
+	c.Run(newX)
+	c.Run(newY)
+	c.Run(driver.Copy(x, newX.Dst))
+	if args.targetsOverlap {
+		c.Run(driver.Copy(y, newY.Dst))
 	}
 }
 
-func swap(c *Args) {
-	x, y := c.Views[B], c.Views[C]
-	c.updatePair(driver.Copy(x, y), driver.Copy(y, x))
+func swap(c *core.Call, args *Args) {
+	x, y := args.Views[B], args.Views[C]
+	updatePair(c, args, driver.Copy(x, y), driver.Copy(y, x))
 }
 
 // transform applies the row-major 2×2 matrix h to each pair (x, y).
-func (c *Args) transform(h Scalars) {
+func transform(c *core.Call, args *Args, h Scalars) {
 	var maps [2]driver.Map
 	for i := range maps {
 		e := &maps[i].Expr
-		e.Apply(driver.Add, times(e, h[2*i], e.Load(c.Views[B])), times(e, h[2*i+1], e.Load(c.Views[C])))
+		e.Apply(driver.Add, times(e, h[2*i], e.Load(args.Views[B])), times(e, h[2*i+1], e.Load(args.Views[C])))
 	}
-	c.updatePair(&maps[0], &maps[1])
+	updatePair(c, args, &maps[0], &maps[1])
 }
 
-func rotate(c *Args) {
-	cos, sin := c.Scalars[Cosine], c.Scalars[Sine]
-	c.transform(Scalars{cos, sin, -complex(real(sin), -imag(sin)), cos})
+func rotate(c *core.Call, args *Args) {
+	cos, sin := args.Scalars[Cosine], args.Scalars[Sine]
+	transform(c, args, Scalars{cos, sin, -complex(real(sin), -imag(sin)), cos})
 }
 
-func rotateModified(c *Args) {
-	h11, h21, h12, h22 := c.Scalars[0], c.Scalars[1], c.Scalars[2], c.Scalars[3]
-	switch c.Ints[Flag] {
+func rotateModified(c *core.Call, args *Args) {
+	h11, h21, h12, h22 := args.Scalars[0], args.Scalars[1], args.Scalars[2], args.Scalars[3]
+	switch args.Ints[Flag] {
 	case FullFlag:
-		c.transform(Scalars{h11, h12, h21, h22})
+		transform(c, args, Scalars{h11, h12, h21, h22})
 	case OffDiagonalFlag:
-		c.transform(Scalars{1, h12, h21, 1})
+		transform(c, args, Scalars{1, h12, h21, 1})
 	case DiagonalFlag:
-		c.transform(Scalars{h11, 1, -1, h22})
+		transform(c, args, Scalars{h11, 1, -1, h22})
 	}
 }

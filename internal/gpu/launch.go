@@ -71,9 +71,7 @@ type planQueue struct {
 	temps   []*buffer
 	written []*block
 	bound   []*buffer
-	// inputs gathers the pending errors of one launch.
-	inputs pendingErrors
-	launch Launch
+	launch  Launch
 }
 
 // Run implements driver.Device.
@@ -173,18 +171,20 @@ func (r *planQueue) Launch(l *shaders.Launch) error {
 // all its buffers and on the open submission. It also marks the buffers as used.
 func (r *planQueue) propagateErrors(k *kernel) {
 	d := r.device
-	r.inputs.Reset()
-	r.inputs.Join(&k.compilation)
-	for _, b := range r.bound {
-		r.inputs.Join(&b.block.pending)
-	}
-	r.inputs.Add(d.setOf(d.open.id))
 	for i, b := range r.bound {
 		b.used, b.block.lastSubmission = true, d.open.id
-		if k.program.Writes[i] {
-			b.block.pending.Join(&r.inputs)
-			r.written = append(r.written, b.block)
+		if !k.program.Writes[i] {
+			continue
 		}
+		output := &b.block.pending
+		output.Join(&k.compilation)
+		for _, input := range r.bound {
+			if input != b {
+				output.Join(&input.block.pending)
+			}
+		}
+		output.Add(d.setOf(d.open.id))
+		r.written = append(r.written, b.block)
 	}
 }
 

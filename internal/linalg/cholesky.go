@@ -10,42 +10,42 @@ import (
 // cholesky is A = D·L·Lᴴ·D, where D is 2^rows.
 type cholesky struct {
 	// l holds anything above its diagonal.
-	l            *view
-	rows         exponents
-	diagonal     []float64
-	conditioning conditioning
+	l               *view
+	rows            exponents
+	diagonal        []float64
+	cachedCondition cachedCondition
 }
 
 func (j *job) factorCholesky(a *view) *cholesky {
 	n := a.Rows
-	f := &cholesky{l: j.like(a), rows: exponents{0}}
+	f := &cholesky{l: j.AllocLike(a), rows: exponents{0}}
 	if n == 0 {
 		return f
 	}
-	if !j.hasty {
-		if diagonal := j.readReal(a.diagonal()); !moderate(a.Type, diagonal) {
+	if !j.speculative {
+		if diagonal := j.readReal(a.Diagonal()); !safeMagnitude(a.Type, diagonal) {
 			f.rows = balancing(a.Type, diagonal)
 		}
 	}
 	down := f.rows.negated()
 	asymmetry := j.queueAsymmetry(a, down, driver.All)
 	if a.ColStride == 1 {
-		a = a.adjoint() // the same matrix, with contiguous columns
+		a = a.Adjoint() // the same matrix, with contiguous columns
 	}
 	f.factorLower(j, j.scaled(a, down, down))
-	read := j.readAll(f.l.diagonal(), asymmetry)
+	read := j.readAll(f.l.Diagonal(), asymmetry)
 	f.diagonal = read[0].realParts()
 	least, most, good := positiveRange(f.diagonal)
 	// The pivots show as well as A's diagonal would whether scaling was needed.
-	if j.hasty && j.err == nil && !(good == n && moderate(a.Type, []float64{least * least, most * most})) {
-		j.err = errHasty
+	if j.speculative && j.OK() && !(good == n && safeMagnitude(a.Type, []float64{least * least, most * most})) {
+		j.Call.Fail(errNeedsScaling)
 	}
 	// No element of the diagonal is under the square of the least pivot, which
 	// nearly always shows without another pass that either triangle will do.
 	if good < n || !(read[1].realParts()[0] <= roundingAsymmetry(a)*least*least/4) {
 		if j.trianglesDiffer(a) {
 			f.factorLower(j, j.symmetrized(j.scaled(a, down, down)))
-			f.diagonal = j.readReal(f.l.diagonal())
+			f.diagonal = j.readReal(f.l.Diagonal())
 			_, _, good = positiveRange(f.diagonal)
 		}
 	}
@@ -57,27 +57,18 @@ func (j *job) factorCholesky(a *view) *cholesky {
 
 // factorLower computes L from the lower triangle of w, which it frees.
 func (f *cholesky) factorLower(j *job, w *view) {
-	n, panel := w.Rows, driver.MaxCholeskyPanel
-	if j.onCPU() {
-		panel = 32 // there, a product costs no launch
-	}
-	j.inHalves(0, n, panel, func(lo, hi int) {
-		j.run(&driver.CholeskyPanel{L: f.l.block(lo, lo, n-lo, hi-lo).Operand, A: w.block(lo, lo, n-lo, hi-lo).Operand})
-	}, func(lo, mid, hi int) {
-		left := f.l.block(mid, lo, n-mid, mid-lo)
-		j.gemm(w.block(mid, mid, n-mid, hi-mid).lower(false), -1, left, left.rows(0, hi-mid).adjoint(), 1)
-	})
-	j.free(w)
+	j.Potrf(f.l, w)
+	j.Free(w)
 }
 
 // trianglesDiffer reports whether the triangles of a differ by more than rounding,
-// beside its diagonal. It fails if a is not finite, or not nearly symmetric.
+// relative to its diagonal. It fails if a is not finite, or not nearly symmetric.
 func (j *job) trianglesDiffer(a *view) bool {
-	read := j.readAll(j.queueMaxima(a), j.queueAsymmetry(a, nil, driver.PerColumn), a.diagonal())
+	read := j.readAll(j.queueMaxima(a), j.queueAsymmetry(a, nil, driver.PerColumn), a.Diagonal())
 	maxima, diagonal := read[0].realParts(), read[2].realParts()
 	j.requireFinite(maxima, theMatrix)
 	j.requireSymmetric(a, read[1].realParts(), largest(maxima))
-	if _, _, positive := positiveRange(diagonal); positive < a.Rows || j.err != nil {
+	if _, _, positive := positiveRange(diagonal); positive < a.Rows || !j.OK() {
 		return false
 	}
 	// A solve depends on small rows as much as on large ones, so a large element
@@ -113,19 +104,12 @@ func balancing(t driver.DType, diagonal []float64) exponents {
 
 func (f *cholesky) views() []*view { return []*view{f.l} }
 
-// substitute replaces x by (L·Lᴴ)⁻¹·x.
-func (f *cholesky) substitute(j *job, x *view) *view {
-	l := f.l.lower(false)
-	j.substitute(l, x)
-	j.substitute(l.adjoint(), x)
-	return x
-}
-
 func (f *cholesky) solve(j *job, b *view) *view {
 	down := f.rows.negated()
 	x, columns := j.scaledRightSide(b, down, 2*down.span())
-	x = j.checked(j.scaledResult(f.substitute(j, x), down, columns))
-	f.conditioning.check(j, b.Type, f.solveCondition)
+	j.Potrs(f.l, x)
+	x = j.checkOverflow(j.scaledResult(x, down, columns))
+	f.cachedCondition.check(j, b.Type, f.solveCondition)
 	return x
 }
 
@@ -140,8 +124,8 @@ func (f *cholesky) solveCondition(j *job, quick bool) float64 {
 	if cond*t.Epsilon() <= 1 {
 		return cond
 	}
-	rowMaxima := j.columnMaxima(f.l.lower(false).adjoint())
-	if balanced := f.scaledCondition(j, exponentsOf(t, rowMaxima...).negated(), quick); improves(t, balanced, cond) {
+	rowMaxima := j.columnMaxima(f.l.Lower(false).Adjoint())
+	if balanced := f.scaledCondition(j, exponentsOf(t, rowMaxima...).negated(), quick); scalingHelps(t, balanced, cond) {
 		return balanced
 	}
 	return cond
@@ -149,17 +133,18 @@ func (f *cholesky) solveCondition(j *job, quick bool) float64 {
 
 // scaledCondition estimates the condition number of 2^e·L·Lᴴ·2^e.
 func (f *cholesky) scaledCondition(j *job, e exponents, quick bool) float64 {
-	t, n, l := f.l.Type, f.l.Rows, f.l.lower(false)
+	t, n, l := f.l.Type, f.l.Rows, f.l.Lower(false)
 	if n == 0 {
 		return 1
 	}
 	// Estimating the norm from the factor spares the factorization a pass over A.
 	norm := j.estimateNorm(&operator{t, n, e, e, func(x *view, _ bool) *view {
-		return j.product(l, j.product(l.adjoint(), x))
+		return j.Product(l, j.Product(l.Adjoint(), x))
 	}}, quick)
 	down := e.negated()
 	return j.condition(norm, 2*e.largest(), &operator{t, n, down, down, func(x *view, _ bool) *view {
-		return f.substitute(j, x)
+		j.Potrs(f.l, x)
+		return x
 	}}, quick)
 }
 
@@ -175,7 +160,7 @@ func (f *cholesky) determinant() Determinant {
 
 // factors returns L.
 func (f *cholesky) factors(j *job) []*view {
-	l := j.result(f.l.lower(false))
+	l := j.result(f.l.Lower(false))
 	if !f.rows.zero() {
 		j.scaleInto(l, l, f.rows, nil)
 	}

@@ -18,8 +18,8 @@ type operator struct {
 	apply func(x *view, adjoint bool) *view
 }
 
-// probes is the count of vectors that estimateNorm follows at once.
-const probes = 3
+// probeVectors is the count of vectors that estimateNorm follows at once.
+const probeVectors = 3
 
 // estimateNorm returns a lower bound, as a rule within a factor of 3, on the
 // 1-norm of m without the largest exponent on each side. It is the method of
@@ -27,17 +27,17 @@ const probes = 3
 // it matters: the inverse of a nearly singular matrix is nearly of low rank.
 func (j *job) estimateNorm(m *operator, quick bool) float64 {
 	n := m.n
-	x := make([]complex128, probes*n)
-	share := 1 / float64(n)
+	x := make([]complex128, probeVectors*n)
+	weight := 1 / float64(n)
 	for i := range n {
 		// Each has a 1-norm of at most 1: flat, alternating, and irregular.
-		x[i] = complex(share, 0)
-		x[n+i] = complex(float64(1-i%2*2)*share*(1+float64(i)*share)/1.5, 0)
-		x[2*n+i] = complex(share*(float64(uint32((i+1)*(i+7))*2654435761)/(1<<31)-1), 0)
+		x[i] = complex(weight, 0)
+		x[n+i] = complex(float64(1-i%2*2)*weight*(1+float64(i)*weight)/1.5, 0)
+		x[2*n+i] = complex(weight*(float64(uint32((i+1)*(i+7))*2654435761)/(1<<31)-1), 0)
 	}
 	estimate := 0.0
 	for range 5 {
-		y := j.applyScaled(m, j.upload(m.t, n, probes, x), false)
+		y := j.applyScaled(m, j.Upload(m.t, n, probeVectors, x), false)
 		read := j.readAll(y, j.applyScaled(m, j.signs(y), true))
 		product, gradient := read[0].values(), read[1].values()
 		before := estimate
@@ -81,10 +81,10 @@ func (j *job) applyScaled(m *operator, x *view, adjoint bool) *view {
 }
 
 func (j *job) signs(a *view) *view {
-	m := &driver.Map{Dst: j.like(a).Operand}
+	m := &driver.Map{Dst: j.AllocLike(a).Operand}
 	m.Expr.Apply(driver.Sign, m.Expr.Load(a.Operand))
-	j.run(m)
-	return &view{m.Dst}
+	j.Run(m)
+	return &view{Operand: m.Dst}
 }
 
 // condition estimates the condition number, in the 1-norm, of a matrix whose
@@ -100,26 +100,17 @@ func (j *job) condition(norm float64, exponent int, inverse *operator, quick boo
 	return max(1, norm*j.estimateNorm(inverse, quick))
 }
 
-// phase returns z/|z|, and 1 for 0.
-func phase(z complex128) complex128 {
-	size := cmplx.Abs(z)
-	if !(size > 0x1p-1000) {
-		return 1
-	}
-	return complex(real(z)/size, imag(z)/size)
-}
-
-// conditioning remembers whether a factorization is nearly singular, so that
+// cachedCondition remembers whether a factorization is nearly singular, so that
 // only its first solve pays to find out.
-type conditioning struct{ bits atomic.Uint64 }
+type cachedCondition struct{ bits atomic.Uint64 }
 
-func (c *conditioning) set(cond float64) { c.bits.Store(math.Float64bits(cond)) }
+func (c *cachedCondition) set(cond float64) { c.bits.Store(math.Float64bits(cond)) }
 
 // get returns the condition number, from a quick estimate if it is not yet known.
-func (c *conditioning) get(j *job, estimate func(j *job, quick bool) float64) float64 {
+func (c *cachedCondition) get(j *job, estimate func(j *job, quick bool) float64) float64 {
 	cond := math.Float64frombits(c.bits.Load())
 	if cond == 0 {
-		if cond = estimate(j, true); j.err == nil {
+		if cond = estimate(j, true); j.OK() {
 			c.set(cond)
 		}
 	}
@@ -127,7 +118,7 @@ func (c *conditioning) get(j *job, estimate func(j *job, quick bool) float64) fl
 }
 
 // check gives the job a warning if no digit of a solution can be trusted.
-func (c *conditioning) check(j *job, t driver.DType, estimate func(j *job, quick bool) float64) {
+func (c *cachedCondition) check(j *job, t driver.DType, estimate func(j *job, quick bool) float64) {
 	if cond := c.get(j, estimate); cond*t.Epsilon() > 1 {
 		j.warn(cond, t)
 	}

@@ -3,6 +3,8 @@ package linalg
 import (
 	"math"
 	"math/cmplx"
+
+	"github.com/tilemat/tilemat/internal/lapack"
 )
 
 // Determinant is a product that neither overflows nor underflows.
@@ -36,5 +38,5 @@ func (d Determinant) Log() (sign complex128, logAbs float64) {
 		return 0, math.Inf(-1)
 	}
 	// Doubling the mantissa makes the logarithm of 1 exactly 0.
-	return phase(d.mantissa), math.Log(2*cmplx.Abs(d.mantissa)) + float64(d.exponent-1)*math.Ln2
+	return lapack.Phase(d.mantissa), math.Log(2*cmplx.Abs(d.mantissa)) + float64(d.exponent-1)*math.Ln2
 }

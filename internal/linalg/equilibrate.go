@@ -37,9 +37,9 @@ const (
 	unevenSpan = 8
 )
 
-// improves reports whether the condition number of a scaled matrix should
+// scalingHelps reports whether the condition number of a scaled matrix should
 // replace the one before.
-func improves(t driver.DType, scaled, before float64) bool {
+func scalingHelps(t driver.DType, scaled, before float64) bool {
 	return scaled*t.Epsilon() <= 1 && scaled*scalingGain < before
 }
 
@@ -47,51 +47,51 @@ func improves(t driver.DType, scaled, before float64) bool {
 // with if it needs them. Otherwise it nearly always queues no work.
 func (j *job) refactorIfUnsafe(f *lu, a *view) {
 	cond := math.Inf(1)
-	if !f.grown {
+	if !f.largeGrowth {
 		if f.rowSpan+f.columnSpan < unevenSpan/2 {
 			return
 		}
 		// Uneven columns do not change the pivots, and matter only to the warning.
-		if cond = f.conditioning.get(j, f.condition); f.rowSpan < unevenSpan && cond*a.Type.Epsilon() <= 1 {
+		if cond = f.cachedCondition.get(j, f.condition); f.rowSpan < unevenSpan && cond*a.Type.Epsilon() <= 1 {
 			return
 		}
 	}
 	try := func(columns exponents) {
 		e := j.equilibrate(a, columns)
-		if !improves(a.Type, e.cond, cond) && (!f.grown || f.better != nil) {
-			j.free(e.factors.views()...)
+		if !scalingHelps(a.Type, e.cond, cond) && (!f.largeGrowth || f.refactored != nil) {
+			j.Free(e.factors.views()...)
 			return
 		}
-		if f.better != nil {
-			j.free(f.better.factors.views()...)
+		if f.refactored != nil {
+			j.Free(f.refactored.factors.views()...)
 		}
-		f.better, cond = e, e.cond
+		f.refactored, cond = e, e.cond
 	}
-	unsettled := func() bool { return cond > scalingGain*float64(a.Rows) && j.err == nil }
+	stillIllConditioned := func() bool { return cond > scalingGain*float64(a.Rows) && j.OK() }
 	// Scaling by the largest elements costs least, but where the columns span
 	// much of the type's range it can flush small ones that matter to 0.
 	if f.columnSpan > maxExponent(a.Type)/2 {
-		if try(j.fitColumnScales(a)); unsettled() {
+		if try(j.fitColumnScales(a)); stillIllConditioned() {
 			try(nil)
 		}
-	} else if try(nil); unsettled() {
+	} else if try(nil); stillIllConditioned() {
 		try(j.fitColumnScales(a))
 	}
-	f.conditioning.set(cond)
+	f.cachedCondition.set(cond)
 }
 
 // equilibrate factors a with its rows, and then its columns, brought near 1. The
 // rows are measured as if the columns had been divided by 2^guess, which may be nil.
 func (j *job) equilibrate(a *view, guess exponents) *equilibrated {
 	e := &equilibrated{cond: math.Inf(1)}
-	e.rows = j.exponentsAfterScaling(a.adjoint(), guess.negated(), theMatrix)
+	e.rows = j.exponentsAfterScaling(a.Adjoint(), guess.negated(), theMatrix)
 	e.columns = j.exponentsAfterScaling(a, e.rows.negated(), theMatrix)
 	scaled := func() *view { return j.scaled(a, e.rows.negated(), e.columns.negated()) }
 
 	f := j.eliminate(scaled(), make(exponents, a.Cols))
 	e.factors = f
-	if f.grown {
-		j.free(f.packed)
+	if f.largeGrowth {
+		j.Free(f.packed)
 		e.factors = j.householderQR(scaled(), nil)
 	}
 	if e.factors.determinant().mantissa != 0 {
@@ -126,7 +126,7 @@ func (e *equilibrated) determinant() Determinant {
 func (j *job) fitColumnScales(a *view) exponents {
 	t, n := a.Type.Real(), a.Rows
 	// pattern is 1 where a is not 0. Elsewhere it is 0, and so is logs.
-	pattern, logs := j.alloc(t, n, n), j.alloc(t, n, n)
+	pattern, logs := j.Alloc(t, n, n), j.Alloc(t, n, n)
 	for _, dst := range [...]*view{pattern, logs} {
 		m := &driver.Map{Dst: dst.Operand}
 		e := &m.Expr
@@ -136,31 +136,32 @@ func (j *job) fitColumnScales(a *view) exponents {
 			value = e.Apply(driver.Log, size)
 		}
 		e.Apply(driver.Select, e.Apply(driver.Equal, size, zero), zero, value)
-		j.run(m)
+		j.Run(m)
 	}
-	counts := j.readAll(j.columnSums(pattern.adjoint()), j.columnSums(pattern))
-	shares, diagonal := counts[0].values(), counts[1].values()
+	counts := j.readAll(j.columnSums(pattern.Adjoint()), j.columnSums(pattern))
+	rowWeights, diagonal := counts[0].values(), counts[1].values()
 	for i := range n {
-		shares[i] = complex(1/max(real(shares[i]), 1), 0)
-		// A shift can pass from all rows to all columns. This excess settles it.
+		rowWeights[i] = complex(1/max(real(rowWeights[i]), 1), 0)
+		// A shift can pass from all rows to all columns. A slightly larger diagonal
+		// makes the solution unique.
 		diagonal[i] = complex(max(real(diagonal[i]), 1)*(1+0x1p-14), 0)
 	}
-	rowMeans := j.clone(pattern)
-	j.weighRows(rowMeans, shares)
+	rowMeans := j.Clone(pattern)
+	j.ScaleRows(rowMeans, rowWeights)
 
 	// These are the normal equations, with r eliminated.
-	system, ones := j.zeros(t, n, n), j.alloc(t, n, 1)
-	j.assign(system.diagonal(), j.upload(t, n, 1, diagonal))
-	j.gemm(system, -1, pattern.adjoint(), rowMeans, 1)
-	j.fill(ones, 1)
-	right := j.product(logs.adjoint(), ones)
-	j.gemm(right, -1, rowMeans.adjoint(), j.product(logs, ones), 1)
-	j.free(pattern, logs, rowMeans)
+	system, ones := j.Zeros(t, n, n), j.Alloc(t, n, 1)
+	j.Copy(system.Diagonal(), j.Upload(t, n, 1, diagonal))
+	j.Gemm(system, -1, pattern.Adjoint(), rowMeans, 1)
+	j.Fill(ones, 1)
+	right := j.Product(logs.Adjoint(), ones)
+	j.Gemm(right, -1, rowMeans.Adjoint(), j.Product(logs, ones), 1)
+	j.Free(pattern, logs, rowMeans)
 
 	columns := make(exponents, n)
 	for k, log := range j.readReal(j.eliminate(system, columns).applyInverse(j, right, false)) {
 		columns[k] = exponentOfLog(t, log)
 	}
-	j.free(system)
+	j.Free(system)
 	return columns
 }

@@ -32,7 +32,7 @@ func LU(ctx context.Context, m *core.Matrix, options Options) (*Factorization, e
 	a := j.input(m)
 	return j.factor(a, luWork(a), func() method {
 		f := j.factorLU(a)
-		if f.overflowed && f.better == nil {
+		if f.overflowed && f.refactored == nil {
 			j.fail(core.ErrNotFinite, "elimination overflows %v", a.Type)
 		}
 		return f
@@ -54,7 +54,7 @@ func QR(ctx context.Context, m *core.Matrix, options Options) (*Factorization, e
 }
 
 func (j *job) factor(a *view, work float64, algorithm func() method) (*Factorization, error) {
-	f := &Factorization{name: j.name, shape: &view{a.Operand}}
+	f := &Factorization{name: j.name, shape: &view{Operand: a.Operand}}
 	f.shape.Buf = nil
 	var err error
 	f.handles, err = j.finish(work, func() []*view {
@@ -97,7 +97,7 @@ func (f *Factorization) begin(ctx context.Context, name string, options Options)
 // Solve returns the x with a·x = b; or by QR, the x that comes nearest.
 func (f *Factorization) Solve(ctx context.Context, b *core.Matrix, options Options) (*core.Matrix, error) {
 	j, a := f.begin(ctx, "Solve", options)
-	if j.err == nil {
+	if j.OK() {
 		if _, tall := f.method.(*qr); !tall {
 			j.requireSquare(a)
 		} else if a.Rows < a.Cols {
@@ -105,7 +105,7 @@ func (f *Factorization) Solve(ctx context.Context, b *core.Matrix, options Optio
 		}
 	}
 	right := j.rightSide(a, b)
-	return j.one(solveWork(a, right.Cols), func() *view { return f.method.solve(j, right) })
+	return j.finishOne(solveWork(a, right.Cols), func() *view { return f.method.solve(j, right) })
 }
 
 // Factors returns the rows' order, L and U; or L; or Q and R.
@@ -118,7 +118,7 @@ func (f *Factorization) Factors(ctx context.Context, options Options) ([]*core.M
 func (f *Factorization) CondEstimate(ctx context.Context, options Options) (cond float64, err error) {
 	j, a := f.begin(ctx, "CondEstimate", options)
 	j.requireSquare(a)
-	err = j.none(solveWork(a, 0), func() { cond = f.method.condition(j, false) })
+	err = j.finishOnHost(solveWork(a, 0), func() { cond = f.method.condition(j, false) })
 	return cond, err
 }
 
@@ -126,6 +126,6 @@ func (f *Factorization) CondEstimate(ctx context.Context, options Options) (cond
 func (f *Factorization) Det() (d Determinant, err error) {
 	j, a := f.begin(context.Background(), "Det", Options{})
 	j.requireSquare(a)
-	err = j.none(0, func() { d = f.method.(interface{ determinant() Determinant }).determinant() })
+	err = j.finishOnHost(0, func() { d = f.method.(interface{ determinant() Determinant }).determinant() })
 	return d, err
 }

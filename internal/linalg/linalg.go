@@ -1,10 +1,3 @@
-// Package linalg is the factorizations and solvers without element types in
-// their signatures. The public package of the same name documents them, and the
-// wasm build shares them.
-//
-// Each function waits for the device a few times, never once a column. One whose
-// result may have lost its digits returns it together with an error that
-// matches core.ErrIllConditioned; after any other error the results are nil.
 package linalg
 
 import (
@@ -25,8 +18,8 @@ type Options struct {
 	Triangle Triangle
 }
 
-// one is finish for an algorithm with one result.
-func (j *job) one(work float64, algorithm func() *view) (*core.Matrix, error) {
+// finishOne is finish for an algorithm with one result.
+func (j *job) finishOne(work float64, algorithm func() *view) (*core.Matrix, error) {
 	results, err := j.finish(work, func() []*view { return []*view{algorithm()} })
 	if results == nil {
 		return nil, err
@@ -34,8 +27,8 @@ func (j *job) one(work float64, algorithm func() *view) (*core.Matrix, error) {
 	return results[0], err
 }
 
-// none is finish for an algorithm whose results are on the host.
-func (j *job) none(work float64, algorithm func()) error {
+// finishOnHost is finish for an algorithm whose results are on the host.
+func (j *job) finishOnHost(work float64, algorithm func()) error {
 	_, err := j.finish(work, func() []*view {
 		algorithm()
 		return nil
@@ -55,21 +48,21 @@ func Solve(ctx context.Context, a, b *core.Matrix, options Options) (*core.Matri
 	j := begin(ctx, "Solve", a, options)
 	left := j.square(a)
 	right := j.rightSide(left, b)
-	return j.one(luWork(left)+solveWork(left, right.Cols), func() *view { return j.factorLU(left).solve(j, right) })
+	return j.finishOne(luWork(left)+solveWork(left, right.Cols), func() *view { return j.factorLU(left).solve(j, right) })
 }
 
 // Inverse returns m⁻¹.
 func Inverse(ctx context.Context, m *core.Matrix, options Options) (*core.Matrix, error) {
 	j := begin(ctx, "Inverse", m, options)
 	a := j.square(m)
-	return j.one(luWork(a)+solveWork(a, a.Rows), func() *view { return j.inverse(a) })
+	return j.finishOne(luWork(a)+solveWork(a, a.Rows), func() *view { return j.inverse(a) })
 }
 
 // Det returns the determinant.
 func Det(ctx context.Context, m *core.Matrix, options Options) (d Determinant, err error) {
 	j := begin(ctx, "Det", m, options)
 	a := j.square(m)
-	err = j.none(luWork(a), func() { d = j.factorLU(a).determinant() })
+	err = j.finishOnHost(luWork(a), func() { d = j.factorLU(a).determinant() })
 	return d, err
 }
 
@@ -77,7 +70,7 @@ func Det(ctx context.Context, m *core.Matrix, options Options) (d Determinant, e
 func CondEstimate(ctx context.Context, m *core.Matrix, options Options) (cond float64, err error) {
 	j := begin(ctx, "CondEstimate", m, options)
 	a := j.square(m)
-	err = j.none(luWork(a), func() { cond = j.factorLU(a).condition(j, false) })
+	err = j.finishOnHost(luWork(a), func() { cond = j.factorLU(a).condition(j, false) })
 	return cond, err
 }
 
@@ -85,7 +78,7 @@ func CondEstimate(ctx context.Context, m *core.Matrix, options Options) (cond fl
 func Cond(ctx context.Context, m *core.Matrix, options Options) (cond float64, err error) {
 	j := begin(ctx, "Cond", m, options)
 	a := j.input(m)
-	err = j.none(svdWork(a, false), func() {
+	err = j.finishOnHost(svdWork(a, false), func() {
 		s, _ := j.normalizedSVD(a, false)
 		switch n := len(s.values); {
 		case n == 0:
@@ -103,7 +96,7 @@ func Cond(ctx context.Context, m *core.Matrix, options Options) (cond float64, e
 func Rank(ctx context.Context, m *core.Matrix, options Options) (rank int, err error) {
 	j := begin(ctx, "Rank", m, options)
 	a := j.input(m)
-	err = j.none(svdWork(a, false), func() {
+	err = j.finishOnHost(svdWork(a, false), func() {
 		s, _ := j.normalizedSVD(a, false)
 		rank = s.rank(j.rankTolerance(a))
 	})
@@ -115,7 +108,7 @@ func Lstsq(ctx context.Context, a, b *core.Matrix, options Options) (x *core.Mat
 	j := begin(ctx, "Lstsq", a, options)
 	left := j.input(a)
 	right := j.rightSide(left, b)
-	x, err = j.one(qrWork(left)+2*solveWork(left, right.Cols), func() *view { return j.checked(j.leastSquares(left, right)) })
+	x, err = j.finishOne(qrWork(left)+2*solveWork(left, right.Cols), func() *view { return j.checkOverflow(j.leastSquares(left, right)) })
 	return x, j.rank, err
 }
 
@@ -123,7 +116,7 @@ func Lstsq(ctx context.Context, a, b *core.Matrix, options Options) (x *core.Mat
 func Pinv(ctx context.Context, m *core.Matrix, options Options) (*core.Matrix, error) {
 	j := begin(ctx, "Pinv", m, options)
 	a := j.input(m)
-	return j.one(svdWork(a, true), func() *view { return j.checked(j.pseudoInverse(a)) })
+	return j.finishOne(svdWork(a, true), func() *view { return j.checkOverflow(j.pseudoInverse(a)) })
 }
 
 // Power returns mᵖ.
@@ -131,14 +124,14 @@ func Power(ctx context.Context, m *core.Matrix, p int, options Options) (*core.M
 	j := begin(ctx, "Power", m, options)
 	a := j.square(m)
 	products := 1 + 1.5*math.Log2(1+math.Abs(float64(p)))
-	return j.one(products*solveWork(a, a.Rows), func() *view { return j.power(a, p) })
+	return j.finishOne(products*solveWork(a, a.Rows), func() *view { return j.power(a, p) })
 }
 
 // Expm returns the matrix exponential.
 func Expm(ctx context.Context, m *core.Matrix, options Options) (*core.Matrix, error) {
 	j := begin(ctx, "Expm", m, options)
 	a := j.square(m)
-	return j.one(14*solveWork(a, a.Rows), func() *view { return j.exponential(a) })
+	return j.finishOne(14*solveWork(a, a.Rows), func() *view { return j.exponential(a) })
 }
 
 // Eigh returns the ascending eigenvalues as a column, followed on request by

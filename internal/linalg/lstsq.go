@@ -10,7 +10,7 @@ import (
 func (j *job) leastSquares(a, b *view) *view {
 	var rowMaxima, columnMaxima []float64
 	if a.Rows > 0 && a.Cols > 0 {
-		read := j.readAll(j.queueMaxima(a.adjoint()), j.queueMaxima(a), j.queueMaxima(b))
+		read := j.readAll(j.queueMaxima(a.Adjoint()), j.queueMaxima(a), j.queueMaxima(b))
 		rowMaxima, columnMaxima = read[0].realParts(), read[1].realParts()
 		j.requireFinite(columnMaxima, theMatrix)
 		j.requireFinite(read[2].realParts(), theRightSide)
@@ -18,13 +18,13 @@ func (j *job) leastSquares(a, b *view) *view {
 		j.finiteMaxima(b, theRightSide)
 	}
 	rows, columns := nonzeroPositions(rowMaxima), nonzeroPositions(columnMaxima)
-	if j.rank = 0; len(rows) == 0 || j.err != nil {
-		return j.result(j.zeros(a.Type, a.Cols, b.Cols))
+	if j.rank = 0; len(rows) == 0 || !j.OK() {
+		return j.result(j.Zeros(a.Type, a.Cols, b.Cols))
 	}
 	least, most := nonzeroRange(rowMaxima)
 	unevenRows := most >= least*(1<<unevenSpan)
 	// A wide system is solved one equation after another, and those with large
-	// elements can least bear the errors of others.
+	// elements are hurt most by the errors of others.
 	reorder := unevenRows && len(rows) <= len(columns)
 	if reorder {
 		sortDescending(rows, rowMaxima)
@@ -39,7 +39,7 @@ func (j *job) leastSquares(a, b *view) *view {
 	for k, at := range columns {
 		places[at] = k
 	}
-	x := j.fit(j.gatherRows(a.adjoint(), columns).adjoint(), b, unevenRows)
+	x := j.fit(j.gatherRows(a.Adjoint(), columns).Adjoint(), b, unevenRows)
 	return j.result(j.gatherRows(x, places))
 }
 
@@ -69,25 +69,25 @@ func sortDescending(positions []int, values []float64) {
 func (j *job) fit(a, b *view, unevenRows bool) *view {
 	m, n := a.Rows, a.Cols
 	rule := j.newRankRule(a)
-	plainlyFull := func(f *qr) bool { return f.condition(j, true)*max(10*rule.noise, 2*rule.doubt) < 1 }
+	clearlyFullRank := func(f *qr) bool { return f.condition(j, true)*max(10*rule.noise, 2*rule.worstNoise) < 1 }
 	j.rank = min(m, n)
 
 	// Independent rows can all be satisfied, so scaling them changes no solution.
 	// But a caller's tolerance is meant for the rows as they are.
 	scaleRows := m <= n && unevenRows && j.options.Tolerance == nil
 	if m < n || scaleRows {
-		f := j.factorQR(a.adjoint())
-		if plainlyFull(f) {
-			x, columns := f.solveAdjoint(j, a.adjoint(), b)
+		f := j.factorQR(a.Adjoint())
+		if clearlyFullRank(f) {
+			x, columns := f.solveAdjoint(j, a.Adjoint(), b)
 			return j.scaledResult(x, nil, columns)
 		}
-		j.free(f.views()...)
+		j.Free(f.views()...)
 		if scaleRows {
 			rows := f.columns.negated()
 			scales := j.exponentsAfterScaling(a, rows, theMatrix)
-			if s := j.svd(j.scaled(a, rows, scales.negated()), true); s.rank(rule.doubt) == m {
+			if s := j.svd(j.scaled(a, rows, scales.negated()), true); s.rank(rule.worstNoise) == m {
 				c, columns := j.scaledRightSide(b, rows, scales.span())
-				return (&deficient{a, b, c, s, scales, columns, true}).shortest(j)
+				return (&rankDeficient{a, b, c, s, scales, columns, true}).minimumNorm(j)
 			}
 		}
 	}
@@ -96,43 +96,43 @@ func (j *job) fit(a, b *view, unevenRows bool) *view {
 		c, columns := j.scaledRightSide(b, nil, scales.span())
 		s := j.svd(w, true)
 		j.rank = rule.rank(s)
-		return (&deficient{a, b, c, s, scales, columns, scales.span() >= unevenSpan}).shortest(j)
+		return (&rankDeficient{a, b, c, s, scales, columns, scales.span() >= unevenSpan}).minimumNorm(j)
 	}
 
 	f := j.factorQR(a)
 	c, columns := f.project(j, b)
-	if !plainlyFull(f) {
-		s := j.svd(j.clone(f.r), true)
+	if !clearlyFullRank(f) {
+		s := j.svd(j.Clone(f.r), true)
 		if j.rank = rule.rank(s); j.rank < n || zeroAt(f.diagonal) >= 0 {
-			return (&deficient{a, b, c, s, f.columns, columns, f.columns.span() >= unevenSpan}).shortest(j)
+			return (&rankDeficient{a, b, c, s, f.columns, columns, f.columns.span() >= unevenSpan}).minimumNorm(j)
 		}
 	}
 	return f.solveProjected(j, c, columns)
 }
 
-// rankRule tells a lost rank from an ill-conditioned fit. Its members are
-// fractions of a singular value.
+// rankRule tells a matrix of lower rank from one that is only ill-conditioned.
 type rankRule struct {
-	// Values up to noise are rounding errors.
+	// Singular values up to noise times the largest are rounding errors.
 	noise float64
-	// Errors can add up as far as doubt, as where all elements are equal, but so
-	// low lie values of fits that QR gets digits of. Those fall off by degrees,
-	// whereas errors come after a fall to less than cliff of the value before.
-	doubt, cliff float64
+	// Rounding errors can add up to worstNoise times the largest, as where all elements
+	// are equal. But true values that small also occur, in fits of which QR gets digits.
+	// True values fall off gradually, so those between the two bounds count as errors
+	// only if the first of them is less than gap times the value before it.
+	worstNoise, gap float64
 }
 
 func (j *job) newRankRule(a *view) rankRule {
 	long, epsilon := float64(max(a.Rows, a.Cols, 4)), a.Type.Epsilon()
 	return rankRule{
-		noise: j.tolerance(max(4, math.Sqrt(long)) * epsilon),
-		doubt: j.tolerance(min(long, 16*math.Sqrt(long)) * epsilon),
-		cliff: math.Sqrt(epsilon),
+		noise:      j.tolerance(max(4, math.Sqrt(long)) * epsilon),
+		worstNoise: j.tolerance(min(long, 16*math.Sqrt(long)) * epsilon),
+		gap:        math.Sqrt(epsilon),
 	}
 }
 
 func (r rankRule) rank(s *svd) int {
-	sure, most := s.rank(r.doubt), s.rank(r.noise)
-	if sure > 0 && sure < most && s.values[sure] < r.cliff*s.values[sure-1] {
+	sure, most := s.rank(r.worstNoise), s.rank(r.noise)
+	if sure > 0 && sure < most && s.values[sure] < r.gap*s.values[sure-1] {
 		return sure
 	}
 	return most

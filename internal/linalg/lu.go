@@ -5,6 +5,7 @@ import (
 
 	"github.com/tilemat/tilemat/internal/core"
 	"github.com/tilemat/tilemat/internal/driver"
+	"github.com/tilemat/tilemat/internal/lapack"
 )
 
 // lu is P·A = L·U·2^columns.
@@ -15,18 +16,18 @@ type lu struct {
 	// norm is A's 1-norm, without the largest of those exponents.
 	norm float64
 	// order gives, for each row of L·U, the row of A.
-	order        []int
-	oddSwaps     bool
-	pivots       []complex128
-	conditioning conditioning
-	// rowSpan and columnSpan are the spans of the exponents of the 1-norms of a
-	// square A's rows and columns.
+	order           []int
+	oddSwaps        bool
+	pivots          []complex128
+	cachedCondition cachedCondition
+	// rowSpan is the binary logarithm of the largest 1-norm of a row of a square A over
+	// the least, and columnSpan is the same for the columns.
 	rowSpan, columnSpan int
-	// grown reports that U is so much larger than A that rounding it loses digits
-	// of A, and overflowed that it is not even finite.
-	grown, overflowed bool
-	// better, if not nil, replaces these factors for all but showing them.
-	better *equilibrated
+	// largeGrowth reports that U is so much larger than A that rounding it loses
+	// digits of A. overflowed reports that U is not even finite.
+	largeGrowth, overflowed bool
+	// refactored, if not nil, is used in place of these factors, except by Factors.
+	refactored *equilibrated
 }
 
 // maxGrowth is how many times an element of U may exceed the 1-norm of its column
@@ -34,9 +35,9 @@ type lu struct {
 const maxGrowth = 8
 
 func (j *job) factorLU(a *view) *lu {
-	columns := j.roughExponents(a, theMatrix)
+	columns := j.exponentsIfNeeded(a, theMatrix)
 	f := j.eliminate(j.scaled(a, nil, columns.negated()), columns)
-	if a.Rows == a.Cols && a.Rows > 1 && j.err == nil {
+	if a.Rows == a.Cols && a.Rows > 1 && j.OK() {
 		j.refactorIfUnsafe(f, a)
 	}
 	return f
@@ -44,44 +45,26 @@ func (j *job) factorLU(a *view) *lu {
 
 // eliminate factors w·2^columns, and overwrites w with L and U.
 func (j *job) eliminate(w *view, columns exponents) *lu {
-	columnSums, rowSums := j.columnSums(w), j.columnSums(w.rows(0, min(w.Rows, w.Cols)).adjoint())
+	columnSums, rowSums := j.columnSums(w), j.columnSums(w.SubRows(0, min(w.Rows, w.Cols)).Adjoint())
 	steps := min(w.Rows, w.Cols)
-	swaps := j.alloc(driver.Int32, steps, 1)
-	update := func(lo, mid, hi int) {
-		top := w.block(lo, mid, mid-lo, hi-mid)
-		j.substitute(w.block(lo, lo, mid-lo, mid-lo).lower(true), top)
-		j.gemm(w.block(mid, mid, w.Rows-mid, hi-mid), -1, w.block(mid, lo, w.Rows-mid, mid-lo), top, 1)
-	}
-	j.inHalves(0, steps, driver.MaxLUPanel, func(lo, hi int) {
-		j.run(&driver.LUPanel{A: w.Operand, Start: lo, Pivots: swaps.rows(lo, hi-lo).Operand})
-	}, update)
-	if w.Cols > steps {
-		update(0, steps, w.Cols)
-	}
+	swaps := j.Alloc(driver.Int32, steps, 1)
+	j.Getrf(w, swaps)
 	maxima := columnSums
 	if steps > 0 {
-		maxima = j.queueUpperMaxima(w.rows(0, steps))
+		maxima = j.queueUpperMaxima(w.SubRows(0, steps))
 	}
 
-	read := j.readAll(swaps, w.diagonal(), columnSums, rowSums, maxima)
-	f := &lu{packed: w, columns: columns, order: make([]int, w.Rows), pivots: read[1].values()}
+	read := j.readAll(swaps, w.Diagonal(), columnSums, rowSums, maxima)
+	f := &lu{packed: w, columns: columns, pivots: read[1].values()}
 	f.measure(read[2].realParts(), read[3].realParts(), read[4].realParts())
-	for i := range f.order {
-		f.order[i] = i
-	}
-	for i, row := range read[0].realParts() {
-		if p := int(row); p != i {
-			f.order[i], f.order[p] = f.order[p], f.order[i]
-			f.oddSwaps = !f.oddSwaps
-		}
-	}
+	f.order, f.oddSwaps = lapack.RowOrder(w.Rows, read[0].realParts())
 	return f
 }
 
 // pivotOrder returns the rows of w in the order that partial pivoting takes them.
 func (j *job) pivotOrder(w *view) []int {
-	f := j.eliminate(j.clone(w), make(exponents, w.Cols))
-	j.free(f.packed)
+	f := j.eliminate(j.Clone(w), make(exponents, w.Cols))
+	j.Free(f.packed)
 	return f.order
 }
 
@@ -90,7 +73,7 @@ func (f *lu) measure(columnSums, rowSums, maxima []float64) {
 	top := f.columns.largest()
 	for k, sum := range columnSums {
 		f.norm = max(f.norm, math.Ldexp(sum, f.columns[k]-top))
-		f.grown = f.grown || !(maxima[k] <= maxGrowth*sum)
+		f.largeGrowth = f.largeGrowth || !(maxima[k] <= maxGrowth*sum)
 		f.overflowed = f.overflowed || !finite(maxima[k])
 	}
 	// Scaling the columns may have hidden as much of the rows' span as of their own.
@@ -99,8 +82,8 @@ func (f *lu) measure(columnSums, rowSums, maxima []float64) {
 }
 
 func (f *lu) views() []*view {
-	if f.better != nil {
-		return append(f.better.factors.views(), f.packed)
+	if f.refactored != nil {
+		return append(f.refactored.factors.views(), f.packed)
 	}
 	return []*view{f.packed}
 }
@@ -115,44 +98,34 @@ func zeroAt(pivots []complex128) int {
 	return -1
 }
 
-// substitute replaces x by (L·U)⁻¹·x, or by (L·U)⁻ᴴ·x.
-func (f *lu) substitute(j *job, x *view, adjoint bool) {
-	first, second := f.packed.lower(true), f.packed.upper(false)
-	if adjoint {
-		first, second = second.adjoint(), first.adjoint()
-	}
-	j.substitute(first, x)
-	j.substitute(second, x)
-}
-
 // applyInverse leaves out the exponents of the columns.
 func (f *lu) applyInverse(j *job, x *view, adjoint bool) *view {
 	if adjoint {
-		f.substitute(j, x, true)
+		j.Getrs(f.packed, x, true)
 		return j.gatherRows(x, inverseOrder(f.order))
 	}
 	permuted := j.gatherRows(x, f.order)
-	j.free(x)
-	f.substitute(j, permuted, false)
+	j.Free(x)
+	j.Getrs(f.packed, permuted, false)
 	return permuted
 }
 
 func (f *lu) solve(j *job, b *view) *view {
-	x := j.checked(f.solveUnchecked(j, b))
-	f.conditioning.check(j, b.Type, f.condition)
+	x := j.checkOverflow(f.solveUnchecked(j, b))
+	f.cachedCondition.check(j, b.Type, f.condition)
 	return x
 }
 
 func (f *lu) singular() bool { return f.determinant().mantissa == 0 }
 
 func (f *lu) solveUnchecked(j *job, b *view) *view {
-	if f.better != nil && !f.singular() {
-		return f.better.solve(j, b)
+	if f.refactored != nil && !f.singular() {
+		return f.refactored.solve(j, b)
 	}
 	x, columns := j.scaledRightSide(b, nil, 0)
 	if at := zeroAt(f.pivots); at >= 0 {
 		j.fail(core.ErrSingular, "the matrix is singular: column %d has no pivot", at)
-	} else if f.better != nil {
+	} else if f.refactored != nil {
 		j.fail(core.ErrSingular, "the matrix is singular")
 	}
 	return j.scaledResult(f.applyInverse(j, x, false), f.columns.negated(), columns)
@@ -160,23 +133,23 @@ func (f *lu) solveUnchecked(j *job, b *view) *view {
 
 // condition is that of A as it was given, however it is scaled.
 func (f *lu) condition(j *job, quick bool) float64 {
-	if e := f.better; e != nil && !f.singular() {
+	if e := f.refactored; e != nil && !f.singular() {
 		return j.condition(f.norm, f.columns.largest(), e.inverse(j, f.packed.Type, e.columns.negated(), e.rows.negated()), quick)
 	}
-	if f.better != nil || zeroAt(f.pivots) >= 0 {
+	if f.refactored != nil || zeroAt(f.pivots) >= 0 {
 		return math.Inf(1)
 	}
 	// P changes no 1-norm.
 	inverse := &operator{t: f.packed.Type, n: f.packed.Rows, left: f.columns.negated(), apply: func(x *view, adjoint bool) *view {
-		f.substitute(j, x, adjoint)
+		j.Getrs(f.packed, x, adjoint)
 		return x
 	}}
 	return j.condition(f.norm, f.columns.largest(), inverse, quick)
 }
 
 func (f *lu) determinant() Determinant {
-	if f.better != nil {
-		return f.better.determinant()
+	if f.refactored != nil {
+		return f.refactored.determinant()
 	}
 	d := Determinant{mantissa: 1}
 	if f.oddSwaps {
@@ -191,7 +164,7 @@ func (f *lu) determinant() Determinant {
 // factors returns the order of the rows, L and U.
 func (f *lu) factors(j *job) []*view {
 	w, steps := f.packed, len(f.pivots)
-	l := j.result(w.columns(0, steps).lower(true))
-	u := j.scaledResult(j.clone(w.rows(0, steps).upper(false)), nil, f.columns)
-	return []*view{j.result(j.indices(f.order)), l, j.checked(u)}
+	l := j.result(w.SubCols(0, steps).Lower(true))
+	u := j.scaledResult(j.Clone(w.SubRows(0, steps).Upper(false)), nil, f.columns)
+	return []*view{j.result(j.indices(f.order)), l, j.checkOverflow(u)}
 }

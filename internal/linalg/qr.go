@@ -5,24 +5,25 @@ import (
 	"math/cmplx"
 
 	"github.com/tilemat/tilemat/internal/core"
+	"github.com/tilemat/tilemat/internal/lapack"
 )
 
 // qr is P·A = Q·R·2^columns.
 type qr struct {
-	q       *reflectors
+	q       *lapack.Reflectors
 	r       *view
 	columns exponents
 	// order gives, for each row of Q·R, the row of A. It is nil if they agree.
-	order        []int
-	diagonal     []complex128
-	conditioning conditioning
+	order           []int
+	diagonal        []complex128
+	cachedCondition cachedCondition
 }
 
 func (j *job) factorQR(a *view) *qr {
 	steps := min(a.Rows, a.Cols)
 	maxima, leading := make([]float64, a.Cols), []float64(nil)
 	if steps > 0 {
-		read := j.readAll(j.queueMaxima(a), j.queueMaxima(a.rows(0, steps).adjoint()))
+		read := j.readAll(j.queueMaxima(a), j.queueMaxima(a.SubRows(0, steps).Adjoint()))
 		maxima, leading = read[0].realParts(), read[1].realParts()
 	}
 	j.requireFinite(maxima, theMatrix)
@@ -30,8 +31,8 @@ func (j *job) factorQR(a *view) *qr {
 	w := j.scaled(a, nil, columns.negated())
 
 	// A reflection mixes its leading row with the others, even where that row has
-	// little or nothing in the column, and so buries a small row in the rounding
-	// errors of large ones. The pivots of elimination are rows that can bear to lead.
+	// little or nothing in the column, and so loses a small row in the rounding
+	// errors of large ones. The rows that LU picks as pivots are safe to put first.
 	var order []int
 	if columns.span() >= unevenSpan || spanOf(append(leading, largest(maxima))) >= unevenSpan {
 		order = j.pivotOrder(w)
@@ -45,9 +46,9 @@ func (j *job) factorQR(a *view) *qr {
 func (j *job) householderQR(w *view, order []int) *qr {
 	f := &qr{order: order}
 	w = j.reordered(w, order)
-	f.q, f.r = j.triangularize(w)
-	j.free(w)
-	f.diagonal = j.read(f.r.diagonal())
+	f.q, f.r = j.Geqrf(w)
+	j.Free(w)
+	f.diagonal = j.read(f.r.Diagonal())
 	return f
 }
 
@@ -56,33 +57,33 @@ func (j *job) reordered(a *view, order []int) *view {
 	if len(order) == 0 {
 		return a
 	}
-	defer j.free(a)
+	defer j.Free(a)
 	return j.gatherRows(a, order)
 }
 
-func (f *qr) views() []*view { return []*view{f.q.v, f.q.t, f.r} }
+func (f *qr) views() []*view { return []*view{f.q.V, f.q.T, f.r} }
 
 // applyQ returns Pᵀ·Q·x for the whole Q, and overwrites x.
 func (f *qr) applyQ(j *job, x *view) *view {
-	f.q.apply(j, x, false)
+	j.Unmqr(f.q, x, false)
 	return j.reordered(x, inverseOrder(f.order))
 }
 
 // applyQAdjoint returns Qᴴ·P·x for the thin Q, and overwrites x.
 func (f *qr) applyQAdjoint(j *job, x *view) *view {
 	x = j.reordered(x, f.order)
-	f.q.apply(j, x, true)
-	return x.rows(0, f.r.Rows)
+	j.Unmqr(f.q, x, true)
+	return x.SubRows(0, f.r.Rows)
 }
 
 // applyInverse applies the pseudo-inverse of Pᵀ·Q·R, which has full column rank.
 func (f *qr) applyInverse(j *job, x *view, adjoint bool) *view {
 	if adjoint {
-		j.substitute(f.r.upper(false).adjoint(), x)
-		return f.applyQ(j, j.padded(x, f.q.v.Rows))
+		j.Trsm(f.r.Upper(false).Adjoint(), x)
+		return f.applyQ(j, j.padded(x, f.q.V.Rows))
 	}
 	x = f.applyQAdjoint(j, x)
-	j.substitute(f.r.upper(false), x)
+	j.Trsm(f.r.Upper(false), x)
 	return x
 }
 
@@ -103,7 +104,7 @@ func (f *qr) project(j *job, b *view) (*view, exponents) {
 
 // solveProjected finishes a least-squares solve that project began.
 func (f *qr) solveProjected(j *job, c *view, columns exponents) *view {
-	j.substitute(f.r.upper(false), c)
+	j.Trsm(f.r.Upper(false), c)
 	return j.scaledResult(c, f.columns.negated(), columns)
 }
 
@@ -112,8 +113,8 @@ func (f *qr) solve(j *job, b *view) *view {
 	if at := zeroAt(f.diagonal); at >= 0 {
 		j.fail(core.ErrSingular, "the matrix is singular: column %d depends on those before it", at)
 	}
-	x := j.checked(f.solveProjected(j, c, columns))
-	f.conditioning.check(j, b.Type, f.condition)
+	x := j.checkOverflow(f.solveProjected(j, c, columns))
+	f.cachedCondition.check(j, b.Type, f.condition)
 	return x
 }
 
@@ -122,8 +123,8 @@ func (f *qr) solve(j *job, b *view) *view {
 func (f *qr) solveAdjoint(j *job, a, b *view) (*view, exponents) {
 	y, columns := j.scaledRightSide(b, f.columns.negated(), 0)
 	w := j.scaled(a, nil, f.columns.negated())
-	x := j.refined(w.adjoint(), y, func(residual *view) *view { return f.applyInverse(j, residual, true) })
-	j.free(w, y)
+	x := j.refined(w.Adjoint(), y, func(residual *view) *view { return f.applyInverse(j, residual, true) })
+	j.Free(w, y)
 	return x, columns
 }
 
@@ -134,11 +135,11 @@ func (f *qr) condition(j *job, quick bool) float64 {
 		return math.Inf(1)
 	}
 	inverse := &operator{t: f.r.Type, n: f.r.Rows, apply: func(x *view, adjoint bool) *view {
-		r := f.r.upper(false)
+		r := f.r.Upper(false)
 		if adjoint {
-			r = r.adjoint()
+			r = r.Adjoint()
 		}
-		j.substitute(r, x)
+		j.Trsm(r, x)
 		return x
 	}}
 	return j.condition(largest(j.readReal(j.columnSums(f.r))), 0, inverse, quick)
@@ -149,14 +150,12 @@ func (f *qr) factors(j *job) []*view {
 	t, steps := f.r.Type, f.r.Rows
 	phases, conjugates, sizes := make([]complex128, steps), make([]complex128, steps), make([]complex128, steps)
 	for i, z := range f.diagonal {
-		phases[i], conjugates[i], sizes[i] = phase(z), cmplx.Conj(phase(z)), complex(cmplx.Abs(z), 0)
+		phases[i], conjugates[i], sizes[i] = lapack.Phase(z), cmplx.Conj(lapack.Phase(z)), complex(cmplx.Abs(z), 0)
 	}
-	q := j.zeros(t, f.q.v.Rows, steps)
-	j.assign(q.diagonal(), j.upload(t, steps, 1, phases))
-	q = f.applyQ(j, q)
-	r := j.clone(f.r)
-	j.weighRows(r, conjugates)
-	j.assign(r.diagonal(), j.upload(t, steps, 1, sizes))
+	q := j.reordered(j.Ungqr(f.q, phases), inverseOrder(f.order))
+	r := j.Clone(f.r)
+	j.ScaleRows(r, conjugates)
+	j.Copy(r.Diagonal(), j.Upload(t, steps, 1, sizes))
 	// Copying the triangle turns the −0 under it back to 0.
-	return []*view{j.result(q), j.checked(j.scaledResult(j.clone(r.upper(false)), nil, f.columns))}
+	return []*view{j.result(q), j.checkOverflow(j.scaledResult(j.Clone(r.Upper(false)), nil, f.columns))}
 }

@@ -8,28 +8,28 @@ import (
 	"github.com/tilemat/tilemat/internal/driver"
 )
 
-// In a browser, one wait for the GPU costs as much as dozens of launches. So
-// reads travel together, and a short job is hasty: rather than wait to learn how
-// to scale its input, it assumes that no scaling is needed. The magnitudes come
-// back with its next read, and if they were extreme, it starts again.
+// In a browser, one wait for the GPU costs as much as dozens of launches. So several
+// views are read in one transfer, and a short job is speculative: rather than wait to
+// learn how to scale its input, it assumes that no scaling is needed. The magnitudes
+// come back with its next read, and if they were extreme, it starts again.
 
-// errHasty ends a hasty attempt. It never reaches the caller.
-var errHasty = errors.New("the input needs scaling")
+// errNeedsScaling ends a speculative attempt. It never reaches the caller.
+var errNeedsScaling = errors.New("the input needs scaling")
 
-// assumeModerate is for a hasty job, and has the next read check the magnitudes.
-func (j *job) assumeModerate(magnitudes *view) { j.assumed = append(j.assumed, magnitudes) }
+// assumeSafe is for a speculative job, and has the next read check the magnitudes.
+func (j *job) assumeSafe(magnitudes *view) { j.inputMaxima = append(j.inputMaxima, magnitudes) }
 
-// checked returns x, a result, and has the next read check that it is finite.
-func (j *job) checked(x *view) *view {
+// checkOverflow returns x, a result, and has the next read check that it is finite.
+func (j *job) checkOverflow(x *view) *view {
 	if x.Rows > 0 && x.Cols > 0 {
-		j.unchecked = append(j.unchecked, j.queueMaxima(x))
+		j.resultMaxima = append(j.resultMaxima, j.queueMaxima(x))
 	}
 	return x
 }
 
-// moderate reports whether each value is 0, or so near 1 that the products of
+// safeMagnitude reports whether each value is 0, or so near 1 that the products of
 // two, and their rounding errors, stay well within range.
-func moderate(t driver.DType, values []float64) bool {
+func safeMagnitude(t driver.DType, values []float64) bool {
 	limit := 0x1p24
 	if t.Real() == driver.Float64 {
 		limit = 0x1p256
@@ -42,13 +42,14 @@ func moderate(t driver.DType, values []float64) bool {
 	return true
 }
 
-// readAll waits once, and returns the elements of each view.
+// readAll waits once, and returns the elements of each view. The maxima that are
+// waiting to be checked come in the same transfer, and are checked here.
 func (j *job) readAll(views ...*view) []elements {
 	asked := len(views)
-	views = append(views[:asked:asked], j.unchecked...)
-	firstAssumed := len(views)
-	views = append(views, j.assumed...)
-	j.unchecked, j.assumed = nil, nil
+	views = append(views[:asked:asked], j.resultMaxima...)
+	firstInput := len(views)
+	views = append(views, j.inputMaxima...)
+	j.resultMaxima, j.inputMaxima = nil, nil
 	const alignment = 16
 	starts, bytes := make([]int, len(views)), 0
 	for i, v := range views {
@@ -56,21 +57,20 @@ func (j *job) readAll(views ...*view) []elements {
 		bytes = starts[i] + v.Rows*v.Cols*v.Type.Size()
 	}
 	data := make([]byte, bytes)
-	if bytes > 0 && j.err == nil {
-		parcel := views[0]
+	if bytes > 0 && j.OK() {
+		packed := views[0]
 		if len(views) > 1 {
-			parcel = j.alloc(driver.Int32, bytes/4, 1)
+			packed = j.Alloc(driver.Int32, bytes/4, 1)
 			for i, v := range views {
-				place := &view{driver.Dense(parcel.Buf, v.Type, v.Cols, v.Rows).T()}
+				place := &view{Operand: driver.Dense(packed.Buf, v.Type, v.Cols, v.Rows).T()}
 				place.Offset = starts[i] / v.Type.Size()
-				j.assign(place, v)
+				j.Copy(place, v)
 			}
 		}
-		j.call.Read(j.ctx, parcel.T(), data)
-		j.check()
-		j.pace.queued = 0
+		j.Call.Read(j.ctx, packed.T(), data)
+		j.throttle.queued = 0
 	}
-	if j.err != nil {
+	if !j.OK() {
 		clear(data)
 	}
 
@@ -78,11 +78,11 @@ func (j *job) readAll(views ...*view) []elements {
 	for i, v := range views {
 		read[i] = elements{v.Type, data[starts[i]:][:v.Rows*v.Cols*v.Type.Size()]}
 		switch {
-		case i < asked || j.err != nil:
-		case i < firstAssumed:
+		case i < asked || !j.OK():
+		case i < firstInput:
 			j.overflowed = j.overflowed || !finite(largest(read[i].realParts()))
-		case !moderate(v.Type, read[i].realParts()):
-			j.err = errHasty
+		case !safeMagnitude(v.Type, read[i].realParts()):
+			j.Call.Fail(errNeedsScaling)
 		}
 	}
 	return read[:asked]

@@ -23,8 +23,8 @@ func (j *job) reduce(kind driver.Reduction, axis driver.Axis, e *driver.Expr, a 
 	if axis == driver.All {
 		cols = 1
 	}
-	dst := j.alloc(a.Type.Real(), 1, cols)
-	j.run(&driver.Reduce{Dst: dst.Operand, Expr: *e, Rows: a.Rows, Cols: a.Cols, Axis: axis, Kind: kind})
+	dst := j.Alloc(a.Type.Real(), 1, cols)
+	j.Run(&driver.Reduce{Dst: dst.Operand, Expr: *e, Rows: a.Rows, Cols: a.Cols, Axis: axis, Kind: kind})
 	return dst
 }
 
@@ -52,13 +52,13 @@ func (j *job) queueMaxima(a *view) *view {
 // queueUpperMaxima is queueMaxima for a's upper triangle. On the CPU it masks the
 // rest, as reading the columns of a triangular operand there is 50 times slower.
 func (j *job) queueUpperMaxima(a *view) *view {
-	if !j.onCPU() {
-		return j.queueMaxima(a.upper(false))
+	if !j.OnCPU() {
+		return j.queueMaxima(a.Upper(false))
 	}
 	// Each column of the mask is a window on one run of ones and then zeros.
-	run := j.zeros(a.Type.Real(), a.Cols+a.Rows, 1)
-	j.fill(run.rows(0, a.Cols), 1)
-	mask := run.Block(a.Cols-1, 0, a.Rows, a.Cols)
+	onesThenZeros := j.Zeros(a.Type.Real(), a.Cols+a.Rows, 1)
+	j.Fill(onesThenZeros.SubRows(0, a.Cols), 1)
+	mask := onesThenZeros.Block(a.Cols-1, 0, a.Rows, a.Cols)
 	mask.ColStride = -1
 	var e driver.Expr
 	e.Apply(driver.Mul, magnitude(&e, e.Load(a.Operand)), e.Load(mask))
@@ -72,7 +72,7 @@ func (j *job) finiteMaxima(a *view, name string) []float64 {
 	return maxima
 }
 
-// requireFinite judges the maxima of the named input.
+// requireFinite fails the job unless the maxima of the named input are finite.
 func (j *job) requireFinite(maxima []float64, name string) {
 	if !finite(largest(maxima)) {
 		j.fail(core.ErrNotFinite, "%s holds NaN or an infinity", name)
@@ -103,12 +103,12 @@ func (j *job) normalizeColumns(a *view, name string) (*view, exponents) {
 	return j.scaled(a, nil, e.negated()), e
 }
 
-// roughExponents returns exponents for the columns of an input, for an algorithm
+// exponentsIfNeeded returns exponents for the columns of an input, for an algorithm
 // that needs them only to keep within range.
-func (j *job) roughExponents(a *view, name string) exponents {
-	if j.hasty && a.Rows > 0 {
-		j.assumeModerate(j.queueMaxima(a))
-	} else if maxima := j.finiteMaxima(a, name); !moderate(a.Type, maxima) {
+func (j *job) exponentsIfNeeded(a *view, name string) exponents {
+	if j.speculative && a.Rows > 0 {
+		j.assumeSafe(j.queueMaxima(a))
+	} else if maxima := j.finiteMaxima(a, name); !safeMagnitude(a.Type, maxima) {
 		return exponentsOf(a.Type, maxima...)
 	}
 	return make(exponents, a.Cols)
@@ -122,7 +122,7 @@ func (j *job) queueLogMaxima(a *view, rows exponents) *view {
 		offsets[i] = complex(float64(exponent)*math.Ln2, 0)
 	}
 	var e driver.Expr
-	offset := e.Load(j.upload(a.Type.Real(), a.Rows, 1, offsets).Broadcast(a.Rows, a.Cols))
+	offset := e.Load(j.Upload(a.Type.Real(), a.Rows, 1, offsets).Broadcast(a.Rows, a.Cols))
 	e.Apply(driver.Add, offset, e.Apply(driver.Log, magnitude(&e, e.Load(a.Operand))))
 	return j.reduce(driver.Max, driver.PerColumn, &e, a)
 }
@@ -161,7 +161,7 @@ func (j *job) scaledRightSide(b *view, rows exponents, span int) (*view, exponen
 		columns := j.exponentsAfterScaling(b, rows, theRightSide).plus(-min(span, limit*5/8))
 		return j.scaled(b, rows, columns.negated()), columns
 	}
-	columns := j.roughExponents(b, theRightSide)
+	columns := j.exponentsIfNeeded(b, theRightSide)
 	return j.scaled(b, rows.relative(), columns.negated()), columns.plus(rows.largest())
 }
 
@@ -173,7 +173,7 @@ func (j *job) normalize(a *view) (*view, exponents) {
 
 // scaled returns a copy of a with element (i, k) times 2^(rows[i] + cols[k]).
 func (j *job) scaled(a *view, rows, cols exponents) *view {
-	dst := j.like(a)
+	dst := j.AllocLike(a)
 	j.scaleInto(dst, a, rows, cols)
 	return dst
 }
@@ -188,7 +188,7 @@ func (j *job) scaledResult(a *view, rows, cols exponents) *view {
 func (j *job) scaleInto(dst, a *view, rows, cols exponents) {
 	m := &driver.Map{Dst: dst.Operand}
 	j.appendScaling(&m.Expr, m.Expr.Load(a.Operand), a, rows, cols)
-	j.run(m)
+	j.Run(m)
 }
 
 // appendScaling multiplies v, of a's shape, by 2^(rows[i] + cols[k]). That may
@@ -211,20 +211,20 @@ func (j *job) appendScaling(e *driver.Expr, v driver.Value, a *view, rows, cols 
 		roots[i] = complex(math.Ldexp(1, exponent/2), 0)
 		roots[count+i] = complex(math.Ldexp(1, exponent-exponent/2), 0)
 	}
-	table := j.upload(t, count, 2, roots)
+	table := j.Upload(t, count, 2, roots)
 	// Shader compilers regroup products, and would multiply the roots after all.
 	// They cannot see through a selection.
-	apart := func(x, y driver.Value) driver.Value {
+	fencedProduct := func(x, y driver.Value) driver.Value {
 		product := e.Apply(driver.Mul, x, y)
-		if j.onCPU() {
+		if j.OnCPU() {
 			return product
 		}
 		return e.Apply(driver.Select, e.Apply(driver.IsNaN, product), x, product)
 	}
 	root := func(step int) driver.Value {
-		byRow := e.Load(table.block(0, step, len(rows), 1).Broadcast(a.Rows, a.Cols))
-		byColumn := e.Load(table.block(len(rows), step, len(cols), 1).adjoint().Broadcast(a.Rows, a.Cols))
-		product := apart(byRow, byColumn)
+		byRow := e.Load(table.Sub(0, step, len(rows), 1).Broadcast(a.Rows, a.Cols))
+		byColumn := e.Load(table.Sub(len(rows), step, len(cols), 1).Adjoint().Broadcast(a.Rows, a.Cols))
+		product := fencedProduct(byRow, byColumn)
 		if rows.largest()+cols.largest() < 2*limit {
 			return product
 		}
@@ -232,7 +232,7 @@ func (j *job) appendScaling(e *driver.Expr, v driver.Value, a *view, rows, cols 
 		return e.Apply(driver.Minimum, product, e.Scalar(t, complex(math.Ldexp(1, limit+1), 0)))
 	}
 	first, second := root(0), root(1)
-	times := func(x driver.Value) driver.Value { return e.Apply(driver.Mul, apart(x, first), second) }
+	times := func(x driver.Value) driver.Value { return e.Apply(driver.Mul, fencedProduct(x, first), second) }
 	if !a.Type.IsComplex() {
 		return times(v)
 	}

@@ -24,18 +24,18 @@ func (j *job) mirrored(a *view) *view {
 	if j.options.Triangle == BothTriangles {
 		return a
 	}
-	half := a.upper(false)
+	half := a.Upper(false)
 	if j.options.Triangle == LowerTriangle {
-		half = a.lower(false)
+		half = a.Lower(false)
 	}
 	half.Storage.Mirror = driver.Hermitian
-	return j.clone(half)
+	return j.Clone(half)
 }
 
 // symmetrized returns (a + aᴴ)/2.
 func (j *job) symmetrized(a *view) *view {
-	w := j.like(a)
-	j.combine(w, 0.5, a, 0.5, a.adjoint())
+	w := j.AllocLike(a)
+	j.combine(w, 0.5, a, 0.5, a.Adjoint())
 	return w
 }
 
@@ -52,7 +52,7 @@ func (j *job) queueAsymmetry(a *view, e exponents, axis driver.Axis) *view {
 // errors of a factorization of a.
 func roundingAsymmetry(a *view) float64 { return 32 * math.Sqrt(float64(a.Rows)) * a.Type.Epsilon() }
 
-// requireSymmetric judges the asymmetry of each column of a beside the magnitude
+// requireSymmetric compares the asymmetry of each column of a with the magnitude
 // of the largest element. A computed inverse, or a difference that cancels, is
 // far less symmetric than one rounding would leave it, so half the digits may differ.
 func (j *job) requireSymmetric(a *view, asymmetry []float64, largestElement float64) {

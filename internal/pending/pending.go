@@ -98,7 +98,9 @@ func (e *Errors[C]) Add(check C) {
 
 // Join makes the contents depend on all that those of an input do.
 func (e *Errors[C]) Join(input *Errors[C]) {
-	e.Fail(input.known)
+	if input.known != nil {
+		e.Fail(input.known)
+	}
 	for _, check := range input.checks {
 		e.Add(check)
 	}

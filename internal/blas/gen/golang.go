@@ -106,17 +106,17 @@ func functions(s section) []byte {
 		t.paragraph("//", "Shapes: "+r.requirements()+".")
 		t.line("func %s {", r.signature())
 		call, matrices := r.arguments()
-		t.line("call := &blas.Args{%s}", call)
+		t.line("args := &blas.Args{%s}", call)
 		function := "run"
 		if r.result != "" {
 			function = "reduce[" + r.resultType() + "]"
 		}
-		t.line("return %s(blas.%s, call, blas.Matrices{%s})\n}", function, r.goName(), matrices)
+		t.line("return %s(blas.%s, args, blas.Matrices{%s})\n}", function, r.goName(), matrices)
 	}
 	return t.Bytes()
 }
 
-// arguments returns the fields of the routine's Call, and of its Matrices.
+// arguments returns the fields of the routine's Args, and of its Matrices.
 func (r row) arguments() (call, matrices string) {
 	groups := map[string][]string{}
 	add := func(group string, p param, format string) {

@@ -26,11 +26,11 @@ func (j *job) power(a *view, p int) *view {
 	for bit <= remaining/2 {
 		bit *= 2
 	}
-	x, spare := j.clone(a), j.like(a)
+	x, spare := j.Clone(a), j.AllocLike(a)
 	for bit /= 2; bit > 0; bit /= 2 {
-		j.gemm(spare, 1, x, x, 0)
+		j.Gemm(spare, 1, x, x, 0)
 		if remaining&bit != 0 {
-			j.gemm(x, 1, spare, a, 0)
+			j.Gemm(x, 1, spare, a, 0)
 		} else {
 			x, spare = spare, x
 		}
@@ -51,34 +51,34 @@ func (j *job) norm1(a *view) float64 { return largest(j.readReal(j.columnSums(a)
 
 // pade returns the coefficients of the numerator of the Padé approximant to exp
 // that suits t, and the norm up to which it is exact to t's rounding (Higham, 2005).
-func pade(t driver.DType) (b []float64, reach float64) {
-	degree, reach := 7, 3.9
+func pade(t driver.DType) (b []float64, maxNorm float64) {
+	degree, maxNorm := 7, 3.9
 	if t.Real() == driver.Float64 {
-		degree, reach = 13, 5.37
+		degree, maxNorm = 13, 5.37
 	}
 	b = make([]float64, 14)
 	b[0] = 1
 	for k := range degree {
 		b[k+1] = b[k] * float64(degree-k) / float64((2*degree-k)*(k+1))
 	}
-	return b, reach
+	return b, maxNorm
 }
 
 // exponential returns e^a as a Padé approximant at a/2^s, squared s times.
 func (j *job) exponential(a *view) *view {
-	b, reach := pade(a.Type)
+	b, maxNorm := pade(a.Type)
 	halvings := func(norm float64) int {
-		_, s := math.Frexp(norm / reach)
+		_, s := math.Frexp(norm / maxNorm)
 		return max(s, 0)
 	}
 	scaled, exponent := j.normalize(a)
 	s := halvings(math.Ldexp(j.norm1(scaled), min(exponent[0], 900))) + max(exponent[0]-900, 0)
 	halvingsByNorm := s
-	a2, a4, a6 := j.like(a), j.like(a), j.like(a)
+	a2, a4, a6 := j.AllocLike(a), j.AllocLike(a), j.AllocLike(a)
 	evenPowers := func(a *view) {
-		j.gemm(a2, 1, a, a, 0)
-		j.gemm(a4, 1, a2, a2, 0)
-		j.gemm(a6, 1, a4, a2, 0)
+		j.Gemm(a2, 1, a, a, 0)
+		j.Gemm(a4, 1, a2, a2, 0)
+		j.Gemm(a6, 1, a4, a2, 0)
 	}
 	// Where powers shrink faster than the norm says, fewer halvings do, and
 	// squaring then loses fewer digits (Al-Mohy and Higham, 2009).
@@ -98,19 +98,19 @@ func (j *job) exponential(a *view) *view {
 	one := j.identity(a.Type, a.Rows, a.Rows)
 	// series returns c[0] + c[2]·a² + … + c[12]·a¹².
 	series := func(c []float64) *view {
-		low, high := j.like(a), j.like(a)
+		low, high := j.AllocLike(a), j.AllocLike(a)
 		j.combine(low, c[6], a6, c[4], a4)
 		j.combine(low, 1, low, c[2], a2)
 		j.combine(low, 1, low, c[0], one)
 		if c[8] != 0 {
 			j.combine(high, c[12], a6, c[10], a4)
 			j.combine(high, 1, high, c[8], a2)
-			j.gemm(low, 1, a6, high, 1)
+			j.Gemm(low, 1, a6, high, 1)
 		}
-		j.free(high)
+		j.Free(high)
 		return low
 	}
-	even, odd := series(b), j.product(a, series(b[1:]))
+	even, odd := series(b), j.Product(a, series(b[1:]))
 	j.combine(a2, 1, even, -1, odd)
 	j.combine(a4, 1, even, 1, odd)
 	denominator := j.factorLU(a2)
@@ -118,16 +118,16 @@ func (j *job) exponential(a *view) *view {
 		j.fail(core.ErrSingular, "the exponential is too sensitive to rounding for %v: the denominator of its approximant is singular", a.Type)
 	}
 	x := denominator.solveUnchecked(j, a4)
-	// Only a matrix whose norm is beyond the approximant's reach can make the
+	// Only a matrix whose norm is beyond maxNorm can make the
 	// denominator ill-conditioned, and so show that it is far from normal.
-	inaccurate := s < halvingsByNorm && tooFarFromNormal(a, denominator.conditioning.get(j, denominator.condition), s)
+	inaccurate := s < halvingsByNorm && tooFarFromNormal(a, denominator.cachedCondition.get(j, denominator.condition), s)
 	return j.squareRepeatedly(x, a6, s, inaccurate)
 }
 
 // tooFarFromNormal reports whether a's exponential loses its digits, given the
 // condition number of the denominator and the count of squarings.
 func tooFarFromNormal(a *view, cond float64, s int) bool {
-	// That of a normal matrix is at most e^reach, times the order in the 1-norm.
+	// That of a normal matrix is at most e^maxNorm, times the order in the 1-norm.
 	order := float64(a.Rows)
 	if cond <= 256*order {
 		return false
@@ -148,7 +148,7 @@ func safeSquarings(t driver.DType) int { return -math.Ilogb(t.Epsilon()) - 9 }
 func (j *job) squareRepeatedly(x, spare *view, s int, inaccurate bool) *view {
 	square := func(times int) {
 		for range times {
-			j.gemm(spare, 1, x, x, 0)
+			j.Gemm(spare, 1, x, x, 0)
 			x, spare = spare, x
 		}
 	}
@@ -166,5 +166,5 @@ func (j *job) squareRepeatedly(x, spare *view, s int, inaccurate bool) *view {
 			"%s: the exponential is ill-conditioned: the norm of the matrix is so large that in %v the result may have few or no correct digits",
 			j.name, x.Type)
 	}
-	return j.checked(j.result(x))
+	return j.checkOverflow(j.result(x))
 }

@@ -1,0 +1,31 @@
+package lapack
+
+// Geqrf computes the QR factorization of the m×n matrix A,
+//
+//	A = Q·R,
+//
+// where Q is m×m and unitary, and R is m×n and upper triangular. The diagonal of R
+// may have any sign or phase.
+//
+// On entry a holds A, and on exit it is destroyed. Q is returned as k = min(m, n)
+// reflectors, and r is the first k rows of R, with zeros below the diagonal. Both are
+// new scratch. They are not packed into a, as they are in LAPACK, because all the
+// workgroups of a reflection read its column of a while its vector is written.
+func (ws *Workspace) Geqrf(a *View) (q *Reflectors, r *View) {
+	k := min(a.Rows, a.Cols)
+	q = ws.newReflectors(a.Type, a.Rows, 0, k)
+	diagonal := ws.Alloc(a.Type, k, 1)
+	for lo := 0; lo < k && ws.OK(); lo += q.T.Rows {
+		// Each reflection updates only its own block. Products then update the rest.
+		hi := min(lo+q.T.Rows, k)
+		for i := lo; i < hi; i++ {
+			ws.reflect(a.Sub(i, i+1, a.Rows-i, hi-i-1), a.columnFrom(i, i), q.V.columnFrom(i, i), diagonal.SubRows(i, 1))
+		}
+		ws.larft(q, lo)
+		ws.larfb(q, lo, a.SubCols(hi, a.Cols-hi), true)
+	}
+	q.hasT = true
+	r = ws.Clone(a.SubRows(0, k).Upper(false))
+	ws.Copy(r.Diagonal(), diagonal)
+	return q, r
+}

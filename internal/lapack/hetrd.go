@@ -1,0 +1,56 @@
+package lapack
+
+import "math/cmplx"
+
+// Hetrd reduces the Hermitian n×n matrix A, n ≥ 1, to tridiagonal form,
+//
+//	A = Q·T·Qᴴ,
+//
+// where Q is unitary and T is Hermitian and tridiagonal.
+//
+// On entry a holds both triangles of A. On exit its diagonal holds that of T, and
+// the rest is destroyed. Q is returned as reflectors, and the n−1 elements below the
+// diagonal of T as a column, both in new scratch. Unlike in LAPACK, those elements
+// may be complex or negative: see [RealTridiagonal].
+func (ws *Workspace) Hetrd(a *View) (q *Reflectors, subdiagonal *View) {
+	n := a.Rows
+	q = ws.newReflectors(a.Type, n, 1, n-1)
+	subdiagonal = ws.Alloc(a.Type, n-1, 1)
+	// Reflecting the whole trailing matrix, once from each side, does twice the
+	// arithmetic of a symmetric update, but takes two launches a column and no
+	// sum across workgroups.
+	for k := 0; k < n-2 && ws.OK(); k++ {
+		trailing := a.Sub(k+1, k+1, n-k-1, n-k-1)
+		x, v, beta := a.columnFrom(k+1, k), q.V.columnFrom(k, k), subdiagonal.SubRows(k, 1)
+		ws.reflect(trailing, x, v, beta)
+		ws.reflect(trailing.Adjoint(), x, v, beta)
+	}
+	if n > 1 { // the last column needs no reflection, and is spared its rounding
+		ws.Copy(subdiagonal.rowsFrom(n-2), a.columnFrom(n-1, n-2))
+	}
+	return q, subdiagonal
+}
+
+// RealTridiagonal takes the subdiagonal of Hetrd's T, and finds
+//
+//	T = D·S·Dᴴ,  D = diag(phases),
+//
+// where S is real and has T's diagonal. It returns the subdiagonal e of S, which is
+// not negative, as Stedc needs it. It runs on the host.
+func RealTridiagonal(subdiagonal []complex128) (e []float64, phases []complex128) {
+	e, phases = make([]float64, len(subdiagonal)), make([]complex128, len(subdiagonal)+1)
+	phases[0] = 1
+	for k, z := range subdiagonal {
+		e[k], phases[k+1] = cmplx.Abs(z), Phase(Phase(z)*phases[k])
+	}
+	return e, phases
+}
+
+// Phase returns z/|z|, and 1 where z is 0 or too near it to divide by.
+func Phase(z complex128) complex128 {
+	size := cmplx.Abs(z)
+	if !(size > 0x1p-1000) {
+		return 1
+	}
+	return complex(real(z)/size, imag(z)/size)
+}

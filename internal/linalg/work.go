@@ -1,0 +1,37 @@
+package linalg
+
+import "github.com/tilemat/tilemat/internal/driver"
+
+// These functions estimate the work of the algorithms, in the units of driver.Op.Cost.
+// The throttle reports progress as a fraction of that.
+
+func sides(a *view) (long, short float64) {
+	return float64(max(a.Rows, a.Cols)), float64(min(a.Rows, a.Cols))
+}
+
+// solveWork is that of applying a factorization of a to so many columns.
+func solveWork(a *view, columns int) float64 {
+	return float64(a.Rows) * float64(a.Cols) * float64(columns+4*probeVectors)
+}
+
+func luWork(a *view) float64 {
+	m, n := sides(a)
+	return n*n*(m-n/3)/2 + driver.PanelCost*min(n, driver.MaxLUPanel)*n*(m-n/2)/2
+}
+
+func qrWork(a *view) float64 {
+	m, n := sides(a)
+	return n*n*(m-n/3) + driver.ReflectCost*min(n, 96)*n*(m-n/2)/2
+}
+
+func svdWork(a *view, vectors bool) float64 {
+	m, n := sides(a)
+	work := driver.ReflectCost * n * n * (m - n/3)
+	if m >= 2*n {
+		work = qrWork(a) + driver.ReflectCost*n*n*n*2/3
+	}
+	if vectors {
+		work += 2*m*n*n + 2*n*n*n
+	}
+	return work
+}
