@@ -121,14 +121,25 @@ func (d *Device) free(b *buffer) {
 	blk := b.block
 	b.block = nil
 	d.pool.used -= int64(blk.size)
-	if blk.exposed || d.pool.shortage > 0 || int64(blk.size) > d.pool.maxIdleBytes {
+	if blk.exposed || d.pool.shortage > 0 || int64(blk.size) > d.pool.maxIdleBytes && !d.heldWorkUses(blk) {
 		d.destroy(blk)
 		return
 	}
 	d.pool.put(blk)
-	for d.pool.overfull() {
+	d.trimPool()
+}
+
+// trimPool destroys idle blocks until the pool is within its bounds. It keeps one
+// that held work uses: that would not be freed until the work has run, and each
+// step of a loop would meanwhile make another.
+func (d *Device) trimPool() {
+	for d.pool.overfull() && !d.heldWorkUses(d.pool.oldest) {
 		d.destroy(d.pool.takeOldest())
 	}
+}
+
+func (d *Device) heldWorkUses(b *block) bool {
+	return d.backlog.uses(b) || d.open.held && d.open.uses(b)
 }
 
 // destroy gives a block back to the hardware, once no unsubmitted work uses it:

@@ -27,3 +27,10 @@ func (d *Device) LimitMemory(size int64) {
 	defer d.mu.Unlock()
 	d.info.Limits.Memory = size
 }
+
+// LimitPool bounds the bytes that the pool keeps idle.
+func (d *Device) LimitPool(size int64) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.pool.maxIdleBytes = size
+}

@@ -280,9 +280,16 @@ func (d *Device) kernel(p *shaders.Program) (*kernel, error) {
 
 // submit ends the open submission, which starts now or in its turn in the backlog.
 func (d *Device) submit() {
+	if d.endSubmission() {
+		d.applyThrottle()
+	}
+}
+
+// endSubmission is submit without the throttle. It reports whether there was one.
+func (d *Device) endSubmission() bool {
 	s := d.open
 	if s.id == 0 || d.err != nil {
-		return
+		return false
 	}
 	d.open = submission{}
 	if s.held {
@@ -294,12 +301,13 @@ func (d *Device) submit() {
 		d.destroy(blk)
 	}
 	d.limitBacklog(0)
-	d.applyThrottle()
+	return true
 }
 
 // send starts the launches that the hardware has been given. If that fails, so
 // do the buffers that they write.
 func (d *Device) send(id submissionID) {
+	d.throttle.current.lastSent = id
 	if d.err != nil {
 		d.log.record(id, d.err)
 	} else if outcome, err := d.hardware.Submit(); outcome != nil {

@@ -184,6 +184,7 @@ func (d *Device) collectOutcomes() {
 		err := next.outcome()
 		d.mu.Lock()
 		d.log.record(next.id, d.noteError(err))
+		d.measureAccepted()
 		// A browser reports that memory ran out too late for a second try here. For the
 		// program's own second try to succeed, what it frees must bypass the pool.
 		if d.err == nil && errors.Is(err, driver.ErrOutOfMemory) {

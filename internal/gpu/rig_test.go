@@ -41,6 +41,7 @@ type executor interface {
 	Memory() (used, pooled int64)
 	WrapHardware(func(gpu.Hardware) gpu.Hardware)
 	LimitMemory(int64)
+	LimitPool(int64)
 	HoldBack(maxBytes int)
 	BacklogBytes() int
 	Expose(driver.Buffer) (gpu.Memory, error)

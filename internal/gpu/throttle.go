@@ -27,6 +27,9 @@ type throttle struct {
 	// intervals whose reads have not arrived.
 	current interval
 	awaited int
+	// unmeasured has the finished intervals of which it is not yet known that the
+	// GPU accepted their submissions.
+	unmeasured []*interval
 }
 
 func (t *throttle) full() bool { return t.seconds >= maxSubmittedSeconds }
@@ -45,11 +48,14 @@ type interval struct {
 	seconds float64
 	// compiled is set if a kernel was compiled, which a driver may finish only at its launch.
 	compiled bool
+	// lastSent is its last submission, and failuresBefore counts those that had failed at its start.
+	lastSent       submissionID
+	failuresBefore int
 
-	// The first launch was at start, and the read began at end. By then the GPU
-	// had at most secondsLeft of work to do, by the estimates.
-	start, end  time.Time
-	secondsLeft float64
+	// The first launch was at start, the read began at end, and it arrived at done.
+	// At end the GPU had at most secondsLeft of work to do, by the estimates.
+	start, end, done time.Time
+	secondsLeft      float64
 }
 
 // kernelWork is the Work of all the launches of one kernel in an interval.
@@ -72,7 +78,7 @@ func (d *Device) countLaunch(k *kernel, work float64) {
 	t := &d.throttle
 	in := &t.current
 	if len(in.kernels) == 0 {
-		in.start = time.Now()
+		in.start, in.failuresBefore = time.Now(), len(d.log.failures)
 		t.advanceClock(in.start)
 	}
 	if k.position >= len(in.kernels) || in.kernels[k.position].program != k.program {
@@ -101,8 +107,10 @@ func (d *Device) endInterval() *interval {
 // finishInterval subtracts an interval from the estimates once its read is over.
 func (d *Device) finishInterval(in *interval, readErr error) {
 	t, now := &d.throttle, time.Now()
-	if readErr == nil {
-		d.measure(in, now)
+	if readErr == nil && len(in.kernels) > 0 {
+		in.done = now
+		t.unmeasured = append(t.unmeasured, in)
+		d.measureAccepted()
 	}
 	t.seconds -= in.seconds
 	if t.awaited--; t.awaited == 0 {
@@ -120,16 +128,29 @@ const (
 	maxSlowdown = 16
 )
 
-// measure corrects the speeds of the kernels of an interval whose work was done by now.
-func (d *Device) measure(in *interval, now time.Time) {
+// measureAccepted measures the finished intervals whose results have all arrived.
+// It passes over one in which anything failed: refused work takes no time, and
+// would pass for a very fast GPU.
+func (d *Device) measureAccepted() {
+	t := &d.throttle
+	for len(t.unmeasured) > 0 && t.unmeasured[0].lastSent <= d.log.completed {
+		if in := t.unmeasured[0]; in.failuresBefore == len(d.log.failures) {
+			d.measure(in)
+		}
+		t.unmeasured = t.unmeasured[1:]
+	}
+}
+
+// measure corrects the speeds of the kernels of a finished interval.
+func (d *Device) measure(in *interval) {
 	// A long wait for much work shows that its speeds were too high.
 	slowdown := 1.0
-	waited := now.Sub(in.end).Seconds()
+	waited := in.done.Sub(in.end).Seconds()
 	if !in.compiled && in.seconds >= shaders.LaunchSeconds/2 && waited > 2*in.secondsLeft+slowestRead {
 		slowdown = min(waited/in.secondsLeft, maxSlowdown)
 	}
 	// Whatever else took part of the time, no kernel took more than all of it.
-	elapsed := now.Sub(in.start).Seconds() + clockTick
+	elapsed := in.done.Sub(in.start).Seconds() + clockTick
 	for _, k := range in.kernels {
 		d.planner.SetSpeed(k.program, max(d.planner.Speed(k.program)/slowdown, k.work/elapsed))
 	}
@@ -155,6 +176,7 @@ func (d *Device) applyThrottle() {
 		case t.full() && t.awaited == 0 && d.err == nil:
 			d.watchGPU()
 		default:
+			d.trimPool()
 			return
 		}
 	}

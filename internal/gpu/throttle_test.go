@@ -268,3 +268,61 @@ func TestSpeedsFollowWhatIsMeasured(t *testing.T) {
 		}
 	})
 }
+
+func TestRefusedWorkIsNotMeasured(t *testing.T) {
+	eachGPU(t, func(t *testing.T, name string) {
+		r := newRig(t, name, drivertest.Options())
+		x, y := r.mustVector(1), r.mustVector(0)
+		r.must(r.mix(y, x, 0))
+		r.must(r.Wait(t.Context()))
+		before := r.speed()
+		r.spy.failCall(2, driver.ErrValidation, true) // the submission, after the launch
+		r.must(r.mixFor(1e4, y, x, 0))
+		r.must(r.Wait(t.Context()))
+		if after := r.speed(); after != before || r.spy.failedCall() != "Submit" {
+			t.Errorf("a fault in %s changed the speed from %g to %g", r.spy.failedCall(), before, after)
+		}
+	})
+}
+
+// The read's own submission is the one that passes a second of work.
+func TestAReadOfABusyGPUCanBeCancelled(t *testing.T) {
+	eachGPU(t, func(t *testing.T, name string) {
+		r := newRig(t, name, drivertest.Options())
+		x, y := r.mustVector(1), r.mustVector(0)
+		r.must(r.mix(y, x, 0))
+		r.must(r.Wait(t.Context()))
+		r.setSpeed(1e9)
+		r.stall()
+		r.must(r.mixFor(0.98, y, x, 0))
+		r.must(r.mixFor(0.05, y, x, 0))
+		ctx, cancel := context.WithCancel(t.Context())
+		defer cancel()
+		if err := r.check(&noticingContext{ctx, cancel}, y, 3); !errors.Is(err, context.Canceled) {
+			t.Errorf("got %v, want context.Canceled", err)
+		}
+	})
+}
+
+func TestAHeldLoopReusesBuffersTooLargeForThePool(t *testing.T) {
+	eachGPU(t, func(t *testing.T, name string) {
+		r, resume := busyRig(t, name, 1<<30)
+		const limit = 1 << 20
+		r.LimitPool(limit)
+		x, made := r.mustVector(1), r.spy.made
+		for range 20 {
+			temp, err := r.Alloc(2 * limit)
+			r.must(err)
+			r.must(r.mixFor(0.2, temp, x, 0))
+			r.Free(temp)
+		}
+		if r.spy.made != made+1 {
+			t.Errorf("the loop made %d buffers", r.spy.made-made)
+		}
+		resume()
+		r.must(r.Wait(t.Context()))
+		if _, pooled := r.Memory(); pooled > limit {
+			t.Errorf("afterwards the pool holds %d bytes", pooled)
+		}
+	})
+}

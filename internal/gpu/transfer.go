@@ -164,7 +164,10 @@ func (d *Device) startRead(b driver.Buffer, offset, size int) (*read, error) {
 		return nil, err
 	}
 	buf.used = true
-	d.submit()
+	// Natively the throttle would wait here, where the read could not be cancelled.
+	if d.endSubmission() && d.backlog.enabled {
+		d.applyThrottle()
+	}
 	d.quota = firstQuota
 	if err := d.knownError(&buf.block.pending); err != nil {
 		return nil, err
