@@ -1,6 +1,7 @@
 package selfcheck
 
 import (
+	"errors"
 	"math"
 
 	"github.com/tilemat/tilemat/internal/driver"
@@ -156,11 +157,14 @@ func product(m, n, k int) func(*trial) {
 func tiledProduct(class gemm.Class) func(*trial) {
 	return func(t *trial) {
 		op := driver.Gemm{C: t.output(t.random(131, 133)), A: t.random(131, 77), B: t.random(77, 133), Alpha: 0.5, Beta: 2}
-		if info := t.dev.Info(); info.Kind == driver.CPU {
-			t.run(&op)
-		} else {
+		if info := t.dev.Info(); info.Kind != driver.CPU {
 			t.run(&gemm.Trial{Gemm: op, Tile: gemm.DefaultTile(info, gemm.Slot{Type: t.typ, Class: class})})
+			if !errors.Is(t.err, driver.ErrUnsupported) {
+				return
+			}
+			t.err = nil // The device allows this tile too few invocations, so its products take another.
 		}
+		t.run(&op)
 	}
 }
 

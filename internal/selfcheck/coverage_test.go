@@ -21,6 +21,8 @@ type planning struct {
 	info    driver.Info
 	planner *shaders.Planner
 	kernels map[string]bool
+	// maxInvocations, if set, is the limit of every kernel.
+	maxInvocations int
 }
 
 func (p *planning) Info() *driver.Info                      { return &p.info }
@@ -29,6 +31,9 @@ func (p *planning) Temp(size int) (driver.Buffer, error)    { return p.Alloc(siz
 func (p *planning) Launch(*shaders.Launch) error            { return nil }
 
 func (p *planning) Compile(program *shaders.Program) error {
+	if p.maxInvocations > 0 && program.Invocations > p.maxInvocations {
+		return &shaders.WorkgroupError{Program: program, Limit: p.maxInvocations}
+	}
 	p.kernels[program.Name[:strings.LastIndex(program.Name, "_")]] = true
 	return nil
 }
@@ -70,6 +75,19 @@ func TestChecksReachEveryKernelOfALargeGPU(t *testing.T) {
 	for _, name := range kernelNames(t) {
 		if !kernels[name] {
 			t.Errorf("no check runs the kernel %s", name)
+		}
+	}
+}
+
+func TestATileThatIsRefusedItsInvocationsIsNoFailure(t *testing.T) {
+	dev := &planning{Device: cpu.Open(driver.Options{}), kernels: map[string]bool{}, maxInvocations: 128, info: driver.Info{
+		Backend: "opencl", Vendor: "intel", Kind: driver.IntegratedGPU,
+		Limits: driver.Limits{MaxBuffer: 1 << 30, MaxBindings: 8, MaxInvocations: 256, MaxGroups: 65535, WorkgroupMemory: 48 << 10},
+	}}
+	dev.planner = shaders.NewPlanner(shaders.OpenCL, &dev.info, dev)
+	for _, c := range checks() {
+		if _, err := c.resultsOn(t.Context(), dev); err != nil {
+			t.Errorf("%s: %v", c.name, err)
 		}
 	}
 }
