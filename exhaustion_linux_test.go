@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/tilemat/tilemat"
+	"github.com/tilemat/tilemat/internal/testkit/devicetest"
+	"github.com/tilemat/tilemat/linalg"
 	"github.com/tilemat/tilemat/matio"
 )
 
@@ -67,4 +69,35 @@ func TestOutOfAddressSpace(t *testing.T) {
 	if len(held) < 400 {
 		t.Errorf("only %d MiB of small matrices fit", len(held))
 	}
+}
+
+func TestScratchThatDoesNotFit(t *testing.T) {
+	if !inOwnProcess(t) {
+		return
+	}
+	dev, err := tilemat.Open("cpu", tilemat.Threads(2))
+	must(t, err)
+	limitAddressSpace(t, 600<<20)
+	scoped := func(body func(scope *tilemat.Scope)) {
+		scope := dev.NewScope()
+		defer scope.Close()
+		body(scope)
+	}
+	// A tall fit keeps nothing on the host for each row.
+	scoped(func(scope *tilemat.Scope) {
+		a := tilemat.RandomUniform[float32](scope, 8<<20, 2, 1)
+		x, err := linalg.Lstsq(ctx, a, a.Col(1))
+		must(t, err)
+		devicetest.Expect(t, x.Row(1), 1e-4, 1)
+	})
+	scoped(func(scope *tilemat.Scope) {
+		wide := tilemat.Ones[float32](scope, 2, 12<<20)
+		expectError(t, second(linalg.Lstsq(ctx, wide, tilemat.Ones[float32](scope, 2, 1))), tilemat.ErrOutOfMemory)
+	})
+	scoped(func(scope *tilemat.Scope) {
+		expectError(t, tilemat.Ones[float32](scope, 2, 20<<20).Softmax().Err(), tilemat.ErrOutOfMemory)
+	})
+	scoped(func(scope *tilemat.Scope) {
+		expectError(t, tilemat.Ones[float32](scope, 20<<20, 2).ArgMax(tilemat.PerRow).Err(), tilemat.ErrOutOfMemory)
+	})
 }

@@ -67,7 +67,8 @@ func (d *Device) Run(op driver.Op, meter *driver.Meter) error {
 	return err
 }
 
-func (d *Device) dispatch(op driver.Op) error {
+func (d *Device) dispatch(op driver.Op) (err error) {
+	defer hostmem.Recover(&err)
 	switch op := op.(type) {
 	case *driver.Gemm:
 		d.gemm(op)

@@ -4,6 +4,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"unsafe"
+
+	"github.com/tilemat/tilemat/internal/hostmem"
 )
 
 // threadWork is the least work that repays waking a thread, in units of about
@@ -37,11 +39,14 @@ func share(workers, tasks int, do func(mem *arena, task int)) {
 	var next atomic.Int64
 	var pending sync.WaitGroup
 	pending.Add(tasks)
+	var failure atomic.Pointer[error]
 	work := func() {
 		mem := newArena()
 		for task := int(next.Add(1)) - 1; task < tasks; task = int(next.Add(1)) - 1 {
 			mem.reset()
-			do(mem, task)
+			if err := runTask(do, mem, task); err != nil {
+				failure.Store(new(err))
+			}
 			pending.Done()
 		}
 		mem.release()
@@ -51,6 +56,16 @@ func share(workers, tasks int, do func(mem *arena, task int)) {
 	}
 	work()
 	pending.Wait()
+	if err := failure.Load(); err != nil {
+		hostmem.Raise(*err)
+	}
+}
+
+// runTask returns an error if the task found no room for its scratch memory.
+func runTask(do func(mem *arena, task int), mem *arena, task int) (err error) {
+	defer hostmem.Recover(&err)
+	do(mem, task)
+	return nil
 }
 
 // arena is one thread's scratch memory.
@@ -85,7 +100,11 @@ func (a *arena) release() {
 func (a *arena) take(size int) []byte {
 	if a.used+size > len(a.bytes) {
 		// Earlier results keep the old memory. The new has room for them next time.
-		grown := allocate(max(a.used+size, len(a.bytes)*3/2) + cacheLine)
+		capacity := max(a.used+size, len(a.bytes)*3/2) + cacheLine
+		if capacity > maxKept {
+			hostmem.Require(int64(capacity))
+		}
+		grown := allocate(capacity)
 		a.bytes = grown[-uintptr(unsafe.Pointer(&grown[0]))%cacheLine:]
 	}
 	taken := a.bytes[a.used : a.used+size : a.used+size]

@@ -37,11 +37,7 @@ func Make[T any](n int) ([]T, error) { return MakeWithin[T](n, Limit()) }
 func MakeWithin[T any](n int, limit int64) ([]T, error) {
 	each := int64(unsafe.Sizeof(*new(T)))
 	size := int64(n) * each
-	interval := int64(checkInterval)
-	if limit > 0 {
-		interval = min(interval, limit/256)
-	}
-	if unchecked.Add(size) < interval {
+	if !needsCheck(size, limit) {
 		return make([]T, n), nil
 	}
 	spare, err := grant(size, limit)
@@ -50,6 +46,15 @@ func MakeWithin[T any](n int, limit int64) ([]T, error) {
 	}
 	defer granted.Add(-size)
 	return make([]T, n+int(spare/each))[:n:n], nil
+}
+
+// needsCheck counts an allocation, and reports whether it is time to look at the heap.
+func needsCheck(size, limit int64) bool {
+	interval := int64(checkInterval)
+	if limit > 0 {
+		interval = min(interval, limit/256)
+	}
+	return unchecked.Add(size) >= interval
 }
 
 // grant checks that size bytes can be allocated, and returns how many to add to them.

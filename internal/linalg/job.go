@@ -6,6 +6,7 @@ import (
 
 	"github.com/tilemat/tilemat/internal/core"
 	"github.com/tilemat/tilemat/internal/driver"
+	"github.com/tilemat/tilemat/internal/hostmem"
 	"github.com/tilemat/tilemat/internal/lapack"
 )
 
@@ -82,17 +83,16 @@ func (j *job) finish(work float64, algorithm func() []*view) ([]*core.Matrix, er
 		j.speculative = !j.OnCPU() && work < j.throttle.budget
 		var views []*view
 		attempt := func() {
-			views = algorithm()
-			if len(j.inputMaxima)+len(j.resultMaxima) > 0 {
-				j.readAll()
-			}
+			var err error
+			views, err = j.runAlgorithm(algorithm)
+			j.Call.Fail(err)
 		}
 		if !j.Call.Attempt(errNeedsScaling, attempt) {
 			j.warning, j.speculative, j.overflowed = nil, false, false
 			attempt()
 		}
 		// A warning already says that the result may be anything.
-		if j.overflowed && j.warning == nil {
+		if j.overflowed && j.warning == nil && j.OK() {
 			j.failOverflow(views[len(views)-1].Type)
 		}
 		for _, v := range views {
@@ -132,4 +132,22 @@ func (j *job) tolerance(usual float64) float64 {
 		return *t
 	}
 	return usual
+}
+
+// runAlgorithm also makes the checks that are still due. It returns an error only
+// if the host has no room for what the algorithm keeps there.
+func (j *job) runAlgorithm(algorithm func() []*view) (results []*view, err error) {
+	defer hostmem.Recover(&err)
+	results = algorithm()
+	if len(j.inputMaxima)+len(j.resultMaxima) > 0 {
+		j.readAll()
+	}
+	return results, nil
+}
+
+// requireHostMemory ends the job unless the host has room to keep scales, an order
+// and the like for so many rows or columns.
+func requireHostMemory(lines int) {
+	const bytesPerLine = 64
+	hostmem.Require(bytesPerLine * int64(lines))
 }

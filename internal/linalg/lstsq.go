@@ -3,35 +3,34 @@ package linalg
 import (
 	"math"
 	"slices"
+
+	"github.com/tilemat/tilemat/internal/driver"
 )
 
 // leastSquares returns the shortest x that minimizes ‖a·x − b‖, and sets the
 // job's rank. Rows and columns of zeros are left out, so they change nothing.
 func (j *job) leastSquares(a, b *view) *view {
-	var rowMaxima, columnMaxima []float64
-	if a.Rows > 0 && a.Cols > 0 {
-		read := j.readAll(j.queueMaxima(a.Adjoint()), j.queueMaxima(a), j.queueMaxima(b))
-		rowMaxima, columnMaxima = read[0].realParts(), read[1].realParts()
-		j.requireFinite(columnMaxima, theMatrix)
-		j.requireFinite(read[2].realParts(), theRightSide)
-	} else {
+	if j.rank = 0; a.Rows == 0 || a.Cols == 0 {
 		j.finiteMaxima(b, theRightSide)
-	}
-	rows, columns := nonzeroPositions(rowMaxima), nonzeroPositions(columnMaxima)
-	if j.rank = 0; len(rows) == 0 || !j.OK() {
 		return j.result(j.Zeros(a.Type, a.Cols, b.Cols))
 	}
-	least, most := nonzeroRange(rowMaxima)
-	unevenRows := most >= least*(1<<unevenSpan)
-	// A wide system is solved one equation after another, and those with large
-	// elements are hurt most by the errors of others.
-	reorder := unevenRows && len(rows) <= len(columns)
-	if reorder {
-		sortDescending(rows, rowMaxima)
+	rowMaxima := j.queueMaxima(a.Adjoint())
+	var each driver.Expr
+	each.Load(rowMaxima.Operand)
+	read := j.readAll(j.reduce(driver.Min, driver.All, &each, rowMaxima), j.queueMaxima(a), j.queueMaxima(b))
+	hasZeroRow, columnMaxima := read[0].realParts()[0] == 0, read[1].realParts()
+	j.requireFinite(columnMaxima, theMatrix)
+	j.requireFinite(read[2].realParts(), theRightSide)
+	columns := nonzeroPositions(columnMaxima)
+	if len(columns) == 0 || !j.OK() {
+		return j.result(j.Zeros(a.Type, a.Cols, b.Cols))
 	}
-	if reorder || len(rows) < a.Rows {
-		a, b = j.gatherRows(a, rows), j.gatherRows(b, rows)
+	// A tall matrix may have millions of rows, whose sizes matter only if some are 0.
+	unevenRows := false
+	if hasZeroRow || a.Rows <= len(columns) {
+		a, b, unevenRows = j.arrangeRows(a, b, j.readReal(rowMaxima), len(columns))
 	}
+	j.Free(rowMaxima)
 	if len(columns) == a.Cols {
 		return j.fit(a, b, unevenRows)
 	}
@@ -41,6 +40,27 @@ func (j *job) leastSquares(a, b *view) *view {
 	}
 	x := j.fit(j.gatherRows(a.Adjoint(), columns).Adjoint(), b, unevenRows)
 	return j.result(j.gatherRows(x, places))
+}
+
+// arrangeRows leaves out the rows of zeros, given the maxima of a's rows and the
+// count of its other columns. It reports whether the rest differ much in size.
+func (j *job) arrangeRows(a, b *view, maxima []float64, columns int) (_, _ *view, uneven bool) {
+	if !j.OK() {
+		return a, b, false
+	}
+	rows := nonzeroPositions(maxima)
+	least, most := nonzeroRange(maxima)
+	uneven = most >= least*(1<<unevenSpan)
+	// A wide system is solved one equation after another, and those with large
+	// elements are hurt most by the errors of others.
+	reorder := uneven && len(rows) <= columns
+	if reorder {
+		sortDescending(rows, maxima)
+	}
+	if reorder || len(rows) < a.Rows {
+		a, b = j.gatherRows(a, rows), j.gatherRows(b, rows)
+	}
+	return a, b, uneven
 }
 
 func nonzeroPositions(values []float64) []int {

@@ -45,6 +45,7 @@ func (j *job) factorLU(a *view) *lu {
 
 // eliminate factors w·2^columns, and overwrites w with L and U.
 func (j *job) eliminate(w *view, columns exponents) *lu {
+	requireHostMemory(w.Rows)
 	columnSums, rowSums := j.columnSums(w), j.columnSums(w.SubRows(0, min(w.Rows, w.Cols)).Adjoint())
 	steps := min(w.Rows, w.Cols)
 	swaps := j.Alloc(driver.Int32, steps, 1)

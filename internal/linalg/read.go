@@ -51,11 +51,13 @@ func (j *job) readAll(views ...*view) []elements {
 	views = append(views, j.inputMaxima...)
 	j.resultMaxima, j.inputMaxima = nil, nil
 	const alignment = 16
-	starts, bytes := make([]int, len(views)), 0
+	starts, bytes, elementCount := make([]int, len(views)), 0, 0
 	for i, v := range views {
 		starts[i] = (bytes + alignment - 1) &^ (alignment - 1)
 		bytes = starts[i] + v.Rows*v.Cols*v.Type.Size()
+		elementCount += v.Rows * v.Cols
 	}
+	requireHostMemory(elementCount)
 	data := make([]byte, bytes)
 	if bytes > 0 && j.OK() {
 		packed := views[0]

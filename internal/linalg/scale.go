@@ -117,12 +117,12 @@ func (j *job) exponentsIfNeeded(a *view, name string) exponents {
 // queueLogMaxima returns the natural logarithm of the largest magnitude in each
 // column of 2^rows·a, a product that may be out of range. The rows may be nil.
 func (j *job) queueLogMaxima(a *view, rows exponents) *view {
-	offsets := make([]complex128, a.Rows)
+	offsets := make([]complex128, max(len(rows), 1))
 	for i, exponent := range rows {
 		offsets[i] = complex(float64(exponent)*math.Ln2, 0)
 	}
 	var e driver.Expr
-	offset := e.Load(j.Upload(a.Type.Real(), a.Rows, 1, offsets).Broadcast(a.Rows, a.Cols))
+	offset := e.Load(j.Upload(a.Type.Real(), len(offsets), 1, offsets).Broadcast(a.Rows, a.Cols))
 	e.Apply(driver.Add, offset, e.Apply(driver.Log, magnitude(&e, e.Load(a.Operand))))
 	return j.reduce(driver.Max, driver.PerColumn, &e, a)
 }

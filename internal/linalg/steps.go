@@ -42,6 +42,7 @@ func (j *job) combine(dst *view, alpha float64, a *view, beta float64, b *view) 
 
 // indices returns a column of Int32.
 func (j *job) indices(order []int) *view {
+	requireHostMemory(len(order))
 	values := make([]complex128, len(order))
 	for i, at := range order {
 		values[i] = complex(float64(at), 0)

@@ -90,7 +90,7 @@ func isBinary(head []byte) bool {
 func readArchive(ctx context.Context, src io.Reader, random io.ReaderAt, size int64, o *table.Options) (*table.Table, error) {
 	if random == nil {
 		const directory = 1 << 16 // room for what is not data
-		whole, err := io.ReadAll(io.LimitReader(src, o.Limit()+directory))
+		whole, err := table.ReadUpTo(src, o.Limit()+directory, 1<<20)
 		if err != nil {
 			return nil, err
 		}

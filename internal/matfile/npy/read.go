@@ -7,7 +7,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/tilemat/tilemat/internal/hostmem"
 	"github.com/tilemat/tilemat/internal/matfile/table"
 )
 
@@ -68,25 +67,11 @@ func readData(r io.Reader, h header, size int64) ([]byte, error) {
 		}
 		blockSize = declared
 	}
-	var blocks [][]byte
-	for present := int64(0); present < declared; {
-		block, err := hostmem.Make[byte](int(min(blockSize, declared-present)))
-		if err != nil {
-			return nil, err
-		}
-		n, err := io.ReadFull(r, block)
-		present += int64(n)
-		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-			return nil, short(present)
-		} else if err != nil {
-			return nil, err
-		}
-		blocks = append(blocks, block)
+	data, err := table.ReadUpTo(r, declared, blockSize)
+	if err == nil && int64(len(data)) < declared {
+		return nil, short(int64(len(data)))
 	}
-	if len(blocks) == 1 {
-		return blocks[0], nil
-	}
-	return table.Join(blocks)
+	return data, err
 }
 
 // convert replaces t's data, which is still in the file's dtype and order, by

@@ -1,6 +1,9 @@
 package table
 
 import (
+	"errors"
+	"io"
+
 	"github.com/tilemat/tilemat/internal/driver"
 	"github.com/tilemat/tilemat/internal/hostmem"
 )
@@ -61,13 +64,36 @@ func (b *Builder) Widen(t driver.DType) {
 func (b *Builder) Column() (Array, error) {
 	data, err := b.block, b.err
 	if err == nil && (b.bytes > 0 || len(data) < cap(data)/4*3) {
-		data, err = Join(append(b.full, b.block))
+		data, err = join(append(b.full, b.block))
 	}
 	return Array{Type: b.Type, Rows: len(data) / b.Type.Size(), Cols: 1, Data: data}, err
 }
 
-// Join returns a copy of blocks, one after another.
-func Join(blocks [][]byte) ([]byte, error) {
+// ReadUpTo returns the first limit bytes of r, or all if there are fewer. It takes
+// memory a block at a time, as the data arrives.
+func ReadUpTo(r io.Reader, limit, blockSize int64) ([]byte, error) {
+	var blocks [][]byte
+	for left := limit; left > 0; {
+		block, err := hostmem.Make[byte](int(min(blockSize, left)))
+		if err != nil {
+			return nil, err
+		}
+		n, err := io.ReadFull(r, block)
+		blocks, left = append(blocks, block[:n]), left-int64(n)
+		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+			break
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	if len(blocks) == 1 {
+		return blocks[0], nil
+	}
+	return join(blocks)
+}
+
+// join returns a copy of blocks, one after another.
+func join(blocks [][]byte) ([]byte, error) {
 	size := 0
 	for _, block := range blocks {
 		size += len(block)
