@@ -29,7 +29,7 @@ var layers = [][]string{
 	{"webgpu", "native", "internal/cpu"},
 	{"internal/gpu"},
 	{"shaders"},
-	{"internal/hostmem"},
+	{"internal/hostmem", "internal/pending"},
 	{"internal/driver"},
 	{"internal/half"},
 }
