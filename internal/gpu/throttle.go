@@ -27,6 +27,9 @@ type throttle struct {
 	// intervals whose reads have not arrived.
 	current interval
 	awaited int
+	// unmeasured has the finished intervals of which it is not yet known that the
+	// GPU accepted their submissions.
+	unmeasured []*interval
 }
 
 func (t *throttle) full() bool { return t.seconds >= maxSubmittedSeconds }
@@ -45,11 +48,14 @@ type interval struct {
 	seconds float64
 	// compiled is set if a kernel was compiled, which a driver may finish only at its launch.
 	compiled bool
+	// lastSent is its last submission, and failuresBefore counts those that had failed at its start.
+	lastSent       submissionID
+	failuresBefore int
 
-	// The first launch was at start, and the read began at end. By then the GPU
-	// had at most secondsLeft of work to do, by the estimates.
-	start, end  time.Time
-	secondsLeft float64
+	// The first launch was at start, the read began at end, and it arrived at done.
+	// At end the GPU had at most secondsLeft of work to do, by the estimates.
+	start, end, done time.Time
+	secondsLeft      float64
 }
 
 // kernelWork is the Work of all the launches of one kernel in an interval.
@@ -67,12 +73,12 @@ func (d *Device) estimate(k *kernel, work float64) float64 {
 	return overhead + work/d.planner.Speed(k.program)
 }
 
-// account notes a launch that the hardware has taken.
-func (d *Device) account(k *kernel, work float64) {
+// countLaunch adds a launch that the hardware has taken to the throttle's estimates.
+func (d *Device) countLaunch(k *kernel, work float64) {
 	t := &d.throttle
 	in := &t.current
 	if len(in.kernels) == 0 {
-		in.start = time.Now()
+		in.start, in.failuresBefore = time.Now(), len(d.log.failures)
 		t.advanceClock(in.start)
 	}
 	if k.position >= len(in.kernels) || in.kernels[k.position].program != k.program {
@@ -98,15 +104,17 @@ func (d *Device) endInterval() *interval {
 	return &in
 }
 
-// finishInterval takes an interval off the accounts once its read is over.
+// finishInterval subtracts an interval from the estimates once its read is over.
 func (d *Device) finishInterval(in *interval, readErr error) {
 	t, now := &d.throttle, time.Now()
-	if readErr == nil {
-		d.measure(in, now)
+	if readErr == nil && len(in.kernels) > 0 {
+		in.done = now
+		t.unmeasured = append(t.unmeasured, in)
+		d.measureAccepted()
 	}
 	t.seconds -= in.seconds
 	if t.awaited--; t.awaited == 0 {
-		t.seconds = t.current.seconds // which sheds rounding errors
+		t.seconds = t.current.seconds // so that rounding errors do not add up
 	}
 	t.dueAt = now.Add(duration(t.seconds))
 }
@@ -120,27 +128,40 @@ const (
 	maxSlowdown = 16
 )
 
-// measure corrects the speeds of the kernels of an interval whose work was done by now.
-func (d *Device) measure(in *interval, now time.Time) {
+// measureAccepted measures the finished intervals whose results have all arrived.
+// It passes over one in which anything failed: refused work takes no time, and
+// would pass for a very fast GPU.
+func (d *Device) measureAccepted() {
+	t := &d.throttle
+	for len(t.unmeasured) > 0 && t.unmeasured[0].lastSent <= d.log.completed {
+		if in := t.unmeasured[0]; in.failuresBefore == len(d.log.failures) {
+			d.measure(in)
+		}
+		t.unmeasured = t.unmeasured[1:]
+	}
+}
+
+// measure corrects the speeds of the kernels of a finished interval.
+func (d *Device) measure(in *interval) {
 	// A long wait for much work shows that its speeds were too high.
 	slowdown := 1.0
-	waited := now.Sub(in.end).Seconds()
+	waited := in.done.Sub(in.end).Seconds()
 	if !in.compiled && in.seconds >= shaders.LaunchSeconds/2 && waited > 2*in.secondsLeft+slowestRead {
 		slowdown = min(waited/in.secondsLeft, maxSlowdown)
 	}
 	// Whatever else took part of the time, no kernel took more than all of it.
-	elapsed := now.Sub(in.start).Seconds() + clockTick
+	elapsed := in.done.Sub(in.start).Seconds() + clockTick
 	for _, k := range in.kernels {
 		d.planner.SetSpeed(k.program, max(d.planner.Speed(k.program)/slowdown, k.work/elapsed))
 	}
 }
 
-// keepPace follows each submission and each finished interval. It sends held work
+// applyThrottle follows each submission and each finished interval. It sends held work
 // on while there is room, and once there is none, learns when the GPU is done.
-func (d *Device) keepPace() {
+func (d *Device) applyThrottle() {
 	t := &d.throttle
-	if d.backlog.running || d.batch.ticket != 0 && !d.batch.held {
-		return // the call in progress, or the batch's submission, comes back here
+	if d.backlog.running || d.open.id != 0 && !d.open.held {
+		return // the call in progress, or submit, calls this again
 	}
 	if !d.backlog.enabled {
 		if t.current.seconds >= maxSubmittedSeconds && d.err == nil {
@@ -150,11 +171,12 @@ func (d *Device) keepPace() {
 	}
 	for {
 		switch {
-		case d.backlog.pending() && (!t.full() || d.err != nil):
+		case d.backlog.holdsCalls() && (!t.full() || d.err != nil):
 			d.backlog.runOldest()
 		case t.full() && t.awaited == 0 && d.err == nil:
 			d.watchGPU()
 		default:
+			d.trimPool()
 			return
 		}
 	}
@@ -168,7 +190,7 @@ func (d *Device) waitForGPU() {
 		err = fence.Wait()
 		fence.Release()
 	}
-	d.finishInterval(in, d.note(err))
+	d.finishInterval(in, d.noteError(err))
 }
 
 // watchGPU is waitForGPU in the background.
@@ -176,7 +198,7 @@ func (d *Device) watchGPU() {
 	fence, err := d.startFence()
 	in := d.endInterval()
 	if err != nil { // held work must go on even so
-		d.finishInterval(in, d.note(err))
+		d.finishInterval(in, d.noteError(err))
 		return
 	}
 	d.waiters++
@@ -185,9 +207,9 @@ func (d *Device) watchGPU() {
 		d.mu.Lock()
 		defer d.mu.Unlock()
 		fence.Release()
-		d.finishInterval(in, d.note(err))
-		d.keepPace()
-		d.leave()
+		d.finishInterval(in, d.noteError(err))
+		d.applyThrottle()
+		d.removeWaiter()
 	}()
 }
 
@@ -202,7 +224,7 @@ func (d *Device) startFence() (Download, error) {
 
 // fenceBuffer returns the buffer that is read only to learn that earlier work is done.
 func (d *Device) fenceBuffer() (b *buffer, err error) {
-	if d.err == nil && d.fence != nil && d.checks.update(&d.fence.contents) != nil {
+	if d.err == nil && d.fence != nil && d.fence.block.pending.Update() != nil {
 		d.free(d.fence)
 		d.fence = nil
 	}
