@@ -90,6 +90,7 @@ eachDevice("matrices", (context) => {
     const m = context.tm.matrix(six);
     await assertRows(m.link().greater(3).select(m.link().mulElem(2), -1), [[-1, -1, -1], [8, 10, 12]]);
     await assertNear(m.row(0).tanh(), [1, 2, 3].map(Math.tanh), 8);
+    await assertNear(m.row(0).atan2(-2), [1, 2, 3].map((y) => Math.atan2(y, -2)), 8);
   });
 
   test("writes go through views", async () => {
