@@ -91,4 +91,5 @@
 // or at the top level. In it, parameters are p->name, and a_data points to the
 // start of a's buffer, typed as its element (ushort for halves). A line that
 // starts with #, such as "#pragma unroll", is kept in OpenCL C and dropped in WGSL.
+// The browser's build leaves out every file that has such a block.
 package shaders

@@ -54,13 +54,8 @@ func (s *scanner) interpolate(special string) (text string) {
 			break
 		}
 		s.expect("${")
-		switch value := s.expression().(type) {
-		case int:
-			text += strconv.Itoa(value)
-		case bool:
-			text += strconv.FormatBool(value)
-		case string:
-			text += value
+		if value := s.expression(); value != nil {
+			text += driver.Sprintf("%v", value)
 		}
 		s.expect("}")
 	}

@@ -266,14 +266,17 @@ func (r *renderer) expandMacro(s *scanner) {
 func (r *renderer) withArguments(definition *line, arguments []any, do func()) {
 	signature, _, _ := strings.Cut(definition.text, ")")
 	_, list, _ := strings.Cut(signature, "(")
-	parameters := strings.Fields(strings.ReplaceAll(list, ",", " "))
+	parameters := strings.Split(list, ",")
+	if list == "" {
+		parameters = nil
+	}
 	if len(parameters) != len(arguments) {
 		r.fail("the arguments do not match " + signature + ")")
 		return
 	}
 	outer := r.names
 	for i, parameter := range parameters {
-		r.bind(parameter, arguments[i])
+		r.bind(strings.TrimSpace(parameter), arguments[i])
 	}
 	r.nest(do)
 	r.names = outer

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
 	"io/fs"
 	"os"
@@ -9,9 +10,8 @@ import (
 	"regexp"
 )
 
-// kernelOverlay writes copies of the kernels' text without comments, and returns the file
-// that has `go build -overlay` embed them in place of the originals. The comments would
-// only add to the download: templates drop them as they are rendered.
+// kernelOverlay writes compact copies of the kernels' text, and returns the file that
+// has `go build -overlay` embed them in place of the originals.
 func (p *project) kernelOverlay() (string, error) {
 	originals, dir := filepath.Join(p.root, "shaders"), p.web(".cache", "kernels")
 	copies, replacements := tree{}, map[string]string{}
@@ -21,7 +21,7 @@ func (p *project) kernelOverlay() (string, error) {
 			return err
 		}
 		text, err := fs.ReadFile(files, name)
-		copies[name] = withoutComments(text)
+		copies[name] = compactKernel(name, text)
 		replacements[filepath.Join(originals, name)] = filepath.Join(dir, name)
 		return err
 	})
@@ -35,7 +35,18 @@ func (p *project) kernelOverlay() (string, error) {
 	return filepath.Join(dir, overlay), copies.write(dir)
 }
 
-var kernelComment = regexp.MustCompile(` *//.*`)
+var (
+	kernelComment     = regexp.MustCompile(` *//.*`)
+	kernelIndentation = regexp.MustCompile(`(?m)^ +`)
+)
 
-// withoutComments keeps every line, so that an error's line number stays true.
-func withoutComments(text []byte) []byte { return kernelComment.ReplaceAll(text, nil) }
+// compactKernel returns what a browser needs of a file of kernel text. That is nothing
+// of a file with OpenCL C in it, and no comments. Every line stays, so that an error's line
+// number is true, and an indented line keeps one space, by which the linker knows it.
+func compactKernel(name string, text []byte) []byte {
+	text = kernelComment.ReplaceAll(text, nil)
+	if path.Ext(name) == ".cl" || bytes.Contains(text, []byte("opencl {")) {
+		return nil
+	}
+	return kernelIndentation.ReplaceAll(text, []byte(" "))
+}
