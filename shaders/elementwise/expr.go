@@ -154,8 +154,3 @@ func (x *Expression) Bind(k *kernel.Kernel) {
 		}
 	}
 }
-
-// Write puts the text of ${expression} in a kernel that has no template.
-func (x *Expression) Write(w *kernel.Writer) {
-	w.WriteString(functions(decode(x.encode(nil))) + "\n\n")
-}
