@@ -87,6 +87,9 @@ func (m *Matrix[T]) Exp() *Matrix[T] { return typed[T](m.core().Unary(driver.Exp
 // Log returns the natural logarithm of each element.
 func (m *Matrix[T]) Log() *Matrix[T] { return typed[T](m.core().Unary(driver.Log)) }
 
+// Log1p returns ln(1 + x) for each element x, and is accurate where x is near 0.
+func (m *Matrix[T]) Log1p() *Matrix[T] { return typed[T](m.core().Unary(driver.Log1p)) }
+
 // Sin returns the sine of each element.
 func (m *Matrix[T]) Sin() *Matrix[T] { return typed[T](m.core().Unary(driver.Sin)) }
 
@@ -104,6 +107,12 @@ func (m *Matrix[T]) Acos() *Matrix[T] { return typed[T](m.core().Unary(driver.Ac
 
 // Atan returns the inverse tangent of each element.
 func (m *Matrix[T]) Atan() *Matrix[T] { return typed[T](m.core().Unary(driver.Atan)) }
+
+// Atan2 returns the inverse tangent of m / b, element by element, in the quadrant
+// of the point (b, m): from −π to π.
+func (m *Matrix[T]) Atan2(b *Matrix[T]) *Matrix[T] {
+	return typed[T](m.core().Binary(driver.Atan2, b.core()))
+}
 
 // Sinh returns the hyperbolic sine of each element.
 func (m *Matrix[T]) Sinh() *Matrix[T] { return typed[T](m.core().Unary(driver.Sinh)) }
@@ -125,3 +134,7 @@ func (m *Matrix[T]) Atanh() *Matrix[T] { return typed[T](m.core().Unary(driver.A
 
 // Sigmoid returns 1/(1+e⁻ˣ) for each element x.
 func (m *Matrix[T]) Sigmoid() *Matrix[T] { return typed[T](m.core().Unary(driver.Sigmoid)) }
+
+// Floor returns the greatest whole number that is not above each element. It
+// keeps −0, NaN and the infinities.
+func (m *Matrix[T]) Floor() *Matrix[T] { return typed[T](m.core().Unary(driver.Floor)) }

@@ -72,12 +72,14 @@ const (
 	Sqrt
 	Exp
 	Log
+	Log1p
 	Sin
 	Cos
 	Tan
 	Asin
 	Acos
 	Atan
+	Atan2
 	Sinh
 	Cosh
 	Tanh
@@ -85,6 +87,7 @@ const (
 	Acosh
 	Atanh
 	Sigmoid
+	Floor
 
 	// OpcodeCount is not an opcode: range over it to visit them all.
 	OpcodeCount
@@ -308,5 +311,25 @@ var definitions = [OpcodeCount]Definition{
 	Sigmoid: {
 		Name: "Sigmoid", Public: true, Args: 1, Types: RealTypes, Result: SameType, Cost: 30,
 		WGSL: "sigmoid", Real: elementary.Sigmoid,
+	},
+
+	// Floor returns the greatest whole number that is not above each element. It
+	// keeps −0, NaN and the infinities.
+	Floor: {
+		Name: "Floor", Public: true, Args: 1, Types: OrderedTypes, Result: SameType, Exact: true, Cost: 10,
+		WGSL: "floor", Real: math.Floor, KeepsIntegers: true,
+	},
+
+	// Log1p returns ln(1 + x) for each element x, and is accurate where x is near 0.
+	Log1p: {
+		Name: "Log1p", Public: true, Args: 1, Types: FloatTypes, Result: SameType, Cost: 30,
+		WGSL: "log1p", Real: math.Log1p, Complex: elementary.ComplexLog1p,
+	},
+
+	// Atan2 returns the inverse tangent of m / b, element by element, in the quadrant
+	// of the point (b, m): from −π to π.
+	Atan2: {
+		Name: "Atan2", Public: true, Args: 2, Types: RealTypes, Result: SameType, Cost: 40,
+		WGSL: "atan2", Real2: elementary.Atan2,
 	},
 }

@@ -220,6 +220,11 @@ export abstract class Operations<T extends ElementType> extends Resource {
     return this.session.call("log", this) as Matrix<T>;
   }
 
+  /** Returns ln(1 + x) for each element x, and is accurate where x is near 0. */
+  log1p(): Matrix<T> {
+    return this.session.call("log1p", this) as Matrix<T>;
+  }
+
   /** Returns the sine of each element. */
   sin(): Matrix<T> {
     return this.session.call("sin", this) as Matrix<T>;
@@ -248,6 +253,14 @@ export abstract class Operations<T extends ElementType> extends Resource {
   /** Returns the inverse tangent of each element. */
   atan(): Matrix<T> {
     return this.session.call("atan", this) as Matrix<T>;
+  }
+
+  /**
+   * Returns the inverse tangent of m / b, element by element, in the quadrant
+   * of the point (b, m): from −π to π.
+   */
+  atan2(b: Matrix<T> | ScalarInput<T>): Matrix<T> {
+    return this.session.call("atan2", this, b) as Matrix<T>;
   }
 
   /** Returns the hyperbolic sine of each element. */
@@ -283,6 +296,14 @@ export abstract class Operations<T extends ElementType> extends Resource {
   /** Returns 1/(1+e⁻ˣ) for each element x. */
   sigmoid(): Matrix<T> {
     return this.session.call("sigmoid", this) as Matrix<T>;
+  }
+
+  /**
+   * Returns the greatest whole number that is not above each element. It
+   * keeps −0, NaN and the infinities.
+   */
+  floor(): Matrix<T> {
+    return this.session.call("floor", this) as Matrix<T>;
   }
 
   /**

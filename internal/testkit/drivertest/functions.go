@@ -50,6 +50,34 @@ var Functions = []Function{
 	{Op: driver.Acosh, Real: math.Acosh, exact: bigAcosh, Complex: cmplx.Acosh, Domain: func(z complex128) complex128 { return z + 2 }},
 	{Op: driver.Atanh, Real: math.Atanh, exact: odd(bigAtanh), Complex: cmplx.Atanh},
 	{Op: driver.Sigmoid, Real: func(x float64) float64 { return 1 / (1 + math.Exp(-x)) }, exact: bigSigmoid},
+	{
+		Op: driver.Floor, Real: math.Floor, Integers: true, Exact: true,
+		Domain: func(z complex128) complex128 { return 5 * z },
+		exact: func(x *big.Float) *big.Float {
+			truncated, side := x.Int(nil)
+			if side == big.Above {
+				truncated.Sub(truncated, big.NewInt(1))
+			}
+			return new(big.Float).SetInt(truncated)
+		},
+	},
+	{
+		Op: driver.Log1p, Real: math.Log1p,
+		exact:   func(x *big.Float) *big.Float { return bigLongLog(new(big.Float).SetPrec(1200).Add(x, bigOne)) },
+		Complex: func(z complex128) complex128 { return cmplx.Log(1 + z) },
+		cancels: func(z complex128) bool { return nearUnitCircle(1 + z) },
+		exactComplex: func(z complex128) complex128 {
+			if !isFinite(z) {
+				return annexG(driver.Log, z)
+			}
+			if z == -1 {
+				return annexG(driver.Log, complex(0, imag(z)))
+			}
+			w := bigComplexOf(z)
+			return bigComplex{bigAdd(w.re, bigOne), w.im}.log().rounded()
+		},
+	},
+	{Op: driver.Atan2, Real2: math.Atan2, exact2: bigAtan2},
 }
 
 func rightHalf(z complex128) complex128 { return complex(math.Abs(real(z)), imag(z)) }
