@@ -10,7 +10,7 @@ WASM := GOOS=js GOARCH=wasm
 # The packages that a browser can run: the others need files, sockets or processes.
 WASM_PACKAGES = $(shell $(WASM) go list ./... | grep -Ev '/(bench|benchmark|cmd|examples|gen|matfile|matio|native|portable|released|tune|wasmtest|web)(/|$$)')
 # Those with tests that could go otherwise in a browser, which takes seconds to start for each.
-BROWSER_PACKAGES = $(filter-out %/internal/blas %/half %/shaders %/shaders/gemm %/shaders/kernel %/shaders/template %/clc,$(WASM_PACKAGES))
+BROWSER_PACKAGES = $(filter-out %/internal/blas %/lapack %/pending %/half %/shaders %/shaders/gemm %/shaders/kernel %/shaders/template %/clc,$(WASM_PACKAGES))
 CROSS := darwin/amd64 darwin/arm64 windows/amd64 windows/arm64 linux/arm64 linux/386 freebsd/amd64
 
 .PHONY: run build site test test-native test-browser test-dawn test-web test-race test-neon test-fastmath test-portable pin cross deps deps-portable lint bench bench-kit clean

@@ -142,7 +142,7 @@ func TestBadIndicesOnTheDevice(t *testing.T) {
 		expectError(t, bad.To(apart(cpu(t))).Err(), tilemat.ErrIndex)
 		expectError(t, tilemat.OneHot[float32](row[int32](dev, 1, math.MinInt32), 4).Wait(ctx), tilemat.ErrIndex, "-2147483648")
 
-		// The verdict survives being merged with many good ones, and writes to part of its matrix.
+		// The failed check survives being merged with many good ones, and writes to part of its matrix.
 		total := m.Copy()
 		must(t, total.Assign(bad))
 		for range 40 {
