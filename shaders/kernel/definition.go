@@ -43,7 +43,7 @@ func (p *Planner) define(key *key) *definition {
 	k.fields = []string{firstGroupParam: "first_group", gridWidthParam: "grid_width"}
 	k.values = template.Values{"opencl": p.Lang == OpenCL, "software": p.Software()}
 	k.describeType(k.values, "T", key.elem)
-	bytes := key.bytes
+	bytes, generators := key.bytes, key.generators
 	for _, d := range key.declarations {
 		switch d.kind {
 		case constantKind:
@@ -54,18 +54,17 @@ func (p *Planner) define(key *key) *definition {
 		case boolKind:
 			k.values[d.name] = d.value != 0
 		case textKind:
-			k.values[d.name] = string(bytes[:d.value])
-			if d.generator != nil {
-				k.values[d.name] = d.generator.write(bytes[:d.value])
-			}
-			bytes = bytes[d.value:]
+			k.values[d.name], bytes = string(bytes[:d.value]), bytes[d.value:]
+		case codeKind:
+			k.values[d.name] = generators[0].write(bytes[:d.value])
+			bytes, generators = bytes[d.value:], generators[1:]
 		case paramKind:
 			k.fields = append(k.fields, d.name)
 		case scalarKind:
-			s := scalar{d.name, d.elem}
+			s := scalar{d.name, driver.DType(d.value)}
 			k.scalars, k.fields = append(k.scalars, s), append(k.fields, s.fields()...)
 		case operandKind:
-			k.addOperand(operand{d.name, d.elem, d.value, d.write, d.wide, d.structured})
+			k.addOperand(d.operand())
 		}
 	}
 	for len(k.fields)%4 != 0 {

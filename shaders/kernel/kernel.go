@@ -63,35 +63,34 @@ func (p *Planner) Kernel(source *Source, elem driver.DType) *Kernel {
 // Constant declares a u32 constant in the kernel, and a number of the same name for
 // its template. Each value makes a program of its own.
 func (k *Kernel) Constant(name string, value int) {
-	k.key.add(declaration{kind: constantKind, name: name, value: value})
+	k.key.add(constantKind, name, value)
 }
 
 // Int gives the template a number. Each value makes a program of its own.
 func (k *Kernel) Int(name string, value int) {
-	k.key.add(declaration{kind: intKind, name: name, value: value})
+	k.key.add(intKind, name, value)
 }
 
 // Bool gives the template a condition. Each value makes a program of its own.
 func (k *Kernel) Bool(name string, value bool) {
-	k.key.add(declaration{kind: boolKind, name: name, value: Bit(value)})
+	k.key.add(boolKind, name, Bit(value))
 }
 
 // Text gives the template a short string. Each value makes a program of its own.
 func (k *Kernel) Text(name, text string) {
-	k.key.add(declaration{kind: textKind, name: name, value: len(text)})
-	k.key.bytes = append(k.key.bytes, text...)
+	k.key.addBytes(textKind, name, []byte(text))
 }
 
 // Generated gives the template the string that g writes from code. The code is
 // copied into the key, and g runs only when no such program is cached.
 func (k *Kernel) Generated(name string, g *Generator, code []byte) {
-	k.key.add(declaration{kind: textKind, name: name, value: len(code), generator: g})
-	k.key.bytes = append(k.key.bytes, code...)
+	k.key.addBytes(codeKind, name, code)
+	k.key.generators = append(k.key.generators, g)
 }
 
 // Param passes a value at run time, which the kernel reads as the u32 p.name.
 func (k *Kernel) Param(name string, value int) {
-	k.key.add(declaration{kind: paramKind, name: name})
+	k.key.add(paramKind, name, 0)
 	k.pending.Params = append(k.pending.Params, uint32(value))
 }
 
@@ -101,7 +100,7 @@ func (k *Kernel) BoolParam(name string, value bool) { k.Param(name, Bit(value)) 
 // Scalar passes a value of t's Compute type at run time, read as name_value().
 func (k *Kernel) Scalar(name string, t driver.DType, v complex128) {
 	t = t.Compute()
-	k.key.add(declaration{kind: scalarKind, name: name, elem: t})
+	k.key.add(scalarKind, name, int(t))
 	var words [4]uint32
 	switch t.Real() {
 	case driver.Int32:
@@ -129,7 +128,17 @@ func (k *Kernel) Bind(name string, o *driver.Operand, write, wide bool) {
 		k.pending.Buffers = append(k.pending.Buffers, o.Buf)
 	}
 	s := o.Storage
-	k.key.add(declaration{kind: operandKind, name: name, value: binding, elem: o.Type, write: write, wide: wide, structured: s != nil})
+	description := binding<<bindingShift | int(o.Type)<<typeShift
+	if write {
+		description |= writeFlag
+	}
+	if wide {
+		description |= wideFlag
+	}
+	if s != nil {
+		description |= structuredFlag
+	}
+	k.key.add(operandKind, name, description)
 
 	// operand.fields names these words, in the same order.
 	params := append(k.pending.Params, uint32(o.Offset), uint32(o.RowStride), uint32(o.ColStride), uint32(o.BatchStride))

@@ -1,10 +1,6 @@
 package kernel
 
-import (
-	"slices"
-
-	"github.com/tilemat/tilemat/internal/driver"
-)
+import "github.com/tilemat/tilemat/internal/driver"
 
 // key lists all that was declared for a kernel, but for the values that are passed
 // at run time. A program is rendered from its key and cached under it, so two
@@ -13,20 +9,35 @@ type key struct {
 	source       *Source
 	elem         driver.DType
 	declarations []declaration
-	// bytes holds the text or code of each textKind declaration, one after another.
-	bytes []byte
+	// bytes holds the text or code of each declaration that has some, one after
+	// another, and generators the generator of each code.
+	bytes      []byte
+	generators []*Generator
+	// hash sums up the values and bytes so far. It leaves out the rest, which seldom differs alone.
+	hash uint32
 }
 
-// declaration records one call of a Kernel's methods.
+// declaration records one call of a Kernel's methods. It is small and flat,
+// because every launch writes and compares a few dozen.
 type declaration struct {
+	kind declarationKind
 	name string
-	// value is a number or a condition itself, an operand's binding, or the length of a text.
-	value     int
-	generator *Generator
-	kind      declarationKind
-	// elem is the type of an operand or scalar, and the rest describe an operand.
-	elem                    driver.DType
-	write, wide, structured bool
+	// value is a number or a condition itself, the length of a text or code,
+	// the type of a scalar, or the bits that describe an operand.
+	value int
+}
+
+// The value of an operand's declaration has three flags, and above them its type and its binding.
+const (
+	writeFlag, wideFlag, structuredFlag = 1, 2, 4
+	typeShift, bindingShift             = 8, 16
+)
+
+func (d *declaration) operand() operand {
+	return operand{
+		name: d.name, elem: driver.DType(uint8(d.value >> typeShift)), binding: d.value >> bindingShift,
+		write: d.value&writeFlag != 0, wide: d.value&wideFlag != 0, structured: d.value&structuredFlag != 0,
+	}
 }
 
 type declarationKind uint8
@@ -36,29 +47,31 @@ const (
 	intKind
 	boolKind
 	textKind
+	codeKind
 	paramKind
 	scalarKind
 	operandKind
 )
 
+// hashPrime is that of the FNV hash.
+const hashPrime = 16777619
+
 func (k *key) reset(source *Source, elem driver.DType) {
-	k.source, k.elem, k.declarations, k.bytes = source, elem, k.declarations[:0], k.bytes[:0]
+	k.source, k.elem, k.hash = source, elem, uint32(elem)
+	k.declarations, k.bytes, k.generators = k.declarations[:0], k.bytes[:0], k.generators[:0]
 }
 
-func (k *key) add(d declaration) { k.declarations = append(k.declarations, d) }
+func (k *key) add(kind declarationKind, name string, value int) {
+	k.declarations = append(k.declarations, declaration{kind, name, value})
+	k.hash = (k.hash ^ uint32(value)) * hashPrime
+}
 
-// hash leaves out the names and most of what seldom differs: equal has the last word.
-func (k *key) hash() uint32 {
-	const prime = 16777619 // of the FNV hash
-	h := uint32(k.elem)
-	for i := range k.declarations {
-		d := &k.declarations[i]
-		h = (h ^ uint32(d.value) ^ uint32(d.elem)<<16) * prime
+func (k *key) addBytes(kind declarationKind, name string, bytes []byte) {
+	k.add(kind, name, len(bytes))
+	k.bytes = append(k.bytes, bytes...)
+	for _, b := range bytes {
+		k.hash = (k.hash ^ uint32(b)) * hashPrime
 	}
-	for _, b := range k.bytes {
-		h = (h ^ uint32(b)) * prime
-	}
-	return h
 }
 
 func (k *key) equal(other *key) bool {
@@ -66,7 +79,12 @@ func (k *key) equal(other *key) bool {
 		return false
 	}
 	for i := range k.declarations {
-		if k.declarations[i] != other.declarations[i] {
+		if d, e := &k.declarations[i], &other.declarations[i]; d.kind != e.kind || d.value != e.value || d.name != e.name {
+			return false
+		}
+	}
+	for i, g := range k.generators {
+		if g != other.generators[i] {
 			return false
 		}
 	}
@@ -80,7 +98,7 @@ type cachedProgram struct {
 
 // cached returns the program that was rendered from k, or nil.
 func (p *Planner) cached(k *key) *Program {
-	for _, c := range p.programs[k.hash()] {
+	for _, c := range p.programs[k.hash] {
 		if c.key.equal(k) {
 			return c.program
 		}
@@ -88,7 +106,9 @@ func (p *Planner) cached(k *key) *Program {
 	return nil
 }
 
+// cache files a program under k, which is spent.
 func (p *Planner) cache(k *key, program *Program) {
-	kept := key{k.source, k.elem, slices.Clone(k.declarations), slices.Clone(k.bytes)}
-	p.programs[k.hash()] = append(p.programs[k.hash()], &cachedProgram{kept, program})
+	c := &cachedProgram{*k, program}
+	p.programs[k.hash] = append(p.programs[k.hash], c)
+	*k = key{elem: k.elem} // The cache keeps its slices.
 }
