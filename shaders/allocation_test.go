@@ -20,7 +20,10 @@ func commonOps() map[string]driver.Op {
 	chain := &driver.Map{Dst: square()}
 	e := &chain.Expr
 	e.Apply(driver.Tanh, e.Apply(driver.Add, e.Load(square()), e.Scalar(driver.Float32, 2)))
+	sum := &driver.Reduce{Dst: newOperand(driver.Float32, n, 1), Rows: n, Cols: n, Axis: driver.PerRow}
+	sum.Expr.Load(square())
 	return map[string]driver.Op{
+		"reduce":  sum,
 		"map":     chain,
 		"gemm":    productOf(driver.Float32, n, n, n),
 		"gemv":    productOf(driver.Float32, n, 1, n),

@@ -6,7 +6,7 @@ import (
 	"context"
 	"io/fs"
 	"os"
-	"regexp"
+	"path"
 	"strings"
 	"testing"
 
@@ -38,18 +38,12 @@ func (p *planning) Compile(program *shaders.Program) error {
 	return nil
 }
 
-// kernelNames returns the names that the planners in package shaders spell out.
+// kernelNames lists the templates of the families in package shaders, but for those that are only included.
 func kernelNames(t *testing.T) (names []string) {
-	pattern := regexp.MustCompile(`(?:NamedKernel\(|NewSource\(files, )"(\w+)"`)
-	folder := os.DirFS("../../shaders")
-	files, _ := fs.Glob(folder, "*/*.go")
+	files, _ := fs.Glob(os.DirFS("../../shaders"), "*/*.wgsl")
 	for _, file := range files {
-		source, err := fs.ReadFile(folder, file)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, match := range pattern.FindAllSubmatch(source, -1) {
-			names = append(names, string(match[1]))
+		if path.Dir(file) != "samples" && !strings.HasSuffix(file, ".inc.wgsl") {
+			names = append(names, strings.TrimSuffix(path.Base(file), ".wgsl"))
 		}
 	}
 	if len(names) < 15 {

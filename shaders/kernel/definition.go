@@ -12,7 +12,6 @@ import (
 type definition struct {
 	p      *Planner
 	source *Source
-	name   string
 	elem   driver.DType
 
 	constants []declaration
@@ -39,7 +38,7 @@ type operand struct {
 }
 
 func (p *Planner) define(key *key) *definition {
-	k := &definition{p: p, source: key.source, name: key.declarations[0].name, elem: key.elem}
+	k := &definition{p: p, source: key.source, elem: key.elem}
 	k.fields = []string{firstGroupParam: "first_group", gridWidthParam: "grid_width"}
 	k.values = template.Values{"opencl": p.Lang == OpenCL, "software": p.Software()}
 	k.describeType(k.values, "T", key.elem)
@@ -100,14 +99,8 @@ func (k *definition) describeType(values template.Values, owner string, t driver
 }
 
 // program renders the template and links it.
-func (k *definition) program(lanes int, text func(w *Writer)) (*Program, error) {
-	if text != nil {
-		var w Writer
-		text(&w)
-		return k.link(w.String(), lanes)
-	}
-	k.name = k.source.name
-	body, err := template.Render(k.source.files, k.name+".wgsl", k.values)
+func (k *definition) program(lanes int) (*Program, error) {
+	body, err := template.Render(k.source.files, k.source.name+".wgsl", k.values)
 	if err != nil {
 		return nil, err
 	}

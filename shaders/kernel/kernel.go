@@ -73,7 +73,7 @@ func (k *Kernel) Int(name string, value int) {
 
 // Bool gives the template a condition. Each value makes a program of its own.
 func (k *Kernel) Bool(name string, value bool) {
-	k.key.add(boolKind, name, Bit(value))
+	k.key.add(boolKind, name, asInt(value))
 }
 
 // Text gives the template a short string. Each value makes a program of its own.
@@ -95,7 +95,7 @@ func (k *Kernel) Param(name string, value int) {
 }
 
 // BoolParam is Param with 1 for true and 0 for false.
-func (k *Kernel) BoolParam(name string, value bool) { k.Param(name, Bit(value)) }
+func (k *Kernel) BoolParam(name string, value bool) { k.Param(name, asInt(value)) }
 
 // Scalar passes a value of t's Compute type at run time, read as name_value().
 func (k *Kernel) Scalar(name string, t driver.DType, v complex128) {
@@ -150,7 +150,7 @@ func (k *Kernel) Bind(name string, o *driver.Operand, write, wide bool) {
 		params = append(params, conj)
 	}
 	if s != nil {
-		params = append(params, uint32(s.Lo), uint32(s.Hi), uint32(s.Mirror), uint32(Bit(s.Unit)), uint32(s.RowTri), uint32(s.ColTri))
+		params = append(params, uint32(s.Lo), uint32(s.Hi), uint32(s.Mirror), uint32(asInt(s.Unit)), uint32(s.RowTri), uint32(s.ColTri))
 	}
 	k.pending.Params = params
 }
@@ -170,10 +170,7 @@ func (o *operand) fields() []string {
 // Launch plans groups workgroups of lanes invocations, which do about ops
 // operations on T in all, and ends the use of k. The groups must be independent:
 // they may be spread over several launches.
-func (k *Kernel) Launch(groups, lanes int, ops float64) { k.LaunchText(groups, lanes, ops, nil) }
-
-// LaunchText is Launch for a kernel that has no template.
-func (k *Kernel) LaunchText(groups, lanes int, ops float64, text func(w *Writer)) {
+func (k *Kernel) Launch(groups, lanes int, ops float64) {
 	p := k.p
 	if p.Err != nil || groups <= 0 {
 		p.recycle(k)
@@ -185,7 +182,7 @@ func (k *Kernel) LaunchText(groups, lanes int, ops float64, text func(w *Writer)
 	}
 	program := p.cached(&k.key)
 	if program == nil {
-		if program, p.Err = p.define(&k.key).program(lanes, text); p.Err == nil {
+		if program, p.Err = p.define(&k.key).program(lanes); p.Err == nil {
 			program.worstCase = k.WorstCase
 			p.cache(&k.key, program)
 		}

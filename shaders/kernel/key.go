@@ -1,6 +1,10 @@
 package kernel
 
-import "github.com/tilemat/tilemat/internal/driver"
+import (
+	"slices"
+
+	"github.com/tilemat/tilemat/internal/driver"
+)
 
 // key lists all that was declared for a kernel, but for the values that are passed
 // at run time. A program is rendered from its key and cached under it, so two
@@ -106,9 +110,7 @@ func (p *Planner) cached(k *key) *Program {
 	return nil
 }
 
-// cache files a program under k, which is spent.
 func (p *Planner) cache(k *key, program *Program) {
-	c := &cachedProgram{*k, program}
-	p.programs[k.hash] = append(p.programs[k.hash], c)
-	*k = key{elem: k.elem} // The cache keeps its slices.
+	kept := key{k.source, k.elem, slices.Clone(k.declarations), slices.Clone(k.bytes), slices.Clone(k.generators), k.hash}
+	p.programs[k.hash] = append(p.programs[k.hash], &cachedProgram{kept, program})
 }

@@ -149,7 +149,7 @@ func TestWorkloadsReachEveryKernel(t *testing.T) {
 func makesKernel(function *ast.FuncDecl) bool {
 	for node := range ast.Preorder(function) {
 		if call, ok := node.(*ast.CallExpr); ok {
-			if method, ok := call.Fun.(*ast.SelectorExpr); ok && slices.Contains([]string{"Kernel", "NamedKernel", "Launch", "LaunchText"}, method.Sel.Name) {
+			if method, ok := call.Fun.(*ast.SelectorExpr); ok && slices.Contains([]string{"Kernel", "Launch", "LaunchBatch"}, method.Sel.Name) {
 				return true
 			}
 		}

@@ -49,7 +49,7 @@ func (k *definition) link(body string, lanes int) (*Program, error) {
 	if k.p.Lang == WGSL {
 		source = dropDirectives(source)
 	}
-	return &Program{Name: k.name + "_" + k.elem.String(), Source: source, Writes: writes, Invocations: lanes, elem: k.elem}, nil
+	return &Program{Name: k.source.name + "_" + k.elem.String(), Source: source, Writes: writes, Invocations: lanes, elem: k.elem}, nil
 }
 
 // dropDirectives removes the lines meant for OpenCL's preprocessor.
