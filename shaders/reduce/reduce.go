@@ -31,10 +31,11 @@ const (
 type pass struct {
 	op  *driver.Reduce
 	acc accumulator
-	// x gives the values in the first pass. It is nil in later ones, which read the
+	// x gives the values in the first pass. Later ones read the
 	// states that the pass before left: partial has their first field, and each
 	// further field lies fieldStride elements on.
-	x           *elementwise.Expression
+	first       bool
+	x           elementwise.Expression
 	partial     driver.Operand
 	fieldStride int
 
@@ -52,9 +53,10 @@ func Plan(p *kernel.Planner, op *driver.Reduce) {
 	if op.Dst.Rows*op.Dst.Cols == 0 {
 		return
 	}
-	var x elementwise.Expression
+	r := pass{op: op, first: true, lines: op.Rows, length: op.Cols, alongIndex: 1}
+	x := &r.x
 	x.Init(&op.Expr)
-	r := pass{op: op, acc: accumulatorFor(op.Kind, x.Result()), x: &x, lines: op.Rows, length: op.Cols, alongIndex: 1}
+	r.acc = accumulatorFor(op.Kind, x.Result())
 	linesAreColumns := op.Axis == driver.PerColumn
 	switch {
 	case op.Axis != driver.All:
@@ -101,10 +103,10 @@ func (r *pass) launch(p *kernel.Planner) (last bool) {
 	}
 
 	k := p.Kernel(r.acc.source, r.acc.elem)
-	k.Bool("first_pass", r.x != nil)
+	k.Bool("first_pass", r.first)
 	k.Bool("last_pass", last)
 	work := float64(kernel.ElementWork)
-	if r.x != nil {
+	if r.first {
 		r.x.Bind(k)
 		work += r.x.Weight(p) / p.Cost(r.acc.elem)
 	} else {
@@ -133,7 +135,7 @@ func (r *pass) launch(p *kernel.Planner) (last bool) {
 	k.Param("wrap", cmp.Or(r.wrap, math.MaxInt32))
 	k.LaunchBatch(members, blocks*spans, lanes, float64(r.lines*r.length)*work)
 
-	r.x, r.partial, r.fieldStride, r.length = nil, dst, fieldStride, spans
+	r.first, r.partial, r.fieldStride, r.length = false, dst, fieldStride, spans
 	if r.op.Axis == driver.All {
 		r.lines, r.length, r.acrossFirst = 1, r.lines*spans, false
 		r.partial.ColStride = 1
@@ -175,7 +177,7 @@ func (r *pass) unroll(p *kernel.Planner) int {
 	switch {
 	case p.Emulated(r.acc.elem):
 		return 1
-	case r.x == nil:
+	case !r.first:
 		// Where one workgroup is left, each round of loads costs memory's whole latency.
 		if r.lines == 1 && r.length >= unrolledLoads*p.Lanes() {
 			return unrolledLoads
