@@ -10,17 +10,17 @@ import (
 // Complex128. ArgMin negates its values, so that the greatest always wins.
 type extreme struct{ value, index float64 }
 
-// findExtremes returns the state of each lane of a tile, in spare. The values
+// findExtremes returns the state of each lane of a tile, in scratch. The values
 // of a lane must be in the order of their indices.
-func (r *reduction) findExtremes(spare, values []byte, t tile, lanes int) []byte {
-	states := cast[extreme](spare)[:lanes]
+func (r *reduction) findExtremes(scratch, values []byte, t tile, lanes int) []byte {
+	states := cast[extreme](scratch)[:lanes]
 	sign := 1.0
 	if r.op.Kind == driver.ArgMin {
 		sign = -1
 	}
 	wide := values
 	if from := r.op.Expr.Type(); from != driver.Float64 {
-		wide = spare[len(spare)-8*t.size():]
+		wide = scratch[len(scratch)-8*t.size():]
 		convert(wide, driver.Float64, values, from)
 	}
 	for lane := range states {

@@ -61,11 +61,11 @@ func applyNumber[T simd.Number](op driver.Opcode, dst []byte, a, b []T) {
 		clear(dst)
 	case driver.IsNaN:
 		for i, x := range a {
-			mask[i] = flag(isNaN(x))
+			mask[i] = boolToInt(isNaN(x))
 		}
 	case driver.IsFinite:
 		for i, x := range a {
-			mask[i] = flag(x*0 == 0)
+			mask[i] = boolToInt(x*0 == 0)
 		}
 	case driver.Add:
 		for i, x := range a {
@@ -95,23 +95,24 @@ func applyNumber[T simd.Number](op driver.Opcode, dst []byte, a, b []T) {
 func compare[T simd.Number](op driver.Opcode, mask []int32, a, b []T) {
 	switch op {
 	case driver.Equal, driver.NotEqual:
+		wanted := op == driver.Equal
 		for i, x := range a {
-			mask[i] = flag(x == b[i]) ^ flag(op == driver.NotEqual)
+			mask[i] = boolToInt((x == b[i]) == wanted)
 		}
 	case driver.Less:
 		for i, x := range a {
-			mask[i] = flag(x < b[i])
+			mask[i] = boolToInt(x < b[i])
 		}
 	case driver.LessEqual:
 		for i, x := range a {
-			mask[i] = flag(x <= b[i])
+			mask[i] = boolToInt(x <= b[i])
 		}
 	}
 }
 
 func isNaN[T simd.Number](x T) bool { return math.IsNaN(float64(x)) }
 
-func flag(b bool) int32 {
+func boolToInt(b bool) int32 {
 	if b {
 		return 1
 	}
@@ -213,15 +214,16 @@ func applyComplex[T simd.Float](op driver.Opcode, dst []byte, a, b []pair[T]) {
 		}
 	case driver.IsNaN:
 		for i, z := range a {
-			mask[i] = flag(isNaN(z.re) || isNaN(z.im))
+			mask[i] = boolToInt(isNaN(z.re) || isNaN(z.im))
 		}
 	case driver.IsFinite:
 		for i, z := range a {
-			mask[i] = flag(z.re*0 == 0 && z.im*0 == 0)
+			mask[i] = boolToInt(z.re*0 == 0 && z.im*0 == 0)
 		}
 	case driver.Equal, driver.NotEqual:
+		wanted := op == driver.Equal
 		for i, z := range a {
-			mask[i] = flag(z == b[i]) ^ flag(op == driver.NotEqual)
+			mask[i] = boolToInt((z == b[i]) == wanted)
 		}
 	case driver.Mul:
 		for i, z := range a {

@@ -13,7 +13,7 @@ import (
 // oneThread runs the members of a batch that is already divided among threads.
 var oneThread = &Device{threads: 1}
 
-// memberOverhead is the work of starting on a member, in the units of threadWork.
+// memberOverhead is the work of starting on a member, in the units of minThreadWork.
 const memberOverhead = 256
 
 // eachMember calls run for each member of dst, with the device to run it on.
@@ -22,12 +22,12 @@ func (d *Device) eachMember(dst *driver.Operand, elements int, run func(d *Devic
 	members := dst.Members()
 	workers := d.workers(float64(members) * float64(elements+memberOverhead))
 	device := oneThread
-	if members < 2*workers && elements > threadWork {
+	if members < 2*workers && elements > minThreadWork {
 		// A few large members would leave threads idle, so each in turn gets them all.
 		device, workers = d, 1
 	}
 	step := ceilDiv(members, 4*workers)
-	share(workers, ceilDiv(members, step), func(_ *arena, task int) {
+	parallelFor(workers, ceilDiv(members, step), func(_ *arena, task int) {
 		for member := task * step; member < min(members, (task+1)*step); member++ {
 			run(device, member)
 		}

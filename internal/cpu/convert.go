@@ -51,8 +51,8 @@ func saturate(x float64) int32 {
 	return 0
 }
 
-// parts returns how many real numbers make up a value of t.
-func parts(t driver.DType) int {
+// realsPerElement returns how many real numbers make up a value of t.
+func realsPerElement(t driver.DType) int {
 	if t.IsComplex() {
 		return 2
 	}
@@ -61,15 +61,15 @@ func parts(t driver.DType) int {
 
 // convert implements driver.Convert between Compute types.
 func convert(dst []byte, to driver.DType, src []byte, from driver.DType) {
-	switch alike := parts(to) == parts(from); {
+	switch alike := realsPerElement(to) == realsPerElement(from); {
 	case alike && from.Real() == driver.Float32 && to.Real() == driver.Float64:
 		simd.Widen(cast[float64](dst), cast[float32](src))
 	case alike && from.Real() == driver.Float64 && to.Real() == driver.Float32:
 		simd.Narrow(cast[float32](dst), cast[float64](src))
 	case from.Real() == driver.Float32:
-		convertFrom(dst, to, cast[float32](src), parts(from))
+		convertFrom(dst, to, cast[float32](src), realsPerElement(from))
 	case from.Real() == driver.Float64:
-		convertFrom(dst, to, cast[float64](src), parts(from))
+		convertFrom(dst, to, cast[float64](src), realsPerElement(from))
 	default:
 		convertFrom(dst, to, cast[int32](src), 1)
 	}
@@ -78,9 +78,9 @@ func convert(dst []byte, to driver.DType, src []byte, from driver.DType) {
 func convertFrom[From simd.Number](dst []byte, to driver.DType, src []From, step int) {
 	switch to.Real() {
 	case driver.Float32:
-		convertParts(cast[float32](dst), parts(to), src, step)
+		convertParts(cast[float32](dst), realsPerElement(to), src, step)
 	case driver.Float64:
-		convertParts(cast[float64](dst), parts(to), src, step)
+		convertParts(cast[float64](dst), realsPerElement(to), src, step)
 	default:
 		for i, d := 0, cast[int32](dst); i < len(d); i++ {
 			d[i] = saturate(float64(src[i*step]))

@@ -13,9 +13,9 @@ const tileSize = 1024
 // the tile for each instruction.
 type evaluator struct {
 	expr *driver.Expr
-	// own is each instruction's scratch memory, and values is where its result
+	// scratch has memory for each instruction, and values is where its result
 	// lies: there, or in an operand.
-	own, values [][]byte
+	scratch, values [][]byte
 }
 
 // newEvaluator returns an evaluator for tiles of up to size elements.
@@ -26,9 +26,9 @@ func newEvaluator(e *driver.Expr, size int, mem *arena) evaluator {
 	}
 	ev := evaluator{e, mem.values[:n], mem.values[n : 2*n]}
 	for at, in := range e.Code {
-		ev.own[at] = mem.take(size * in.Type.Size())
+		ev.scratch[at] = mem.take(size * in.Type.Size())
 		if in.Op == driver.Scalar {
-			fillScalar(ev.own[at], in.Type, e.Scalars[in.Slot])
+			fillScalar(ev.scratch[at], in.Type, e.Scalars[in.Slot])
 		}
 	}
 	return ev
@@ -39,7 +39,7 @@ func newEvaluator(e *driver.Expr, size int, mem *arena) evaluator {
 func (ev *evaluator) run(t tile, out []byte) []byte {
 	code, n := ev.expr.Code, t.size()
 	for at, in := range code {
-		dst := ev.own[at][:n*in.Type.Size()]
+		dst := ev.scratch[at][:n*in.Type.Size()]
 		if at == len(code)-1 && out != nil && in.Op != driver.Scalar {
 			dst = out
 		}
@@ -51,7 +51,7 @@ func (ev *evaluator) run(t tile, out []byte) []byte {
 		case driver.Row, driver.Col:
 			indices(cast[int32](dst), t, in.Op == driver.Row)
 		case driver.Take:
-			take(dst, &ev.expr.Inputs[in.Slot], t.batch, cast[int32](a), cast[int32](b))
+			take(dst, &ev.expr.Inputs[in.Slot], t.member, cast[int32](a), cast[int32](b))
 		case driver.Random:
 			random(dst, in.Type, keyOf(ev.expr, in), cast[uint32](a), cast[uint32](b))
 		case driver.Shuffle:
@@ -68,7 +68,7 @@ func (ev *evaluator) run(t tile, out []byte) []byte {
 	return ev.values[len(code)-1]
 }
 
-// cost estimates the work of one element of an expression.
+// cost estimates the work of one element of an expression, in the units of minThreadWork.
 func cost(e *driver.Expr) float64 {
 	total := 0.0
 	for _, in := range e.Code {
@@ -104,15 +104,15 @@ func indices(dst []int32, t tile, rows bool) {
 }
 
 // take reads o at the given rows and columns, a run along a row at a time.
-func take(dst []byte, o *driver.Operand, batch int, rows, cols []int32) {
+func take(dst []byte, o *driver.Operand, member int, rows, cols []int32) {
 	size := o.Type.Compute().Size()
 	direct := o.Storage == nil && !o.Conj && o.Type != driver.Float16
 	switch {
 	case direct && size == 4:
-		takeDirect(cast[uint32](dst), o, batch, rows, cols)
+		takeDirect(cast[uint32](dst), o, member, rows, cols)
 		return
 	case direct && size == 8:
-		takeDirect(cast[uint64](dst), o, batch, rows, cols)
+		takeDirect(cast[uint64](dst), o, member, rows, cols)
 		return
 	}
 	for k := 0; k < len(rows); {
@@ -125,13 +125,13 @@ func take(dst []byte, o *driver.Operand, batch int, rows, cols []int32) {
 		for k+run < len(rows) && j+run < o.Cols && int(rows[k+run]) == i && int(cols[k+run]) == j+run {
 			run++
 		}
-		load(dst[k*size:], run, o, tile{batch: batch, i: i, j: j, rows: 1, cols: run})
+		load(dst[k*size:], run, o, tile{member: member, i: i, j: j, rows: 1, cols: run})
 		k += run
 	}
 }
 
-func takeDirect[T uint32 | uint64](dst []T, o *driver.Operand, batch int, rows, cols []int32) {
-	src, base := Slice[T](o.Buf), o.Offset+batch*o.BatchStride
+func takeDirect[T uint32 | uint64](dst []T, o *driver.Operand, member int, rows, cols []int32) {
+	src, base := Slice[T](o.Buf), o.Offset+member*o.BatchStride
 	for k := range dst {
 		var v T
 		if i, j := int(rows[k]), int(cols[k]); uint(i) < uint(o.Rows) && uint(j) < uint(o.Cols) {

@@ -82,15 +82,15 @@ func applyWidened(op driver.Opcode, dst, a, b []float32) {
 		simd.Widen(y, b)
 	}
 	if op == driver.Pow {
-		roughPow(result, x, y)
+		powForFloat32(result, x, y)
 	} else {
 		applyScalars(op, result, x, y)
 	}
 	simd.Narrow(dst, result)
 }
 
-// roughPow is e^(y·log x), which has digits enough for float32.
-func roughPow(dst, x, y []float64) {
+// powForFloat32 is e^(y·log x), which has digits enough for float32.
+func powForFloat32(dst, x, y []float64) {
 	d := cast[byte](dst)
 	apply(driver.Log, driver.Float64, d, cast[byte](x), nil)
 	apply(driver.Mul, driver.Float64, d, d, cast[byte](y))

@@ -24,15 +24,15 @@ func (d *Device) gemm(op *driver.Gemm) {
 	}
 	// Reading the operands counts too: it is all the work of a skinny product.
 	each := float64(m)*float64(n)*float64(k)*multiplyAddWork + float64(m*k+k*n+m*n)/2
-	each *= float64(op.C.Type.Compute().Size() / 4 * parts(op.C.Type))
+	each *= float64(op.C.Type.Compute().Size() / 4 * realsPerElement(op.C.Type))
 	batch := op.C.Members()
 	workers := d.workers((each + 100) * float64(batch))
-	if workers == 1 || batch < 2*workers && each > threadWork {
+	if workers == 1 || batch < 2*workers && each > minThreadWork {
 		multiplyRange(op, 0, batch, d.workers(each))
 		return
 	}
 	step := ceilDiv(batch, 4*workers)
-	share(workers, ceilDiv(batch, step), func(_ *arena, task int) {
+	parallelFor(workers, ceilDiv(batch, step), func(_ *arena, task int) {
 		multiplyRange(op, task*step, min(batch, (task+1)*step), 1)
 	})
 }
@@ -64,29 +64,29 @@ func (p *product) multiply(workers int) {
 		p.scaleOnly()
 		return
 	}
-	if p.spreadsThroughZeros() {
+	if p.bandMeetsNonFinite() {
 		p.multiplyRowByRow()
 		return
 	}
 	if depth := p.splitDepth(); depth < p.a.Cols {
-		p.multiplyInParts(depth, workers)
+		p.multiplySplitK(depth, workers)
 		return
 	}
-	p.multiplyWhole(workers)
+	p.multiplyUnsplit(workers)
 }
 
 // splitDepth returns how much of the inner index a thread should take. A small
 // result has no other way to share its work.
 func (p *product) splitDepth() int {
-	const smallSide, mostParts = 128, 64
+	const smallSide, maxSplits = 128, 64
 	if p.c.Rows > smallSide || p.c.Cols > smallSide || p.a.Storage != nil || p.b.Storage != nil {
 		return p.a.Cols
 	}
-	return roundUp(max(2048, 1<<16/(p.c.Rows+p.c.Cols), p.a.Cols/mostParts), 256)
+	return roundUp(max(2048, 1<<16/(p.c.Rows+p.c.Cols), p.a.Cols/maxSplits), 256)
 }
 
-// multiplyInParts sums products over parts of the inner index.
-func (p *product) multiplyInParts(depth, workers int) {
+// multiplySplitK gives each thread a part of the inner index, and sums their products.
+func (p *product) multiplySplitK(depth, workers int) {
 	whole, t := *p, tile{rows: p.c.Rows, cols: p.c.Cols}
 	compute, count := p.c.Type.Compute(), ceilDiv(p.a.Cols, depth)
 	size := t.size() * compute.Size()
@@ -94,16 +94,16 @@ func (p *product) multiplyInParts(depth, workers int) {
 	defer mem.release()
 	sums := &buffer{mem.take((count + 1) * size)}
 	p.loadScaled(sums.bytes[count*size:], t)
-	share(workers, count, func(_ *arena, n int) {
+	parallelFor(workers, count, func(_ *arena, n int) {
 		length := min(depth, whole.a.Cols-n*depth)
 		part := product{driver.Dense(sums, compute, t.rows, t.cols), whole.a.Block(0, n*depth, t.rows, length), whole.b.Block(n*depth, 0, length, t.cols), whole.alpha, 0}
 		part.c.Offset = n * t.size()
-		part.multiplyWhole(1)
+		part.multiplyUnsplit(1)
 	})
 	store(&p.c, t, foldLines(driver.Sum, compute, sums.bytes, sums.bytes, size), t.cols)
 }
 
-func (p *product) multiplyWhole(workers int) {
+func (p *product) multiplyUnsplit(workers int) {
 	// Kernels are wide along the rows of C, so those should be adjacent in
 	// memory; but a vector goes on the right, where it costs least to pack.
 	if p.c.Cols > 1 && (p.c.Rows == 1 || columnMajor(&p.c)) {
@@ -123,12 +123,12 @@ func (p *product) scaleOnly() {
 	}
 	g := newTiling(p.c.Rows, p.c.Cols, columnMajor(&p.c), tileSize, tileSize)
 	mem := newArena()
-	spare := mem.take(g.tileSize() * p.c.Type.Compute().Size())
+	scratch := mem.take(g.tileSize() * p.c.Type.Compute().Size())
 	for n := range g.count() {
-		if t := g.tile(n); !unstored(&p.c, t) {
+		if t := g.tile(n); !noneStored(&p.c, t) {
 			_, length := t.lines()
-			p.loadScaled(spare, t)
-			store(&p.c, t, spare, length)
+			p.loadScaled(scratch, t)
+			store(&p.c, t, scratch, length)
 		}
 	}
 	mem.release()

@@ -21,8 +21,9 @@ type blocking struct {
 	width  int // elements across a panel
 	depth  int // of a slice
 	tiles  tiling
-	// lateAlpha is what is left for the kernel once α has gone into the panels.
-	lateAlpha float64
+	// kernelAlpha is the factor that the kernel applies: α if that is real. A complex
+	// α is multiplied into the panels instead, and this is 1.
+	kernelAlpha float64
 }
 
 // stripRows is how many rows of A are packed at a time: a multiple of every kernel's.
@@ -30,16 +31,16 @@ const stripRows = 48
 
 func (p *product) multiplyBlocks(workers int) {
 	t := p.c.Type.Compute()
-	b := blocking{product: *p, kernel: simd.Active().Kernel(t.Real()), size: t.Size(), parts: parts(t), lateAlpha: real(p.alpha)}
+	b := blocking{product: *p, kernel: simd.Active().Kernel(t.Real()), size: t.Size(), parts: realsPerElement(t), kernelAlpha: real(p.alpha)}
 	if imag(p.alpha) != 0 {
-		b.lateAlpha = 1
+		b.kernelAlpha = 1
 	}
 	b.width = b.kernel.Cols / b.parts
-	b.depth = evenly(p.a.Cols, b.kernel.Depth/b.parts)
+	b.depth = equalPartLength(p.a.Cols, b.kernel.Depth/b.parts)
 	b.divide(workers)
 	if workers > 1 {
 		shared := b
-		share(workers, b.tiles.count(), func(mem *arena, task int) { shared.multiplyBlock(shared.tiles.tile(task), mem) })
+		parallelFor(workers, b.tiles.count(), func(mem *arena, task int) { shared.multiplyBlock(shared.tiles.tile(task), mem) })
 		return
 	}
 	mem := newArena()
@@ -81,13 +82,13 @@ func (b *blocking) divide(workers int) {
 
 func (b *blocking) multiplyBlock(t tile, mem *arena) {
 	t.byColumn = false
-	if unstored(&b.c, t) {
+	if noneStored(&b.c, t) {
 		return
 	}
 	first, end := b.depthRange(t)
 	c, stride := inPlace(&b.c, t)
 	beta := real(b.beta)
-	// Where slices may be passed over, none can be trusted to apply β.
+	// The first slice applies β. But with a structured A or B, that slice may be skipped.
 	indirect := c == nil || imag(b.beta) != 0 || b.beta != 1 && (b.a.Storage != nil || b.b.Storage != nil)
 	if indirect {
 		c, stride, beta = mem.take(t.size()*b.size), t.cols, 1
@@ -95,13 +96,13 @@ func (b *blocking) multiplyBlock(t tile, mem *arena) {
 	}
 	panels := mem.take(b.depth * b.parts * roundUp(t.cols, b.width) * b.size)
 	strip := mem.take(min(t.rows, stripRows) * b.stripStride() * b.size)
-	spare := mem.take(max(b.depth*b.width*b.size, stripRows*simd.SpareBytes))
+	scratch := mem.take(max(b.depth*b.width*b.size, stripRows*simd.ScratchBytes))
 	for k := first / b.depth * b.depth; k < end; k += b.depth {
 		depth := min(b.depth, b.a.Cols-k)
-		b.packPanels(panels, spare, tile{i: k, j: t.j, rows: depth, cols: t.cols})
+		b.packPanels(panels, scratch, tile{i: k, j: t.j, rows: depth, cols: t.cols})
 		for i := 0; i < t.rows; i += stripRows {
 			part := tile{i: t.i + i, j: t.j, rows: min(stripRows, t.rows-i), cols: t.cols}
-			if from, to := b.depthRange(part); from >= k+depth || to <= k || unstored(&b.c, part) {
+			if from, to := b.depthRange(part); from >= k+depth || to <= k || noneStored(&b.c, part) {
 				continue
 			}
 			rows := tile{i: part.i, j: k, rows: part.rows, cols: depth}
@@ -116,8 +117,8 @@ func (b *blocking) multiplyBlock(t tile, mem *arena) {
 				A: a, AStride: aStride * b.size,
 				B: panels[from*depth*b.parts*b.size:],
 				C: c[(i*stride+from)*b.size:], CStride: stride * b.size,
-				Alpha: b.lateAlpha, Beta: beta,
-			}, spare)
+				Alpha: b.kernelAlpha, Beta: beta,
+			}, scratch)
 		}
 		beta = 1
 	}
@@ -143,7 +144,7 @@ func (b *blocking) storedColumns(t tile) (from, to int) {
 
 // packPanels lays a tile of B out as the kernel reads it: panel after panel,
 // each in row-major order, and the last one padded with zeros.
-func (b *blocking) packPanels(dst, spare []byte, t tile) {
+func (b *blocking) packPanels(dst, scratch []byte, t tile) {
 	bytes := t.rows * b.width * b.size
 	j := 0
 	if src, stride := inPlace(&b.b, t); src != nil && b.parts == 1 && b.kernel.Pack(dst, src, stride*b.size, t.rows, t.cols/b.width) {
@@ -152,7 +153,7 @@ func (b *blocking) packPanels(dst, spare []byte, t tile) {
 	for ; j < t.cols; j, dst = j+b.width, dst[bytes*b.parts:] {
 		panel, part := dst[:bytes], tile{i: t.i, j: t.j + j, rows: t.rows, cols: min(b.width, t.cols-j)}
 		if b.parts == 2 {
-			panel = spare[:bytes]
+			panel = scratch[:bytes]
 		}
 		if part.cols < b.width {
 			clear(panel)
@@ -163,15 +164,15 @@ func (b *blocking) packPanels(dst, spare []byte, t tile) {
 		}
 		switch b.c.Type {
 		case driver.Complex64:
-			expand(cast[pair[float32]](dst), cast[pair[float32]](panel), b.width)
+			expandComplexPanel(cast[pair[float32]](dst), cast[pair[float32]](panel), b.width)
 		case driver.Complex128:
-			expand(cast[pair[float64]](dst), cast[pair[float64]](panel), b.width)
+			expandComplexPanel(cast[pair[float64]](dst), cast[pair[float64]](panel), b.width)
 		}
 	}
 }
 
-// expand follows each row of a complex panel with that row times i.
-func expand[T simd.Float](dst, panel []pair[T], width int) {
+// expandComplexPanel follows each row of a complex panel with that row times i.
+func expandComplexPanel[T simd.Float](dst, panel []pair[T], width int) {
 	for ; len(panel) > 0; dst, panel = dst[2*width:], panel[width:] {
 		same, turned := dst[:width], dst[width:][:width]
 		for j, z := range panel[:width] {

@@ -8,7 +8,11 @@ import (
 // multiplyTiny computes a product of general real matrices straight from their
 // memory, and reports whether it did: only if that is faster than packing them.
 func multiplyTiny(c, a, b *driver.Operand, alpha, beta complex128) bool {
-	if c.Rows > 16 || c.Cols > 16 || c.Rows*c.Cols*c.Type.Size() > 1024 || a.Cols > 32 || a.Cols == 0 || alpha == 0 || c.Storage != nil || a.Storage != nil || b.Storage != nil {
+	const maxSide, maxBytes, maxDepth = 16, 1024, 32
+	if c.Rows > maxSide || c.Cols > maxSide || c.Rows*c.Cols*c.Type.Size() > maxBytes || a.Cols > maxDepth {
+		return false
+	}
+	if a.Cols == 0 || alpha == 0 || c.Storage != nil || a.Storage != nil || b.Storage != nil {
 		return false
 	}
 	switch c.Type {

@@ -23,7 +23,7 @@ func (p *product) multiplyVector(workers int) {
 		return
 	}
 	shared := *p
-	share(workers, ceilDiv(m, rows), func(mem *arena, task int) {
+	parallelFor(workers, ceilDiv(m, rows), func(mem *arena, task int) {
 		shared.multiplyRows(tile{i: task * rows, rows: min(rows, m-task*rows), cols: 1, byColumn: true}, mem)
 	})
 }
@@ -50,19 +50,19 @@ func multiplyRowsAs[T simd.Float](p *product, t tile, mem *arena) {
 	depth = max(1, min(depth, end-first))
 	// Each slice is summed apart, which keeps the error of a long sum down.
 	sums, part, y := mem.take(t.rows*size), mem.take(t.rows*size), mem.take(t.rows*size)
-	spareX := mem.take(depth * size)
-	var spareA []byte
+	scratchX := mem.take(depth * size)
+	var scratchA []byte
 	clear(sums)
 	for k := first; k < end; k += depth {
 		slice := tile{0, t.i, k, t.rows, min(depth, end-k), byColumn}
-		x := cast[T](fetch(&p.b, tile{i: k, rows: slice.cols, cols: 1, byColumn: true}, spareX))
+		x := cast[T](fetch(&p.b, tile{i: k, rows: slice.cols, cols: 1, byColumn: true}, scratchX))
 		a, stride := inPlace(&p.a, slice)
 		if a == nil {
-			if spareA == nil {
-				spareA = mem.take(t.rows * depth * size)
+			if scratchA == nil {
+				scratchA = mem.take(t.rows * depth * size)
 			}
 			_, stride = slice.lines()
-			a = fetch(&p.a, slice, spareA)
+			a = fetch(&p.a, slice, scratchA)
 		}
 		if byColumn {
 			clear(part)

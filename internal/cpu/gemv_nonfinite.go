@@ -7,10 +7,10 @@ import (
 	"github.com/tilemat/tilemat/internal/driver"
 )
 
-// spreadsThroughZeros reports whether p multiplies a triangle or a band by a
+// bandMeetsNonFinite reports whether p multiplies a triangle or a band by a
 // vector that holds NaN or an infinity. Whole blocks would multiply that by the
 // zeros which A does not store, and so spoil elements that it has no part in.
-func (p *product) spreadsThroughZeros() bool {
+func (p *product) bandMeetsNonFinite() bool {
 	if p.c.Cols != 1 || p.a.Storage == nil || p.b.Storage != nil || p.c.Storage != nil {
 		return false
 	}

@@ -33,16 +33,16 @@ func (g *tiling) at(row, col int) tile {
 	return tile{0, i, j, min(g.tileRows, g.rows-i), min(g.tileCols, g.cols-j), g.byColumn}
 }
 
-// tile returns tile n. The numbers run on through the matrices of a batch.
+// tile returns tile n. The numbers run on through the members of a batch.
 func (g *tiling) tile(n int) tile {
-	batch, n := n/g.count(), n%g.count()
+	member, n := n/g.count(), n%g.count()
 	var t tile
 	if g.byColumn {
 		t = g.at(n%g.down, n/g.down)
 	} else {
 		t = g.at(n/g.across, n%g.across)
 	}
-	t.batch = batch
+	t.member = member
 	return t
 }
 
@@ -88,7 +88,7 @@ func (d *Device) mapExpr(op *driver.Map) {
 		return
 	}
 	step := min(tilesPerTask, ceilDiv(tiles, 4*workers))
-	share(workers, ceilDiv(tiles, step), func(mem *arena, task int) {
+	parallelFor(workers, ceilDiv(tiles, step), func(mem *arena, task int) {
 		mapTiles(op, g, task*step, min(tiles, (task+1)*step), mem)
 	})
 }
@@ -97,7 +97,7 @@ func mapTiles(op *driver.Map, g tiling, first, end int, mem *arena) {
 	ev := newEvaluator(&op.Expr, g.tileSize(), mem)
 	for n := first; n < end; n++ {
 		t := g.tile(n)
-		if unstored(&op.Dst, t) {
+		if noneStored(&op.Dst, t) {
 			continue
 		}
 		out := packedInPlace(&op.Dst, t)
@@ -119,11 +119,11 @@ func (d *Device) scatter(op *driver.Scatter) {
 	}
 	g := newTiling(src.Rows, src.Cols, false, tileSize, tileSize)
 	size := src.Type.Compute().Size()
-	share(d.workers(float64(src.Rows*src.Cols)), g.down, func(mem *arena, row int) {
-		spare := mem.take(g.tileSize() * size)
+	parallelFor(d.workers(float64(src.Rows*src.Cols)), g.down, func(mem *arena, row int) {
+		scratch := mem.take(g.tileSize() * size)
 		for col := range g.across {
 			t := g.at(row, col)
-			values := fetch(src, t, spare)
+			values := fetch(src, t, scratch)
 			for r := range t.rows {
 				if i := int(index[op.Index.Index(t.i+r, 0)]); uint(i) < uint(op.Dst.Rows) {
 					store(&op.Dst, tile{i: i, j: t.j, rows: 1, cols: t.cols}, values[r*t.cols*size:], t.cols)

@@ -41,9 +41,9 @@ type panels interface {
 
 func (d *Device) panels(t driver.DType) panels {
 	if t.Real() == driver.Float64 {
-		return &panelsOf[float64]{d, parts(t)}
+		return &panelsOf[float64]{d, realsPerElement(t)}
 	}
-	return &panelsOf[float32]{d, parts(t)}
+	return &panelsOf[float32]{d, realsPerElement(t)}
 }
 
 // panelsOf works on slices of T in which an element takes one or two places.
@@ -199,9 +199,9 @@ func (p *panelsOf[T]) factorLU(op *driver.LUPanel) {
 			p.divide(rest[p.parts:], pivot)
 		}
 	}
-	const batch = 32
-	p.Parallel(ceilDiv(a.Cols, batch), float64(8*a.Cols*width), func(task int) {
-		lo, hi := task*batch, min((task+1)*batch, a.Cols)
+	const linesPerTask = 32
+	p.Parallel(ceilDiv(a.Cols, linesPerTask), float64(8*a.Cols*width), func(task int) {
+		lo, hi := task*linesPerTask, min((task+1)*linesPerTask, a.Cols)
 		p.swapRows(a, lo, min(hi, start), start, pivots)
 		p.swapRows(a, max(lo, start+width), hi, start, pivots)
 	})
@@ -269,11 +269,11 @@ func (p *panelsOf[T]) reflect(op *driver.Reflect) {
 	if a.Conj {
 		v, conjugate = conjugate, v
 	}
-	const batch = 64
+	const linesPerTask = 64
 	work := float64(len(v) * a.Cols)
 	if a.RowStride == 1 {
-		p.Parallel(ceilDiv(a.Cols, batch), work, func(task int) {
-			for j := task * batch; j < min((task+1)*batch, a.Cols); j++ {
+		p.Parallel(ceilDiv(a.Cols, linesPerTask), work, func(task int) {
+			for j := task * linesPerTask; j < min((task+1)*linesPerTask, a.Cols); j++ {
 				column := p.line(a, 0, j, a.Rows)
 				p.axpy(-p.dot(v, column), v, column)
 			}
@@ -282,7 +282,7 @@ func (p *panelsOf[T]) reflect(op *driver.Reflect) {
 	}
 	// Rows are contiguous, so each task sums some, in parts that are then added
 	// in a fixed order. A few parts are enough to keep the threads busy.
-	width, step := a.Cols*p.parts, max(batch, ceilDiv(a.Rows, 16))
+	width, step := a.Cols*p.parts, max(linesPerTask, ceilDiv(a.Rows, 16))
 	tasks := ceilDiv(a.Rows, step)
 	mem := newArena()
 	defer mem.release()

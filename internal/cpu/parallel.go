@@ -8,24 +8,24 @@ import (
 	"github.com/tilemat/tilemat/internal/hostmem"
 )
 
-// threadWork is the least work that repays waking a thread, in units of about
+// minThreadWork is the least work that repays waking a thread, in units of about
 // one element-wise addition.
-const threadWork = 1 << 17
+const minThreadWork = 1 << 17
 
 // workers returns how many threads should share so much work.
 func (d *Device) workers(work float64) int {
-	return int(max(1, min(float64(d.threads), work/threadWork)))
+	return int(max(1, min(float64(d.threads), work/minThreadWork)))
 }
 
 // Parallel calls do for each task in [0, tasks), in any order, on as many
 // threads as repay it. The work, in all, is in units of one element-wise addition.
 func (d *Device) Parallel(tasks int, work float64, do func(task int)) {
-	share(d.workers(work), tasks, func(_ *arena, task int) { do(task) })
+	parallelFor(d.workers(work), tasks, func(_ *arena, task int) { do(task) })
 }
 
-// share hands tasks out to workers, one of which is the caller. Each task gets
+// parallelFor hands tasks out to workers, one of which is the caller. Each task gets
 // an empty arena.
-func share(workers, tasks int, do func(mem *arena, task int)) {
+func parallelFor(workers, tasks int, do func(mem *arena, task int)) {
 	if workers = min(workers, tasks); workers <= 1 {
 		mem := newArena()
 		for task := range tasks {
@@ -78,8 +78,8 @@ type arena struct {
 
 const (
 	cacheLine = 64
-	// maxKept is the size of the largest arena that is kept for reuse.
-	maxKept = 16 << 20
+	// maxPooledArena is the size of the largest arena that is kept for reuse.
+	maxPooledArena = 16 << 20
 )
 
 var arenas = sync.Pool{New: func() any { return new(arena) }}
@@ -91,7 +91,7 @@ func (a *arena) reset() { a.used = 0 }
 func (a *arena) release() {
 	a.reset()
 	clear(a.values) // They may point into operands, which must not be kept alive.
-	if len(a.bytes) <= maxKept {
+	if len(a.bytes) <= maxPooledArena {
 		arenas.Put(a)
 	}
 }
@@ -101,7 +101,7 @@ func (a *arena) take(size int) []byte {
 	if a.used+size > len(a.bytes) {
 		// Earlier results keep the old memory. The new has room for them next time.
 		capacity := max(a.used+size, len(a.bytes)*3/2) + cacheLine
-		if capacity > maxKept {
+		if capacity > maxPooledArena {
 			hostmem.Require(int64(capacity))
 		}
 		grown := allocate(capacity)
@@ -115,7 +115,7 @@ func (a *arena) take(size int) []byte {
 func ceilDiv(a, b int) int { return (a + b - 1) / b }
 func roundUp(a, b int) int { return ceilDiv(a, b) * b }
 
-// evenly returns the length of the fewest equal parts, none above limit, that cover n > 0.
-func evenly(n, limit int) int { return ceilDiv(n, ceilDiv(n, limit)) }
+// equalPartLength returns the length of the fewest equal parts, none above limit, that cover n > 0.
+func equalPartLength(n, limit int) int { return ceilDiv(n, ceilDiv(n, limit)) }
 
 func abs(n int) int { return max(n, -n) }

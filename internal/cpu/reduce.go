@@ -8,11 +8,11 @@ import (
 	"github.com/tilemat/tilemat/internal/driver"
 )
 
-// A reduction keeps one lane of state for each result. A tile is laid out as
-// lines of lanes, and folded by combining its first half with its second, so
-// sums are pairwise and every step is an element-wise loop. Tiles are combined
-// pairwise into segments, which threads share, and segments are folded last.
-// The shape alone decides the order.
+// A reduction computes several results side by side, and calls the running state of
+// each a lane. A tile is laid out as lines with a value for each lane. It is folded by
+// combining its first half with its second, again and again, so sums are pairwise and
+// every step is an element-wise loop. Tiles are combined pairwise into segments, each
+// a task for a thread, and segments are folded last. The shape alone decides the order.
 type reduction struct {
 	op *driver.Reduce
 	// state is the type of a lane: that of the values, a Float64 sum of squares,
@@ -81,10 +81,10 @@ func newReduction(op *driver.Reduce) *reduction {
 	}
 	switch op.Axis {
 	case driver.PerRow:
-		r.tiles = newTiling(op.Rows, op.Cols, true, tileSize, min(widest, lanes(op.Cols, !byColumn)))
+		r.tiles = newTiling(op.Rows, op.Cols, true, tileSize, min(widest, laneCount(op.Cols, !byColumn)))
 		r.results, r.groups, r.steps = op.Rows, r.tiles.down, r.tiles.across
 	case driver.PerColumn:
-		r.tiles = newTiling(op.Rows, op.Cols, false, tileSize, min(widest, lanes(op.Rows, byColumn)))
+		r.tiles = newTiling(op.Rows, op.Cols, false, tileSize, min(widest, laneCount(op.Rows, byColumn)))
 		r.results, r.groups, r.steps = op.Cols, r.tiles.across, r.tiles.down
 	default:
 		byColumn = byColumn && !r.indexed()
@@ -94,9 +94,9 @@ func newReduction(op *driver.Reduce) *reduction {
 	return r
 }
 
-// lanes returns how many results to compute side by side, each of so many
-// values, which may be adjacent in memory.
-func lanes(values int, adjacent bool) int {
+// laneCount returns how many results to compute side by side. It takes the count of
+// values in each result, and whether those are adjacent in memory.
+func laneCount(values int, adjacent bool) int {
 	switch {
 	case !adjacent:
 		return tileSize
@@ -127,7 +127,7 @@ func (r *reduction) run(d *Device, mem *arena) []byte {
 	partials := mem.take(segments * r.results * size)
 	groupsPerTask := max(1, tilesPerTask/r.steps)
 	work := float64(r.op.Rows) * float64(r.op.Cols) * cost(&r.op.Expr)
-	share(d.workers(work), segments*ceilDiv(r.groups, groupsPerTask), func(mem *arena, task int) {
+	parallelFor(d.workers(work), segments*ceilDiv(r.groups, groupsPerTask), func(mem *arena, task int) {
 		segment, first := task%segments, task/segments*groupsPerTask
 		r.runSegment(partials[segment*r.results*size:], segment, first, min(r.groups, first+groupsPerTask), mem)
 	})
@@ -140,7 +140,7 @@ func (r *reduction) runSegment(dst []byte, segment, first, end int, mem *arena) 
 	size, start := r.state.Size(), segment*tilesPerTask
 	steps := min(tilesPerTask, r.steps-start)
 	_, _, widest := r.locate(0, 0)
-	spare := mem.take((r.tiles.tileSize() + widest) * 16)
+	scratch := mem.take((r.tiles.tileSize() + widest) * 16)
 	// As in a binary counter, the stack holds a state for each 1 in the count of tiles done.
 	stack := mem.take(bits.Len(uint(steps)) * widest * size)
 	for group := first; group < end; group++ {
@@ -148,7 +148,7 @@ func (r *reduction) runSegment(dst []byte, segment, first, end int, mem *arena) 
 		width, top := lanes*size, 0
 		for step := range steps {
 			t, _, _ := r.locate(group, start+step)
-			state := r.fold(spare, r.prepare(spare, ev.run(t, nil), t, lanes), width)
+			state := r.fold(scratch, r.prepare(scratch, ev.run(t, nil), t, lanes), width)
 			for carry := step; carry&1 == 1; carry >>= 1 {
 				top -= width
 				below := stack[top:][:width]
@@ -187,21 +187,21 @@ func foldLines(kind driver.Reduction, t driver.DType, dst, src []byte, width int
 	return r.fold(dst, src, width)
 }
 
-// prepare turns the values of a tile into lines of states, in spare if need be.
-func (r *reduction) prepare(spare, values []byte, t tile, lanes int) []byte {
+// prepare turns the values of a tile into lines of states, in scratch if need be.
+func (r *reduction) prepare(scratch, values []byte, t tile, lanes int) []byte {
 	from := r.op.Expr.Type()
 	switch {
 	case r.op.Kind == driver.Norm:
-		return r.square(spare, values, from, t.size())
+		return r.square(scratch, values, from, t.size())
 	case !r.indexed():
 		return values
 	}
-	return r.findExtremes(spare, values, t, lanes)
+	return r.findExtremes(scratch, values, t, lanes)
 }
 
 // square returns |scale·x|² for n values, as float64, in which no float32 overflows.
-func (r *reduction) square(spare, values []byte, from driver.DType, n int) []byte {
-	wide := spare[:n*parts(from)*8]
+func (r *reduction) square(scratch, values []byte, from driver.DType, n int) []byte {
+	wide := scratch[:n*realsPerElement(from)*8]
 	if from.Real() != driver.Float64 {
 		convert(wide, driver.Float64, values, from.Real())
 		values = wide
@@ -224,17 +224,29 @@ func (r *reduction) square(spare, values []byte, from driver.DType, n int) []byt
 // takeRoots turns sums of squares into norms. Those of float64 that overflowed
 // or may have underflowed are computed again, scaled by a power of two.
 func (r *reduction) takeRoots(d *Device, sums []float64, mem *arena) {
-	scales := [2]float64{0x1p-600, 0x1p600}
-	var scaled [2][]float64
+	const scaleDown, scaleUp = 0x1p-600, 0x1p600
+	// Below this, subnormal squares may have cost the sum some digits.
+	const leastAccurateSum = 0x1p-900
+	double := r.op.Expr.Type().Real() == driver.Float64
+	var scaledDown, scaledUp []float64
+	rerun := func(scale float64) []float64 {
+		r.scale = scale
+		return cast[float64](r.run(d, mem))
+	}
 	for i, sum := range sums {
-		sums[i] = math.Sqrt(sum)
-		if r.op.Expr.Type().Real() == driver.Float64 && (sum < 0x1p-900 || sum > math.MaxFloat64) {
-			up := flag(sum < 1)
-			if scaled[up] == nil {
-				r.scale = scales[up]
-				scaled[up] = cast[float64](r.run(d, mem))
+		switch {
+		case double && sum > math.MaxFloat64:
+			if scaledDown == nil {
+				scaledDown = rerun(scaleDown)
 			}
-			sums[i] = math.Sqrt(scaled[up][i]) / scales[up]
+			sums[i] = math.Sqrt(scaledDown[i]) / scaleDown
+		case double && sum < leastAccurateSum:
+			if scaledUp == nil {
+				scaledUp = rerun(scaleUp)
+			}
+			sums[i] = math.Sqrt(scaledUp[i]) / scaleUp
+		default:
+			sums[i] = math.Sqrt(sum)
 		}
 	}
 }

@@ -21,7 +21,7 @@ func (d *Device) scan(op *driver.Scan) {
 	}
 	length := tileSize
 	if op.Axis != driver.All {
-		length = lanes(src.Rows, columnMajor(&src))
+		length = laneCount(src.Rows, columnMajor(&src))
 	}
 	g := newTiling(src.Rows, src.Cols, false, tileSize, length)
 	groups, steps := g.across, g.down
@@ -29,9 +29,9 @@ func (d *Device) scan(op *driver.Scan) {
 		groups, steps = 1, g.count()
 	}
 	compute := src.Type.Compute()
-	share(d.workers(4*float64(src.Rows*src.Cols)), groups, func(mem *arena, group int) {
-		spare := mem.take(g.tileSize() * compute.Size())
-		totals := cast[total](mem.take(g.tileCols * parts(compute) * 16))
+	parallelFor(d.workers(4*float64(src.Rows*src.Cols)), groups, func(mem *arena, group int) {
+		scratch := mem.take(g.tileSize() * compute.Size())
+		totals := cast[compensatedSum](mem.take(g.tileCols * realsPerElement(compute) * 16))
 		clear(totals)
 		for step := range steps {
 			t, lanes := g.tile(step), 1
@@ -39,8 +39,8 @@ func (d *Device) scan(op *driver.Scan) {
 				t = g.at(step, group)
 				lanes = t.cols
 			}
-			load(spare, t.cols, &src, t)
-			switch values, totals := spare[:t.size()*compute.Size()], totals[:lanes*parts(compute)]; compute.Real() {
+			load(scratch, t.cols, &src, t)
+			switch values, totals := scratch[:t.size()*compute.Size()], totals[:lanes*realsPerElement(compute)]; compute.Real() {
 			case driver.Float32:
 				accumulate(cast[float32](values), totals)
 			case driver.Float64:
@@ -48,25 +48,25 @@ func (d *Device) scan(op *driver.Scan) {
 			default:
 				accumulateInt(cast[int32](values), cast[int32](totals)[:lanes])
 			}
-			store(&dst, t, spare, t.cols)
+			store(&dst, t, scratch, t.cols)
 		}
 	})
 }
 
-// total is a running sum with what its roundings have lost, so that its error
-// does not grow with its length.
-type total struct{ sum, lost float64 }
+// compensatedSum is a running sum together with its rounding errors, so that its
+// error does not grow with its length.
+type compensatedSum struct{ sum, lost float64 }
 
-func accumulate[T simd.Float](values []T, totals []total) {
+func accumulate[T simd.Float](values []T, totals []compensatedSum) {
 	for ; len(values) > 0; values = values[len(totals):] {
 		for lane, t := range totals {
 			x := float64(values[lane])
 			sum := t.sum + x
-			if sum*0 == 0 {
+			if sum*0 == 0 { // It is finite.
 				kept := sum - t.sum
 				t.lost += (t.sum - (sum - kept)) + (x - kept)
 			}
-			totals[lane] = total{sum, t.lost}
+			totals[lane] = compensatedSum{sum, t.lost}
 			values[lane] = T(sum + t.lost)
 		}
 	}

@@ -15,8 +15,8 @@ func (d *Device) softmax(op *driver.Softmax) {
 	if rows == 0 || cols == 0 {
 		return
 	}
-	block := min(rows, lanes(cols, true))
-	share(d.workers(8*float64(rows*cols)), ceilDiv(rows, block), func(mem *arena, task int) {
+	block := min(rows, laneCount(cols, true))
+	parallelFor(d.workers(8*float64(rows*cols)), ceilDiv(rows, block), func(mem *arena, task int) {
 		softmaxRows(op, tile{i: task * block, rows: min(block, rows-task*block), cols: cols, byColumn: true}, mem)
 	})
 }
@@ -24,17 +24,17 @@ func (d *Device) softmax(op *driver.Softmax) {
 func softmaxRows(op *driver.Softmax, t tile, mem *arena) {
 	compute := op.Src.Type.Compute()
 	size, width := t.size()*compute.Size(), t.rows*compute.Size()
-	x, spare := mem.take(size), mem.take(size)
-	// overRows reduces each row, into the first line of spare.
+	x, scratch := mem.take(size), mem.take(size)
+	// overRows reduces each row, into the first line of scratch.
 	overRows := func(kind driver.Reduction, values []byte) []byte {
-		return spare[:copy(spare, foldLines(kind, compute, spare, values, width))]
+		return scratch[:copy(scratch, foldLines(kind, compute, scratch, values, width))]
 	}
-	// byRow combines each element of a with its row's value in the first line of spare.
+	// byRow combines each element of a with its row's value in the first line of scratch.
 	byRow := func(opcode driver.Opcode, a []byte) {
 		for done := width; done < size; {
-			done += copy(spare[done:], spare[:done])
+			done += copy(scratch[done:], scratch[:done])
 		}
-		apply(opcode, compute, x, a, spare)
+		apply(opcode, compute, x, a, scratch)
 	}
 
 	// NaN or +Inf in a row, or only −Inf, leaves a NaN here, which the sum spreads.
@@ -42,8 +42,8 @@ func softmaxRows(op *driver.Softmax, t tile, mem *arena) {
 	overRows(driver.Max, values)
 	byRow(driver.Sub, values)
 	if op.Log {
-		apply(driver.Exp, compute, spare, x, nil)
-		sums := overRows(driver.Sum, spare)
+		apply(driver.Exp, compute, scratch, x, nil)
+		sums := overRows(driver.Sum, scratch)
 		apply(driver.Log, compute, sums, sums, nil)
 		byRow(driver.Sub, x)
 	} else {

@@ -19,7 +19,7 @@ type progression struct{ stride, tri int }
 func (p progression) at(i int) int { return i*p.stride + p.tri*(i*(i+1)/2) }
 
 func firstLine(o *driver.Operand, t tile) storedLine {
-	s, base := o.Storage, o.Offset+t.batch*o.BatchStride
+	s, base := o.Storage, o.Offset+t.member*o.BatchStride
 	rows, cols := progression{o.RowStride, s.RowTri}, progression{o.ColStride, s.ColTri}
 	if t.byColumn {
 		return storedLine{o, base, t.j, t.i, t.i + t.rows, -s.Hi, -s.Lo, cols, rows}
@@ -42,8 +42,8 @@ func (l *storedLine) transfer(scratch []byte, from, to int, conj, storing bool) 
 		run = 1
 	}
 	for j := from; j < to; j += run {
-		inOperand := grid{bytesOf(l.o.Buf), l.base + l.down.at(l.row) + l.along.at(j), 0, l.along.stride}
-		inScratch := grid{scratch, j - l.first, 0, 1}
+		inOperand := stridedLines{bytesOf(l.o.Buf), l.base + l.down.at(l.row) + l.along.at(j), 0, l.along.stride}
+		inScratch := stridedLines{scratch, j - l.first, 0, 1}
 		if storing {
 			write(inOperand, inScratch, 1, run, l.o.Type, conj)
 		} else {
@@ -62,9 +62,9 @@ func loadStored(dst []byte, stride int, o *driver.Operand, t tile) {
 	s, size := o.Storage, o.Type.Compute().Size()
 	count, length := t.lines()
 	hermitian := s.Mirror == driver.Hermitian && o.Type.IsComplex()
-	if lo, hi := t.diagonals(); s.Mirror != driver.Zeros && unstored(o, t) && (lo > 0 || hi < 0) {
-		if image := (tile{t.batch, t.j, t.i, t.cols, t.rows, !t.byColumn}); plain(o, image) {
-			read(grid{dst, 0, stride, 1}, gridOf(o, image), count, length, o.Type, o.Conj != hermitian)
+	if lo, hi := t.diagonals(); s.Mirror != driver.Zeros && noneStored(o, t) && (lo > 0 || hi < 0) {
+		if image := (tile{t.member, t.j, t.i, t.cols, t.rows, !t.byColumn}); isGeneral(o, image) {
+			read(stridedLines{dst, 0, stride, 1}, linesOf(o, image), count, length, o.Type, o.Conj != hermitian)
 			return
 		}
 	}

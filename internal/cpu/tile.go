@@ -5,12 +5,13 @@ import (
 	"github.com/tilemat/tilemat/internal/driver"
 )
 
-// tile is a rectangle of an operand. In scratch memory it is a run of lines of
-// the operand's Compute type: rows, or columns if byColumn is set.
+// tile is a rectangle of one member of an operand, whose first element is (i, j).
+// In scratch memory it is a run of lines of the operand's Compute type: rows, or
+// columns if byColumn is set.
 type tile struct {
-	batch, i, j int
-	rows, cols  int
-	byColumn    bool
+	member, i, j int
+	rows, cols   int
+	byColumn     bool
 }
 
 func (t tile) size() int { return t.rows * t.cols }
@@ -23,23 +24,23 @@ func (t tile) lines() (count, length int) {
 	return t.rows, t.cols
 }
 
-// grid places lines of elements in memory, counting in elements.
-type grid struct {
+// stridedLines locates lines in memory: element k of line l is number at + l·line + k·step.
+type stridedLines struct {
 	bytes          []byte
 	at, line, step int
 }
 
-// gridOf returns where a tile lies in an operand that is not packed.
-func gridOf(o *driver.Operand, t tile) grid {
-	g := grid{bytesOf(o.Buf), o.Offset + t.batch*o.BatchStride + t.i*o.RowStride + t.j*o.ColStride, o.RowStride, o.ColStride}
+// linesOf returns where a tile lies in an operand that is not packed.
+func linesOf(o *driver.Operand, t tile) stridedLines {
+	g := stridedLines{bytesOf(o.Buf), o.Offset + t.member*o.BatchStride + t.i*o.RowStride + t.j*o.ColStride, o.RowStride, o.ColStride}
 	if t.byColumn {
 		g.line, g.step = g.step, g.line
 	}
 	return g
 }
 
-// plain reports whether each element of t is stored as in a general matrix.
-func plain(o *driver.Operand, t tile) bool {
+// isGeneral reports whether each element of t is stored as in a general matrix.
+func isGeneral(o *driver.Operand, t tile) bool {
 	s := o.Storage
 	if s == nil {
 		return true
@@ -52,8 +53,8 @@ func plain(o *driver.Operand, t tile) bool {
 // diagonals returns the least and the greatest j−i in t.
 func (t tile) diagonals() (lo, hi int) { return t.j - (t.i + t.rows - 1), t.j + t.cols - 1 - t.i }
 
-// unstored reports whether no element of t is stored.
-func unstored(o *driver.Operand, t tile) bool {
+// noneStored reports whether no element of t is stored.
+func noneStored(o *driver.Operand, t tile) bool {
 	lo, hi := t.diagonals()
 	return o.Storage != nil && (hi < o.Storage.Lo || lo > o.Storage.Hi)
 }
@@ -61,11 +62,11 @@ func unstored(o *driver.Operand, t tile) bool {
 // inPlace returns the memory from the start of t, and the distance between its
 // lines, if the operand already holds them in scratch form. Else it returns nil.
 func inPlace(o *driver.Operand, t tile) (bytes []byte, stride int) {
-	if o.Type == driver.Float16 || o.Conj && o.Type.IsComplex() || !plain(o, t) {
+	if o.Type == driver.Float16 || o.Conj && o.Type.IsComplex() || !isGeneral(o, t) {
 		return nil, 0
 	}
 	count, length := t.lines()
-	g := gridOf(o, t)
+	g := linesOf(o, t)
 	if count == 1 {
 		g.line = length
 	}
@@ -84,38 +85,38 @@ func packedInPlace(o *driver.Operand, t tile) []byte {
 	return bytes[:t.size()*o.Type.Size()]
 }
 
-// fetch returns t with no gaps between lines: in place if it can, or else in spare.
-func fetch(o *driver.Operand, t tile, spare []byte) []byte {
+// fetch returns t with no gaps between lines: in place if it can, or else in scratch.
+func fetch(o *driver.Operand, t tile, scratch []byte) []byte {
 	if bytes := packedInPlace(o, t); bytes != nil {
 		return bytes
 	}
 	_, length := t.lines()
-	load(spare, length, o, t)
-	return spare[:t.size()*o.Type.Compute().Size()]
+	load(scratch, length, o, t)
+	return scratch[:t.size()*o.Type.Compute().Size()]
 }
 
 // load reads t into dst, whose lines are stride elements apart.
 func load(dst []byte, stride int, o *driver.Operand, t tile) {
-	if !plain(o, t) {
+	if !isGeneral(o, t) {
 		loadStored(dst, stride, o, t)
 		return
 	}
 	count, length := t.lines()
-	read(grid{dst, 0, stride, 1}, gridOf(o, t), count, length, o.Type, o.Conj)
+	read(stridedLines{dst, 0, stride, 1}, linesOf(o, t), count, length, o.Type, o.Conj)
 }
 
 // store writes src, whose lines are stride elements apart, to the stored elements of t.
 func store(o *driver.Operand, t tile, src []byte, stride int) {
-	if !plain(o, t) {
+	if !isGeneral(o, t) {
 		storeStored(o, t, src, stride)
 		return
 	}
 	count, length := t.lines()
-	write(gridOf(o, t), grid{src, 0, stride, 1}, count, length, o.Type, o.Conj)
+	write(linesOf(o, t), stridedLines{src, 0, stride, 1}, count, length, o.Type, o.Conj)
 }
 
 // read copies elements of type t to ones of its Compute type.
-func read(dst, src grid, count, length int, t driver.DType, conj bool) {
+func read(dst, src stridedLines, count, length int, t driver.DType, conj bool) {
 	if t != driver.Float16 {
 		write(dst, src, count, length, t, conj)
 		return
@@ -127,7 +128,7 @@ func read(dst, src grid, count, length int, t driver.DType, conj bool) {
 }
 
 // write copies elements of t's Compute type to ones of type t.
-func write(dst, src grid, count, length int, t driver.DType, conj bool) {
+func write(dst, src stridedLines, count, length int, t driver.DType, conj bool) {
 	switch {
 	case t == driver.Float16:
 		to, from := cast[uint16](dst.bytes), cast[float32](src.bytes)
@@ -149,7 +150,8 @@ func write(dst, src grid, count, length int, t driver.DType, conj bool) {
 	}
 }
 
-func move[T any](dst, src grid, count, length int) {
+func move[T any](dst, src stridedLines, count, length int) {
+	// The loops below run along lines, so many short lines are better walked the other way.
 	if length < 8 && count > length && (dst.step != 1 || src.step != 1 || length < 4) {
 		dst.line, dst.step, src.line, src.step = dst.step, dst.line, src.step, src.line
 		count, length = length, count
@@ -184,7 +186,7 @@ func fill[T any](s []T, v T) {
 	}
 }
 
-func conjugate[T simd.Float](g grid, count, length int) {
+func conjugate[T simd.Float](g stridedLines, count, length int) {
 	parts := cast[T](g.bytes)
 	for l := range count {
 		at := 2*(g.at+l*g.line) + 1

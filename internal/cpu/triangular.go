@@ -36,8 +36,8 @@ func (d *Device) triangularSolve(op *driver.TriangularSolve) {
 	apply(driver.Neg, t, a, a, a)
 	negated := driver.Dense(&buffer{a}, t, n, n)
 
-	work := float64(n) * float64(cols) * (float64(n)*multiplyAddWork + 4) * float64(t.Size()/4*parts(t))
-	share(d.workers(work), ceilDiv(cols, solveWidth), func(mem *arena, task int) {
+	work := float64(n) * float64(cols) * (float64(n)*multiplyAddWork + 4) * float64(t.Size()/4*realsPerElement(t))
+	parallelFor(d.workers(work), ceilDiv(cols, solveWidth), func(mem *arena, task int) {
 		part := tile{j: task * solveWidth, rows: n, cols: min(solveWidth, cols-task*solveWidth)}
 		x := mem.take(part.size() * t.Size())
 		load(x, part.cols, &op.B, part)

@@ -51,7 +51,7 @@ func ComplexLog(z complex128) complex128 { return complex(logAbs(z), Atan2(imag(
 // ComplexLog1p returns the natural logarithm of 1 + z.
 func ComplexLog1p(z complex128) complex128 {
 	x, y := real(z), imag(z)
-	if size(z) < 0.5 {
+	if largerPart(z) < 0.5 {
 		// 1 + x would lose digits of x, so this takes |1 + z|² − 1 without it.
 		return complex(math.Log1p(x*(2+x)+y*y)/2, Atan2(y, 1+x))
 	}
@@ -59,7 +59,7 @@ func ComplexLog1p(z complex128) complex128 {
 }
 
 func logAbs(z complex128) float64 {
-	if s := size(z); s > 0.5 && s < 2 {
+	if s := largerPart(z); s > 0.5 && s < 2 {
 		// Near the unit circle, |z|² − 1 cancels.
 		xx, xxLow := twoProduct(real(z), real(z))
 		yy, yyLow := twoProduct(imag(z), imag(z))
@@ -138,7 +138,7 @@ func ComplexAtan(z complex128) complex128 { return swap(ComplexAtanh(swap(z))) }
 func arcParts(z complex128) (minus, plus complex128, height float64) {
 	x, y := real(z), imag(z)
 	minus, plus = ComplexSqrt(complex(1-x, -y)), ComplexSqrt(complex(1+x, y))
-	if size(z) > large || isInf(z) {
+	if largerPart(z) > large || isInf(z) {
 		return minus, plus, math.Copysign(logAbs(z)+math.Ln2, y)
 	}
 	return minus, plus, math.Asinh(real(minus)*imag(plus) - imag(minus)*real(plus))
@@ -150,7 +150,7 @@ func ComplexAsin(z complex128) complex128 {
 	switch {
 	case real(z) == 0:
 		return complex(real(z), height)
-	case size(z) > large:
+	case largerPart(z) > large:
 		return complex(Atan2(real(z), math.Abs(imag(z))), height)
 	}
 	return complex(Atan2(real(z), real(minus)*real(plus)-imag(minus)*imag(plus)), height)
@@ -162,7 +162,7 @@ func ComplexAcos(z complex128) complex128 {
 	switch {
 	case real(z) == 0:
 		return complex(math.Pi/2, -height)
-	case size(z) > large || isInf(z):
+	case largerPart(z) > large || isInf(z):
 		return complex(Atan2(math.Abs(imag(z)), real(z)), -height)
 	}
 	return complex(2*Atan2(real(minus), real(plus)), -height)
@@ -183,7 +183,7 @@ func ComplexAtanh(z complex128) complex128 {
 		re, im = 0, y
 	case isInf(z):
 		re, im = 0, math.Copysign(math.Pi/2, y)
-	case size(z) > large:
+	case largerPart(z) > large:
 		re, im = real(ComplexDiv(1, complex(x, y))), math.Copysign(math.Pi/2, y)
 	case x == 1 && math.Abs(y) < 1/large:
 		re, im = (math.Ln2-Log(math.Abs(y)))/2, Atan2(2*y, 0)/2

@@ -2,14 +2,14 @@ package elementary
 
 import "math"
 
-func size(z complex128) float64 { return max(math.Abs(real(z)), math.Abs(imag(z))) }
+func largerPart(z complex128) float64 { return max(math.Abs(real(z)), math.Abs(imag(z))) }
 
 func scaled(z complex128, exponent int) complex128 {
 	return complex(math.Ldexp(real(z), exponent), math.Ldexp(imag(z), exponent))
 }
 
-// moderate reports whether z is far from both ends of the range.
-func moderate(z complex128) bool {
+// safeMagnitude reports whether z is far from both ends of the range.
+func safeMagnitude(z complex128) bool {
 	s := math.Abs(real(z)) + math.Abs(imag(z))
 	return s > 0x1p-250 && s < 0x1p250
 }
@@ -17,10 +17,10 @@ func moderate(z complex128) bool {
 // normalized writes z as w·2^exponent, with an even exponent, so that the
 // products of w's larger part neither overflow nor underflow.
 func normalized(z complex128) (w complex128, exponent int) {
-	if moderate(z) {
+	if safeMagnitude(z) {
 		return z, 0
 	}
-	_, exponent = math.Frexp(size(z))
+	_, exponent = math.Frexp(largerPart(z))
 	exponent &^= 1
 	return scaled(z, -exponent), exponent
 }
@@ -43,7 +43,7 @@ func direction(z complex128) complex128 {
 // ComplexAbs returns |z|. Unlike math.Hypot, it is exact for such points as 5 + 12i.
 func ComplexAbs(z complex128) float64 {
 	switch {
-	case moderate(z):
+	case safeMagnitude(z):
 		return math.Sqrt(real(z)*real(z) + imag(z)*imag(z))
 	case isInf(z):
 		return math.Inf(1)
@@ -75,7 +75,7 @@ func ComplexDiv(z, w complex128) complex128 {
 	switch {
 	case imag(w) == 0:
 		return complex(real(z)/real(w), imag(z)/real(w))
-	case moderate(z) && moderate(w):
+	case safeMagnitude(z) && safeMagnitude(w):
 		return quotient(z, w)
 	case isInf(z) && isFinite(w):
 		z, shift = direction(z), beyondRange
@@ -120,9 +120,9 @@ func ComplexPow(z, w complex128) complex128 {
 func wholePower(z complex128, n int) complex128 {
 	count := max(n, -n)
 	shift := 0
-	if count > 2 || !moderate(z) {
+	if count > 2 || !safeMagnitude(z) {
 		room := 1000/count - 1
-		_, exponent := math.Frexp(size(z))
+		_, exponent := math.Frexp(largerPart(z))
 		shift = exponent - min(max(exponent, -room/2), room)
 	}
 	if shift != 0 {

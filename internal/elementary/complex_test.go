@@ -7,7 +7,7 @@ import (
 )
 
 func near(got, want complex128, tolerance float64) bool {
-	return got == want || size(got-want) <= tolerance*size(want)
+	return got == want || largerPart(got-want) <= tolerance*largerPart(want)
 }
 
 // Package cmplx is accurate for such moderate arguments.

@@ -45,7 +45,7 @@ func Apply(op driver.Opcode, t driver.DType, dst, a, b []byte) int {
 		return 0
 	}
 	r := v.routine.sized(t.Size())
-	done := s.whole(len(a))
+	done := s.vectorBytes(len(a))
 	if v.approximate {
 		done = len(a) &^ (s.width - 1)
 	}
@@ -71,7 +71,7 @@ func Apply(op driver.Opcode, t driver.DType, dst, a, b []byte) int {
 // many elements it did, from the start.
 func Select(dst []uint32, mask []int32, yes, no []uint32) int {
 	s := Active()
-	done := s.whole(4*len(mask)) / 4
+	done := s.vectorBytes(4*len(mask)) / 4
 	if done > 0 {
 		s.run(selectRoutine, &args{dst: pointer(dst[:done]), mask: pointer(mask), a: pointer(yes[:done]), b: pointer(no[:done]), length: 4 * done})
 	}
@@ -85,7 +85,7 @@ const maxFold = 8192
 // result, if it can, and returns them. It works in dst, which may be src.
 func Fold(kind driver.Reduction, t driver.DType, dst, src []byte) []byte {
 	s := Active()
-	done := s.whole(len(src))
+	done := s.vectorBytes(len(src))
 	if done <= s.width || len(src) > maxFold || t != driver.Float32 && t != driver.Float64 {
 		return src
 	}

@@ -6,7 +6,7 @@ import "github.com/tilemat/tilemat/internal/half"
 // unless each is copied to itself.
 func CopyLines[T any](dst []T, dstStride int, src []T, srcStride, count, length int) {
 	s, size := Active(), sizeOf[T]()
-	if bytes := length * size; count > 1 && bytes > 0 && bytes <= 1024 && s.wholeOfLines(bytes, count) == bytes {
+	if bytes := length * size; count > 1 && bytes > 0 && bytes <= 1024 && s.vectorBytesOfLines(bytes, count) == bytes {
 		checkLines(dst, dstStride, count, length)
 		checkLines(src, srcStride, count, length)
 		s.run(copyRoutine, &args{dst: pointer(dst), a: pointer(src), length: bytes, lines: count, dstStride: dstStride * size, aStride: srcStride * size})
@@ -20,7 +20,7 @@ func CopyLines[T any](dst []T, dstStride int, src []T, srcStride, count, length 
 // Transpose fills count lines of dst, of the given length, from the columns of src.
 func Transpose[T any](dst []T, dstStride int, src []T, srcStride, count, length int) {
 	s, size := Active().narrowest(), sizeOf[T]()
-	doneCount, doneLength := count*size&^15/size, s.wholeOfLines(length*size, count)/size
+	doneCount, doneLength := count*size&^15/size, s.vectorBytesOfLines(length*size, count)/size
 	if size != 4 && size != 8 || doneCount == 0 || doneLength == 0 {
 		doneCount, doneLength = 0, 0
 	} else {
@@ -47,18 +47,18 @@ func Copy[T any](dst []T, i, iStep int, src []T, j, jStep, n int) {
 	}
 }
 
-// wholeHalves returns how many of n halves, a step apart, a routine should convert.
-func (s *Set) wholeHalves(n, step int) int {
+// vectorHalves returns how many of n halves, a step apart, a routine should convert.
+func (s *Set) vectorHalves(n, step int) int {
 	if !s.halves || step != 1 {
 		return 0
 	}
-	return s.whole(4*n) / 4
+	return s.vectorBytes(4*n) / 4
 }
 
 // FromHalves fills dst from the halves at src[at], src[at+step], ...
 func FromHalves(dst []float32, src []uint16, at, step int) {
 	s := Active()
-	done := s.wholeHalves(len(dst), step)
+	done := s.vectorHalves(len(dst), step)
 	if done > 0 {
 		s.run(widenRoutine, &args{dst: pointer(dst), a: pointer(src[at : at+done]), length: 4 * done})
 	}
@@ -70,7 +70,7 @@ func FromHalves(dst []float32, src []uint16, at, step int) {
 // ToHalves rounds src to the halves at dst[at], dst[at+step], ...
 func ToHalves(dst []uint16, at, step int, src []float32) {
 	s := Active()
-	done := s.wholeHalves(len(src), step)
+	done := s.vectorHalves(len(src), step)
 	if done > 0 {
 		s.run(narrowRoutine, &args{dst: pointer(dst[at : at+done]), a: pointer(src), length: 4 * done})
 	}
@@ -82,7 +82,7 @@ func ToHalves(dst []uint16, at, step int, src []float32) {
 // Widen converts src into the start of dst.
 func Widen(dst []float64, src []float32) {
 	s := Active()
-	done := s.whole(8*len(src)) / 8
+	done := s.vectorBytes(8*len(src)) / 8
 	if done > 0 {
 		s.run(widenRoutine.sized(8), &args{dst: pointer(dst[:done]), a: pointer(src), length: 8 * done})
 	}
@@ -94,7 +94,7 @@ func Widen(dst []float64, src []float32) {
 // Narrow rounds src into the start of dst.
 func Narrow(dst []float32, src []float64) {
 	s := Active()
-	done := s.whole(8*len(src)) / 8
+	done := s.vectorBytes(8*len(src)) / 8
 	if done > 0 {
 		s.run(narrowRoutine.sized(8), &args{dst: pointer(dst[:done]), a: pointer(src), length: 8 * done})
 	}

@@ -15,7 +15,15 @@ type Kernel struct {
 }
 
 // Kernel returns the kernel for Float32, Float64 or Int32.
-func (s *Set) Kernel(t driver.DType) *Kernel { return &s.kernels[min(t, 2)] }
+func (s *Set) Kernel(t driver.DType) *Kernel {
+	switch t {
+	case driver.Float32:
+		return &s.kernels[0]
+	case driver.Float64:
+		return &s.kernels[1]
+	}
+	return &s.kernels[2]
+}
 
 // Block is the product C = Alpha·A·B + Beta·C. Where Beta is 0, C is not read.
 type Block struct {
@@ -26,15 +34,15 @@ type Block struct {
 	Alpha, Beta      float64
 }
 
-// SpareBytes is the scratch memory that Multiply needs for each row.
-const SpareBytes = maxWidth
+// ScratchBytes is the scratch memory that Multiply needs for each row.
+const ScratchBytes = maxWidth
 
 // Multiply computes a block that is not empty. An element's bits do not depend
 // on where in a block it lies.
-func (k *Kernel) Multiply(b *Block, spare []byte) {
+func (k *Kernel) Multiply(b *Block, scratch []byte) {
 	switch {
 	case k.set != nil:
-		k.multiplyVectors(b, spare)
+		k.multiplyVectors(b, scratch)
 	case k.integer:
 		multiplyPortably[int32](b)
 	case k.size == 4:
@@ -44,7 +52,7 @@ func (k *Kernel) Multiply(b *Block, spare []byte) {
 	}
 }
 
-func (k *Kernel) multiplyVectors(b *Block, spare []byte) {
+func (k *Kernel) multiplyVectors(b *Block, scratch []byte) {
 	width, panelWidth, rowBytes := k.set.width, k.Cols*k.size, b.Cols*k.size
 	panels := b.Cols / k.Cols
 	checkLines(b.A, b.AStride, b.Rows, b.Depth*k.size)
@@ -56,7 +64,7 @@ func (k *Kernel) multiplyVectors(b *Block, spare []byte) {
 	if panels > 0 {
 		k.runRows(&wideRoutines, &p, b, b.C, b.CStride)
 	}
-	// The last panel goes a vector at a time, and its last part by way of spare.
+	// The last panel goes a vector at a time, and its last part by way of scratch.
 	p.panels = 1
 	start := panels * panelWidth
 	for at := start; at < rowBytes; at += width {
@@ -65,13 +73,13 @@ func (k *Kernel) multiplyVectors(b *Block, spare []byte) {
 			k.runRows(&thinRoutines, &p, b, b.C[at:], b.CStride)
 			continue
 		}
-		spare = spare[:b.Rows*width]
+		scratch = scratch[:b.Rows*width]
 		if b.Beta != 0 {
-			clear(spare) // Stray subnormals would slow the arithmetic.
-			CopyLines(spare, width, b.C[at:], b.CStride, b.Rows, rowBytes-at)
+			clear(scratch) // Stray subnormals would slow the arithmetic.
+			CopyLines(scratch, width, b.C[at:], b.CStride, b.Rows, rowBytes-at)
 		}
-		k.runRows(&thinRoutines, &p, b, spare, width)
-		CopyLines(b.C[at:], b.CStride, spare, width, b.Rows, rowBytes-at)
+		k.runRows(&thinRoutines, &p, b, scratch, width)
+		CopyLines(b.C[at:], b.CStride, scratch, width, b.Rows, rowBytes-at)
 	}
 }
 

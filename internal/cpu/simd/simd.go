@@ -44,7 +44,8 @@ type Set struct {
 	shortest int
 	// narrower, if not nil, has the routines that this set is too wide for.
 	narrower *Set
-	kernels  [3]Kernel
+	// kernels are for float32, float64 and int32.
+	kernels [3]Kernel
 }
 
 // newSet returns a set whose products take depth steps at a time, on so many
@@ -81,11 +82,12 @@ func (s *Set) narrowest() *Set {
 	return s
 }
 
-// whole returns how many of so many bytes a routine should take.
-func (s *Set) whole(bytes int) int { return s.wholeOfLines(bytes, 1) }
+// vectorBytes returns how much of a length in bytes a routine should take: the
+// whole vectors in it, or nothing if plain Go would be faster.
+func (s *Set) vectorBytes(bytes int) int { return s.vectorBytesOfLines(bytes, 1) }
 
-// wholeOfLines is whole for each of several lines that one call takes.
-func (s *Set) wholeOfLines(bytes, lines int) int {
+// vectorBytesOfLines is vectorBytes for each of several lines that one call takes.
+func (s *Set) vectorBytesOfLines(bytes, lines int) int {
 	if bytes*lines < s.shortest {
 		return 0
 	}

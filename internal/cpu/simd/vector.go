@@ -6,7 +6,7 @@ import "unsafe"
 func Axpy[T Float](alpha T, x, y []T) {
 	s, size := Active(), sizeOf[T]()
 	y = y[:len(x)]
-	done := s.whole(len(x) * size)
+	done := s.vectorBytes(len(x) * size)
 	if done > 0 {
 		s.run(axpyRoutine.sized(size), &args{dst: pointer(y), a: pointer(x), length: done, alpha: scalar(float64(alpha), size)})
 	}
@@ -18,7 +18,7 @@ func Axpy[T Float](alpha T, x, y []T) {
 // Scale multiplies x by alpha.
 func Scale[T Float](alpha T, x []T) {
 	s, size := Active(), sizeOf[T]()
-	done := s.whole(len(x) * size)
+	done := s.vectorBytes(len(x) * size)
 	if done > 0 {
 		s.run(scaleRoutine.sized(size), &args{dst: pointer(x), length: done, alpha: scalar(float64(alpha), size)})
 	}
@@ -31,7 +31,7 @@ func Scale[T Float](alpha T, x []T) {
 func Rot[T Float](x, y []T, cos, sin T) {
 	s, size := Active(), sizeOf[T]()
 	y = y[:len(x)]
-	done := s.whole(len(x) * size)
+	done := s.vectorBytes(len(x) * size)
 	if done > 0 {
 		s.run(rotRoutine.sized(size), &args{a: pointer(x), b: pointer(y), length: done, alpha: scalar(float64(cos), size), beta: scalar(float64(sin), size)})
 	}
@@ -44,7 +44,7 @@ func Rot[T Float](x, y []T, cos, sin T) {
 func Dot[T Float](x, y []T) T {
 	s, size := Active(), sizeOf[T]()
 	y = y[:len(x)]
-	done := s.whole(len(x) * size)
+	done := s.vectorBytes(len(x) * size)
 	if done == 0 {
 		return dotPortably(x, y)
 	}
@@ -75,7 +75,7 @@ func DotLines[T Float](y, a []T, stride int, x []T) {
 		return
 	}
 	s, size := Active(), sizeOf[T]()
-	lines, done := len(y)&^(linesAtOnce-1), s.wholeOfLines(len(x)*size, len(y))
+	lines, done := len(y)&^(linesAtOnce-1), s.vectorBytesOfLines(len(x)*size, len(y))
 	if lines == 0 || done == 0 {
 		lines = 0
 	} else {
@@ -98,7 +98,7 @@ func AddLines[T Float](y, a []T, stride int, x []T) {
 		return
 	}
 	s, size := Active(), sizeOf[T]()
-	lines, done := len(x)&^(linesAtOnce-1), s.whole(len(y)*size)
+	lines, done := len(x)&^(linesAtOnce-1), s.vectorBytes(len(y)*size)
 	if lines == 0 || done == 0 {
 		lines = 0
 	} else {
