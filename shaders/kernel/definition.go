@@ -12,7 +12,6 @@ import (
 type definition struct {
 	p      *Planner
 	source *Source
-	name   string
 	elem   driver.DType
 
 	constants []declaration
@@ -39,11 +38,11 @@ type operand struct {
 }
 
 func (p *Planner) define(key *key) *definition {
-	k := &definition{p: p, source: key.source, name: key.declarations[0].name, elem: key.elem}
+	k := &definition{p: p, source: key.source, elem: key.elem}
 	k.fields = []string{firstGroupParam: "first_group", gridWidthParam: "grid_width"}
 	k.values = template.Values{"opencl": p.Lang == OpenCL, "software": p.Software()}
 	k.describeType(k.values, "T", key.elem)
-	bytes := key.bytes
+	bytes, generators := key.bytes, key.generators
 	for _, d := range key.declarations {
 		switch d.kind {
 		case constantKind:
@@ -54,18 +53,17 @@ func (p *Planner) define(key *key) *definition {
 		case boolKind:
 			k.values[d.name] = d.value != 0
 		case textKind:
-			k.values[d.name] = string(bytes[:d.value])
-			if d.generator != nil {
-				k.values[d.name] = d.generator.write(bytes[:d.value])
-			}
-			bytes = bytes[d.value:]
+			k.values[d.name], bytes = string(bytes[:d.value]), bytes[d.value:]
+		case codeKind:
+			k.values[d.name] = generators[0].write(bytes[:d.value])
+			bytes, generators = bytes[d.value:], generators[1:]
 		case paramKind:
 			k.fields = append(k.fields, d.name)
 		case scalarKind:
-			s := scalar{d.name, d.elem}
+			s := scalar{d.name, driver.DType(d.value)}
 			k.scalars, k.fields = append(k.scalars, s), append(k.fields, s.fields()...)
 		case operandKind:
-			k.addOperand(operand{d.name, d.elem, d.value, d.write, d.wide, d.structured})
+			k.addOperand(d.operand())
 		}
 	}
 	for len(k.fields)%4 != 0 {
@@ -101,14 +99,8 @@ func (k *definition) describeType(values template.Values, owner string, t driver
 }
 
 // program renders the template and links it.
-func (k *definition) program(lanes int, text func(w *Writer)) (*Program, error) {
-	if text != nil {
-		var w Writer
-		text(&w)
-		return k.link(w.String(), lanes)
-	}
-	k.name = k.source.name
-	body, err := template.Render(k.source.files, k.name+".wgsl", k.values)
+func (k *definition) program(lanes int) (*Program, error) {
+	body, err := template.Render(k.source.files, k.source.name+".wgsl", k.values)
 	if err != nil {
 		return nil, err
 	}
