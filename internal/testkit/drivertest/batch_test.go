@@ -112,6 +112,16 @@ func sameShapeCase(typ driver.DType, members int, s shape, src, dst Layout, op f
 	return batchCase{members, operands, func(o []driver.Operand) driver.Op { return op(o[1], o[0]) }}
 }
 
+func TestMapBatches(t *testing.T) {
+	copying := func(dst, src driver.Operand) driver.Op { return driver.Copy(dst, src) }
+	eachType(t, realTypes[:1], func(t *testing.T, dev driver.Device, typ driver.DType) {
+		sameShapeCase(typ, 9, shape{31, 37}, someLayouts[2], someLayouts[3], copying).check(t, dev)
+		sameShapeCase(typ, 3, shape{31, 37}, repeated(Layout{}), someLayouts[4], copying).check(t, dev)
+		// Large work moves four elements at a time.
+		sameShapeCase(typ, 3, shape{160, 160}, Layout{}, Layout{Pad: 4}, copying).check(t, dev)
+	})
+}
+
 func scanCase(typ driver.DType, axis driver.Axis, members int, s shape, src, dst Layout) batchCase {
 	return sameShapeCase(typ, members, s, src, dst, func(dst, src driver.Operand) driver.Op {
 		return &driver.Scan{Dst: dst, Src: src, Axis: axis}
