@@ -43,7 +43,7 @@ type Hardware interface {
 
 	// Launch adds a launch to the open submission, and is done with l on return.
 	Launch(l *Launch) error
-	// Submit starts the open submission. The submission is gone even if it fails. Once the
+	// Submit starts the open submission, which is gone even if that fails. Once the
 	// Outcome has returned, the meters of its launches are complete.
 	Submit() (Outcome, error)
 

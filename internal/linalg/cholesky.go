@@ -9,7 +9,7 @@ import (
 
 // cholesky is A = D·L·Lᴴ·D, where D is 2^rows.
 type cholesky struct {
-	// l holds anything above its diagonal.
+	// l has L in its lower triangle. The rest may hold any values.
 	l               *view
 	rows            exponents
 	diagonal        []float64
@@ -40,8 +40,8 @@ func (j *job) factorCholesky(a *view) *cholesky {
 	if j.speculative && j.OK() && !(good == n && safeMagnitude(a.Type, []float64{least * least, most * most})) {
 		j.Call.Fail(errNeedsScaling)
 	}
-	// No element of the diagonal is under the square of the least pivot, which
-	// nearly always shows without another pass that either triangle will do.
+	// No element of A's diagonal is under the square of the least pivot. That bound
+	// nearly always proves the asymmetry harmless, and so saves another pass over A.
 	if good < n || !(read[1].realParts()[0] <= roundingAsymmetry(a)*least*least/4) {
 		if j.trianglesDiffer(a) {
 			f.factorLower(j, j.symmetrized(j.scaled(a, down, down)))

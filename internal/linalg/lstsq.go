@@ -14,20 +14,27 @@ func (j *job) leastSquares(a, b *view) *view {
 		j.finiteMaxima(b, theRightSide)
 		return j.result(j.Zeros(a.Type, a.Cols, b.Cols))
 	}
-	rowMaxima := j.queueMaxima(a.Adjoint())
-	var each driver.Expr
-	each.Load(rowMaxima.Operand)
-	read := j.readAll(j.reduce(driver.Min, driver.All, &each, rowMaxima), j.queueMaxima(a), j.queueMaxima(b))
-	hasZeroRow, columnMaxima := read[0].realParts()[0] == 0, read[1].realParts()
+	// A tall matrix may have millions of rows, whose sizes matter only if some are 0.
+	// So at first only the least is read.
+	tall, rowMaxima := a.Rows > a.Cols, j.queueMaxima(a.Adjoint())
+	firstRead := rowMaxima
+	if tall {
+		var each driver.Expr
+		each.Load(rowMaxima.Operand)
+		firstRead = j.reduce(driver.Min, driver.All, &each, rowMaxima)
+	}
+	read := j.readAll(firstRead, j.queueMaxima(a), j.queueMaxima(b))
+	columnMaxima := read[1].realParts()
 	j.requireFinite(columnMaxima, theMatrix)
 	j.requireFinite(read[2].realParts(), theRightSide)
 	columns := nonzeroPositions(columnMaxima)
 	if len(columns) == 0 || !j.OK() {
 		return j.result(j.Zeros(a.Type, a.Cols, b.Cols))
 	}
-	// A tall matrix may have millions of rows, whose sizes matter only if some are 0.
 	unevenRows := false
-	if hasZeroRow || a.Rows <= len(columns) {
+	if sizes := read[0].realParts(); !tall {
+		a, b, unevenRows = j.arrangeRows(a, b, sizes, len(columns))
+	} else if sizes[0] == 0 {
 		a, b, unevenRows = j.arrangeRows(a, b, j.readReal(rowMaxima), len(columns))
 	}
 	j.Free(rowMaxima)
