@@ -116,7 +116,7 @@ func searchSlot(ctx context.Context, dev driver.Device, slot gemm.Slot, size int
 	tiles := gemm.Candidates(dev.Info(), slot)
 	found := Finding{Slot: slot, Size: c.size, Tile: tiles[0]}
 	for i, tile := range tiles {
-		// However slow the compiler, one rival gets its turn.
+		// However slow the compiler, one candidate gets its turn.
 		if i > 1 && found.After > 0 && time.Now().After(end) {
 			break
 		}

@@ -130,7 +130,7 @@ func TestSearch(t *testing.T) {
 			large := findings[0]
 			won := tuning[driver.Float32][gemm.Large] == large.Tile && large.After > large.Before
 			if d.tuning != tuning || large.Tried != 2 || won == wrong || (large.Rejected == 1) != wrong {
-				t.Errorf("with wrong rivals %v: %+v", wrong, large)
+				t.Errorf("with wrong candidates %v: %+v", wrong, large)
 			}
 			drivertest.Product{M: 140, N: 150, K: 30, Alpha: 1}.Check(t, dev)
 		}
