@@ -14,13 +14,17 @@ import (
 	"github.com/tilemat/tilemat/shaders/softmax"
 )
 
-// What a back end exchanges with its Planner. Package kernel documents each.
 type (
-	Language       = kernel.Language       // WGSL or OpenCL
-	Queue          = kernel.Queue          // what a Planner needs of a back end
-	Program        = kernel.Program        // the source of one kernel
-	Launch         = kernel.Launch         // one run of a Program
-	WorkgroupError = kernel.WorkgroupError // a back end's refusal of a workgroup size
+	// Language is WGSL or OpenCL.
+	Language = kernel.Language
+	// Queue is what a Planner needs of a back end.
+	Queue = kernel.Queue
+	// Program is the source of one kernel.
+	Program = kernel.Program
+	// Launch is one run of a Program.
+	Launch = kernel.Launch
+	// WorkgroupError is a back end's refusal of a workgroup size.
+	WorkgroupError = kernel.WorkgroupError
 )
 
 // The languages, and the bounds that a back end may rely on. Package kernel documents each.

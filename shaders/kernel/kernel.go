@@ -141,7 +141,8 @@ func (k *Kernel) Bind(name string, o *driver.Operand, write, wide bool) {
 	k.key.add(operandKind, name, description)
 
 	// operand.fields names these words, in the same order.
-	params := append(k.pending.Params, uint32(o.Offset), uint32(o.RowStride), uint32(o.ColStride), uint32(o.BatchStride))
+	params := k.pending.Params
+	params = append(params, uint32(o.Offset), uint32(o.RowStride), uint32(o.ColStride), uint32(o.BatchStride))
 	if o.Type.IsComplex() {
 		var conj uint32
 		if o.Conj {
