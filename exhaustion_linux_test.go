@@ -14,14 +14,16 @@ import (
 	"github.com/tilemat/tilemat/matio"
 )
 
-// inOwnProcess runs the calling test again in a new process, and reports whether
-// this is that one. A limit, or a crash, then affects no other test.
-func inOwnProcess(t *testing.T) bool {
+// inOwnProcess runs the calling test again in a new process that acts as on a machine with
+// so many cores, and reports whether this is that process. A limit, or a crash, then
+// affects no other test.
+func inOwnProcess(t *testing.T, cores int) bool {
 	if os.Getenv("TILEMAT_TEST_CHILD") == t.Name() {
 		return true
 	}
 	child := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
-	child.Env = append(os.Environ(), "TILEMAT_TEST_CHILD="+t.Name())
+	child.Env = append(os.Environ(), "TILEMAT_TEST_CHILD="+t.Name(),
+		fmt.Sprint("GOMAXPROCS=", cores), fmt.Sprint("MALLOC_ARENA_MAX=", 8*cores)) // glibc's default
 	if output, err := child.CombinedOutput(); err != nil {
 		t.Errorf("%v\n%.2000s", err, output)
 	}
@@ -40,7 +42,7 @@ func limitAddressSpace(t *testing.T, free uint64) {
 }
 
 func TestOutOfAddressSpace(t *testing.T) {
-	if !inOwnProcess(t) {
+	if !inOwnProcess(t, 2) {
 		return
 	}
 	dev, err := tilemat.Open("cpu", tilemat.Threads(1))
@@ -71,8 +73,25 @@ func TestOutOfAddressSpace(t *testing.T) {
 	}
 }
 
+// Each thread takes address space too, and most start after the first large matrix is made.
+func TestThreadsFitBesideAMatrix(t *testing.T) {
+	if !inOwnProcess(t, 32) {
+		return
+	}
+	dev, err := tilemat.Open("cpu")
+	must(t, err)
+	limitAddressSpace(t, 2800<<20)
+	// Untouched, this takes addresses but no memory. Granted or refused, it must not end the program.
+	large := tilemat.Zeros[float32](dev, 2600, 1<<18)
+	if large.Err() != nil {
+		expectError(t, large.Err(), tilemat.ErrOutOfMemory)
+	}
+	devicetest.Expect(t, tilemat.Ones[float32](dev, 8, 1<<18).Sum(tilemat.All), 0, 1<<21)
+	large.Free()
+}
+
 func TestScratchThatDoesNotFit(t *testing.T) {
-	if !inOwnProcess(t) {
+	if !inOwnProcess(t, 2) {
 		return
 	}
 	dev, err := tilemat.Open("cpu", tilemat.Threads(2))

@@ -72,9 +72,9 @@ func grant(size, limit int64) (spare int64, err error) {
 		return 0, driver.Errorf(driver.ErrOutOfMemory,
 			"out of memory: the program may use %d bytes, has %d, and needs %d more", limit, heap.HeapAlloc, size)
 	case int64(heap.HeapAlloc)+need < startingHeap && int64(heap.HeapSys) < startingHeap:
-	case canGrow(heap, need+headroom):
+	case canGrow(heap, need+headroom+futureThreadBytes()):
 		spare = gapSlack(size)
-	case !hasGap(max(need, checkInterval)):
+	case int64(heap.HeapSys) < need || !hasGap(max(need, checkInterval)):
 		return 0, driver.Errorf(driver.ErrOutOfMemory, "out of memory: %d bytes do not fit in %s", size, addressSpace)
 	}
 	unchecked.Store(0)
