@@ -23,6 +23,7 @@ func (m *Matrix[T]) Data(ctx context.Context) ([]T, error) {
 }
 
 // ReadInto is Data into dst, whose length must be the count of elements.
+// After an error, dst may hold anything.
 func (m *Matrix[T]) ReadInto(ctx context.Context, dst []T) error {
 	return m.core().ReadInto(ctx, core.TypeOf[T](), core.Bytes(dst))
 }

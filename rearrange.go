@@ -24,10 +24,12 @@ func cores[T Element](matrices []*Matrix[T]) []*core.Matrix {
 	return list
 }
 
-// GatherRows returns the rows of m that a row or column of indices names. The
-// device checks them: one out of range makes reads of the result, and of all
-// that is computed from it, fail with [ErrIndex]. That includes all of a matrix
-// into which any of it is written: check doubtful indices first, with [Matrix.Wait].
+// GatherRows returns the rows of m that a row or column of indices names.
+//
+// The device checks the indices later. If one is out of range, reading the result,
+// or anything computed from it, fails with [ErrIndex]. Writing such a result into
+// part of a matrix makes that whole matrix unreadable, so if the indices may be
+// wrong, check the result first with [Matrix.Wait].
 func (m *Matrix[T]) GatherRows(indices *Matrix[int32]) *Matrix[T] {
 	return typed[T](m.core().GatherRows(indices.core()))
 }

@@ -47,7 +47,7 @@ func (c *Call) emit(n *node, done map[*node]driver.Operand, depth int) driver.Va
 	if o, ok := done[n]; ok {
 		v = b.load(o)
 	} else if n.stored() {
-		c.inheritErrors(n.store)
+		c.inheritIndexChecks(n.store)
 		v = b.load(n.view)
 	} else if n.window != nil || depth > driver.MaxInstrs {
 		b.full = true

@@ -38,7 +38,7 @@ type Call struct {
 	results []*Matrix
 	targets []target
 	// pending lists the index checks that the call's inputs depend on, and its own.
-	pending pendingErrors
+	pending indexChecks
 
 	// What follows is kept between calls, to spare small operations the allocations.
 	builder builder
@@ -165,7 +165,7 @@ func (c *Call) Input(m *Matrix) driver.Operand { return c.materialize(c.pin(m)) 
 // materialize returns the elements of n. Those of a link are computed into scratch.
 func (c *Call) materialize(n *node) driver.Operand {
 	if n.stored() {
-		c.inheritErrors(n.store)
+		c.inheritIndexChecks(n.store)
 		return n.view
 	}
 	return c.evaluate(n)
@@ -175,7 +175,7 @@ func (c *Call) materialize(n *node) driver.Operand {
 // is linked, or shows one element in several places.
 func (c *Call) Output(m *Matrix) driver.Operand {
 	n := c.target(m, false)
-	c.inheritErrors(n.store)
+	c.inheritIndexChecks(n.store)
 	return n.view
 }
 
@@ -364,7 +364,7 @@ func (c *Call) handle(n *node, linked bool) *Matrix {
 // End finishes the call and returns its first error.
 func (c *Call) End() error {
 	if c.err == nil {
-		c.propagateErrors()
+		c.propagateIndexChecks()
 	}
 	err := c.err
 	for _, m := range c.results {
@@ -376,7 +376,7 @@ func (c *Call) End() error {
 		}
 	}
 	if !c.pending.Empty() {
-		releaseErrors(&c.pending)
+		releaseChecks(&c.pending)
 	}
 	for _, a := range c.scratch {
 		a.storage.release()

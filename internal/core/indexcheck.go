@@ -12,13 +12,15 @@ import (
 
 // Indices that lie on the device, as those of GatherRows do, cannot be checked
 // without waiting. So a kernel checks them, and its answer follows the results by
-// the rules of package pending: a Call joins the lists of the storage that it reads
-// (inheritErrors), leaves its list with the storage that it writes (propagateErrors),
-// and waits for its list when it reads to the host (awaitErrors).
+// the rules of package pending. A Call
+//
+//   - joins the lists of the storage that it reads (inheritIndexChecks),
+//   - leaves its list with the storage that it writes (propagateIndexChecks),
+//   - and waits for its list when it reads to the host (awaitIndexChecks).
 
-// pendingErrors lists the index checks that something depends on and that no read
+// indexChecks lists the index checks that something depends on and that no read
 // has answered yet. A list holds one reference to the storage of each of its checks.
-type pendingErrors = pending.Errors[*indexCheck]
+type indexChecks = pending.Errors[*indexCheck]
 
 // An indexCheck is the pending.Check of one matrix of indices.
 type indexCheck struct {
@@ -81,8 +83,8 @@ func (c *Call) addCheck(word driver.Operand, name string, limit int) {
 	c.pending.Add(&indexCheck{store: store, name: name, limit: limit})
 }
 
-// joinErrors is dst.Join(src), and takes a reference for each check that dst gains.
-func joinErrors(dst, src *pendingErrors) {
+// joinChecks is dst.Join(src), and takes a reference for each check that dst gains.
+func joinChecks(dst, src *indexChecks) {
 	had := len(dst.Checks())
 	dst.Join(src)
 	for _, k := range dst.Checks()[had:] {
@@ -90,8 +92,8 @@ func joinErrors(dst, src *pendingErrors) {
 	}
 }
 
-// releaseErrors empties a list, and drops its references.
-func releaseErrors(list *pendingErrors) {
+// releaseChecks empties a list, and drops its references.
+func releaseChecks(list *indexChecks) {
 	for _, k := range list.Checks() {
 		k.store.release()
 	}
@@ -116,21 +118,21 @@ func (c *Call) checkIndices(index driver.Operand, limit int) {
 	}
 }
 
-// inheritErrors makes the call depend on all that the contents of s do.
-func (c *Call) inheritErrors(s *storage) {
+// inheritIndexChecks makes the call depend on all that the contents of s do.
+func (c *Call) inheritIndexChecks(s *storage) {
 	if s == nil || s.pending.Load() == nil {
 		return
 	}
 	s.dev.pendingMu.Lock()
 	defer s.dev.pendingMu.Unlock()
 	if list := s.pending.Load(); list != nil {
-		joinErrors(&c.pending, list)
+		joinChecks(&c.pending, list)
 	}
 }
 
-// propagateErrors makes all that the call wrote depend on the call's list. Storage
+// propagateIndexChecks makes all that the call wrote depend on the call's list. Storage
 // that it wrote only in part keeps its own checks too.
-func (c *Call) propagateErrors() {
+func (c *Call) propagateIndexChecks() {
 	needed := !c.pending.Empty()
 	for _, t := range c.targets {
 		needed = needed || t.store.pending.Load() != nil
@@ -143,17 +145,17 @@ func (c *Call) propagateErrors() {
 	defer c.dev.propagateMu.Unlock()
 	for _, t := range c.targets {
 		if !t.replaced {
-			c.inheritErrors(t.store)
+			c.inheritIndexChecks(t.store)
 		}
 	}
 	if len(c.pending.Checks()) > maxChecks {
 		c.mergeChecks()
 	}
 	for _, t := range c.targets {
-		var list *pendingErrors
+		var list *indexChecks
 		if !c.pending.Empty() {
-			list = new(pendingErrors)
-			joinErrors(list, &c.pending)
+			list = new(indexChecks)
+			joinChecks(list, &c.pending)
 		}
 		t.store.setPending(list)
 	}
@@ -177,23 +179,23 @@ func (c *Call) mergeChecks() {
 		return
 	}
 	known := c.pending.Known()
-	releaseErrors(&c.pending)
+	releaseChecks(&c.pending)
 	c.pending.Fail(known)
 	c.addCheck(word, name, limit)
 }
 
 // setPending replaces the list of s by another, which may be nil.
-func (s *storage) setPending(list *pendingErrors) {
+func (s *storage) setPending(list *indexChecks) {
 	s.dev.pendingMu.Lock()
 	old := s.pending.Swap(list)
 	s.dev.pendingMu.Unlock()
 	if old != nil {
-		releaseErrors(old)
+		releaseChecks(old)
 	}
 }
 
-// awaitErrors waits for the call's checks, and fails it if one found a bad index.
-func (c *Call) awaitErrors(ctx context.Context) {
+// awaitIndexChecks waits for the call's checks, and fails it if one found a bad index.
+func (c *Call) awaitIndexChecks(ctx context.Context) {
 	if c.OK() {
 		c.Fail(c.pending.Wait(ctx))
 		c.adoptError(c.pending.Known())

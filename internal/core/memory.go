@@ -16,7 +16,7 @@ type storage struct {
 	elements int32
 	// pending lists the index checks that the contents depend on, or is nil. A list
 	// is replaced whole, and does not change while it is here.
-	pending atomic.Pointer[pendingErrors]
+	pending atomic.Pointer[indexChecks]
 	// If every handle is dropped without Free, the garbage collector cleans up:
 	// through cleanup for a GPU's buffer, and through group for one on the host.
 	cleanup *runtime.Cleanup

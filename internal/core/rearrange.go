@@ -82,6 +82,7 @@ func (m *Matrix) GatherRows(indices *Matrix) *Matrix {
 	return c.gather(src, index)
 }
 
+// gather gives a row of zeros for an index out of range, so its caller checks them.
 func (c *Call) gather(src, index driver.Operand) *Matrix {
 	return c.Result(c.evaluate(formulaNode(src.Type, index.Rows, src.Cols, func(e *driver.Expr, row, _, _ driver.Value) driver.Value {
 		return e.Take(src, row, e.Apply(driver.Col))

@@ -86,7 +86,7 @@ func (c *Call) read(ctx context.Context, src driver.Operand, bytes int, fetch fu
 			c.dev.Collect() // A browser reports this too late for allocate to have collected.
 		}
 	}
-	c.awaitErrors(ctx)
+	c.awaitIndexChecks(ctx)
 }
 
 // checkContext is Yield without the pause, during which other work could be queued.

@@ -47,7 +47,7 @@ func (e *Expr) Load(o Operand) Value {
 	return e.emit(Instr{Op: Load, Type: o.Type.Compute(), Slot: uint8(len(e.Inputs) - 1)})
 }
 
-// Take appends a read of o at a computed row and column.
+// Take appends a read of o at a computed row and column. Outside o it gives 0.
 func (e *Expr) Take(o Operand, row, col Value) Value {
 	e.Inputs = append(e.Inputs, o)
 	return e.emit(Instr{Op: Take, Type: o.Type.Compute(), A: row, B: col, Slot: uint8(len(e.Inputs) - 1)})

@@ -9,8 +9,9 @@
 //  2. The launch's kernel comes from a cache, or is compiled. The launch joins the
 //     open submission: the group of launches that will go to the GPU together.
 //     Run then returns, and as a rule the GPU has seen nothing yet.
-//  3. The submission is sent when it reaches its quota of launches or of work, or
-//     when something needs its results, as a read does.
+//  3. The submission is sent when it reaches its quota of launches or of work, and
+//     before any read, wait or compilation. A launch that may yet be refused,
+//     because its kernel or a large buffer is new, is sent at once and alone.
 //  4. [Device.Read] sends it, starts a copy to the host behind it, and waits for
 //     that without holding the device's lock (transfer.go).
 //
@@ -26,7 +27,8 @@
 // error reaches a read, and pending.go applies them here:
 //
 //  1. The Hardware returns an [Outcome], a function that waits for the result. The
-//     call has a submissionID, and a goroutine records the result under that ID.
+//     call, whichever of the three it is, takes a submissionID, and a goroutine
+//     records the result under that ID.
 //  2. Each block lists the IDs that its contents depend on. A launch adds those of
 //     its kernel, of its buffers and of its submission to the buffers that it writes.
 //  3. A read waits for its data and for the IDs in its buffer's list. If one of

@@ -17,7 +17,7 @@ const (
 	byteTime = 16 // for each unit's part of the memory traffic
 	// busyArea is the count of sums that a unit needs in flight to hide its latencies.
 	busyArea = 12288
-	// minChunk is the least depth worth a workgroup of its own.
+	// minChunk is the least range of k that is worth a workgroup of its own.
 	minChunk = 64
 )
 
@@ -56,7 +56,7 @@ func (p *Planner) chooseTile(g *product) Tile {
 	tensor := p.Lang == kernel.OpenCL && p.suitsTensor(g) &&
 		(tensorCopy(g, &g.a) > 0 && tensorCopy(g, &g.b) > 0 || g.ops() > worthCopying)
 	w := workload{
-		t: t, m: m, n: n, depth: g.depth(), batch: g.batch, tensor: tensor,
+		t: t, m: m, n: n, terms: g.terms(), batch: g.batch, tensor: tensor,
 		triangle:   g.cBand.below == 0 || g.cBand.above == 0,
 		mostSplits: min(k/minChunk, p.mostSplits(t, g.batch*m*n)),
 	}
@@ -78,7 +78,7 @@ func (p *Planner) mostSplits(t driver.DType, elements int) int {
 type workload struct {
 	t                              driver.DType
 	triangle, tensor               bool
-	m, n, depth, batch, mostSplits int
+	m, n, terms, batch, mostSplits int
 }
 
 // choice is the model's answer for a workload.
@@ -115,14 +115,14 @@ func (p *Planner) estimate(w *workload, t *Tile, speed float64, groups, splits i
 	each, area := float64(groups), float64(t.Rows*t.Cols)
 	// A lone workgroup, however large, leaves its unit idle at each barrier.
 	speed *= min(1, 0.35+0.65*each*area/busyArea, 0.8*each) / p.Cost(w.t)
-	// The depth that costs as much as starting and storing a tile. The larger
+	// The count of terms that costs as much as starting and storing a tile. The larger
 	// that is, the fewer others run meanwhile.
 	overhead := 12 + area/256
 	if t.Tensor {
 		speed *= tensorGain(w.t)
 		overhead *= tensorGain(w.t)
 	}
-	time := each * area * (float64(kernel.CeilDiv(w.depth, splits)) + overhead) / speed
+	time := each * area * (float64(kernel.CeilDiv(w.terms, splits)) + overhead) / speed
 	if splits == 1 {
 		return time
 	}
@@ -136,7 +136,7 @@ const maxGroupWork = 1e9
 
 // boundGroupWork splits the inner dimension of g further if one tile would be too much work.
 func (p *Planner) boundGroupWork(g *product, tile Tile) {
-	work := 2 * float64(tile.Rows*tile.Cols) * float64(g.depth()) * p.Cost(g.c.Type)
+	work := 2 * float64(tile.Rows*tile.Cols) * float64(g.terms()) * p.Cost(g.c.Type)
 	if work <= maxGroupWork {
 		return
 	}

@@ -11,7 +11,7 @@ import (
 // teamLayout says how a workgroup of so many lanes divides into teams.
 type teamLayout struct {
 	lanes, teamSize int
-	// alongK makes the members of a team neighbours, and not the teams.
+	// alongK makes the invocations of a team neighbours, and not the teams.
 	alongK bool
 }
 
@@ -27,7 +27,7 @@ const softwareLoop = 1 << 14
 func (p *Planner) threads() int { return p.Units() * 2048 }
 
 // layOutTeams returns the layout for a count of sums, each of so many terms. Teams are as
-// large as it takes to fill the device, while each member has at least four terms.
+// large as it takes to fill the device, while each invocation has at least four terms.
 func (p *Planner) layOutTeams(sums, terms int, alongK bool) teamLayout {
 	layout := teamLayout{lanes: p.Lanes(), alongK: alongK}
 	leastSize := 1
@@ -51,16 +51,16 @@ func (p *Planner) layOutTeams(sums, terms int, alongK bool) teamLayout {
 func (p *Planner) chooseTeams(g *product) teamLayout {
 	m, n, k := g.shape()
 	sums := g.batch * m * n
-	layout := p.layOutTeams(sums, g.depth(), n == 1 || m == 1 && kernel.Abs(g.b.ColStride) <= kernel.Abs(g.b.RowStride))
+	layout := p.layOutTeams(sums, g.terms(), n == 1 || m == 1 && kernel.Abs(g.b.ColStride) <= kernel.Abs(g.b.RowStride))
 	if g.b.Storage != nil && g.b.Storage.Mirror != driver.Zeros && n > 1 {
-		// Half of it is read across its lines, so neither direction may be long.
+		// Half of it is read against the order of memory, so neither direction may be long.
 		layout.alongK, layout.teamSize = true, min(layout.teamSize, 8)
 	}
 	// A second launch must save more rounds of loads than it costs.
-	if terms := g.depth() / layout.teamSize; terms >= 16*directUnroll && g.depth() == k && sums*layout.teamSize < p.threads()/3 {
-		g.splits = max(min(p.threads()/sums/layout.teamSize, terms/(2*directUnroll)), 1)
+	if each := g.terms() / layout.teamSize; each >= 16*directUnroll && g.terms() == k && sums*layout.teamSize < p.threads()/3 {
+		g.splits = max(min(p.threads()/sums/layout.teamSize, each/(2*directUnroll)), 1)
 	}
-	p.boundLoops(g, g.depth()/layout.teamSize)
+	p.boundLoops(g, g.terms()/layout.teamSize)
 	return layout
 }
 
@@ -105,9 +105,9 @@ func (p *Planner) addSplits(g *product, partial *driver.Operand) {
 // launchTeams declares the parameters of teams.inc.wgsl, and launches k.
 func (p *Planner) launchTeams(k *kernel.Kernel, g *product, layout teamLayout, ops float64) {
 	sums, teams := g.batch*g.splits*g.c.Rows*g.c.Cols, layout.lanes/layout.teamSize
-	memberShift, teamShift := kernel.CeilLog2(teams), 0
+	rankShift, teamShift := kernel.CeilLog2(teams), 0
 	if layout.alongK {
-		memberShift, teamShift = 0, kernel.CeilLog2(layout.teamSize)
+		rankShift, teamShift = 0, kernel.CeilLog2(layout.teamSize)
 	}
 	unroll := directUnroll
 	if p.Software() || p.Emulated(g.c.Type) {
@@ -117,7 +117,7 @@ func (p *Planner) launchTeams(k *kernel.Kernel, g *product, layout teamLayout, o
 	k.Param("sums", sums)
 	k.Param("team_size", layout.teamSize)
 	k.Param("teams", teams)
-	k.Param("member_shift", memberShift)
+	k.Param("rank_shift", rankShift)
 	k.Param("team_shift", teamShift)
 	k.Launch(kernel.CeilDiv(sums, teams), layout.lanes, ops)
 }

@@ -7,8 +7,9 @@
 //	ozaki_*.wgsl       emulated float64, as products of bytes on the tiled kernel
 //
 // A product with too few tiles to fill the device is split along its inner dimension,
-// and gemm_splits.wgsl adds up the partial results. choice.go picks the tile and the
-// count of splits, and pack.go copies a factor that the kernel would read slowly.
+// and gemm_splits.wgsl, which addSplits in direct.go launches, adds up the partial
+// results. choice.go picks the tile and the count of splits, and pack.go copies a
+// factor that the kernel would read slowly.
 package gemm
 
 import (
@@ -82,15 +83,16 @@ func (g *product) transpose() {
 
 func (g *product) shape() (m, n, k int) { return g.c.Rows, g.c.Cols, g.a.Cols }
 
-// depth returns how much of the inner dimension one element of C can need.
-func (g *product) depth() int {
+// terms returns the most terms in the sum for one element of C: the inner
+// dimension, or less if a factor is banded.
+func (g *product) terms() int {
 	narrowest := min(float64(g.aBand.below)+float64(g.aBand.above), float64(g.bBand.below)+float64(g.bBand.above))
 	return int(min(float64(g.a.Cols), narrowest+1))
 }
 
 // ops returns the count of multiplications and additions, at most.
 func (g *product) ops() float64 {
-	return 2 * float64(g.batch) * float64(g.c.Rows) * float64(g.c.Cols) * float64(g.depth()+1)
+	return 2 * float64(g.batch) * float64(g.c.Rows) * float64(g.c.Cols) * float64(g.terms()+1)
 }
 
 // Plan plans the launches that carry out op.
@@ -129,7 +131,7 @@ func (p *Planner) multiply(g *product) {
 }
 
 // hasRemainder reports whether a length of a large product just passes a multiple of
-// the tiles. The tiles for the last few lines would cost as much as full ones,
+// the tiles. The tiles for the last few rows or columns would cost as much as full ones,
 // and often a whole wave of workgroups.
 func (g *product) hasRemainder(length int) bool {
 	general := g.a.Storage == nil && g.b.Storage == nil && g.c.Storage == nil
@@ -166,13 +168,13 @@ const (
 	maxOuter = 2
 	// Up to this order, most of any tile would be empty.
 	maxUntiled = 8
-	// A remainder is at most maxRemainder lines past a multiple of remainderGrain.
+	// A remainder is at most maxRemainder rows past a multiple of remainderGrain.
 	maxRemainder, remainderGrain = 16, 128
 )
 
 // asMap writes out a product with a very short inner dimension.
 func (g *product) asMap() *driver.Map {
-	m, n, depth := g.shape()
+	m, n, terms := g.shape()
 	op := &driver.Map{Dst: g.c}
 	e, t := &op.Expr, g.c.Type
 	var sum driver.Value
@@ -182,16 +184,16 @@ func (g *product) asMap() *driver.Map {
 		}
 		sum = term
 	}
-	for k := range depth {
+	for k := range terms {
 		column, row := g.a.Block(0, k, m, 1), g.b.Block(0, k, n, 1).T()
 		add(e.Apply(driver.Mul, e.Load(column.Broadcast(m, n)), e.Load(row.Broadcast(m, n))), k == 0)
 	}
-	if depth > 0 {
+	if terms > 0 {
 		sum = e.Apply(driver.Mul, e.Scalar(t, g.alpha), sum)
 	}
 	if g.beta != 0 {
-		add(e.Apply(driver.Mul, e.Scalar(t, g.beta), e.Load(g.c)), depth == 0)
-	} else if depth == 0 {
+		add(e.Apply(driver.Mul, e.Scalar(t, g.beta), e.Load(g.c)), terms == 0)
+	} else if terms == 0 {
 		e.Scalar(t, 0)
 	}
 	return op
@@ -230,7 +232,7 @@ func (p *Planner) multiplyTiled(g *product, tile Tile) {
 
 // launchTiles plans all the steps of a tiled product: packing, the tiles, and the sum of any splits.
 func (p *Planner) launchTiles(g *product, tile Tile) {
-	p.boundLoops(g, g.depth())
+	p.boundLoops(g, g.terms())
 	p.boundGroupWork(g, tile)
 	p.packFactors(g, tile)
 	first := p.firstPass(g)

@@ -1,14 +1,17 @@
 // The tiled matrix product, C = alpha·A·B + beta·C. B is bound transposed, so each
 // factor has one row for each row (A) or column (B) of C, and k along its rows.
 //
-// How the work is divided, with the sizes of a typical tile:
+// How the work is divided, with the sizes of a float32 tile for NVIDIA's GPUs:
 //
 //   a workgroup    computes one tile of C, TILE_ROWS × TILE_COLS              64 × 128
 //   an invocation  computes a part of that tile, PART_ROWS × PART_COLS         8 × 8
 //   a slice        is DEPTH values of k, of the tile's rows of both factors    8
+//   a stage        holds one slice in workgroup memory, which has STAGES       2
 //   a line         is one value of k within a slice
 //   a cell         is CELL elements of a line, from different rows: a vector of 4 for
 //                  types of 4 bytes, and a single element for wider ones
+//
+// That workgroup has 128 invocations (LANES), each with 64 sums, and 12 KiB of memory.
 //
 // The workgroup walks along k a slice at a time. Its invocations together copy the
 // slice from global memory to workgroup memory, each a few cells. Then, line by line,
@@ -20,12 +23,16 @@
 // read from workgroup memory a whole row or column of the part. The template unrolls
 // the loops over a part, because only plain variables are sure to live in registers.
 //
-// Edges need almost no tests. Where DEPTH does not divide the range of k, the first slice
-// is the short one, so no later load needs a mask. Rows past a factor's end repeat its
-// last row, and their sums are not stored.
+// The loop over k has no test for edges but in its first slice. Where DEPTH does not divide
+// the range of k, that one is the short one, and is filled up with zeros. Rows past a factor's
+// end repeat its last row, and the guarded stores at the end pass over their sums.
 //
-// launchPlain in tile.go declares the names in capitals, the operands a, b and c, and
-// a.along_k and b.along_k. tuning_table.go has the sizes for each kind of GPU.
+// Where k is split, a workgroup takes one range of it, and C is a temporary matrix for
+// that range's partial result: see firstPass in gemm.go.
+//
+// launchPlain in tile.go declares the sizes above, the operands a, b and c, and a.along_k and
+// b.along_k; tuning_table.go has the sizes for each kind of GPU. ../doc.go explains the lines
+// that begin with a dollar sign, and what every kernel is given: LANES, T_mul, a_get and the like.
 
 // Job, tile_job and is_interior: which product, tile and range of k a workgroup takes.
 $include "job.inc.wgsl"
@@ -348,15 +355,15 @@ fn run(group: u32, lane: u32) {
   // and loads all their old values before it stores any, so that the loads overlap.
   $let together = min(max(LOADS_TOGETHER / PART_COLS, 1), PART_ROWS)
   if (is_interior(job)) {
-    $for group in 0..PART_ROWS / together
+    $for step in 0..PART_ROWS / together
     if (!T_is_zero(job.beta)) {
-      $for row in group * together..(group + 1) * together
+      $for row in step * together..(step + 1) * together
         $for cell in 0..SUM_CELLS
       sum${row}_${cell} = plus_beta_c_interior(job, top + ${row_offset(row)}u, left + ${col_offset(cell)}u, sum${row}_${cell});
         $end
       $end
     }
-      $for row in group * together..(group + 1) * together
+      $for row in step * together..(step + 1) * together
         $for cell in 0..SUM_CELLS
     store_cell_interior(job, top + ${row_offset(row)}u, left + ${col_offset(cell)}u, sum${row}_${cell});
         $end

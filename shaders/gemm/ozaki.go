@@ -25,8 +25,8 @@ const (
 	planes = len(moduli) + 1
 	// productBits keeps a sum of products below 0.4 of the moduli's product.
 	productBits = 124
-	// maxOzakiDepth keeps sums of products of bytes inside an int32.
-	maxOzakiDepth = 1 << 15
+	// maxOzakiTerms keeps sums of products of bytes inside an int32.
+	maxOzakiTerms = 1 << 15
 	// minOzakiSide is where splitting and recombining start to repay.
 	minOzakiSide = 32
 	// ozakiScratch bounds each of the three scratch buffers; the least block of
@@ -43,7 +43,7 @@ func (p *Planner) suitsOzaki(g *product) bool {
 		return false // the plain sum of an element cannot be split
 	}
 	return p.Emulated(g.c.Type) && g.batch == 1 && g.table == nil && p.Info.Limits.MaxBuffer >= minOzakiScratch &&
-		min(m, n, k) >= minOzakiSide && k <= maxOzakiDepth && 4*g.depth() >= k && g.ops() >= 1<<22
+		min(m, n, k) >= minOzakiSide && k <= maxOzakiTerms && 4*g.terms() >= k && g.ops() >= 1<<22
 }
 
 // ozaki is a product in progress, one block of C at a time.
@@ -127,7 +127,7 @@ func (p *Planner) splitLines(z *ozaki, src, peaks *driver.Operand, first int, ds
 	k.Param("first", first)
 	k.Param("lines", dst.Rows)
 	k.Param("words", z.words)
-	k.Param("depth", src.Cols)
+	k.Param("terms", src.Cols)
 	k.Param("bits", z.bits)
 	k.BoolParam("doubled", src == &z.b && z.parts == 2)
 	k.Launch(kernel.CeilDiv(dst.Rows*z.words, p.Lanes()), p.Lanes(), float64(dst.Rows*z.words)*32)
@@ -154,7 +154,7 @@ func (p *Planner) recombine(z *ozaki, i, j int, sums *driver.Operand) {
 	k.Param("left", j)
 	k.Param("count", rows*cols)
 	k.Param("cols", cols)
-	k.Param("depth", z.a.Cols)
+	k.Param("terms", z.a.Cols)
 	k.Param("bits", z.bits)
 	// The host cannot know how many elements take the plain sum, so it plans for all.
 	k.WorstCase = true

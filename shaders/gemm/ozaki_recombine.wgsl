@@ -59,7 +59,7 @@ fn run(group: u32, lane: u32) {
   var trusted = R_is_finite(apeak) && R_is_finite(bpeak);
   var sum = T();
   for (var n = 0u; n < PARTS; n++) {
-    // Scaling loses at most depth·2^bits; the leading bits are worth 2^(2·bits − 14).
+    // Scaling loses at most terms·2^bits; the leading bits are worth 2^(2·bits − 14).
     let bound = u32(sums_get(LEADING_PLANE, row, col * PARTS + n));
     trusted = trusted && (bound >= (1u << (70u - p.bits)) || R_is_zero(apeak) || R_is_zero(bpeak));
     var words = integer(row, col * PARTS + n);
@@ -76,14 +76,14 @@ fn run(group: u32, lane: u32) {
 
   // The plain sum, which a trusted element skips. Alpha and beta take two more
   // turns of the same loop, so that the long multiply-add is inlined only once.
-  let turns = p.depth + 1u + u32(!T_is_zero(beta_value()));
-  for (var k = select(0u, p.depth, trusted); k < turns; k++) {
+  let turns = p.terms + 1u + u32(!T_is_zero(beta_value()));
+  for (var k = select(0u, p.terms, trusted); k < turns; k++) {
     var x = alpha_value();
     var y = sum;
-    if (k < p.depth) {
+    if (k < p.terms) {
       x = a_get(SINGLE, i, k);
       y = b_get(SINGLE, j, k);
-    } else if (k == p.depth) {
+    } else if (k == p.terms) {
       sum = T();
     } else {
       x = beta_value();

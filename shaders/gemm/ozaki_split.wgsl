@@ -12,7 +12,7 @@ ${powers}
 
 // Value k of a line. Each column of a complex B makes two lines: (re, −im) and (im, re).
 fn part(line: u32, k: u32) -> R {
-  if (k / PARTS >= p.depth) { return R(); }
+  if (k / PARTS >= p.terms) { return R(); }
   let v = src_get(SINGLE, p.first + (line >> p.doubled), k / PARTS);
   let imaginary = k % PARTS != (line & p.doubled);
   return R_flip(select(T_re(v), T_im(v), imaginary), (p.doubled & k & ~line) << 31u);

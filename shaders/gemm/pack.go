@@ -27,7 +27,7 @@ func (p *Planner) packFactor(g *product, t Tile, o *driver.Operand, uses int) {
 		if size := tensorCopy(g, o); size == 0 || size < 16 && widen {
 			p.pack(g, o, alongK(o))
 		}
-	case t.Stages == 1 || g.ops() < worthCopying || 4*g.depth() < o.Cols:
+	case t.Stages == 1 || g.ops() < worthCopying || 4*g.terms() < o.Cols:
 		// The kernel has no wide loads, the product is small, or most of a copy would lie outside a band.
 	case scattered && uses >= 256, widen && cellWidth(o.Type) > 1 && !wideColumns(o):
 		p.pack(g, o, false)

@@ -25,9 +25,10 @@ type Generator struct{ write func(code []byte) string }
 // it is given. Keep the result in a package-level variable: programs are cached by it.
 func NewGenerator(write func(code []byte) string) *Generator { return &Generator{write} }
 
-// Kernel gathers what one launch needs. Its methods add to two things: the key,
-// from which alone the source text is rendered, and the launch's buffers and
-// parameters. Kernels are reused, so that a launch of a cached program allocates nothing.
+// Kernel gathers what one launch needs, while a [Program] is the text that is compiled
+// once for many launches. Kernel's methods add to two things: the key, from which
+// alone the Program is rendered, and the launch's buffers and parameters. Kernels
+// are reused, so that a launch of a cached Program allocates nothing.
 type Kernel struct {
 	// WorstCase marks a kernel whose count of operations is only an upper bound.
 	WorstCase bool

@@ -10,7 +10,7 @@ import "github.com/tilemat/tilemat/internal/driver"
 // A speed decides only where a launch is cut between its workgroups, and so
 // never changes a result.
 
-// LaunchSeconds is the most that one launch, or one batch of them, is planned to take.
+// LaunchSeconds is the most that one launch, or one submission of several, is planned to take.
 const LaunchSeconds = 0.1
 
 // LargeWork is the count of elements from which a kernel that keeps several loads

@@ -36,7 +36,7 @@ typedef struct {
   uint sums;
   uint team_size;
   uint teams;
-  uint member_shift;
+  uint rank_shift;
   uint team_shift;
   uint unused_3;
 } Params;
@@ -231,14 +231,14 @@ void store_c(Job job, uint i, uint j, float v, const Params *p, global float *c_
 
 static inline __attribute__((always_inline))
 void run(uint group, uint lane, const Params *p, global const float *a_data, global const float *b_data, local float sums[LANES], global float *c_data) {
-  const uint member = (lane >> p->member_shift) & (p->team_size - 1u);
+  const uint rank = (lane >> p->rank_shift) & (p->team_size - 1u);
   const uint element = (group * p->teams) + ((lane >> p->team_shift) & (p->teams - 1u));
   const uint line = min(element, p->sums - 1u) / p->n;
   const uint number = line / p->m;
   const Job job = job_at(number, line - (number * p->m), min(element, p->sums - 1u) - (line * p->n), 1u, 1u, p);
   const bool live = (element < p->sums) && is_wanted(job, 1u, 1u, p);
   const uint end = live ? end_of_terms(job) : 0u;
-  uint k = first_term(job) + member;
+  uint k = first_term(job) + rank;
   float sum = (float)(0);
   #pragma unroll 1
   for (; (k + (7u * p->team_size)) < end; k += 8u * p->team_size) {
@@ -255,15 +255,15 @@ void run(uint group, uint lane, const Params *p, global const float *a_data, glo
     sum = add_term(job, k, sum, a_data, p, b_data);
   }
   for (uint apart = p->team_size >> 1u; apart > 0u; apart >>= 1u) {
-    if ((member >= apart) && (member < (2u * apart))) {
+    if ((rank >= apart) && (rank < (2u * apart))) {
       sums[lane] = sum;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (member < apart) {
-      sum = f32_add(sum, sums[lane + (apart << p->member_shift)]);
+    if (rank < apart) {
+      sum = f32_add(sum, sums[lane + (apart << p->rank_shift)]);
     }
   }
-  if (live && (member == 0u)) {
+  if (live && (rank == 0u)) {
     sum = f32_mul(job.alpha, sum);
     if (!f32_is_zero(job.beta)) {
       sum = plus_beta_c(job, job.row, job.col, sum, p, c_data);

@@ -53,7 +53,7 @@ export class Matrix<T extends ElementType = ElementType> extends Operations<T> {
     return data;
   }
 
-  /** The same as {@link data}, into an array of just the right length. */
+  /** The same as {@link data}, into an array of just the right length. After a rejection, the array may hold anything. */
   async readInto(data: DataOf<T>, options?: WaitOptions): Promise<void> {
     checkData("readInto", this.type, this.rows, this.cols, data);
     await this.session.start("data", options, this, bytesOf(data));

@@ -432,10 +432,12 @@ export abstract class Operations<T extends ElementType> extends Resource {
   }
 
   /**
-   * Returns the rows of m that a row or column of indices names. The
-   * device checks them: one out of range makes reads of the result, and of all
-   * that is computed from it, fail with the code "index". That includes all of a matrix
-   * into which any of it is written: check doubtful indices first, with wait.
+   * Returns the rows of m that a row or column of indices names.
+   * 
+   * The device checks the indices later. If one is out of range, reading the result,
+   * or anything computed from it, fails with the code "index". Writing such a result into
+   * part of a matrix makes that whole matrix unreadable, so if the indices may be
+   * wrong, check the result first with wait.
    */
   gatherRows(indices: Matrix<"int32">): Matrix<T> {
     return this.session.call("gatherRows", this, indices) as Matrix<T>;
