@@ -62,7 +62,8 @@ func (p *project) goLicence() []byte {
 // 70 KB to the download for little speed.
 var notInlined = []string{
 	"./wasm/...", "./shaders/...", "./webgpu", "./internal/backend", "./internal/blas", "./internal/core",
-	"./internal/gpu", "./internal/lapack", "./internal/linalg",
+	"./internal/gpu", "./internal/hostmem", "./internal/lapack", "./internal/linalg", "./internal/pending",
+	"./internal/selfcheck", "./internal/tune",
 }
 
 func (p *project) compileWasm(ctx context.Context, pkg, name string) ([]byte, error) {
