@@ -22,7 +22,7 @@ func Require(size int64) {
 // Raise panics as Require does. It passes on an error that another goroutine recovered.
 func Raise(err error) { panic(refusal{err}) }
 
-// Recover, when deferred, ends a panic of Require and stores its error in err.
+// Recover must be deferred. It ends a panic of Require and stores its error in err.
 // Any other panic goes on.
 func Recover(err *error) {
 	switch fault := recover().(type) {
