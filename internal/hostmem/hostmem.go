@@ -63,7 +63,7 @@ func grant(size, limit int64) (spare int64, err error) {
 	defer checking.Unlock()
 	need := size + granted.Load()
 	heap := measureHeap()
-	if limit > 0 && heap.resident()+need > limit || collectsEarly(heap, need) {
+	if limit > 0 && heap.resident()+need > limit || collectsEarly(&heap, need) {
 		collect()
 		heap = measureHeap()
 	}
@@ -72,7 +72,7 @@ func grant(size, limit int64) (spare int64, err error) {
 		return 0, driver.Errorf(driver.ErrOutOfMemory,
 			"out of memory: the program may use %d bytes, has %d, and needs %d more", limit, heap.HeapAlloc, size)
 	case int64(heap.HeapAlloc)+need < startingHeap && int64(heap.HeapSys) < startingHeap:
-	case canGrow(heap, need+headroom+futureThreadBytes()):
+	case canGrow(&heap, need+headroom+futureThreadBytes()):
 		spare = gapSlack(size)
 	case int64(heap.HeapSys) < need || !hasGap(max(need, checkInterval)):
 		return 0, driver.Errorf(driver.ErrOutOfMemory, "out of memory: %d bytes do not fit in %s", size, addressSpace)
@@ -84,8 +84,8 @@ func grant(size, limit int64) (spare int64, err error) {
 
 type heapStats struct{ runtime.MemStats }
 
-func measureHeap() *heapStats {
-	heap := new(heapStats)
+// measureHeap allocates nothing, as hasGap calls it between arrays that must be neighbours.
+func measureHeap() (heap heapStats) {
 	runtime.ReadMemStats(&heap.MemStats)
 	return heap
 }
