@@ -55,6 +55,7 @@ func (k *definition) link(body string, lanes int) (*Program, error) {
 // dropDirectives removes the lines meant for OpenCL's preprocessor.
 func dropDirectives(source string) string {
 	var b strings.Builder
+	b.Grow(len(source))
 	for line := range strings.Lines(source) {
 		if !strings.HasPrefix(strings.TrimSpace(line), "#") {
 			b.WriteString(line)

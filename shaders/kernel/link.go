@@ -29,16 +29,21 @@ var library = sync.OnceValue(func() map[string]map[string]string {
 // splitDeclarations files each function, constant and struct of text under its
 // name. A declaration starts in the first column.
 func splitDeclarations(text string, into map[string]string) {
-	name := ""
+	// The declarations are parts of one string, which has no blank lines and no comments between them.
+	var kept strings.Builder
+	kept.Grow(len(text))
+	name, start := "", 0
 	for line := range strings.Lines(text) {
 		switch keyword, rest, _ := strings.Cut(line, " "); {
 		case keyword == "fn" || keyword == "const" || keyword == "struct":
-			name = rest[:wordEnd(rest, 0)]
+			into[name] += kept.String()[start:]
+			name, start = rest[:wordEnd(rest, 0)], kept.Len()
 		case strings.HasPrefix(line, "//") || strings.TrimSpace(line) == "":
 			continue
 		}
-		into[name] += line
+		kept.WriteString(line)
 	}
+	into[name] += kept.String()[start:]
 }
 
 func isWordByte(c byte) bool {
@@ -138,6 +143,7 @@ func qualify(word string, t driver.DType) string {
 // resolve returns text with T standing for t, and links in all that it names.
 func (l *linker) resolve(text string, t driver.DType) string {
 	var b strings.Builder
+	b.Grow(len(text) + len(text)/8) // concrete names are longer
 	for i := 0; i < len(text); {
 		end := wordEnd(text, i)
 		switch {

@@ -25,8 +25,15 @@ func (s *scanner) reject(message string) {
 
 // accept consumes token if it comes next.
 func (s *scanner) accept(token string) (found bool) {
-	s.rest, found = strings.CutPrefix(strings.TrimLeft(s.rest, " "), token)
+	s.skipSpaces()
+	s.rest, found = strings.CutPrefix(s.rest, token)
 	return found
+}
+
+func (s *scanner) skipSpaces() {
+	for s.rest != "" && s.rest[0] == ' ' {
+		s.rest = s.rest[1:]
+	}
 }
 
 func (s *scanner) expect(token string) {
@@ -41,30 +48,34 @@ func (s *scanner) expectEnd() {
 	}
 }
 
-// interpolate consumes text and replaces each ${...} in it. It stops at the end of
-// the line, or at one of the special characters other than the dollar sign.
-func (s *scanner) interpolate(special string) (text string) {
+// interpolate copies the line to text, and replaces each ${...} in it. It stops at the
+// end of the line, or at one of the special characters other than the dollar sign.
+func (s *scanner) interpolate(text *strings.Builder, special string) {
 	for s.err == nil {
 		at := strings.IndexAny(s.rest, special)
 		if at < 0 {
 			at = len(s.rest)
 		}
-		text, s.rest = text+s.rest[:at], s.rest[at:]
-		if !strings.HasPrefix(s.rest, "$") {
+		text.WriteString(s.rest[:at])
+		if s.rest = s.rest[at:]; !strings.HasPrefix(s.rest, "$") {
 			break
 		}
 		s.expect("${")
-		if value := s.expression(); value != nil {
-			text += driver.Sprintf("%v", value)
+		switch value := s.expression().(type) {
+		case string:
+			text.WriteString(value)
+		case int:
+			text.WriteString(strconv.Itoa(value))
+		case bool:
+			text.WriteString(strconv.FormatBool(value))
 		}
 		s.expect("}")
 	}
-	return text
 }
 
 // word consumes letters, digits and underscores.
 func (s *scanner) word() string {
-	s.accept("")
+	s.skipSpaces()
 	n := 0
 	for ; n < len(s.rest); n++ {
 		if c := s.rest[n]; c != '_' && (c < '0' || c > '9') && (c < 'a' || c > 'z') && (c < 'A' || c > 'Z') {
@@ -127,7 +138,7 @@ func (s *scanner) boolean(value any) bool {
 }
 
 func (s *scanner) expression() any {
-	value := s.binary(0)
+	value := s.binary(1)
 	if !s.accept("?") {
 		return value
 	}
@@ -143,39 +154,49 @@ func (s *scanner) expression() any {
 	return second
 }
 
-// operators lists the binary operators by rising precedence.
-var operators = [...][]string{{"||"}, {"&&"}, {"==", "!=", "<=", ">=", "<", ">"}, {"+", "-"}, {"*", "/", "%"}}
-
-// binary consumes operands that are joined by operators of the given precedence.
-func (s *scanner) binary(precedence int) any {
-	if precedence == len(operators) {
-		return s.operand()
+// nextOperator returns the binary operator that comes next, without consuming it.
+// Its precedence is 0 if there is none.
+func (s *scanner) nextOperator() (operator string, precedence int) {
+	s.skipSpaces()
+	switch operator = s.rest[:min(2, len(s.rest))]; operator {
+	case "||":
+		return operator, 1
+	case "&&":
+		return operator, 2
+	case "==", "!=", "<=", ">=":
+		return operator, 3
 	}
-	left := s.binary(precedence + 1)
-	for {
-		switch operator := s.acceptAny(operators[precedence]); operator {
-		case "":
-			return left
-		case "||", "&&":
-			decided, skipping := s.boolean(left) == (operator == "||"), s.skipping
-			s.skipping = skipping || decided
-			right := s.boolean(s.binary(precedence + 1))
-			if s.skipping = skipping; !decided {
-				left = right
-			}
-		default:
-			left = s.apply(operator, left, s.binary(precedence+1))
-		}
+	switch operator = s.rest[:min(1, len(s.rest))]; operator {
+	case "<", ">":
+		return operator, 3
+	case "+", "-":
+		return operator, 4
+	case "*", "/", "%":
+		return operator, 5
 	}
+	return "", 0
 }
 
-func (s *scanner) acceptAny(tokens []string) string {
-	for _, token := range tokens {
-		if s.accept(token) {
-			return token
+// binary consumes operands that are joined by operators of at least the given precedence.
+func (s *scanner) binary(lowest int) any {
+	left := s.operand()
+	for {
+		operator, precedence := s.nextOperator()
+		if precedence < lowest {
+			return left
+		}
+		s.expect(operator)
+		if operator != "||" && operator != "&&" {
+			left = s.apply(operator, left, s.binary(precedence+1))
+			continue
+		}
+		decided, skipping := s.boolean(left) == (operator == "||"), s.skipping
+		s.skipping = skipping || decided
+		right := s.boolean(s.binary(precedence + 1))
+		if s.skipping = skipping; !decided {
+			left = right
 		}
 	}
-	return ""
 }
 
 func (s *scanner) apply(operator string, left, right any) any {
@@ -230,13 +251,16 @@ func (s *scanner) operand() any {
 		s.expect(")")
 		return value
 	case s.accept(`"`):
-		text := s.interpolate(`$"`)
+		var text strings.Builder
+		s.interpolate(&text, `$"`)
 		s.expect(`"`)
-		return text
+		return text.String()
 	}
 	name := s.name()
-	if n, err := strconv.Atoi(name); err == nil {
-		return n
+	if name != "" && name[0] <= '9' {
+		if n, err := strconv.Atoi(name); err == nil {
+			return n
+		}
 	}
 	if name == "true" || name == "false" {
 		return name == "true"

@@ -192,7 +192,8 @@ func (r *renderer) renderText(text string) {
 		return
 	}
 	s := scanner{renderer: r, rest: text}
-	r.out.WriteString(s.interpolate("$") + "\n")
+	s.interpolate(&r.out, "$")
+	r.out.WriteByte('\n')
 }
 
 func (r *renderer) renderDirective(l *line) {
