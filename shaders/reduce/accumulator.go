@@ -51,6 +51,9 @@ func (a *accumulator) declare(k *kernel.Kernel, op *driver.Reduce) {
 		if a.field == driver.Float64 {
 			bound, shift, scale = 400, 600, 0x1p600
 		}
+		// A compiler that regroups could square before it scales. None does so in float64,
+		// which only OpenCL has in hardware, and there a fence costs a fifth of the speed.
+		k.Bool("may_regroup", a.field != driver.Float64)
 		k.Param("bound", bound)
 		k.Param("shift", shift)
 		k.Scalar("up", a.field, complex(scale, 0))

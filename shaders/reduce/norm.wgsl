@@ -17,7 +17,12 @@ fn start() -> State { return State(); }
 fn lift(v: T, index: u32) -> State {
   let small = T_exponent(v) < -i32(p.bound);
   let large = T_exponent(v) >= i32(p.bound);
-  let square = T_abs2(T_fence(T_scale(v, select(select(R_one(), up_value(), small), down_value(), large))));
+  let scaled = T_scale(v, select(select(R_one(), up_value(), small), down_value(), large));
+  $if may_regroup
+  let square = T_abs2(T_fence(scaled));
+  $else
+  let square = T_abs2(scaled);
+  $end
   return State(select(R(), square, small), select(square, R(), small || large), select(R(), square, large));
 }
 
