@@ -15,7 +15,10 @@ import (
 // which the Windows installation lacks.
 var (
 	packagesNotUnderWine = []string{"/portable", "/wasmtest"}
-	testsNotUnderWine    = "TestReadmeProgram|TestPlaygroundBuildsWithoutNpm|TestReferenceFollowsTheSources"
+	testsNotUnderWine    = []string{
+		"TestReadmeProgram", "TestPlaygroundBuildsWithoutNpm", "TestReferenceFollowsTheSources",
+		"TestGoAPI", "TestRunTimeImportsHaveNoCycle", "TestAProgramRunsWithoutItsLineTables",
+	}
 )
 
 // olderDeletion joins Go's package testing. Wine 8 lacks the call by which Go
@@ -35,7 +38,7 @@ func (w *wine) goTest(t *testing.T, devices string, args ...string) command {
 	replace, err := json.Marshal(map[string]map[string]string{"Replace": {filepath.Join(goRoot, "src/testing/wine.go"): source}})
 	must(t, errors.Join(err, os.WriteFile(source, []byte(olderDeletion), 0o600), os.WriteFile(overlay, replace, 0o600)))
 	return command{
-		args:  append([]string{"go", "test", "-exec", "wine64", "-overlay", overlay, "-vet=off", "-count=1", "-timeout=20m"}, args...),
+		args:  append([]string{"go", "test", "-exec", strings.Join(startWine, " "), "-overlay", overlay, "-vet=off", "-count=1", "-timeout=20m"}, args...),
 		dir:   root,
 		env:   slices.Concat(w.env, windowsBuild, []string{"TILEMAT_TEST_DEVICES=" + devices}),
 		limit: time.Hour,
@@ -78,6 +81,6 @@ func TestWindows(t *testing.T) {
 		packages := slices.DeleteFunc(strings.Fields(list), func(name string) bool {
 			return slices.ContainsFunc(packagesNotUnderWine, func(part string) bool { return strings.Contains(name, part) })
 		})
-		t.Log(w.goTest(t, "cpu", append([]string{"-skip", testsNotUnderWine}, packages...)...).mustRun(t))
+		t.Log(w.goTest(t, "cpu", append([]string{"-skip", strings.Join(testsNotUnderWine, "|")}, packages...)...).mustRun(t))
 	})
 }

@@ -13,11 +13,15 @@ type wine struct {
 	folder string
 }
 
+// startWine is the command that runs a Windows program. It turns off random addresses,
+// which now and then put the heap where Windows has a fixed page, so that Wine cannot start.
+var startWine = []string{"setarch", "--addr-no-randomize", "wine64"}
+
 func newWine(t *testing.T) *wine {
 	t.Helper()
 	onlyOnRequest(t)
 	const linker = "x86_64-w64-mingw32-ld"
-	for _, program := range []string{"wine64", "wineserver", "gcc", linker} {
+	for _, program := range []string{"wine64", "wineserver", "setarch", "gcc", linker} {
 		requireProgram(t, program, "make deps-portable")
 	}
 	w := &wine{folder: t.TempDir()}
@@ -48,7 +52,7 @@ func newWine(t *testing.T) *wine {
 }
 
 func (w *wine) command(program string, args ...string) command {
-	return command{args: append([]string{"wine64", program}, args...), env: slices.Clone(w.env)}
+	return command{args: slices.Concat(startWine, []string{program}, args), env: slices.Clone(w.env)}
 }
 
 // windowsBuild makes Go compile for Windows.
