@@ -24,6 +24,19 @@ const (
 // classSpeed is each class's rate on a full device, over that of Large.
 var classSpeed = [classes]float64{Large: 1, Medium: 0.87, Small: 0.7, Skinny: 0.65}
 
+// relativeSpeed is classSpeed, but for half precision on tensor cores. Those wait for the
+// second-level cache, so their rate goes with the count of uses of an element that a tile fetches.
+func (t Tile) relativeSpeed(typ driver.DType, class Class) float64 {
+	if !t.Tensor || typ != driver.Float16 {
+		return classSpeed[class]
+	}
+	uses := func(t Tile) float64 { return float64(t.Rows*t.Cols) / float64(t.Rows+t.Cols) }
+	if t == warpgroupTile {
+		return warpgroupSpeed
+	}
+	return uses(t) / uses(largeHalfTile)
+}
+
 // tilesFor returns the tile of each class.
 func (p *Planner) tilesFor(t driver.DType, tensor bool) *[classes]Tile {
 	tiles := &p.plainTiles[t]
@@ -33,6 +46,9 @@ func (p *Planner) tilesFor(t driver.DType, tensor bool) *[classes]Tile {
 	if tiles[0] == (Tile{}) {
 		for class := range classes {
 			tiles[class] = p.tuning.tile(p.Info, Slot{t, class}, tensor)
+			if tiles[class] == warpgroupTile && p.warpgroupsBroken {
+				tiles[class] = largeHalfTile
+			}
 		}
 	}
 	return tiles
@@ -102,7 +118,7 @@ func (p *Planner) fastest(w *workload) choice {
 				continue
 			}
 			last = splits
-			if time := p.estimate(w, &tile, classSpeed[class], kernel.CeilDiv(tiles*splits, units), splits); time < bestTime {
+			if time := p.estimate(w, &tile, tile.relativeSpeed(w.t, Class(class)), kernel.CeilDiv(tiles*splits, units), splits); time < bestTime {
 				best.tile, best.splits, bestTime = tile, splits, time
 			}
 		}

@@ -139,7 +139,11 @@ func (p *Planner) multiply(g *product) {
 // and often a whole wave of workgroups.
 func (g *product) hasRemainder(length int) bool {
 	general := g.a.Storage == nil && g.b.Storage == nil && g.c.Storage == nil
-	return general && length > remainderGrain && (length-1)%remainderGrain < maxRemainder && g.ops() > 5e10
+	leastOps := 5e10
+	if g.c.Type == driver.Float16 { // whose tiles at the edge are far slower than the others
+		leastOps /= 10
+	}
+	return general && length > remainderGrain && (length-1)%remainderGrain < maxRemainder && g.ops() > leastOps
 }
 
 // multiplyWithRemainder computes the remainder of the rows as a product of its own.
@@ -225,7 +229,7 @@ func (p *Planner) PlanTrial(op *Trial) {
 }
 
 // multiplyTiled runs a tiled kernel. If that is a vendor's and does not compile,
-// nothing has been written yet, and the plain kernels take over for good.
+// nothing has been written yet, and the next best kernels take over for good.
 func (p *Planner) multiplyTiled(g *product, tile Tile) {
 	failedBefore, original := p.Err != nil, *g
 	gain := p.tileGain(g)
@@ -235,7 +239,12 @@ func (p *Planner) multiplyTiled(g *product, tile Tile) {
 	p.launchTiles(g, tile, gain)
 	_, tooWide := errors.AsType[*kernel.WorkgroupError](p.Err) // which Plan deals with
 	if tile.Tensor && !failedBefore && !tooWide && errors.Is(p.Err, driver.ErrCompile) {
-		p.Err, p.tensorBroken = nil, true
+		if p.Err = nil; tile == warpgroupTile {
+			p.warpgroupsBroken = true
+			p.ForgetTiles()
+		} else {
+			p.tensorBroken = true
+		}
 		p.multiplyTiled(&original, p.chooseTile(&original))
 	}
 }

@@ -1,6 +1,6 @@
 // The tiled product on NVIDIA's tensor cores, which only inline PTX in OpenCL C reaches.
 // A workgroup computes a tile of C, as in gemm.wgsl, but a part of the tile belongs to a
-// warp, whose 32 lanes share its sums. tensor/product.cl computes those; this file
+// warp, whose 32 lanes share its sums. The files in tensor/ compute those; this file
 // finds the tile, and takes the sums into C.
 
 opencl {
@@ -17,7 +17,13 @@ opencl {
 
 $include "tensor/ptx.cl"
 
-$include "tensor/product.cl"
+$include "tensor/tile.cl"
+
+$if warpgroups
+$include "tensor/warpgroups.cl"
+$else
+$include "tensor/warps.cl"
+$end
 }
 
 $include "job.inc.wgsl"
@@ -58,7 +64,8 @@ fn store_pair(job: Job, place: vec2u, v: vec2<T>) {
   $end
 }
 
-var<workgroup> slices: array<vec4u, ${STAGES * DEPTH * (TILE_ROWS + TILE_COLS) * a.size / 16}>;
+// Warpgroups align the slices to 1024 bytes.
+var<workgroup> slices: array<vec4u, ${(STAGES * DEPTH * (TILE_ROWS + TILE_COLS) * a.size + (warpgroups ? 1024 : 0)) / 16}>;
 
 // The row and column in C of a lane's nth sum.
 fn sum_at(job: Job, lane: u32, n: u32) -> vec2u {

@@ -2,6 +2,7 @@ package gemm_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/tilemat/tilemat/internal/driver"
@@ -87,6 +88,41 @@ func TestPlainKernelsTakeOverFromTensorCores(t *testing.T) {
 	d.expect(t, "gemm_tensor_float32", "gemm_float32")
 	product.Check(t, d)
 	d.expect(t, "gemm_float32")
+}
+
+// refusingWarpgroups is a driver that compiles all but wgmma, and runs nothing.
+type refusingWarpgroups struct{ refused, launched int }
+
+func (*refusingWarpgroups) Temp(int) (driver.Buffer, error) { return nil, driver.ErrOutOfMemory }
+
+func (q *refusingWarpgroups) Compile(p *shaders.Program, _ shaders.Urgency) (bool, error) {
+	if strings.Contains(p.Source, "wgmma") {
+		q.refused++
+		return false, driver.Errorf(driver.ErrCompile, "no such target")
+	}
+	return true, nil
+}
+
+func (q *refusingWarpgroups) Launch(l *shaders.Launch) error {
+	if strings.Contains(l.Program.Source, "mma.sync") {
+		q.launched++
+	}
+	return nil
+}
+
+func TestWarpsTakeOverFromWarpgroups(t *testing.T) {
+	info := driver.Info{Backend: "opencl", Kind: driver.DiscreteGPU, Vendor: "nvidia", Architecture: "sm_90"}
+	info.Limits = driver.Limits{MaxBuffer: 1 << 30, MaxBindings: 8, MaxInvocations: 1024, MaxGroups: 65535, WorkgroupMemory: 48 << 10, ComputeUnits: 132}
+	queue, m := new(refusingWarpgroups), driver.Dense(nil, driver.Float16, 2048, 2048)
+	planner := shaders.NewPlanner(shaders.OpenCL, &info, queue)
+	for range 2 {
+		if err := planner.Plan(&driver.Gemm{C: m, A: m, B: m, Alpha: 1}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if queue.refused != 1 || queue.launched != 2 {
+		t.Errorf("%d refusals and %d launches on tensor cores, want 1 and 2", queue.refused, queue.launched)
+	}
 }
 
 func TestWideMatrixVector(t *testing.T) {

@@ -28,8 +28,9 @@ type Planner struct {
 	tuning Tuning
 	// These cache the tile of each type and class, without and with tensor cores.
 	plainTiles, tensorTiles [len(driver.DTypes)][classes]Tile
-	// tensorBroken is set once a kernel for tensor cores has failed to compile.
-	tensorBroken bool
+	// tensorBroken is set once a kernel for tensor cores has failed to compile, and
+	// warpgroupsBroken instead if that was the kernel of warpgroupTile.
+	tensorBroken, warpgroupsBroken bool
 	// gain is the result of tileGain, which is kept here to spare an allocation.
 	gain kernel.Gain
 	// choices remembers the tiles and splits of recent products.

@@ -15,7 +15,13 @@ func tensorGain(t driver.DType) float64 {
 	return 2.5
 }
 
+// warpgroupSpeed is the rate of warpgroupTile over that of largeHalfTile.
+const warpgroupSpeed = 1.7
+
 func (t Tile) fitsTensor(info *driver.Info, typ driver.DType) bool {
+	if t == warpgroupTile {
+		return typ == driver.Float16 && info.Architecture == "sm_90"
+	}
 	size := typ.Size()
 	const registers = 512 // bytes of sums in a lane
 	// The workgroup copies at least one whole line of a slice at a time.
@@ -67,6 +73,7 @@ func (p *Planner) launchTensor(g *product, t Tile, gain *kernel.Gain) bool {
 	k.Int("copy_bytes", min(tensorCopy(g, &g.a), tensorCopy(g, &g.b)))
 	k.Bool("a.along_k", alongK(&g.a))
 	k.Bool("b.along_k", alongK(&g.b))
+	k.Bool("warpgroups", t == warpgroupTile)
 	k.Bool("aligned_pairs", alignedPairs)
 	k.Bool("staged_store", !alignedPairs && c.Type == driver.Float16 && c.Storage == nil && tileFitsSlices)
 	k.Gain, k.HasFallback = gain, true

@@ -27,6 +27,12 @@ var (
 	// routine where float64 is emulated.
 	emulatedTile = plain(16, 16, 16, 2, 2, 1)
 
+	// warpgroupTile is the tile of tensor/warpgroups.cl. Its 193 KB of slices are within Hopper's
+	// workgroup memory, and NVIDIA's OpenCL grants them, though it reports only 48 KB.
+	// With less, a tile is too small for the second-level cache to feed it.
+	warpgroupTile = tensor(128, 256, 64, 16, 256, 4)
+	largeHalfTile = tensor(128, 128, 32, 64, 64, 3)
+
 	// tinyTiles are for large batches of matrices that would leave most of any
 	// class's tile empty. The first that fits the type is taken.
 	tinyTiles = []Tile{plain(tinyOrder, tinyOrder, 8, 2, 4, 2), plain(tinyOrder, tinyOrder, 8, 4, 4, 2)}
@@ -40,8 +46,9 @@ var tileTable = []tileRow{
 	{software: true, types: narrowTypes, tiles: everyClass(plain(32, 32, 16, 4, 4, 1))},
 	{software: true, tiles: everyClass(emulatedTile)},
 
+	{vendor: "nvidia", types: []driver.DType{driver.Float16}, tiles: [classes]Tile{Large: warpgroupTile}},
 	{vendor: "nvidia", types: []driver.DType{driver.Float16}, tiles: [classes]Tile{
-		tensor(128, 128, 32, 64, 64, 3), tensor(64, 128, 32, 32, 64, 3), tensor(32, 32, 64, 16, 16, 4), tensor(16, 128, 32, 16, 32, 4)}},
+		largeHalfTile, tensor(64, 128, 32, 32, 64, 3), tensor(32, 32, 64, 16, 16, 4), tensor(16, 128, 32, 16, 32, 4)}},
 	{vendor: "nvidia", types: []driver.DType{driver.Float64}, tiles: [classes]Tile{
 		tensor(128, 64, 8, 64, 32, 3), tensor(64, 64, 16, 32, 32, 2), tensor(32, 32, 16, 16, 16, 4), tensor(16, 128, 8, 16, 32, 4)}},
 	{architecture: kernel.IsHopper, backend: "opencl", types: narrowTypes, tiles: [classes]Tile{Large: plain(64, 128, 16, 8, 8, 2)}},
@@ -61,7 +68,7 @@ var tileTable = []tileRow{
 // candidateTiles are what the tuner tries against the built-in tiles, the likeliest first.
 var candidateTiles = [classes][]Tile{
 	Large: {
-		tensor(128, 128, 32, 64, 32, 3), tensor(128, 128, 16, 64, 64, 5), tensor(128, 128, 32, 64, 64, 2),
+		largeHalfTile, tensor(128, 128, 32, 64, 32, 3), tensor(128, 128, 16, 64, 64, 5), tensor(128, 128, 32, 64, 64, 2),
 		tensor(128, 128, 8, 64, 32, 3), tensor(64, 128, 8, 32, 64, 3),
 		plain(128, 128, 8, 8, 8, 2), plain(64, 128, 8, 8, 8, 2), plain(64, 64, 16, 4, 4, 2), plain(128, 128, 8, 16, 8, 2),
 		plain(64, 64, 8, 8, 8, 2), plain(64, 128, 16, 8, 8, 2), plain(64, 64, 16, 4, 8, 2), plain(64, 64, 16, 4, 4, 1),
