@@ -53,7 +53,7 @@
 //	those declared with Constant, Int, Bool, Text or Generated, and LANES
 //	a.wide, a.structured                   for each operand a
 //	a.type, a.size, a.half, a.complex,     for each operand, and for T: the name of its Compute type,
-//	a.emulated, a.vector                   the bytes of an element, and so on
+//	a.double, a.emulated, a.vector         the bytes of an element, and so on
 //	opencl, software                       the language, and whether the GPU is emulated on the CPU
 //
 // The list of declarations is also the key under which the program is cached, so whatever

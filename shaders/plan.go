@@ -117,6 +117,10 @@ func (p *Planner) planFamily(op driver.Op) {
 		factor.PlanLUPanel(p.kernels, op)
 	case *driver.CholeskyPanel:
 		factor.PlanCholeskyPanel(p.kernels, op)
+	case *driver.QRPanel:
+		factor.PlanQRPanel(p.kernels, op)
+	case *driver.TridiagonalStep:
+		factor.PlanTridiagonalStep(p.kernels, op)
 	case *driver.Reflect:
 		factor.PlanReflect(p.kernels, op)
 	case *driver.Gemm:

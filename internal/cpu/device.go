@@ -96,6 +96,12 @@ func (d *Device) dispatch(op driver.Op) (err error) {
 		d.luPanel(op)
 	case *driver.CholeskyPanel:
 		d.choleskyPanel(op)
+	case *driver.QRPanel:
+		for j := range op.A.Cols {
+			d.reflect(op.Reflection(j))
+		}
+	case *driver.TridiagonalStep:
+		d.tridiagonalStep(op)
 	case *driver.Reflect:
 		d.reflect(op)
 	case *Convolution:

@@ -37,6 +37,7 @@ type panels interface {
 	factorLU(op *driver.LUPanel)
 	factorCholesky(op *driver.CholeskyPanel)
 	reflect(op *driver.Reflect)
+	tridiagonalStep(op *driver.TridiagonalStep)
 }
 
 func (d *Device) panels(t driver.DType) panels {

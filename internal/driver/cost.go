@@ -126,6 +126,28 @@ func (r *Reflect) Bytes() int64 {
 	return (2*r.A.bytes() + r.X.bytes() + r.V.bytes() + r.Beta.bytes()) * int64(r.V.Members())
 }
 
+// Name implements Op.
+func (*QRPanel) Name() string { return "QR panel" }
+
+// Cost implements Op.
+func (p *QRPanel) Cost() float64 { return ReflectCost * p.A.elements() * float64(p.A.Cols) / 2 }
+
+// Bytes implements Op.
+func (p *QRPanel) Bytes() int64 {
+	return (2*p.A.bytes() + p.V.bytes() + p.Beta.bytes()) * int64(p.A.Members())
+}
+
+// Name implements Op.
+func (*TridiagonalStep) Name() string { return "tridiagonal step" }
+
+// Cost implements Op.
+func (s *TridiagonalStep) Cost() float64 { return 2 * ReflectCost * s.A.elements() }
+
+// Bytes implements Op.
+func (s *TridiagonalStep) Bytes() int64 {
+	return 2 * (s.A.bytes() + s.LastV.bytes() + s.V.bytes()) * int64(s.A.Members())
+}
+
 // elements counts those of all members.
 func (o *Operand) elements() float64 { return float64(o.Members()) * float64(o.Rows) * float64(o.Cols) }
 

@@ -44,6 +44,37 @@ type Reflect struct {
 	A, X, V, Beta Operand
 }
 
+// QRPanel takes each column of A in turn, from its diagonal down, as the X of a [Reflect]
+// of the columns to its right. A is no wider than it is tall. The vectors go in the columns
+// of V, which is not touched above its diagonal, and the βs in the column Beta. A is left
+// with R above its diagonal, and any values on and under it.
+type QRPanel struct {
+	A, V, Beta Operand
+}
+
+// Reflection returns the step for column j.
+func (p *QRPanel) Reflection(j int) *Reflect {
+	rows := p.A.Rows - j
+	return &Reflect{
+		A: p.A.Block(j, j+1, rows, p.A.Cols-j-1), X: p.A.Block(j, j, rows, 1),
+		V: p.V.Block(j, j, rows, 1), Beta: p.Beta.Block(j, 0, 1, 1),
+	}
+}
+
+// TridiagonalStep is one step of reducing a Hermitian matrix to tridiagonal form. A is
+// square, of order 2 or more, and holds both triangles.
+//
+// First it finishes the step before, unless LastV has no rows: it replaces A by H·A·H,
+// for H = I − v·vᴴ, given v in LastV and A·v in LastY. Beside the diagonal, the new first
+// row and column are not stored.
+//
+// Then it finds the reflector of that column under the diagonal, and stores it in V and Beta
+// as [Reflect] does; but a single element counts as negligible. In Y it stores the product of
+// V with A less its first row and column.
+type TridiagonalStep struct {
+	A, LastV, LastY, V, Y, Beta Operand
+}
+
 // Negligible returns a sum of squares that is far below the rounding errors of
 // values near 1, and far enough above underflow to be accurate.
 func Negligible(t DType) float64 {

@@ -26,9 +26,8 @@ func (ws *Workspace) Geqrf(a *View) (q *Reflectors, r *View) {
 	for lo := 0; lo < k && ws.OK(); lo += q.T.Rows {
 		// Each reflection updates only its own block. Products then update the rest.
 		hi := min(lo+q.T.Rows, k)
-		for i := lo; i < hi; i++ {
-			ws.reflect(a.Sub(i, i+1, a.Rows-i, hi-i-1), a.columnFrom(i, i), q.V.columnFrom(i, i), diagonal.SubRows(i, 1))
-		}
+		v, _ := q.block(lo)
+		ws.geqr2(&driver.QRPanel{A: a.Block(lo, lo, v.Rows, v.Cols), V: v.Operand, Beta: diagonal.Block(lo, 0, v.Cols, 1)})
 		ws.larft(q, lo)
 		ws.larfb(q, lo, a.SubCols(hi, a.Cols-hi), true)
 	}
@@ -37,6 +36,18 @@ func (ws *Workspace) Geqrf(a *View) (q *Reflectors, r *View) {
 	ws.Copy(r.Diagonal(), diagonal)
 	ws.Free(a)
 	return q, r
+}
+
+// geqr2 factors a panel. A tall one goes a column at a time, so that the caller can stop it.
+func (ws *Workspace) geqr2(panel *driver.QRPanel) {
+	const mostRows = 1 << 14
+	if panel.A.Rows <= mostRows {
+		ws.Run(panel)
+		return
+	}
+	for j := range panel.A.Cols {
+		ws.Run(panel.Reflection(j))
+	}
 }
 
 // geqrfBlocked leaves the reflectors in a.

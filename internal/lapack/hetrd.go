@@ -4,6 +4,7 @@ import (
 	"math/cmplx"
 
 	"github.com/tilemat/tilemat/internal/cpu"
+	"github.com/tilemat/tilemat/internal/driver"
 )
 
 // Hetrd reduces the Hermitian n×n matrix A, n ≥ 1, to tridiagonal form,
@@ -28,18 +29,18 @@ func (ws *Workspace) Hetrd(a *View) (q *Reflectors, subdiagonal *View) {
 		}
 		return q, subdiagonal
 	}
-	// Reflecting the whole trailing matrix, once from each side, does twice the
-	// arithmetic of a symmetric update, but takes two launches a column and no
-	// sum across workgroups.
-	for k := 0; k < n-2 && ws.OK(); k++ {
-		trailing := a.Sub(k+1, k+1, n-k-1, n-k-1)
-		x, v, beta := a.columnFrom(k+1, k), q.V.columnFrom(k, k), subdiagonal.SubRows(k, 1)
-		ws.reflect(trailing, x, v, beta)
-		ws.reflect(trailing.Adjoint(), x, v, beta)
+	// Each step leaves the product of the matrix and its reflector to the next, in the two columns of products by turns.
+	products := ws.Alloc(a.Type, n-1, 2)
+	lastV, lastY := q.V.SubRows(0, 0), products.SubRows(0, 0)
+	for k := 0; k < n-1 && ws.OK(); k++ {
+		v, y := q.V.columnFrom(k, k), products.columnFrom(k, k%2)
+		ws.Run(&driver.TridiagonalStep{
+			A: a.Block(k, k, n-k, n-k), LastV: lastV.Operand, LastY: lastY.Operand,
+			V: v.Operand, Y: y.Operand, Beta: subdiagonal.Block(k, 0, 1, 1),
+		})
+		lastV, lastY = v, y
 	}
-	if n > 1 { // the last column needs no reflection, and is spared its rounding
-		ws.Copy(subdiagonal.rowsFrom(n-2), a.columnFrom(n-1, n-2))
-	}
+	ws.Free(products)
 	return q, subdiagonal
 }
 

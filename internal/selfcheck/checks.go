@@ -61,6 +61,8 @@ func checks() []check {
 		{"Cholesky", f32, 69, choleskyPanel},
 		{"Cholesky", c64, 69, choleskyPanel},
 		{"Householder reflection", f32, 4099, reflection},
+		{"QR", f32, 201, qrPanel},
+		{"tridiagonal reduction", f32, 301, tridiagonalStep},
 	}
 }
 
@@ -220,5 +222,20 @@ func reflection(t *trial) {
 	const rows, cols = 4099, 5
 	t.run(&driver.Reflect{
 		A: t.dominant(rows, cols, onDiagonal), X: t.random(1, rows).T(), V: t.blank(t.typ, 1, rows).T(), Beta: t.blank(t.typ, 1, 1),
+	})
+}
+
+func qrPanel(t *trial) {
+	const rows, width = 201, 11
+	// What is left under the diagonal may differ, so A is no output.
+	t.run(&driver.QRPanel{A: t.random(width, rows).T(), V: t.blank(t.typ, width, rows).T(), Beta: t.blank(t.typ, width, 1)})
+}
+
+func tridiagonalStep(t *trial) {
+	const n = 301
+	small := func(int, int) complex128 { return t.next() / 16 }
+	t.run(&driver.TridiagonalStep{
+		A: t.output(t.random(n, n)).T(), LastV: t.matrix(t.typ, n, 1, small), LastY: t.random(n, 1),
+		V: t.blank(t.typ, n-1, 1), Y: t.blank(t.typ, n-1, 1), Beta: t.blank(t.typ, 1, 1),
 	})
 }

@@ -5,6 +5,8 @@
 // It works in Crout's order: a column is brought up to date only when its turn comes,
 // so the columns before it are read many times but written once. Columns are contiguous.
 
+$include "divide.inc.wgsl"
+
 // Each lane's candidate for the pivot: its magnitude and its row.
 var<workgroup> sizes: array<R, LANES>;
 var<workgroup> places: array<u32, LANES>;
@@ -40,7 +42,7 @@ fn narrow(lane: u32, survivors: u32, end: u32) {
 
 fn run(member: u32, group: u32, lane: u32) {
   let origin = a_index(member, 0u, 0u);
-  // The pivot of the column before j. It starts at 0, which divides nothing.
+  // The pivot of the column before j.
   var pivot = T();
   var j = 0u;
   // Direct3D's FXC takes any value that a divergent loop has read for divergent,
@@ -49,11 +51,12 @@ fn run(member: u32, group: u32, lane: u32) {
     // One pass over the rows divides the column before by its pivot, brings column j up to
     // date, and looks for its largest element. The pass after the last column only divides.
     var best = Candidate(R(), j);
+    let divisor = prepare_divisor(pivot);
     for (var i = j + lane; i < p.rows; i += LANES) {
       let at = origin + i;
       var v = a_load(at + min(j, p.cols - 1u) * p.a_col);
       let before = at + (j - 1u) * p.a_col;
-      if (!T_is_zero(pivot)) { a_store(before, T_div(a_load(before), pivot)); }
+      if (j > 0u) { a_store(before, divide(a_load(before), divisor)); }
       if (j == p.cols) { continue; }
       for (var k = 0u; k < j; k++) { v = T_fma(a_load(at + k * p.a_col), upper[k * STRIP + j], v); }
       a_store(at + j * p.a_col, v);

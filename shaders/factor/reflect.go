@@ -42,8 +42,13 @@ func PlanReflect(p *kernel.Planner, op *driver.Reflect) {
 	k.Param("rows", a.Rows)
 	k.Param("cols", a.Cols)
 	k.Param("across", across)
-	k.Scalar("negligible", a.Type.Real(), complex(driver.Negligible(a.Type), 0))
+	passNegligible(k, a.Type)
 	// Even with no columns, one workgroup has to store V and Beta.
 	groups := max(1, kernel.CeilDiv(a.Cols, across))
 	k.LaunchBatch(op.V.Members(), groups, lanes, 16*float64(a.Rows)*float64(a.Cols))
+}
+
+// passNegligible declares what reflector.inc.wgsl needs.
+func passNegligible(k *kernel.Kernel, t driver.DType) {
+	k.Scalar("negligible", t.Real(), complex(driver.Negligible(t), 0))
 }

@@ -4,6 +4,8 @@
 // finds the reflector for itself, in the same pass as the products of x with its columns,
 // so that a step is one launch. All groups sum in one order, and so agree on it to the bit.
 
+$include "reflector.inc.wgsl"
+
 // Each lane's part of ‖x‖², and of xᴴ times its column.
 var<workgroup> squares: array<R, LANES>;
 var<workgroup> products: array<T, LANES>;
@@ -49,30 +51,12 @@ fn run(member: u32, group: u32, lane: u32) {
   storageBarrier();
   workgroupBarrier();
 
-  // v is (x + shift·e₁)·scale. A negligible x keeps a scale of 0, and so changes nothing.
-  let first = x_get(member, 0u, 0u);
-  var shift = T_neg(first);
-  var scale = R();
-  if (R_le(negligible_value(), squares[slot])) {
-    let norm = R_sqrt(squares[slot]);
-    let relative = T_scale(first, R_div(R_one(), norm));
-    var size = R();
-    shift = T_from_real(norm);
-    if (R_le(negligible_value(), T_abs2(relative))) {
-      size = T_abs(relative);
-      shift = T_scale(T_sign(relative), norm);
-    }
-    scale = R_div(R_one(), R_sqrt(R_fma(squares[slot], size, squares[slot])));
-  }
-
-  // The column gains v·weight, where weight is −vᴴ times the column.
-  let weight = T_scale(T_fma(T_conj(shift), top, products[slot]), R_neg(scale));
+  let h = reflector_of(x_get(member, 0u, 0u), squares[slot]);
+  let weight = T_neg(vector_product(h, top, products[slot]));
   for (var i = start; i < p.rows; i += step) {
-    var x = x_get(member, i, 0u);
-    if (i == 0u) { x = T_add(x, shift); }
-    let v = T_scale(x, scale);
+    let v = vector_element(h, x_get(member, i, 0u), i == 0u);
     if (inside) { a_set(member, i, column, T_fma(v, weight, a_get(member, i, column))); }
     if (column == 0u) { v_set(member, i, 0u, v); }
   }
-  if (group == 0u && lane == 0u) { beta_set(member, 0u, 0u, T_neg(shift)); }
+  if (group == 0u && lane == 0u) { beta_set(member, 0u, 0u, T_neg(h.shift)); }
 }

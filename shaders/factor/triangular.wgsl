@@ -1,155 +1,84 @@
-// Solves a·x = b in place, by substitution, for a triangle of order p.n, at most ORDER.
-//
-// A workgroup keeps 2^p.shift right-hand sides in its memory, and walks along a in panels
-// of STEP columns. For each panel, one invocation for each right-hand side substitutes
-// through the diagonal block, which needs no barrier. Then all invocations take the new
-// unknowns out of the rows below.
-//
-// Factorizations wait on this kernel at every step, so the specialized one is built for latency:
-// it prefetches the next panel into registers, and unrolls the loops over a panel's columns.
+// The specialized kernel for a triangular solve. Factorizations wait on it at every step, so
+// it is built for latency: it prefetches the next panel into registers, unrolls the loops over
+// a panel's columns, and moves four elements at a time through workgroup memory.
 
-// The elements of a panel that each invocation fetches.
-const SHARE = ORDER * STEP / LANES;
-// A spare column in each array spreads its rows over the banks.
-var<workgroup> panel: array<array<T, STEP + 1u>, ORDER>;
-var<workgroup> x: array<array<T, WIDEST + 1u>, ORDER>;
+$include "triangular.inc.wgsl"
 
-// An upper triangle is a lower one read from the far corner.
-fn place(i: u32) -> u32 { return select(i, p.n - 1u - i, p.upper != 0u); }
+$let FOURS = STEP / 4
+// How many fours of a panel each invocation fetches.
+$let SHARE = (ORDER * FOURS + LANES - 1) / LANES
 
-// An element of the lower triangle. Past its edge, it continues as the identity.
-fn coefficient(member: u32, i: u32, j: u32) -> T {
-  var v = select(T(), T_one(), i == j);
-  if ((i < p.n) & (j <= i) & a_stored(place(i), place(j))) { v = a_load(a_index(member, place(i), place(j))); }
-  return v;
+// panel[q][n][r] has columns 4q to 4q + 3 of row 4r + n, and x[r][c] has rows 4r to 4r + 3 of
+// column c. Each line has a spare element, which spreads the lines over the banks.
+var<workgroup> panel: array<array<array<T4, ORDER / 4u + 1u>, 4>, ${FOURS}>;
+var<workgroup> x: array<array<T4, WIDEST + 1u>, ORDER / 4u>;
+var<workgroup> reciprocals: array<array<T, STEP>, ORDER / STEP>;
+
+// Four columns of a row of the panel that starts at row first.
+fn fetch(member: u32, first: u32, cell: vec2u) -> T4 {
+  let i = first + cell.x;
+  let j = first + 4u * cell.y;
+  return T4(coefficient(member, i, j), coefficient(member, i, j + 1u), coefficient(member, i, j + 2u), coefficient(member, i, j + 3u));
 }
 
-// The row and column of element e of a panel, and of x. They are counted down the
-// columns or along the rows, so that neighbouring invocations access neighbouring memory.
-fn panel_cell(e: u32) -> vec2u {
-  return select(vec2u(e / STEP, e % STEP), vec2u(e % ORDER, e / ORDER), p.down_a != 0u);
-}
-
-fn x_cell(e: u32) -> vec2u {
-  return select(vec2u(e >> p.shift, e & ((1u << p.shift) - 1u)), vec2u(e % ORDER, e / ORDER), p.down_b != 0u);
-}
-
-// v − a·b.
-fn minus_product(v: T, a: T, b: T) -> T {
-  $if T.vector
-  return fma(-a, b, v);
-  $else
-  return T_fma(T_neg(a), b, v);
-  $end
-}
-
-$if T.vector
-// In a native real type, a division would be most of the wait for each unknown. So it
-// multiplies by a reciprocal, and corrects the quotient by its remainder. Where that
-// leaves the type's range, the block is done again by dividing.
-fn quotient(v: T, pivot: T, reciprocal: T) -> T {
-  let estimate = T_fence(v * reciprocal);
-  return fma(fma(-estimate, pivot, v), reciprocal, estimate);
-}
-
-// Past a certain exponent a pivot's reciprocal loses digits, so NaN is taken in its place.
-fn usable(reciprocal: T, pivot: T) -> T { return select(reciprocal, T_nan(), T_exponent(pivot) > ${T.size == 8 ? 1000 : 120}); }
-$end
-
-// Substitutes column c of x through the diagonal block that starts at row first.
-fn substitute_dividing(first: u32, c: u32) {
-  for (var i = first; i < min(first + STEP, p.n); i++) {
-    var v = x[i][c];
-    for (var j = first; j < i; j++) { v = minus_product(v, panel[i][j - first], x[j][c]); }
-    if (p.a_unit == 0u) { v = T_div(v, panel[i][i - first]); }
-    x[i][c] = v;
+// Substitutes column c of x through the diagonal block, which has the fours from top on.
+fn substitute_dividing(top: u32, c: u32) {
+  for (var i = 0u; i < min(STEP, p.n - 4u * top); i++) {
+    var four = x[top + i / 4u][c];
+    var v = element(four, i);
+    for (var j = 0u; j < i; j++) { v = minus_product(v, element(panel[j / 4u][i % 4u][i / 4u], j), element(x[top + j / 4u][c], j)); }
+    if (p.unit == 0u) { v = T_div(v, element(panel[i / 4u][i % 4u][i / 4u], i)); }
+    $for n in 0..4
+    if (i % 4u == ${n}u) { four.${xyzw(n)} = v; }
+    $end
+    x[top + i / 4u][c] = four;
   }
 }
 
-// Two functions depend on the type and on the kernel:
-//
-//   substitute(first, c)        does the job of substitute_dividing
-//   eliminate(first, row, c)    takes the unknowns of that block out of column c, from row on
-$if T.vector && specialized
-// A block's unknowns stay in registers, and all reciprocals are found beforehand.
-var<workgroup> reciprocals: array<T, ORDER>;
+$let unknown(i) = "x${i / 4}.${xyzw(i % 4)}"
 
-fn substitute(first: u32, c: u32) {
-  $for i in 0..STEP
-  var x${i} = x[first + ${i}u][c];
+// Does the same with the unknowns in registers.
+fn substitute(top: u32, c: u32) {
+  $for q in 0..FOURS
+  var x${q} = x[top + ${q}u][c];
   $end
-  $for j in 0..STEP
-  x${j} = quotient(x${j}, panel[first + ${j}u][${j}], reciprocals[first + ${j}u]);
-    $for i in j + 1..STEP
-  x${i} = fma(-panel[first + ${i}u][${j}], x${j}, x${i});
+  $for q in 0..FOURS
+    $for i in 4 * q..STEP
+  let a${i}_${q} = panel[${q}][${i % 4}][${i / 4}];
+    $end
+    $for j in 4 * q..4 * q + 4
+  ${unknown(j)} = quotient(${unknown(j)}, a${j}_${q}.${xyzw(j % 4)}, reciprocals[top / ${FOURS}u][${j}]);
+      $for i in j + 1..STEP
+  ${unknown(i)} = minus_product(${unknown(i)}, a${i}_${q}.${xyzw(j % 4)}, ${unknown(j)});
+      $end
     $end
   $end
-  var finite = true;
-  $for i in 0..STEP
-  finite = finite & T_is_finite(x${i});
-  $end
-  if (!finite) {
-    substitute_dividing(first, c);
+  // Each unknown enters the last one, which is therefore finite only if all are.
+  if (!T_is_finite(${unknown(STEP - 1)})) {
+    substitute_dividing(top, c);
     return;
   }
-  $for i in 0..STEP
-  x[first + ${i}u][c] = x${i};
+  $for q in 0..FOURS
+  x[top + ${q}u][c] = x${q};
   $end
 }
 
-fn eliminate(first: u32, row: u32, c: u32) {
-  if (row >= p.n) { return; }
-  $for j in 0..STEP
-  let x${j} = x[first + ${j}u][c];
-  $end
-  for (var i = row; i < p.n; i += LANES >> p.shift) {
-    var v = x[i][c];
-    $for j in 0..STEP
-    v = fma(-panel[i][${j}], x${j}, v);
+// Takes the unknowns of that block out of column c, from the panel's four of rows at start on.
+fn eliminate(top: u32, start: u32, c: u32) {
+  for (var four = start; 4u * (top + four) < p.n; four += LANES >> p.shift) {
+    var v = x[top + four][c];
+    $for q in 0..FOURS
+    let x${q} = x[top + ${q}u][c];
+      $for n in 0..4
+    let a${n}_${q} = panel[${q}][${n}][four];
+        $for j in 4 * q..4 * q + 4
+    v.${xyzw(n)} = minus_product(v.${xyzw(n)}, a${n}_${q}.${xyzw(j % 4)}, ${unknown(j)});
+        $end
+      $end
     $end
-    x[i][c] = v;
+    x[top + four][c] = v;
   }
 }
-
-$else
-  $if T.vector
-// One loop makes both tries, as a division is long to compile. The general kernel takes
-// at most half of x's columns, and the other half keeps the block for a second try.
-fn substitute(first: u32, c: u32) {
-  var dividing = false;
-  loop {
-    var finite = true;
-    #pragma unroll 1
-    for (var i = first; i < min(first + STEP, p.n); i++) {
-      var v = x[i][c + select(0u, WIDEST / 2u, dividing)];
-      x[i][c + WIDEST / 2u] = v;
-      #pragma unroll 1
-      for (var j = first; j < i; j++) { v = minus_product(v, panel[i][j - first], x[j][c]); }
-      let pivot = panel[i][i - first];
-      let divided = T_div(select(T_one(), v, dividing), pivot);
-      v = select(quotient(v, pivot, usable(divided, pivot)), select(divided, v, p.a_unit != 0u), dividing);
-      finite = finite & T_is_finite(v);
-      x[i][c] = v;
-    }
-    if (dividing | finite) { break; }
-    dividing = true;
-  }
-}
-  $else
-// The arithmetic of complex and emulated types is too long to unroll at all.
-fn substitute(first: u32, c: u32) { substitute_dividing(first, c); }
-  $end
-
-fn eliminate(first: u32, row: u32, c: u32) {
-  #pragma unroll 1
-  for (var i = row; i < p.n; i += LANES >> p.shift) {
-    var v = x[i][c];
-    #pragma unroll 1
-    for (var j = first; j < min(first + STEP, p.n); j++) { v = minus_product(v, panel[i][j - first], x[j][c]); }
-    x[i][c] = v;
-  }
-}
-$end
 
 fn run(member: u32, group: u32, lane: u32) {
   // Direct3D's FXC takes any value that a divergent loop has read for divergent,
@@ -159,57 +88,46 @@ fn run(member: u32, group: u32, lane: u32) {
   let left = group << p.shift;
   let width = 1u << p.shift;
 
-  $if specialized
-  var next: array<T, SHARE>;
-  #pragma unroll
-  for (var s = 0u; s < SHARE; s++) {
-    let cell = panel_cell(lane + s * LANES);
-    next[s] = coefficient(member, cell.x, cell.y);
-  }
+  $for s in 0..SHARE
+  let cell${s} = cell_of((lane + ${s}u * LANES) % (ORDER * ${FOURS}u), ORDER, STEP_SHIFT - 2u, p.down_a);
+  var next${s} = fetch(member, 0u, cell${s});
   $end
-  #pragma unroll ${specialized ? 4 : 1}
-  for (var e = lane; e < ORDER * width; e += LANES) {
-    let cell = x_cell(e);
-    var v = T();
-    if ((cell.x < p.n) & (left + cell.y < p.cols)) { v = b_get(member, place(cell.x), left + cell.y); }
+  for (var e = lane; e < ORDER / 4u * width; e += LANES) {
+    let cell = cell_of(e, ORDER / 4u, p.shift, p.down_b);
+    var v = T4();
+    $for n in 0..4
+    if (is_in_b(4u * cell.x + ${n}u, left + cell.y)) { v.${xyzw(n)} = b_get(member, place(4u * cell.x + ${n}u), left + cell.y); }
+    $end
     x[cell.x][cell.y] = v;
   }
-  $if T.vector && specialized
-  for (var i = lane; i < ORDER; i += LANES) {
+  // The last lanes take these, while the first are busy with x.
+  for (var i = LANES - 1u - lane; i < ORDER; i += LANES) {
     let pivot = coefficient(member, i, i);
-    reciprocals[i] = usable(T_div(T_one(), pivot), pivot);
+    reciprocals[i / STEP][i % STEP] = usable(T_div(T_one(), pivot), pivot);
   }
-  $end
 
   // A loop that surely runs once spares PoCL a second copy of what follows.
-  var first = 0u;
+  var top = 0u;
   loop {
-    $if specialized
-    #pragma unroll
-    for (var s = 0u; s < SHARE; s++) {
-      let cell = panel_cell(lane + s * LANES);
-      panel[cell.x][cell.y] = next[s];
-      next[s] = coefficient(member, cell.x, first + STEP + cell.y);
-    }
-    $else
-    #pragma unroll 1
-    for (var e = lane; e < ORDER * STEP; e += LANES) {
-      let cell = panel_cell(e);
-      panel[cell.x][cell.y] = coefficient(member, cell.x, first + cell.y);
-    }
+    $for s in 0..SHARE
+    if (lane < ORDER * ${FOURS}u) { panel[cell${s}.y][cell${s}.x % 4u][cell${s}.x / 4u] = next${s}; }
+    next${s} = fetch(member, 4u * top + STEP, cell${s});
     $end
     workgroupBarrier();
-    if (lane < width) { substitute(first, lane); }
+    if (lane < width) { substitute(top, lane); }
     workgroupBarrier();
-    eliminate(first, first + STEP + (lane >> p.shift), lane & (width - 1u));
+    eliminate(top, ${FOURS}u + (lane >> p.shift), lane & (width - 1u));
     workgroupBarrier();
-    first += STEP;
+    top += ${FOURS}u;
     remaining--;
     if (remaining == 0u) { break; }
   }
 
-  for (var e = lane; e < ORDER * width; e += LANES) {
-    let cell = x_cell(e);
-    if ((cell.x < p.n) & (left + cell.y < p.cols)) { b_set(member, place(cell.x), left + cell.y, x[cell.x][cell.y]); }
+  for (var e = lane; e < ORDER / 4u * width; e += LANES) {
+    let cell = cell_of(e, ORDER / 4u, p.shift, p.down_b);
+    let v = x[cell.x][cell.y];
+    $for n in 0..4
+    if (is_in_b(4u * cell.x + ${n}u, left + cell.y)) { b_set(member, place(4u * cell.x + ${n}u), left + cell.y, v.${xyzw(n)}); }
+    $end
   }
 }

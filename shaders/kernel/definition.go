@@ -95,6 +95,7 @@ func (k *definition) describeType(values template.Values, owner string, t driver
 	values[owner+".type"] = TypeName(t)
 	values[owner+".size"] = t.Size()
 	values[owner+".half"] = t == driver.Float16
+	values[owner+".double"] = t.Real() == driver.Float64
 	values[owner+".complex"] = t.IsComplex()
 	values[owner+".emulated"] = k.p.Emulated(t)
 	values[owner+".vector"] = k.p.Vectors(t)

@@ -253,6 +253,34 @@ func TestReflectBatches(t *testing.T) {
 	})
 }
 
+func TestQRPanelBatches(t *testing.T) {
+	sampledTypes(t, 1, factorTypes, func(t *testing.T, dev driver.Device, typ driver.DType) {
+		operands := []batchOperand{
+			{typ: typ, shape: shape{70, 11}, layout: byColumns, value: scattered(typ), written: true},
+			{typ: typ, shape: shape{70, 11}, layout: byColumns, backward: true, written: true},
+			{typ: typ, shape: shape{11, 1}, layout: byColumns, written: true},
+		}
+		batchCase{9, operands, func(o []driver.Operand) driver.Op { return &driver.QRPanel{A: o[0], V: o[1], Beta: o[2]} }}.check(t, dev)
+	})
+}
+
+func TestTridiagonalStepBatches(t *testing.T) {
+	const n = 70
+	sampledTypes(t, 1, factorTypes, func(t *testing.T, dev driver.Device, typ driver.DType) {
+		operands := []batchOperand{
+			{typ: typ, shape: shape{n, n}, layout: byColumns, value: scattered(typ), written: true},
+			{typ: typ, shape: shape{n, 1}, layout: byColumns, backward: true, value: scattered(typ)},
+			{typ: typ, shape: shape{n, 1}, layout: repeated(byColumns), value: dominant(typ, 1)},
+			{typ: typ, shape: shape{n - 1, 1}, layout: byColumns, written: true},
+			{typ: typ, shape: shape{n - 1, 1}, layout: byColumns, backward: true, written: true},
+			{typ: typ, shape: shape{1, 1}, layout: byColumns, written: true},
+		}
+		batchCase{9, operands, func(o []driver.Operand) driver.Op {
+			return &driver.TridiagonalStep{A: o[0], LastV: o[1], LastY: o[2], V: o[3], Y: o[4], Beta: o[5]}
+		}}.check(t, dev)
+	})
+}
+
 // pastTheGrid is more workgroups than one side of WebGPU's grid holds.
 const pastTheGrid = 65540
 

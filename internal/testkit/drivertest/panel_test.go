@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/cmplx"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/tilemat/tilemat/internal/driver"
@@ -80,7 +81,7 @@ func (c *panelCase) expect(epsilons float64) {
 }
 
 func TestLUPanel(t *testing.T) {
-	eachPanelCase(t, 1, [][2]int{{3, 1}, {70, 19}, {4200, 18}}, func(c *panelCase, rows, width int) {
+	eachPanelCase(t, 1, [][2]int{{3, 1}, {37, 35}, {70, 19}, {500, 33}, {1000, 17}, {2000, 32}, {2100, 19}, {4200, 18}, {8300, 7}, {16500, 7}}, func(c *panelCase, rows, width int) {
 		const start = 2
 		a := c.lay(rows, start+width+1, func(i, j int) complex128 {
 			switch {
@@ -175,30 +176,110 @@ func TestReflect(t *testing.T) {
 		v, beta := c.lay(rows, 1, nil), c.lay(1, 1, nil)
 		c.run(func() driver.Op { return &driver.Reflect{A: a, X: x, V: *v, Beta: *beta} }, &a, &x, v, beta)
 
-		first, norm := s.At(&x, 0, 0, 0), 0.0
-		for i := range rows {
-			norm = math.Hypot(norm, cmplx.Abs(s.At(&x, 0, i, 0)))
+		c.reflect(&driver.Reflect{A: a, X: x, V: *v, Beta: *beta}, rows == 4)
+		c.expect(32)
+	})
+}
+
+// reflect is the reference for op, where X is known to be negligible or not.
+func (c *panelCase) reflect(op *driver.Reflect, negligible bool) {
+	s, a, x, v := c.before, &op.A, &op.X, &op.V
+	first, norm := s.At(x, 0, 0, 0), 0.0
+	for i := range x.Rows {
+		norm = math.Hypot(norm, cmplx.Abs(s.At(x, 0, i, 0)))
+	}
+	shift, scale := cmplx.Rect(norm, cmplx.Phase(first)), complex(1/math.Sqrt(norm*(norm+cmplx.Abs(first))), 0)
+	if first == 0 {
+		shift = complex(norm, 0)
+	}
+	if negligible {
+		shift, scale = -first, 0
+	}
+	s.Set(&op.Beta, 0, 0, 0, -shift)
+	for i := range x.Rows {
+		s.Set(v, 0, i, 0, s.At(x, 0, i, 0)*scale)
+	}
+	s.Set(v, 0, 0, 0, (first+shift)*scale)
+	for j := range a.Cols {
+		var product complex128
+		for i := range x.Rows {
+			product += cmplx.Conj(s.At(v, 0, i, 0)) * s.At(a, 0, i, j)
 		}
-		shift, scale := cmplx.Rect(norm, cmplx.Phase(first)), complex(1/math.Sqrt(norm*(norm+cmplx.Abs(first))), 0)
-		if first == 0 {
-			shift = complex(norm, 0)
+		for i := range x.Rows {
+			s.Set(a, 0, i, j, s.At(a, 0, i, j)-s.At(v, 0, i, 0)*product)
 		}
-		if rows == 4 {
-			shift, scale = -first, 0
-		}
-		s.Set(beta, 0, 0, 0, -shift)
-		for i := range rows {
-			s.Set(v, 0, i, 0, s.At(&x, 0, i, 0)*scale)
-		}
-		s.Set(v, 0, 0, 0, (first+shift)*scale)
+	}
+}
+
+func TestQRPanel(t *testing.T) {
+	eachPanelCase(t, 2, [][2]int{{1, 1}, {6, 6}, {70, 11}, {1300, 9}, {8300, 3}}, func(c *panelCase, rows, cols int) {
+		const zeroColumn = 5
+		a := c.lay(rows, cols, func(i, j int) complex128 {
+			switch j {
+			case zeroColumn:
+				return 0
+			case i: // Far from 0, so that rounding cannot turn a reflector.
+				return 4
+			}
+			return c.value(i, j)
+		})
+		v, beta := c.lay(rows, cols, nil), c.lay(cols, 1, nil)
+		c.run(func() driver.Op { return &driver.QRPanel{A: *a, V: *v, Beta: *beta} }, a, v, beta)
+
 		for j := range cols {
-			var product complex128
-			for i := range rows {
-				product += cmplx.Conj(s.At(v, 0, i, 0)) * s.At(&a, 0, i, j)
+			c.reflect((&driver.QRPanel{A: *a, V: *v, Beta: *beta}).Reflection(j), j == zeroColumn)
+			for i := j; i < rows; i++ { // These may hold anything.
+				c.before.Set(a, 0, i, j, c.after.At(a, 0, i, j))
 			}
-			for i := range rows {
-				s.Set(&a, 0, i, j, s.At(&a, 0, i, j)-s.At(v, 0, i, 0)*product)
+		}
+		c.expect(32)
+	})
+}
+
+func TestTridiagonalStep(t *testing.T) {
+	// A shape is the order, and 1 if there is a step before.
+	eachPanelCase(t, 2, [][2]int{{2, 0}, {2, 1}, {3, 1}, {6, 0}, {71, 1}, {530, 1}}, func(c *panelCase, n, updates int) {
+		s := c.before
+		a := c.lay(n, n, c.value)
+		eachElement(a, func(_, i, j int) {
+			if i <= j {
+				s.Set(a, 0, i, j, (s.At(a, 0, i, j)+cmplx.Conj(s.At(a, 0, j, i)))/2)
+				s.Set(a, 0, j, i, cmplx.Conj(s.At(a, 0, i, j)))
 			}
+		})
+		// This v has a squared norm of 2 only roughly, which the formula for H·A·H does not need.
+		lastV := c.lay(updates*n, 1, func(i, j int) complex128 {
+			return c.value(i, j) / complex(math.Exp2(math.Round(math.Log2(float64(n))/2)), 0)
+		})
+		timesA := func(x *driver.Operand, i int) (sum complex128) {
+			for k, skipped := 0, n-x.Rows; k < x.Rows; k++ {
+				sum += s.At(a, 0, skipped+i, skipped+k) * s.At(x, 0, k, 0)
+			}
+			return sum
+		}
+		lastY := c.lay(updates*n, 1, func(i, _ int) complex128 { return timesA(lastV, i) })
+		v, y, beta := c.lay(n-1, 1, nil), c.lay(n-1, 1, nil), c.lay(1, 1, nil)
+		c.run(func() driver.Op {
+			return &driver.TridiagonalStep{A: *a, LastV: *lastV, LastY: *lastY, V: *v, Y: *y, Beta: *beta}
+		}, a, lastV, lastY, v, y, beta)
+
+		// H·A·H, by one reflection from each side.
+		original := slices.Clone(s.Values)
+		for _, side := range []driver.Operand{*a, a.H()} {
+			for j := range updates * n {
+				var product complex128
+				for i := range n {
+					product += cmplx.Conj(s.At(lastV, 0, i, 0)) * s.At(&side, 0, i, j)
+				}
+				for i := range n {
+					s.Set(&side, 0, i, j, s.At(&side, 0, i, j)-s.At(lastV, 0, i, 0)*product)
+				}
+			}
+		}
+		c.reflect(&driver.Reflect{X: a.Block(1, 0, n-1, 1), V: *v, Beta: *beta}, n == 2)
+		for i := range n - 1 {
+			s.Set(y, 0, i, 0, timesA(v, i))
+			s.Values[a.Index(i+1, 0)], s.Values[a.Index(0, i+1)] = original[a.Index(i+1, 0)], original[a.Index(0, i+1)]
 		}
 		c.expect(32)
 	})

@@ -234,6 +234,11 @@ func solverSteps() (ops []driver.Op) {
 			&driver.TriangularSolve{A: lower.T(), B: columnMajor(t, 37, 5)},
 			&driver.LUPanel{A: columnMajor(t, 71, 23), Start: 2, Pivots: indexMatrix(19, 1, func(n int) int { return 2 + n + n%3*20 })},
 			&driver.CholeskyPanel{L: columnMajor(t, 101, 67), A: columnMajor(t, 101, 67)},
+			&driver.QRPanel{A: columnMajor(t, 71, 11), V: columnMajor(t, 71, 11), Beta: matrix(t, 11, 1)},
+			&driver.TridiagonalStep{
+				A: columnMajor(t, 71, 71), LastV: matrix(t, 71, 1), LastY: matrix(t, 71, 1),
+				V: matrix(t, 70, 1), Y: matrix(t, 70, 1), Beta: matrix(t, 1, 1),
+			},
 		)
 		for _, a := range []driver.Operand{columnMajor(t, 37, 3), matrix(t, 37, 11), columnMajor(t, 4099, 2)} {
 			ops = append(ops, &driver.Reflect{A: a, X: matrix(t, a.Rows, 1), V: matrix(t, a.Rows, 1), Beta: matrix(t, 1, 1)})
