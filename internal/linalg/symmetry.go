@@ -9,13 +9,13 @@ import (
 )
 
 // Triangle names the part of a symmetric or Hermitian matrix that is read.
-type Triangle int
+type Triangle = driver.Triangle
 
-// The parts. Each includes the diagonal.
+// The parts.
 const (
-	BothTriangles Triangle = iota
-	LowerTriangle
-	UpperTriangle
+	BothTriangles = driver.BothTriangles
+	LowerTriangle = driver.LowerTriangle
+	UpperTriangle = driver.UpperTriangle
 )
 
 // mirrored returns a; or if the options name one triangle, the Hermitian matrix
