@@ -103,6 +103,7 @@ func operations[T tilemat.Element](t *testing.T) []operation[T] {
 func TestEveryMethodIsInTheTable(t *testing.T) {
 	// These compute nothing, and the table's checks or other tests call them.
 	covered := strings.Fields("Cols Device Err Free In IsLinked Link Rows Shape Strides String Wait")
+	covered = append(covered, strings.Fields("AsRows Batched Count IsBatch Member Members RowsAsMembers Stacked")...) // batch_test.go
 	for _, op := range operations[float32](t) {
 		name, _, _ := strings.Cut(op.name, "/")
 		covered = append(covered, name)

@@ -28,13 +28,13 @@ func (m *Matrix[T]) ReadInto(ctx context.Context, dst []T) error {
 	return m.core().ReadInto(ctx, core.TypeOf[T](), core.Bytes(dst))
 }
 
-// ToRows waits for m and returns its rows.
+// ToRows waits for m and returns its rows: of a batch, those of one member after another.
 func (m *Matrix[T]) ToRows(ctx context.Context) ([][]T, error) {
 	data, err := m.Data(ctx)
 	if err != nil {
 		return nil, err
 	}
-	rows, err := hostmem.Make[[]T](m.Rows())
+	rows, err := hostmem.Make[[]T](m.Count() * m.Rows())
 	if err != nil {
 		return nil, err
 	}

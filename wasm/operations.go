@@ -42,6 +42,27 @@ func init() {
 	define("replaceNonFinite", func(c *call) (any, error) {
 		return c.matrix(0).ReplaceNonFinite(c.scalar(1)), nil
 	})
+	define("isBatch", func(c *call) (any, error) {
+		return c.matrix(0).IsBatch(), nil
+	})
+	define("batched", func(c *call) (any, error) {
+		return c.matrix(0).Batched(c.int(1)), nil
+	})
+	define("rowsAsMembers", func(c *call) (any, error) {
+		return c.matrix(0).RowsAsMembers(c.int(1), c.int(2)), nil
+	})
+	define("member", func(c *call) (any, error) {
+		return c.matrix(0).Member(c.int(1)), nil
+	})
+	define("members", func(c *call) (any, error) {
+		return c.matrix(0).Members(c.int(1), c.int(2)), nil
+	})
+	define("stacked", func(c *call) (any, error) {
+		return c.matrix(0).Stacked(), nil
+	})
+	define("asRows", func(c *call) (any, error) {
+		return c.matrix(0).AsRows(), nil
+	})
 	define("greater", func(c *call) (any, error) {
 		return c.matrix(0).Greater(c.operand(1)), nil
 	})

@@ -16,27 +16,27 @@ func (c *Call) store(dst driver.Operand, n *node) error {
 // Assign stores src, broadcast to m's shape.
 func (m *Matrix) Assign(src *Matrix) error {
 	c := m.Begin("Assign")
-	return c.store(c.Overwrite(m), c.pin(src))
+	return c.store(c.outputBatch(m, true), c.pinBatch(src))
 }
 
 // Fill sets every element to v.
 func (m *Matrix) Fill(v complex128) error {
 	c := m.Begin("Fill")
-	return c.store(c.Overwrite(m), c.constant(m, v))
+	return c.store(c.outputBatch(m, true), c.constant(m, v))
 }
 
 // Clear sets every element to 0.
 func (m *Matrix) Clear() error {
 	c := m.Begin("Clear")
-	return c.store(c.Overwrite(m), c.constant(m, 0))
+	return c.store(c.outputBatch(m, true), c.constant(m, 0))
 }
 
 // Axpby sets m to alpha·a + beta·b. A term whose scalar is 0 is not read.
 func (m *Matrix) Axpby(alpha complex128, a *Matrix, beta complex128, b *Matrix) error {
 	c := m.Begin("Axpby")
-	dst := c.Overwrite(m)
+	dst := c.outputBatch(m, true)
 	term := func(scale complex128, x *Matrix) *node {
-		n, t := c.pin(x), dst.Type
+		n, t := c.pinBatch(x), dst.Type
 		c.SameType(t, n.view.Type)
 		c.checkBroadcast(n.view, dst.Rows, dst.Cols)
 		if scale = c.Scalar(t.Compute(), scale); scale == 0 {

@@ -103,7 +103,7 @@ func (c *Call) runMap(dst driver.Operand) {
 // evaluate returns n's elements in new scratch.
 func (c *Call) evaluate(n *node) driver.Operand {
 	c.compile(n)
-	dst := c.Scratch(n.view.Type, n.view.Rows, n.view.Cols)
+	dst := c.scratchFor(&n.view, n.view.Type, n.view.Rows, n.view.Cols)
 	c.runMap(dst)
 	return dst
 }
@@ -113,7 +113,7 @@ func (c *Call) assign(dst driver.Operand, n *node) {
 	c.compile(n)
 	for _, in := range c.builder.expr.Inputs {
 		if in.Buf == dst.Buf && !SameView(in, dst) && Overlap(in, dst) {
-			staged := c.Scratch(dst.Type, dst.Rows, dst.Cols)
+			staged := c.scratchFor(&dst, dst.Type, dst.Rows, dst.Cols)
 			c.runMap(staged)
 			c.Run(driver.Copy(dst, staged))
 			c.Release(staged)
@@ -139,13 +139,21 @@ func (c *Call) reduce(n *node, t driver.DType, kind driver.Reduction, axis drive
 	default:
 		c.failAxis(axis)
 	}
-	dst := c.Scratch(t, rows, cols)
+	dst := c.scratchFor(&n.view, t, rows, cols)
 	c.Run(&driver.Reduce{
 		Dst: dst, Expr: c.builder.expr, Rows: n.view.Rows, Cols: n.view.Cols,
 		Axis: axis, Kind: kind, SkipNaN: skipNaN,
 	})
 	c.builder.reset()
 	return dst
+}
+
+// acrossMembers combines the 1×1 members of o, which is scratch, into one.
+func (c *Call) acrossMembers(kind driver.Reduction, o driver.Operand) driver.Operand {
+	if o.Members() == 1 {
+		return o
+	}
+	return c.reduce(viewNode(driver.Dense(o.Buf, o.Type, 1, o.Members())), o.Type, kind, driver.All, false)
 }
 
 func (c *Call) failAxis(axis driver.Axis) {

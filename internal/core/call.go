@@ -34,6 +34,10 @@ type Call struct {
 	linked bool
 	// dry is set during DryRun.
 	dry bool
+	// batched reports that the results are batches of batchCount members, and plainTarget
+	// that the call writes to a matrix that is not one (batch.go).
+	batched, plainTarget bool
+	batchCount           int
 
 	// pinned are the values of the matrices that the call has taken.
 	pinned  []*node
@@ -87,7 +91,7 @@ func (m *Matrix) Begin(name string) *Call {
 	}
 	c := calls.Get().(*Call)
 	c.dev, c.name = m.Device(), name
-	c.pin(m)
+	c.hold(m)
 	return c
 }
 
@@ -136,9 +140,17 @@ func (c *Call) Yield(ctx context.Context) bool {
 	return c.err == nil
 }
 
-// pin keeps m's value alive until the call ends. After an error it returns a
-// node that has only m's shape and type.
+// pin is hold for a plain matrix.
 func (c *Call) pin(m *Matrix) *node {
+	if m.IsBatch() {
+		c.RefuseBatch(m, "pass one Member at a time")
+	}
+	return c.hold(m)
+}
+
+// hold keeps m's value alive until the call ends. After an error it returns a
+// node that has only m's shape and type.
+func (c *Call) hold(m *Matrix) *node {
 	switch {
 	case c.err != nil:
 	case m == nil || m.node == nil:
@@ -162,7 +174,7 @@ func (c *Call) pin(m *Matrix) *node {
 }
 
 // Input returns the elements of m for reading, computing them if m is linked.
-// It fails if m carries an error, is freed or lies on another device.
+// It fails if m carries an error, is freed, lies on another device or is a batch.
 func (c *Call) Input(m *Matrix) driver.Operand { return c.materialize(c.pin(m)) }
 
 // materialize returns the elements of n. Those of a link are computed into scratch.
@@ -176,28 +188,29 @@ func (c *Call) materialize(n *node) driver.Operand {
 
 // Output returns the elements of m for reading and writing. It also fails if m
 // is linked, or shows one element in several places.
-func (c *Call) Output(m *Matrix) driver.Operand {
-	n := c.target(m, false)
-	c.inheritIndexChecks(n.store)
-	return n.view
-}
+func (c *Call) Output(m *Matrix) driver.Operand { return c.target(m, c.pin(m), false) }
 
 // Overwrite is Output for a call that sets every element of m and reads none.
-func (c *Call) Overwrite(m *Matrix) driver.Operand { return c.target(m, true).view }
+func (c *Call) Overwrite(m *Matrix) driver.Operand { return c.target(m, c.pin(m), true) }
 
-func (c *Call) target(m *Matrix, overwrite bool) *node {
-	n := c.pin(m)
+// target notes that the call writes m, whose node is n.
+func (c *Call) target(m *Matrix, n *node, overwrite bool) driver.Operand {
 	switch {
 	case c.err != nil:
+	case !m.linked && !n.stored() && n.window != nil:
+		c.Failf(ErrReadOnly, "the target is Stacked or AsRows of members whose strides allow no view: write to the batch, or to a Copy")
 	case m.linked || !n.stored():
 		c.Failf(ErrReadOnly, "the target is a link or a constant: write to its source, or to a Copy")
 	case repeatsElements(&n.view):
 		c.Failf(ErrReadOnly, "the target is a %s view that shows one element in several places", ShapeOf(n.view))
-	case n.store != nil:
-		whole := overwrite && n.view.Rows*n.view.Cols == int(n.store.elements)
+	case n.store != nil && !m.empty:
+		whole := overwrite && elementCount(&n.view) == int(n.store.elements)
 		c.targets = append(c.targets, target{n.store, whole})
 	}
-	return n
+	if !overwrite {
+		c.inheritIndexChecks(n.store)
+	}
+	return n.view
 }
 
 // SameType fails the call unless a and b are one type.
@@ -220,22 +233,31 @@ func (c *Call) checkShape(rows, cols int) bool {
 // Scratch returns a row-major operand with any contents. It lasts until Release
 // or the end of the call, unless Matrix or Result makes a matrix of it.
 func (c *Call) Scratch(t driver.DType, rows, cols int) driver.Operand {
-	if !c.checkShape(rows, cols) {
+	return c.ScratchBatch(t, 1, rows, cols)
+}
+
+// ScratchBatch is Scratch for count members, one after another. If the count is 0, the
+// operand has no room for an element, and nothing may be run on it.
+func (c *Call) ScratchBatch(t driver.DType, count, rows, cols int) driver.Operand {
+	if !c.checkBatchShape(count, rows, cols) {
 		return driver.Dense(nil, t, rows, cols)
 	}
-	size := int64(rows) * int64(cols) * int64(t.Size())
+	size := int64(count) * int64(rows) * int64(cols) * int64(t.Size())
 	if limit := c.dev.info.Limits.MaxBuffer; size > int64(limit) {
-		c.Failf(driver.ErrTooLarge, "a %d×%d %v matrix is too large: it takes %d bytes, and the largest buffer on %v has %d",
-			rows, cols, t, size, c.dev, limit)
+		c.Failf(driver.ErrTooLarge, "%s is too large: it takes %d bytes, and the largest buffer on %v has %d",
+			describe(count, t.String()+" ", rows, cols), size, c.dev, limit)
 		return driver.Dense(nil, t, rows, cols)
 	}
 	a := new(allocation)
 	if err := c.dev.allocate(&a.storage, int(size)); err != nil {
-		c.Failf(err, "allocating a %d×%d %v matrix: %v", rows, cols, t, err)
+		c.Failf(err, "allocating %s: %v", describe(count, t.String()+" ", rows, cols), err)
 		return driver.Dense(nil, t, rows, cols)
 	}
-	a.storage.elements = int32(rows * cols)
+	a.storage.elements = int32(count * rows * cols)
 	c.scratch = append(c.scratch, a)
+	if count > 1 {
+		return driver.Dense(a.storage.buf, t, rows, cols).Batched(count, rows*cols)
+	}
 	return driver.Dense(a.storage.buf, t, rows, cols)
 }
 
@@ -278,7 +300,7 @@ func (c *Call) rollBack(kept int) {
 	c.scratch, c.err = slices.Delete(c.scratch, kept, len(c.scratch)), nil
 }
 
-// Clone returns a row-major copy of o in scratch.
+// Clone returns a row-major copy of o, with all its members, in scratch.
 func (c *Call) Clone(o driver.Operand) driver.Operand { return c.evaluate(viewNode(o)) }
 
 // CopyIfOverlapping returns src, or a copy of it if it overlaps dst.
@@ -293,7 +315,7 @@ func (c *Call) CopyIfOverlapping(src, dst driver.Operand) driver.Operand {
 func (c *Call) Run(op driver.Op) {
 	if c.err == nil && c.dry {
 		c.dev.drv.Prepare(op)
-	} else if c.err == nil {
+	} else if c.err == nil && !c.noMembers() {
 		c.Fail(c.dev.drv.Run(op, c.open().charge(op.Name(), op.Bytes())))
 	}
 }
@@ -351,6 +373,7 @@ func (c *Call) Matrix(o driver.Operand) *Matrix {
 	}
 	n.view = o
 	m.dev, m.dtype, m.node = c.dev, o.Type, n.retain()
+	m.batched, m.empty = c.batched || o.Batch > 1, c.noMembers()
 	c.results = append(c.results, m)
 	return m
 }
@@ -385,6 +408,7 @@ func (c *Call) handle(n *node, linked bool) *Matrix {
 	m := Failed(c.dev, n.view.Type, c.err)
 	if c.err == nil {
 		m.node, m.linked = n.retain(), linked
+		m.batched, m.empty = c.batched || n.view.Batch > 1, c.noMembers()
 		c.results = append(c.results, m)
 	}
 	_ = c.End() // m carries it
@@ -393,6 +417,7 @@ func (c *Call) handle(n *node, linked bool) *Matrix {
 
 // End finishes the call and returns its first error.
 func (c *Call) End() error {
+	c.batched, c.plainTarget = false, false // merging checks runs primitives, whatever the count
 	if c.err == nil {
 		c.propagateIndexChecks()
 	}

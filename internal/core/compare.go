@@ -25,7 +25,7 @@ func (m *Matrix) Select(a, b *Matrix) *Matrix {
 	c := m.Begin("Select")
 	return c.deliver(c.combine(func(e *driver.Expr, mask, a, b driver.Value) driver.Value {
 		return e.Apply(driver.Select, nonzero(e, mask, 0, 0), a, b)
-	}, c.pin(m), c.pin(a), c.pin(b)))
+	}, c.pinBatch(m), c.pinBatch(a), c.pinBatch(b)))
 }
 
 // count returns how often a test of the arguments gives 1, along an axis.
@@ -35,25 +35,34 @@ func (c *Call) count(axis driver.Axis, test formula, args ...*node) driver.Opera
 	return c.reduce(n, driver.Int32, driver.Sum, axis, false)
 }
 
+// total ends the call with the sum of the counts of all members.
+func (c *Call) total(ctx context.Context, counts driver.Operand) (complex128, error) {
+	if c.noMembers() {
+		c.checkContext(ctx)
+		return 0, c.End()
+	}
+	return c.item(ctx, c.acrossMembers(driver.Sum, counts))
+}
+
 // CountNonzero returns the Int32 counts of elements that are not 0.
 func (m *Matrix) CountNonzero(axis driver.Axis, opts ReduceOptions) *Matrix {
 	c := m.Begin("CountNonzero")
-	n := c.pin(m)
+	n := c.pinBatch(m)
 	return c.Result(c.count(axis, nonzero, opts.present(n, n)))
 }
 
 // CountEqual returns the Int32 counts of places where m equals b.
 func (m *Matrix) CountEqual(b *Matrix, axis driver.Axis, _ ReduceOptions) *Matrix {
 	c := m.Begin("CountEqual")
-	return c.Result(c.count(axis, opcode(driver.Equal), c.pin(m), c.pin(b)))
+	return c.Result(c.count(axis, opcode(driver.Equal), c.pinBatch(m), c.pinBatch(b)))
 }
 
 // Contains reports whether an element equals v or, if v is NaN, is NaN.
 func (m *Matrix) Contains(ctx context.Context, v complex128) (bool, error) {
 	c := m.Begin("Contains")
-	found, err := c.item(ctx, c.count(driver.All, func(e *driver.Expr, x, v, _ driver.Value) driver.Value {
+	found, err := c.total(ctx, c.count(driver.All, func(e *driver.Expr, x, v, _ driver.Value) driver.Value {
 		return e.Apply(driver.Maximum, e.Apply(driver.Equal, x, v), bothNaN(e, x, v))
-	}, c.pin(m), c.constant(m, v)))
+	}, c.pinBatch(m), c.constant(m, v)))
 	return found != 0, err
 }
 
@@ -69,7 +78,7 @@ type CompareOptions struct {
 
 // all ends the call by reporting whether test gives other than 0 throughout.
 func (c *Call) all(ctx context.Context, test formula, opts CompareOptions, a, b *node) (bool, error) {
-	misses, err := c.item(ctx, c.count(driver.All, func(e *driver.Expr, x, y, _ driver.Value) driver.Value {
+	misses, err := c.total(ctx, c.count(driver.All, func(e *driver.Expr, x, y, _ driver.Value) driver.Value {
 		match := test(e, x, y, 0)
 		if opts.EqualNaN {
 			match = e.Apply(driver.Add, match, bothNaN(e, x, y))
@@ -82,9 +91,9 @@ func (c *Call) all(ctx context.Context, test formula, opts CompareOptions, a, b 
 // ArrayEqual reports whether m and b have one shape and equal elements.
 func (m *Matrix) ArrayEqual(ctx context.Context, b *Matrix, opts CompareOptions) (bool, error) {
 	c := m.Begin("ArrayEqual")
-	x, y := c.pin(m), c.pin(b)
+	x, y := c.pinBatch(m), c.hold(b)
 	c.SameType(m.Type(), b.Type())
-	if m.Rows() != b.Rows() || m.Cols() != b.Cols() {
+	if m.Rows() != b.Rows() || m.Cols() != b.Cols() || m.Count() != b.Count() || m.IsBatch() != b.IsBatch() {
 		return false, c.End()
 	}
 	return c.all(ctx, opcode(driver.Equal), opts, x, y)
@@ -106,5 +115,5 @@ func (m *Matrix) AllClose(ctx context.Context, b *Matrix, rtol, atol float64, op
 		finite := e.Apply(driver.Mul, e.Apply(driver.IsFinite, x), e.Apply(driver.IsFinite, y))
 		near := e.Apply(driver.Mul, e.Apply(driver.LessEqual, distance, bound), finite)
 		return e.Apply(driver.Add, near, e.Apply(driver.Equal, x, y))
-	}, opts, c.pin(m), c.pin(b))
+	}, opts, c.pinBatch(m), c.pinBatch(b))
 }

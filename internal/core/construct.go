@@ -3,7 +3,7 @@ package core
 import "github.com/tilemat/tilemat/internal/driver"
 
 func (c *Call) filled(t driver.DType, rows, cols int, v complex128) *Matrix {
-	return c.Result(c.evaluate(constantNode(t, rows, cols, c.Scalar(t, v))))
+	return c.Result(c.evaluate(c.spread(constantNode(t, rows, cols, c.Scalar(t, v)))))
 }
 
 // Zeros returns a matrix of zeros.
@@ -21,16 +21,16 @@ func Full(p Place, t driver.DType, rows, cols int, v complex128) *Matrix {
 	return p.Begin("Full").filled(t, rows, cols, v)
 }
 
-// Like returns zeros of m's type, on its device.
+// Like returns zeros of m's type, on its device, with as many members as m.
 func (m *Matrix) Like(rows, cols int) *Matrix {
 	c := m.Begin("Like")
-	return c.filled(c.pin(m).view.Type, rows, cols, 0)
+	return c.filled(c.pinBatch(m).view.Type, rows, cols, 0)
 }
 
 // Constant returns a read-only 1×1 matrix of m's type that takes no device memory.
 func (m *Matrix) Constant(v complex128) *Matrix {
 	c := m.Begin("Constant")
-	t := c.pin(m).view.Type
+	t := c.hold(m).view.Type
 	return c.handle(constantNode(t, 1, 1, c.Scalar(t, v)), false)
 }
 
@@ -43,9 +43,9 @@ func Identity(p Place, t driver.DType, n int) *Matrix {
 
 // generate ends the call with the matrix whose elements f gives by position.
 func (c *Call) generate(t driver.DType, rows, cols int, f func(e *driver.Expr, i, j driver.Value) driver.Value) *Matrix {
-	return c.Result(c.evaluate(formulaNode(t, rows, cols, func(e *driver.Expr, _, _, _ driver.Value) driver.Value {
+	return c.Result(c.evaluate(c.spread(formulaNode(t, rows, cols, func(e *driver.Expr, _, _, _ driver.Value) driver.Value {
 		return f(e, e.Apply(driver.Row), e.Apply(driver.Col))
-	})))
+	}))))
 }
 
 // FromBytes returns a matrix with a copy of data, in row-major order.
@@ -75,5 +75,5 @@ func Generate(p Place, name string, t driver.DType, rows, cols int, fill func(da
 // Copy returns m's elements in new, contiguous storage, even if m is linked.
 func (m *Matrix) Copy() *Matrix {
 	c := m.Begin("Copy")
-	return c.Result(c.evaluate(c.pin(m)))
+	return c.Result(c.evaluate(c.pinBatch(m)))
 }

@@ -13,21 +13,21 @@ func (m *Matrix) Convert(t driver.DType) *Matrix {
 	if m.Type().IsComplex() && !t.IsComplex() {
 		c.Failf(ErrType, "%v to %v would drop the imaginary part: take Real or Abs", m.Type(), t)
 	}
-	return c.deliver(converted(c.pin(m), t))
+	return c.deliver(converted(c.pinBatch(m), t))
 }
 
 // Real returns the real parts. Their type t must be that of m's parts.
 func (m *Matrix) Real(t driver.DType) *Matrix {
 	c := m.Begin("Real")
 	c.checkParts(m.Type(), t)
-	return c.deliver(converted(c.pin(m), t))
+	return c.deliver(converted(c.pinBatch(m), t))
 }
 
 // Imag returns the imaginary parts. Their type t must be that of m's parts.
 func (m *Matrix) Imag(t driver.DType) *Matrix {
 	c := m.Begin("Imag")
 	c.checkParts(m.Type(), t)
-	return c.deliver(c.pin(m).derive(t, opcode(driver.Imag)))
+	return c.deliver(c.pinBatch(m).derive(t, opcode(driver.Imag)))
 }
 
 // Complex returns m + im·i, of the type t that has such parts.
@@ -37,7 +37,7 @@ func (m *Matrix) Complex(t driver.DType, im *Matrix) *Matrix {
 		c.Failf(ErrType, "%v is not a complex type", t)
 	}
 	c.checkParts(t, m.Type())
-	n := c.combine(opcode(driver.Complex), c.pin(m), c.pin(im))
+	n := c.combine(opcode(driver.Complex), c.pinBatch(m), c.pinBatch(im))
 	n.view.Type = t
 	return c.deliver(n)
 }

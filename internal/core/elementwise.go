@@ -19,7 +19,7 @@ func (c *Call) combine(f formula, args ...*node) *node {
 			cols = o.Cols
 		}
 	}
-	c.checkShape(rows, cols)
+	c.checkBatchShape(c.members(), rows, cols)
 	return formulaNode(first.Type, rows, cols, f, args...)
 }
 
@@ -67,19 +67,19 @@ var methodFormulas = func() (formulas [driver.OpcodeCount]formula) {
 func (m *Matrix) unary(name string, types driver.TypeSet, f formula) *Matrix {
 	c := m.Begin(name)
 	c.require(types, m.Type())
-	return c.deliver(c.combine(f, c.pin(m)))
+	return c.deliver(c.combine(f, c.pinBatch(m)))
 }
 
 func (m *Matrix) binary(name string, types driver.TypeSet, f formula, b *Matrix) *Matrix {
 	c := m.Begin(name)
 	c.require(types, m.Type())
-	return c.deliver(c.combine(f, c.pin(m), c.pin(b)))
+	return c.deliver(c.combine(f, c.pinBatch(m), c.pinBatch(b)))
 }
 
 func (m *Matrix) withScalar(name string, types driver.TypeSet, f formula, s complex128) *Matrix {
 	c := m.Begin(name)
 	c.require(types, m.Type())
-	return c.deliver(c.combine(f, c.pin(m), c.constant(m, s)))
+	return c.deliver(c.combine(f, c.pinBatch(m), c.constant(m, s)))
 }
 
 // swapped returns f with its two arguments exchanged.
@@ -96,7 +96,7 @@ func (m *Matrix) Clip(low, high complex128) *Matrix {
 	}
 	return c.deliver(c.combine(func(e *driver.Expr, x, low, high driver.Value) driver.Value {
 		return e.Apply(driver.Minimum, e.Apply(driver.Maximum, x, low), high)
-	}, c.pin(m), c.constant(m, low), c.constant(m, high)))
+	}, c.pinBatch(m), c.constant(m, low), c.constant(m, high)))
 }
 
 // ReplaceNaN returns m with v in place of each NaN.

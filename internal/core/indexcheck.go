@@ -102,7 +102,7 @@ func releaseChecks(list *indexChecks) {
 
 // checkIndices has reads of the call's results fail unless 0 ≤ index < limit.
 func (c *Call) checkIndices(index driver.Operand, limit int) {
-	if index.Rows == 0 || index.Cols == 0 {
+	if index.Rows == 0 || index.Cols == 0 || c.noMembers() {
 		return
 	}
 	if limit == 0 {
@@ -113,7 +113,7 @@ func (c *Call) checkIndices(index driver.Operand, limit int) {
 		good := e.Apply(driver.Mul, e.Apply(driver.LessEqual, zero, i), e.Apply(driver.Less, i, e.Int(limit)))
 		return e.Apply(driver.Add, e.Apply(driver.Select, good, zero, i), e.Int(math.MinInt32))
 	})
-	if word := c.reduce(answers, driver.Int32, driver.Max, driver.All, false); c.OK() {
+	if word := c.acrossMembers(driver.Max, c.reduce(answers, driver.Int32, driver.Max, driver.All, false)); c.OK() {
 		c.addCheck(word, c.name, limit)
 	}
 }

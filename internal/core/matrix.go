@@ -16,7 +16,9 @@ type Matrix struct {
 	freed atomic.Bool
 	// linked makes element-wise operations on the handle lazy.
 	linked bool
-	dtype  driver.DType
+	// batched marks a batch, and empty one that has no members.
+	batched, empty bool
+	dtype          driver.DType
 }
 
 // Failed returns a matrix that carries err.
@@ -116,6 +118,9 @@ func (m *Matrix) String() string {
 		state = "freed "
 	} else if m.linked {
 		state = "linked "
+	}
+	if m.batched {
+		return driver.Sprintf("%sbatch of %d %s %v matrices on %v", state, m.Count(), ShapeOf(m.node.view), m.dtype, m.dev)
 	}
 	return driver.Sprintf("%s%s %v matrix on %v", state, ShapeOf(m.node.view), m.dtype, m.dev)
 }

@@ -19,7 +19,7 @@ type sample struct {
 func (m *Matrix) sample(name string, axis driver.Axis, opts ReduceOptions) sample {
 	c := m.Begin(name)
 	c.require(driver.FloatTypes, m.Type())
-	s := sample{Call: c, axis: axis, opts: opts, x: c.pin(m)}
+	s := sample{Call: c, axis: axis, opts: opts, x: c.pinBatch(m)}
 	if s.x.size >= maxNodeSize { // too costly to compute again in each pass
 		s.x = viewNode(c.materialize(s.x))
 	}

@@ -33,8 +33,8 @@ func (m *Matrix) ReluGrad(y *Matrix) *Matrix {
 func (m *Matrix) softmax(name string, log bool) *Matrix {
 	c := m.Begin(name)
 	c.require(driver.RealTypes, m.Type())
-	src := c.Input(m)
-	dst := c.Scratch(src.Type, src.Rows, src.Cols)
+	src := c.inputBatch(m)
+	dst := c.scratchFor(&src, src.Type, src.Rows, src.Cols)
 	c.Run(&driver.Softmax{Dst: dst, Src: src, Log: log})
 	return c.Result(dst)
 }
@@ -64,7 +64,7 @@ func (m *Matrix) ExpandFrames(context int) *Matrix {
 	if context < 0 || context > driver.MaxElements/2 {
 		c.Failf(ErrArgument, "the context %d is out of range", context)
 	}
-	src := c.Input(m)
+	src := c.inputBatch(m)
 	return c.generate(src.Type, src.Rows, src.Cols*(2*context+1), func(e *driver.Expr, i, j driver.Value) driver.Value {
 		width := e.Int(src.Cols)
 		row := e.Apply(driver.Add, i, e.Apply(driver.Sub, e.Apply(driver.Div, j, width), e.Int(context)))
@@ -79,7 +79,7 @@ func (m *Matrix) RearrangeFrames(step int) *Matrix {
 	if step <= 0 || step > driver.MaxElements || m.Cols()%step != 0 {
 		c.Failf(ErrShape, "the step %d does not divide the columns of a %s matrix", step, ShapeOf(m.Layout()))
 	}
-	src := c.Input(m)
+	src := c.inputBatch(m)
 	return c.generate(src.Type, src.Rows, src.Cols, func(e *driver.Expr, i, j driver.Value) driver.Value {
 		s := e.Int(step)
 		frame := e.Apply(driver.Mul, e.Apply(driver.Rem, j, s), e.Int(src.Cols/step))

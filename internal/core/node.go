@@ -16,7 +16,7 @@ type formula func(e *driver.Expr, x, y, z driver.Value) driver.Value
 // Handles, running calls and the nodes of links count their references to it.
 // Nodes that a call makes for its own use are not counted.
 type node struct {
-	// view always gives shape and type, and the rest only with a store.
+	// view always gives shape, type and count of members, and the rest only with a store.
 	view  driver.Operand
 	store *storage
 	// step is nil for a view of storage.
@@ -39,7 +39,8 @@ const maxNodeSize = 64
 // viewNode returns an uncounted node for an operand that the call keeps alive.
 func viewNode(o driver.Operand) *node { return &node{view: o} }
 
-// formulaNode returns f of args, whose shapes broadcast to rows×cols.
+// formulaNode returns f of args, whose shapes broadcast to rows×cols. It has
+// as many members as any of them.
 func formulaNode(t driver.DType, rows, cols int, f formula, args ...*node) *node {
 	both := &struct { // in one allocation
 		n node
@@ -50,6 +51,7 @@ func formulaNode(t driver.DType, rows, cols int, f formula, args ...*node) *node
 	for i, a := range args {
 		n.args[i] = a
 		n.size = min(n.size+a.size, maxNodeSize)
+		n.view.Batch = max(n.view.Batch, a.view.Batch)
 	}
 	return n
 }

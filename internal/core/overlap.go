@@ -79,8 +79,12 @@ func (l *lattice) width(period int64) int64 {
 
 // repeatsElements reports whether two places of o are one element.
 func repeatsElements(o *driver.Operand) bool {
-	if o.Rows == 0 || o.Cols == 0 || o.Contiguous() {
+	if o.Rows == 0 || o.Cols == 0 || contiguous(o) {
 		return false
+	}
+	if o.Members() > 1 {
+		l := latticeOf(o)
+		return l.repeats()
 	}
 	down, across := max(o.RowStride, -o.RowStride), max(o.ColStride, -o.ColStride)
 	if down == 0 || across == 0 {
@@ -91,4 +95,36 @@ func repeatsElements(o *driver.Operand) bool {
 		divisor, rest = rest, divisor%rest
 	}
 	return across/divisor < o.Rows && down/divisor < o.Cols
+}
+
+// repeats reports whether some steps along the three strides lead back to the start.
+func (l *lattice) repeats() bool {
+	// Usually each stride is longer than all steps along the others that are not longer.
+	nested, longest := true, 0
+	for i, stride := range l.stride {
+		var reach int64
+		for k, other := range l.stride {
+			if k != i && other <= stride {
+				reach += other * l.steps[k]
+			}
+		}
+		if stride == 0 && l.steps[i] > 0 {
+			return true
+		}
+		nested = nested && (l.steps[i] == 0 || stride > reach)
+		if l.steps[i] > l.steps[longest] {
+			longest = i
+		}
+	}
+	// Otherwise try all steps along the two shorter dimensions: a few million at most.
+	p, q := (longest+1)%3, (longest+2)%3
+	for i := int64(0); !nested && i <= l.steps[p]; i++ {
+		for j := -l.steps[q]; j <= l.steps[q]; j++ {
+			distance := i*l.stride[p] + j*l.stride[q]
+			if (i != 0 || j != 0) && distance%l.stride[longest] == 0 && max(distance, -distance)/l.stride[longest] <= l.steps[longest] {
+				return true
+			}
+		}
+	}
+	return false
 }

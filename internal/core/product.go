@@ -22,9 +22,9 @@ func (c *Call) runGemm(alpha, beta complex128) {
 func (m *Matrix) MatMul(b *Matrix) *Matrix {
 	c := m.Begin("MatMul")
 	g := &c.gemmOp
-	g.A, g.B = c.Input(m), c.Input(b)
+	g.A, g.B = c.inputBatch(m), c.inputBatch(b)
 	c.checkFactors(&g.A, &g.B)
-	g.C = c.Scratch(g.A.Type, g.A.Rows, g.B.Cols)
+	g.C = c.ScratchBatch(g.A.Type, c.members(), g.A.Rows, g.B.Cols)
 	product := c.Matrix(g.C)
 	c.runGemm(1, 0)
 	_ = c.End() // the product carries it
@@ -35,8 +35,8 @@ func (m *Matrix) MatMul(b *Matrix) *Matrix {
 func (m *Matrix) Gemm(alpha complex128, a, b *Matrix, beta complex128) error {
 	c := m.Begin("Gemm")
 	g := &c.gemmOp
-	g.C = c.target(m, beta == 0).view
-	g.A, g.B = c.Input(a), c.Input(b)
+	g.C = c.outputBatch(m, beta == 0)
+	g.A, g.B = c.inputBatch(a), c.inputBatch(b)
 	c.checkFactors(&g.A, &g.B)
 	c.SameType(g.C.Type, g.A.Type)
 	if g.C.Rows != g.A.Rows || g.C.Cols != g.B.Cols {

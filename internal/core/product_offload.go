@@ -10,7 +10,7 @@ import (
 // MatMulOn returns m·b on m's device, having computed it on another, in panels
 // if the matrices do not fit there whole.
 func (m *Matrix) MatMulOn(ctx context.Context, worker *Device, b *Matrix) *Matrix {
-	if worker == m.Device() {
+	if worker == m.Device() && !m.IsBatch() && !b.IsBatch() {
 		return m.MatMul(b)
 	}
 	limits := worker.Info().Limits
@@ -68,6 +68,9 @@ func (p *panelCache) get(ctx context.Context, block driver.Operand, t driver.DTy
 
 func (m *Matrix) multiplyInPanels(ctx context.Context, worker *Device, b *Matrix, budget int64) *Matrix {
 	home, work := m.Begin("MatMulOn"), worker.Begin("MatMulOn")
+	const advice = "move it with To, and use MatMul"
+	home.RefuseBatch(m, advice)
+	home.RefuseBatch(b, advice)
 	left, right := home.Input(m), home.Input(b)
 	home.checkFactors(&left, &right)
 	t, inner := left.Type, left.Cols

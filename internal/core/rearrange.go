@@ -6,7 +6,7 @@ import "github.com/tilemat/tilemat/internal/driver"
 // of the two may be −1, to be worked out.
 func (m *Matrix) Reshape(rows, cols int) *Matrix {
 	c := m.Begin("Reshape")
-	n := c.pin(m)
+	n := c.pinBatch(m)
 	count := m.Rows() * m.Cols()
 	if rows == -1 && cols > 0 && count%cols == 0 {
 		rows = count / cols
@@ -16,7 +16,9 @@ func (m *Matrix) Reshape(rows, cols int) *Matrix {
 	if c.checkShape(rows, cols); rows*cols != count {
 		c.Failf(ErrShape, "a %s matrix cannot become %d×%d", ShapeOf(n.view), rows, cols)
 	}
-	return c.Result(driver.Dense(c.evaluate(n).Buf, m.Type(), rows, cols))
+	o := c.evaluate(n)
+	o.Rows, o.Cols, o.RowStride = rows, cols, cols
+	return c.Result(o)
 }
 
 // HStack returns m and the others side by side.
@@ -27,10 +29,10 @@ func (m *Matrix) VStack(others ...*Matrix) *Matrix { return m.stack("VStack", fa
 
 func (m *Matrix) stack(name string, across bool, others []*Matrix) *Matrix {
 	c := m.Begin(name)
-	parts := []*node{c.pin(m)}
+	parts := []*node{c.pinBatch(m)}
 	rows, cols := m.Shape()
 	for _, other := range others {
-		parts = append(parts, c.pin(other))
+		parts = append(parts, c.pinBatch(other))
 		c.SameType(m.Type(), other.Type())
 		switch {
 		case across && other.Rows() == rows:
@@ -41,7 +43,7 @@ func (m *Matrix) stack(name string, across bool, others []*Matrix) *Matrix {
 			c.Failf(ErrShape, "%s and %s do not line up", ShapeOf(m.Layout()), ShapeOf(other.Layout()))
 		}
 	}
-	dst := c.Scratch(m.Type(), rows, cols)
+	dst := c.ScratchBatch(m.Type(), c.members(), rows, cols)
 	i, j := 0, 0
 	for _, part := range parts {
 		if length(part, driver.All) > 0 {
@@ -58,7 +60,7 @@ func (m *Matrix) stack(name string, across bool, others []*Matrix) *Matrix {
 
 // indexColumn returns a vector of indices as a column.
 func (c *Call) indexColumn(m *Matrix) driver.Operand {
-	index := c.Input(m)
+	index := c.inputBatch(m)
 	if index.Type != driver.Int32 {
 		c.Failf(ErrType, "indices must be int32, not %v", index.Type)
 	}
@@ -77,16 +79,16 @@ func (c *Call) indexColumn(m *Matrix) driver.Operand {
 // GatherRows returns the rows of m that a vector of Int32 indices names.
 func (m *Matrix) GatherRows(indices *Matrix) *Matrix {
 	c := m.Begin("GatherRows")
-	src, index := c.Input(m), c.indexColumn(indices)
+	src, index := c.inputBatch(m), c.indexColumn(indices)
 	c.checkIndices(index, src.Rows)
 	return c.gather(src, index)
 }
 
 // gather gives a row of zeros for an index out of range, so its caller checks them.
 func (c *Call) gather(src, index driver.Operand) *Matrix {
-	return c.Result(c.evaluate(formulaNode(src.Type, index.Rows, src.Cols, func(e *driver.Expr, row, _, _ driver.Value) driver.Value {
+	return c.Result(c.evaluate(c.spread(formulaNode(src.Type, index.Rows, src.Cols, func(e *driver.Expr, row, _, _ driver.Value) driver.Value {
 		return e.Take(src, row, e.Apply(driver.Col))
-	}, viewNode(index))))
+	}, viewNode(index)))))
 }
 
 // checkRows returns rows as Int32, failing the call unless each is a row of m.
@@ -105,13 +107,13 @@ func (c *Call) checkRows(m *Matrix, rows []int) []int32 {
 func (m *Matrix) TakeRows(rows []int) *Matrix {
 	c := m.Begin("TakeRows")
 	index := c.checkRows(m, rows)
-	return c.gather(c.Input(m), c.Upload(driver.Int32, len(index), 1, Bytes(index)))
+	return c.gather(c.inputBatch(m), c.Upload(driver.Int32, len(index), 1, Bytes(index)))
 }
 
 // SetRows stores row k of src in row rows[k] of m. Of repeated indices, the last counts.
 func (m *Matrix) SetRows(rows []int, src *Matrix) error {
 	c := m.Begin("SetRows")
-	dst, from := c.Output(m), c.Input(src)
+	dst, from := c.outputBatch(m, false), c.inputBatch(src)
 	c.SameType(dst.Type, from.Type)
 	if from.Rows != len(rows) || from.Cols != dst.Cols {
 		c.Failf(ErrShape, "%d rows of a %s matrix cannot be set from %s", len(rows), ShapeOf(dst), ShapeOf(from))
@@ -126,4 +128,26 @@ func (m *Matrix) SetRows(rows []int, src *Matrix) error {
 	}
 	c.Run(&driver.Scatter{Dst: dst, Src: c.CopyIfOverlapping(from, dst), Index: c.Upload(driver.Int32, len(index), 1, Bytes(index))})
 	return c.End()
+}
+
+// Stack returns a batch whose members are copies of m and the others, or of their members.
+func (m *Matrix) Stack(others ...*Matrix) *Matrix {
+	c := m.Begin("Stack")
+	parts, count := append([]*Matrix{m}, others...), 0
+	for _, part := range parts {
+		count += part.Count()
+	}
+	dst := c.ScratchBatch(m.Type(), count, m.Rows(), m.Cols())
+	first := 0
+	for _, part := range parts {
+		n := c.hold(part)
+		c.SameType(dst.Type, n.view.Type)
+		c.sameShape(dst, n.view)
+		if part.Count() > 0 {
+			c.assign(dst.Member(first).Batched(part.Count(), dst.BatchStride), n)
+		}
+		first += part.Count()
+	}
+	c.meet(count)
+	return c.Result(dst)
 }

@@ -34,14 +34,14 @@ func length(n *node, axis driver.Axis) int {
 // Sum returns the sums along an axis.
 func (m *Matrix) Sum(axis driver.Axis, opts ReduceOptions) *Matrix {
 	c := m.Begin("Sum")
-	n := c.pin(m)
+	n := c.pinBatch(m)
 	return c.Result(c.reduce(opts.present(n, n), m.Type(), driver.Sum, axis, false))
 }
 
 func (m *Matrix) extreme(name string, t driver.DType, kind driver.Reduction, axis driver.Axis, opts ReduceOptions) *Matrix {
 	c := m.Begin(name)
 	c.require(driver.OrderedTypes, m.Type())
-	n := c.pin(m)
+	n := c.pinBatch(m)
 	if length(n, axis) == 0 {
 		c.Failf(ErrShape, "a %s matrix has no elements to choose from", ShapeOf(n.view))
 	}
@@ -74,9 +74,9 @@ func (m *Matrix) CumSum(axis driver.Axis, opts ReduceOptions) *Matrix {
 	if axis > driver.PerColumn {
 		c.failAxis(axis)
 	}
-	n := c.pin(m)
+	n := c.pinBatch(m)
 	src := c.materialize(opts.present(n, n))
-	dst := c.Scratch(src.Type, src.Rows, src.Cols)
+	dst := c.scratchFor(&src, src.Type, src.Rows, src.Cols)
 	c.Run(&driver.Scan{Dst: dst, Src: src, Axis: axis})
 	return c.Result(dst)
 }
@@ -84,8 +84,9 @@ func (m *Matrix) CumSum(axis driver.Axis, opts ReduceOptions) *Matrix {
 // Trace returns the sum of the diagonal.
 func (m *Matrix) Trace(opts ReduceOptions) *Matrix {
 	c := m.Begin("Trace")
-	n := c.pin(m)
-	n = diagonal(m.Shape()).onto(n, m.Rows(), m.Cols())
+	n := c.pinBatch(m)
+	w := diagonal(m.Shape())
+	n = w.onto(n, m.Rows(), m.Cols())
 	return c.Result(c.reduce(opts.present(n, n), m.Type(), driver.Sum, driver.All, false))
 }
 
@@ -102,7 +103,7 @@ const (
 // Norm returns a matrix norm, in m's type.
 func (m *Matrix) Norm(kind NormKind, opts ReduceOptions) *Matrix {
 	c := m.Begin("Norm")
-	n := c.pin(m)
+	n := c.pinBatch(m)
 	n = opts.present(n, n)
 	axis := driver.PerColumn
 	switch kind {
@@ -125,7 +126,7 @@ func (m *Matrix) Norm(kind NormKind, opts ReduceOptions) *Matrix {
 // VectorNorm returns the Euclidean lengths along an axis, in m's type.
 func (m *Matrix) VectorNorm(axis driver.Axis, opts ReduceOptions) *Matrix {
 	c := m.Begin("VectorNorm")
-	n := c.pin(m)
+	n := c.pinBatch(m)
 	return c.euclidean(opts.present(n, n), axis)
 }
 

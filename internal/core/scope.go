@@ -101,7 +101,7 @@ func (s *Scope) Close() {
 // In returns a second handle on m that belongs to s.
 func (m *Matrix) In(s *Scope) *Matrix {
 	c := s.Begin("In")
-	n := c.pin(m)
+	n := c.pinBatch(m)
 	c.scope = s
 	return c.handle(n, m.IsLinked())
 }

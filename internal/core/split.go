@@ -76,7 +76,7 @@ func (s *splitter) compute(n *node) driver.Operand {
 		return o
 	}
 	s.fit(n)
-	o := s.Scratch(n.view.Type.Compute(), n.view.Rows, n.view.Cols)
+	o := s.scratchFor(&n.view, n.view.Type.Compute(), n.view.Rows, n.view.Cols)
 	s.runMap(o)
 	s.done[n] = o
 	s.dropArguments(n)

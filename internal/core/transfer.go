@@ -8,12 +8,27 @@ import (
 	"github.com/tilemat/tilemat/internal/hostmem"
 )
 
-func byteLen(o driver.Operand) int { return o.Rows * o.Cols * o.Type.Size() }
+func elementCount(o *driver.Operand) int { return o.Members() * o.Rows * o.Cols }
+
+func byteLen(o driver.Operand) int { return elementCount(&o) * o.Type.Size() }
+
+// contiguous reports whether o's members are row-major, and follow each other with no gaps.
+func contiguous(o *driver.Operand) bool {
+	return o.Contiguous() && (o.Members() == 1 || o.BatchStride == o.Rows*o.Cols)
+}
+
+// transferred returns the part of o that is read or written: no rows of an empty batch.
+func (c *Call) transferred(o driver.Operand) driver.Operand {
+	if c.noMembers() {
+		o.Rows = 0
+	}
+	return o
+}
 
 // checkLength fails the call unless a host array of so many bytes fills o.
 func (c *Call) checkLength(o driver.Operand, bytes int) bool {
-	if c.checkShape(o.Rows, o.Cols) && bytes != byteLen(o) {
-		c.Failf(ErrShape, "a %s matrix has %d elements, and the data has %d", ShapeOf(o), o.Rows*o.Cols, bytes/o.Type.Size())
+	if c.checkBatchShape(o.Members(), o.Rows, o.Cols) && bytes != byteLen(o) {
+		c.Failf(ErrShape, "%s has %d elements, and the data has %d", describe(o.Members(), "", o.Rows, o.Cols), elementCount(&o), bytes/o.Type.Size())
 	}
 	return c.OK()
 }
@@ -49,22 +64,23 @@ func (c *Call) write(dst driver.Operand, data []byte) {
 	}
 }
 
-// Write stores data, in row-major order, in any view.
+// Write stores data, in row-major order and member after member, in any view.
 func (c *Call) Write(dst driver.Operand, data []byte) {
 	if !c.checkLength(dst, len(data)) {
 		return
 	}
-	if dst.Contiguous() && !dst.Conj && (dst.Offset*dst.Type.Size()|len(data))%4 == 0 {
+	if contiguous(&dst) && !dst.Conj && (dst.Offset*dst.Type.Size()|len(data))%4 == 0 {
 		c.write(dst, data)
 		return
 	}
-	staged := c.Upload(dst.Type, dst.Rows, dst.Cols, data)
+	staged := c.scratchFor(&dst, dst.Type, dst.Rows, dst.Cols)
+	c.write(staged, data)
 	c.Copy(dst, staged)
 	c.Release(staged)
 }
 
-// Read waits for any view and fills dst with it, in row-major order. It fails
-// if what the call has taken depends on a bad index.
+// Read waits for any view and fills dst with it, in row-major order and member after
+// member. It fails if what the call has taken depends on a bad index.
 func (c *Call) Read(ctx context.Context, src driver.Operand, dst []byte) {
 	c.read(ctx, src, len(dst), func(b driver.Buffer, offset int) error { return c.dev.drv.Read(ctx, b, offset, dst) })
 }
@@ -74,7 +90,7 @@ func (c *Call) read(ctx context.Context, src driver.Operand, bytes int, fetch fu
 	if !c.checkLength(src, bytes) || !c.checkContext(ctx) {
 		return
 	}
-	if !src.Contiguous() || src.Conj {
+	if !contiguous(&src) || src.Conj {
 		src = c.Clone(src)
 		defer c.Release(src)
 	}
@@ -103,7 +119,7 @@ func (c *Call) checkContext(ctx context.Context) bool {
 func (m *Matrix) ReadInto(ctx context.Context, t driver.DType, dst []byte) error {
 	c := m.Begin("Read")
 	c.SameType(m.Type(), t)
-	c.Read(ctx, c.Input(m), dst)
+	c.Read(ctx, c.transferred(c.inputBatch(m)), dst)
 	return c.End()
 }
 
@@ -112,12 +128,12 @@ func (m *Matrix) ReadInto(ctx context.Context, t driver.DType, dst []byte) error
 func (m *Matrix) ReadWith(ctx context.Context, t driver.DType, allocate func(elements int) ([]byte, error)) error {
 	c := m.Begin("Read")
 	c.SameType(m.Type(), t)
-	src := c.Input(m)
-	if !src.Contiguous() { // a broadcast view may be too large to hold
+	src := c.transferred(c.inputBatch(m))
+	if !contiguous(&src) { // a broadcast view may be too large to hold
 		src = c.Clone(src)
 	}
 	if c.OK() {
-		dst, err := allocate(src.Rows * src.Cols)
+		dst, err := allocate(elementCount(&src))
 		c.Fail(err)
 		c.Read(ctx, src, dst)
 	}
@@ -139,10 +155,12 @@ func (m *Matrix) Data(ctx context.Context) (data []byte, err error) {
 // At waits for element (i, j) and returns it.
 func (m *Matrix) At(ctx context.Context, i, j int) (complex128, error) {
 	c := m.Begin("At")
+	c.RefuseBatch(m, "use Member, or read a 1×1 Block with Data")
 	c.checkElement(m, i, j)
 	n := c.pin(m)
 	if c.OK() {
-		n = block(i, j, 1, 1).onto(n, m.Rows(), m.Cols())
+		w := block(i, j, 1, 1)
+		n = w.onto(n, m.Rows(), m.Cols())
 	}
 	return c.item(ctx, c.materialize(n))
 }
@@ -156,6 +174,7 @@ func (c *Call) checkElement(m *Matrix, i, j int) {
 // Item waits for the one element of a 1×1 matrix and returns it.
 func (m *Matrix) Item(ctx context.Context) (complex128, error) {
 	c := m.Begin("Item")
+	c.RefuseBatch(m, "use Member, or read all members with Data")
 	if m.Rows() != 1 || m.Cols() != 1 {
 		c.Failf(ErrShape, "the matrix is %s, not 1×1", ShapeOf(m.Layout()))
 	}
@@ -175,7 +194,7 @@ func (c *Call) item(ctx context.Context, o driver.Operand) (complex128, error) {
 // Wait returns when the work queued on m is done, with any error that it met.
 func (m *Matrix) Wait(ctx context.Context) error {
 	c := m.Begin("Wait")
-	o := c.Input(m)
+	o := c.transferred(c.inputBatch(m)).Member(0)
 	// Only a read reports what went wrong with a buffer.
 	o.Rows, o.Cols, o.Conj = min(o.Rows, 1), min(o.Cols, 1), false
 	c.Read(ctx, o, make([]byte, byteLen(o)))
@@ -186,7 +205,7 @@ func (m *Matrix) Wait(ctx context.Context) error {
 func (m *Matrix) Set(i, j int, v complex128) error {
 	c := m.Begin("Set")
 	c.checkElement(m, i, j)
-	dst := c.Output(m)
+	dst := c.outputBatch(m, false)
 	c.assign(dst.Block(i, j, 1, 1), constantNode(dst.Type, 1, 1, c.Scalar(dst.Type, v)))
 	return c.End()
 }
@@ -195,17 +214,22 @@ func (m *Matrix) Set(i, j int, v complex128) error {
 func (m *Matrix) SetData(t driver.DType, data []byte) error {
 	c := m.Begin("SetData")
 	c.SameType(m.Type(), t)
-	c.Write(c.Overwrite(m), data)
+	c.Write(c.transferred(c.outputBatch(m, true)), data)
 	return c.End()
 }
 
-// fetch is Input for a matrix on any device. It waits if that is another one.
+// fetch is inputBatch for a matrix on any device. It waits if that is another one.
 func (c *Call) fetch(ctx context.Context, m *Matrix) driver.Operand {
 	if m.Device() == c.dev || !c.OK() {
-		return c.Input(m)
+		return c.inputBatch(m)
 	}
 	from := m.Begin(c.name)
-	o := c.transferFrom(ctx, from, from.Input(m))
+	src := from.inputBatch(m)
+	if from.batched {
+		c.meet(from.batchCount)
+	}
+	o := c.transferFrom(ctx, from, c.transferred(src))
+	o.Rows = src.Rows
 	c.adoptError(from.End())
 	return o
 }
@@ -214,7 +238,7 @@ func (c *Call) fetch(ctx context.Context, m *Matrix) driver.Operand {
 // A host buffer on either side spares a copy in between.
 func (c *Call) transferFrom(ctx context.Context, from *Call, src driver.Operand) driver.Operand {
 	c.adoptError(from.err)
-	dst := c.Scratch(src.Type, src.Rows, src.Cols)
+	dst := c.scratchFor(&src, src.Type, src.Rows, src.Cols)
 	if !c.OK() {
 		return dst
 	}
@@ -242,7 +266,7 @@ func (c *Call) transferFrom(ctx context.Context, from *Call, src driver.Operand)
 func (m *Matrix) To(ctx context.Context, p Place) *Matrix {
 	c := p.Begin("To")
 	if m.Device() == c.dev {
-		return c.Result(c.evaluate(c.pin(m)))
+		return c.Result(c.evaluate(c.pinBatch(m)))
 	}
 	if m != nil && c.scope == nil {
 		c.scope = m.scope.Load()
@@ -253,7 +277,7 @@ func (m *Matrix) To(ctx context.Context, p Place) *Matrix {
 // CopyFrom stores src, which has m's shape and may be on any device.
 func (m *Matrix) CopyFrom(ctx context.Context, src *Matrix) error {
 	c := m.Begin("CopyFrom")
-	dst := c.Overwrite(m)
+	dst := c.outputBatch(m, true)
 	o := c.fetch(ctx, src)
 	c.SameType(dst.Type, o.Type)
 	c.sameShape(dst, o)

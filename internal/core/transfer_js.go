@@ -11,13 +11,14 @@ import (
 // its way to a GPU.
 func FromJS(p Place, t driver.DType, rows, cols int, data js.Value) *Matrix {
 	c := p.Begin("FromSlice")
-	return c.Result(c.uploadJS(t, rows, cols, data))
+	return c.Result(c.uploadJS(driver.Dense(nil, t, rows, cols), data))
 }
 
-func (c *Call) uploadJS(t driver.DType, rows, cols int, data js.Value) driver.Operand {
+// uploadJS returns scratch of the type, shape and count of like that holds data.
+func (c *Call) uploadJS(like driver.Operand, data js.Value) driver.Operand {
 	size := data.Length()
-	c.checkLength(driver.Dense(nil, t, rows, cols), size)
-	dst := c.Scratch(t, rows, cols)
+	c.checkLength(like, size)
+	dst := c.scratchFor(&like, like.Type, like.Rows, like.Cols)
 	if !c.OK() || size == 0 {
 		return dst
 	}
@@ -36,8 +37,8 @@ func (c *Call) uploadJS(t driver.DType, rows, cols int, data js.Value) driver.Op
 // SetDataJS is SetData from a Uint8Array of m's type.
 func (m *Matrix) SetDataJS(data js.Value) error {
 	c := m.Begin("SetData")
-	dst := c.Overwrite(m)
-	c.Copy(dst, c.uploadJS(dst.Type, dst.Rows, dst.Cols, data))
+	dst := c.transferred(c.outputBatch(m, true))
+	c.Copy(dst, c.uploadJS(dst, data))
 	return c.End()
 }
 
@@ -45,7 +46,7 @@ func (m *Matrix) SetDataJS(data js.Value) error {
 func (m *Matrix) ReadJS(ctx context.Context, dst js.Value) error {
 	c := m.Begin("Read")
 	size := dst.Length()
-	c.read(ctx, c.Input(m), size, func(b driver.Buffer, offset int) error {
+	c.read(ctx, c.transferred(c.inputBatch(m)), size, func(b driver.Buffer, offset int) error {
 		drv := c.dev.drv
 		if gpu, ok := drv.(driver.JSDevice); ok {
 			return gpu.ReadJS(ctx, b, offset, dst)

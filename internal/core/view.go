@@ -3,24 +3,35 @@ package core
 import "github.com/tilemat/tilemat/internal/driver"
 
 // A window shows, at (i, j), the element of its source that lies i steps down
-// and j steps across from the corner. Each is a row and a column.
+// and j steps across from the corner.
 type window struct {
 	rows, cols           int
-	corner, down, across [2]int
+	corner, down, across place
 	conj                 bool
+	// count is 0 for a window on each member. Any other window has so many members
+	// of its own, whose corners lie next apart.
+	count int
+	next  place
 }
 
+// A place is a row, a column and a member, or a step in each.
+type place [3]int
+
 func block(i, j, rows, cols int) window {
-	return window{rows: rows, cols: cols, corner: [2]int{i, j}, down: [2]int{1, 0}, across: [2]int{0, 1}}
+	return window{rows: rows, cols: cols, corner: place{i, j}, down: nextRow, across: nextCol}
 }
 
 // of returns the window's view of o.
 func (w *window) of(o driver.Operand) driver.Operand {
-	distance := func(step [2]int) int { return step[0]*o.RowStride + step[1]*o.ColStride }
+	distance := func(step *place) int { return step[0]*o.RowStride + step[1]*o.ColStride + step[2]*o.BatchStride }
 	if w.rows > 0 && w.cols > 0 { // an empty view's corner may lie outside the buffer
-		o.Offset += distance(w.corner)
+		o.Offset += distance(&w.corner)
 	}
-	o.RowStride, o.ColStride = distance(w.down), distance(w.across)
+	next := distance(&w.next)
+	o.RowStride, o.ColStride = distance(&w.down), distance(&w.across)
+	if w.count > 0 {
+		o = o.Batched(w.count, next)
+	}
 	o.Rows, o.Cols = w.rows, w.cols
 	o.Conj = o.Conj != (w.conj && o.Type.IsComplex())
 	return o
@@ -29,25 +40,42 @@ func (w *window) of(o driver.Operand) driver.Operand {
 // onto returns the window's view of n, broadcast to rows×cols. It moves down to
 // the leaves of a small expression, which so stays fused. A large one is left
 // whole, since views of views could otherwise double it at every step.
-func (w window) onto(n *node, rows, cols int) *node {
+func (w *window) onto(n *node, rows, cols int) *node {
 	if n.stored() {
 		return &node{view: w.of(n.view.Broadcast(rows, cols)), store: n.store}
 	}
 	if n.size >= maxNodeSize {
-		whole := formulaNode(n.view.Type, w.rows, w.cols, nil, n)
-		whole.window = new(w)
-		return whole
+		return w.over(n)
 	}
 	var args []*node
 	for _, a := range n.arguments() {
 		args = append(args, w.onto(a, rows, cols))
 	}
-	return formulaNode(n.view.Type, w.rows, w.cols, n.formula, args...)
+	return w.derive(n, n.formula, args...)
+}
+
+// over returns the window's view of a row-major copy of n, which is made at each use.
+func (w *window) over(n *node) *node {
+	whole := w.derive(n, nil, n)
+	whole.window, whole.size = new(*w), maxNodeSize
+	return whole
+}
+
+// derive returns f of args, with the shape and count that the window gives to n.
+func (w *window) derive(n *node, f formula, args ...*node) *node {
+	shown := formulaNode(n.view.Type, w.rows, w.cols, f, args...)
+	shown.view.Batch = n.view.Batch
+	if w.count > 0 {
+		shown.view = shown.view.Batched(w.count, 0)
+	}
+	return shown
 }
 
 // view ends the call with a window on m.
-func (c *Call) view(m *Matrix, w window) *Matrix {
-	n := c.pin(m)
+func (c *Call) view(m *Matrix, w window) *Matrix { return c.viewOf(m, c.pinBatch(m), w) }
+
+// viewOf is view for a matrix that the call has taken, as n.
+func (c *Call) viewOf(m *Matrix, n *node, w window) *Matrix {
 	if !c.OK() {
 		return c.handle(n, false)
 	}
@@ -62,7 +90,7 @@ func (c *Call) view(m *Matrix, w window) *Matrix {
 
 func (m *Matrix) transpose(name string, conj bool) *Matrix {
 	rows, cols := m.Shape()
-	return m.Begin(name).view(m, window{rows: cols, cols: rows, down: [2]int{0, 1}, across: [2]int{1, 0}, conj: conj})
+	return m.Begin(name).view(m, window{rows: cols, cols: rows, down: nextCol, across: nextRow, conj: conj})
 }
 
 // T returns the transpose.
@@ -126,7 +154,7 @@ func (c *Call) checkRange(m *Matrix, start, end, length int) {
 }
 
 func diagonal(rows, cols int) window {
-	return window{rows: min(rows, cols), cols: 1, down: [2]int{1, 1}, across: [2]int{0, 1}}
+	return window{rows: min(rows, cols), cols: 1, down: place{1, 1}, across: nextCol}
 }
 
 // Diagonal returns the main diagonal, as a column.
@@ -161,7 +189,7 @@ func stepped(n, step int) (count, first, bounded int) {
 // BroadcastTo returns the view that repeats a single row or column up to rows×cols.
 func (m *Matrix) BroadcastTo(rows, cols int) *Matrix {
 	c := m.Begin("BroadcastTo")
-	c.checkShape(rows, cols)
+	c.checkBatchShape(m.Count(), rows, cols)
 	c.checkBroadcast(m.Layout(), rows, cols)
 	w := block(0, 0, rows, cols)
 	if m.Rows() != rows {
@@ -183,9 +211,9 @@ func (c *Call) checkBroadcast(o driver.Operand, rows, cols int) {
 // offset + i·rowStride + j·colStride of m, which is a vector or is contiguous.
 func (m *Matrix) AsStrided(offset, rows, cols, rowStride, colStride int) *Matrix {
 	c := m.Begin("AsStrided")
-	n := c.pin(m)
+	n := c.pinBatch(m)
 	o := n.view
-	c.checkShape(rows, cols)
+	c.checkBatchShape(m.Count(), rows, cols)
 	unit := 1
 	switch {
 	case !n.stored():
@@ -219,5 +247,5 @@ func (m *Matrix) AsStrided(offset, rows, cols, rowStride, colStride int) *Matrix
 // Link returns a handle on m whose element-wise operations are lazy.
 func (m *Matrix) Link() *Matrix {
 	c := m.Begin("Link")
-	return c.handle(c.pin(m), true)
+	return c.handle(c.pinBatch(m), true)
 }

@@ -71,6 +71,59 @@ export abstract class Operations<T extends ElementType> extends Resource {
     return this.session.call("replaceNonFinite", this, v) as Matrix<T>;
   }
 
+  /**
+   * Reports whether m is a batch: several matrices of one shape, its members.
+   * A batch of one member, or of none, is still a batch.
+   */
+  isBatch(): boolean {
+    return this.session.call("isBatch", this) as boolean;
+  }
+
+  /**
+   * Views a matrix of count·r rows as a batch of count members of r rows.
+   * Operations on a batch work on each member.
+   */
+  batched(count: number): Matrix<T> {
+    return this.session.call("batched", this, count) as Matrix<T>;
+  }
+
+  /**
+   * Views each row, in row-major order, as a rows×cols member of a batch.
+   * It is the inverse of asRows.
+   */
+  rowsAsMembers(rows: number, cols: number): Matrix<T> {
+    return this.session.call("rowsAsMembers", this, rows, cols) as Matrix<T>;
+  }
+
+  /** Returns member i of a batch, as a view that is a plain matrix. */
+  member(i: number): Matrix<T> {
+    return this.session.call("member", this, i) as Matrix<T>;
+  }
+
+  /** Returns a view of the members from start up to, but not including, end, as a batch. */
+  members(start: number, end: number): Matrix<T> {
+    return this.session.call("members", this, start, end) as Matrix<T>;
+  }
+
+  /**
+   * Returns the members as one plain matrix, each below the last. It is a view
+   * if all its rows lie evenly apart, as in any new result. Otherwise it is read-only,
+   * and each use of it copies the members as they then are.
+   */
+  stacked(): Matrix<T> {
+    return this.session.call("stacked", this) as Matrix<T>;
+  }
+
+  /**
+   * Returns the plain matrix whose row i is member i in row-major order, so that
+   * reducing its columns reduces across the members. It is a view if a member's elements
+   * lie evenly apart, as in any new result. Otherwise it is read-only, and each use of it
+   * copies the members as they then are.
+   */
+  asRows(): Matrix<T> {
+    return this.session.call("asRows", this) as Matrix<T>;
+  }
+
   /** Returns the mask that is 1 where m > b. */
   greater(b: Matrix<T> | ScalarInput<T>): Matrix<T> {
     return this.session.call("greater", this, b) as Matrix<T>;
