@@ -104,6 +104,8 @@ func (d *Device) dispatch(op driver.Op) (err error) {
 		d.tridiagonalStep(op)
 	case *driver.Reflect:
 		d.reflect(op)
+	case *driver.Small:
+		d.solveSmall(op)
 	case *Convolution:
 		d.convolve(op)
 	default:

@@ -60,6 +60,8 @@ type arena struct {
 	used  int
 	// values spares an evaluator an allocation.
 	values [][]byte
+	// small is kept for the memory of its workspace.
+	small *smallTask
 }
 
 const (

@@ -5,7 +5,7 @@ import "math"
 // factorCholesky computes each row of U from those above it.
 func (f *Factors) factorCholesky(w *Workspace, limits *Limits) bool {
 	a := &f.packed
-	asymmetry := a.symmetrize()
+	asymmetry := a.Symmetrize()
 	least, most := extremes(w.norms(a).columns)
 	if !limits.safe(least) || !limits.safe(most) {
 		return false

@@ -3,7 +3,7 @@ package small
 // Eigh returns the ascending eigenvalues of a symmetric matrix as a column, and on
 // request its eigenvectors. The values are nil unless a is well behaved.
 func (w *Workspace) Eigh(a *Matrix, wantVectors bool, limits *Limits) (values, vectors *Matrix) {
-	asymmetry := a.symmetrize()
+	asymmetry := a.Symmetrize()
 	if _, norm := extremes(w.norms(a).columns); !limits.safe(norm) || !a.reaches(asymmetry/limits.Asymmetry) {
 		return nil, nil
 	}

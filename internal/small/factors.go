@@ -12,7 +12,7 @@ const (
 	QR                     // A = Q·R
 )
 
-// Factors is a factored matrix. Only Factor and MoveTo change it.
+// Factors is a factored matrix. Only Factor, Eliminate and MoveTo change it.
 type Factors struct {
 	Method Method
 	// packed has U or R in its upper triangle, and the L of LU under it.
@@ -30,7 +30,7 @@ func (f *Factors) Factor(w *Workspace, method Method, a *Matrix, limits *Limits)
 	f.Method, f.packed, f.swaps, f.q.data = method, *a, nil, nil
 	switch method {
 	case LU:
-		return f.factorLU(w, limits)
+		return f.Eliminate(w, a, limits) && f.WellConditioned(w, limits)
 	case Cholesky:
 		return f.factorCholesky(w, limits)
 	}

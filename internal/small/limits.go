@@ -12,14 +12,19 @@ type Limits struct {
 	Condition float64
 	// Asymmetry bounds the relative difference of the triangles, at about √ε/2.
 	Asymmetry float64
+	// RowRatio bounds the largest 1-norm of a row over the least. Partial pivoting
+	// chooses poorly among rows that are in different units.
+	RowRatio float64
+	// Growth bounds an element of U over the 1-norm of its column of A.
+	Growth float64
 	// Epsilon is ε, and Largest the largest finite number.
 	Epsilon, Largest float64
 }
 
 // The limits for data that came as float32, and as float64.
 var (
-	Single = Limits{Magnitude: 0x1p24, Condition: 0x1p19, Asymmetry: 0x1p-13, Epsilon: 0x1p-23, Largest: math.MaxFloat32}
-	Double = Limits{Magnitude: 0x1p256, Condition: 0x1p42, Asymmetry: 0x1p-27, Epsilon: 0x1p-52, Largest: math.MaxFloat64}
+	Single = Limits{Magnitude: 0x1p24, Condition: 0x1p19, Asymmetry: 0x1p-13, RowRatio: 256, Growth: 8, Epsilon: 0x1p-23, Largest: math.MaxFloat32}
+	Double = Limits{Magnitude: 0x1p256, Condition: 0x1p42, Asymmetry: 0x1p-27, RowRatio: 256, Growth: 8, Epsilon: 0x1p-52, Largest: math.MaxFloat64}
 )
 
 // safe reports whether a magnitude is within the limits. NaN is not.
@@ -63,8 +68,13 @@ func extremes(values []float64) (least, most float64) {
 
 // SafeRightSide reports whether each column of b is 0, or within the limits.
 func (w *Workspace) SafeRightSide(b *Matrix, limits *Limits) bool {
-	for _, sum := range w.norms(b).columns {
-		if sum != 0 && !limits.safe(sum) {
+	return limits.safeOrZero(w.norms(b).columns)
+}
+
+//go:noinline
+func (l *Limits) safeOrZero(magnitudes []float64) bool {
+	for _, x := range magnitudes {
+		if x != 0 && !l.safe(x) {
 			return false
 		}
 	}
@@ -84,9 +94,9 @@ func (a *Matrix) Mirror(fromLower bool) {
 	}
 }
 
-// symmetrize replaces the triangles of a by their mean, and returns their largest
+// Symmetrize replaces the triangles of a by their mean, and returns their largest
 // difference. Where one holds NaN, both then do.
-func (a *Matrix) symmetrize() (asymmetry float64) {
+func (a *Matrix) Symmetrize() (asymmetry float64) {
 	data, stride := a.Data, a.Stride
 	for i := 1; i < a.Rows; i++ {
 		row := data[i*stride:][:i]
@@ -100,6 +110,21 @@ func (a *Matrix) symmetrize() (asymmetry float64) {
 		}
 	}
 	return asymmetry
+}
+
+// Largest returns the largest magnitude of an element, or NaN if there is one.
+func (a *Matrix) Largest() float64 { return largest(a.Data, len(a.Data), 1) }
+
+// largest is Largest for so many elements, a step apart.
+//
+//go:noinline
+func largest(values []float64, count, step int) (most float64) {
+	for i := range count {
+		if x := math.Abs(values[i*step]); x > most || math.IsNaN(x) {
+			most = x
+		}
+	}
+	return most
 }
 
 // reaches reports whether an element has at least that magnitude.

@@ -12,7 +12,7 @@ func (w *Workspace) LeastSquares(a, b *Matrix, tolerance float64, limits *Limits
 	sums := w.norms(a)
 	rows, columns := w.dropZeros(&sums.rows), w.dropZeros(&sums.columns)
 	m, n := len(rows), len(columns)
-	if m == 0 || !leadersAreEven(sums.rows, min(m, n)) || m < n && !leadersAreEven(sums.columns, n) {
+	if m == 0 || !limits.leadersAreEven(sums.rows, min(m, n)) || m < n && !limits.leadersAreEven(sums.columns, n) {
 		return nil, 0
 	}
 	if m < n { // Which solution is the shortest depends on the columns' scales.

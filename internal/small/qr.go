@@ -7,11 +7,10 @@ import "math"
 // a small one in their rounding errors.
 //
 //go:noinline
-func leadersAreEven(magnitudes []float64, count int) bool {
-	const maxRatio = 128
+func (l *Limits) leadersAreEven(magnitudes []float64, count int) bool {
 	least, _ := extremes(magnitudes[:count])
 	_, most := extremes(magnitudes)
-	return most < maxRatio*least
+	return most < l.RowRatio/2*least
 }
 
 // factorQR reflects each column onto the diagonal.
@@ -19,7 +18,7 @@ func (f *Factors) factorQR(w *Workspace, limits *Limits) bool {
 	a := &f.packed
 	steps, sums := min(a.Rows, a.Cols), w.norms(a)
 	least, most := extremes(sums.columns)
-	if !limits.safe(least) || !limits.safe(most) || !leadersAreEven(sums.rows, steps) || !leadersAreEven(sums.columns, a.Cols) {
+	if !limits.safe(least) || !limits.safe(most) || !limits.leadersAreEven(sums.rows, steps) || !limits.leadersAreEven(sums.columns, a.Cols) {
 		return false
 	}
 	f.q = w.newReflectors(steps, a.Rows, 0)
