@@ -15,7 +15,7 @@ type CholeskyFactorization[T Number] linalg.Factorization
 // element. [LowerTriangle] and [UpperTriangle] read only one.
 func Cholesky[T Number](ctx context.Context, a *tilemat.Matrix[T], opts ...Option) (*CholeskyFactorization[T], error) {
 	f, err := linalg.Cholesky(ctx, untyped(a), options(opts))
-	return (*CholeskyFactorization[T])(f), err
+	return (*CholeskyFactorization[T])(f), public(err)
 }
 
 func (f *CholeskyFactorization[T]) untyped() *linalg.Factorization { return (*linalg.Factorization)(f) }
@@ -28,7 +28,7 @@ func (f *CholeskyFactorization[T]) Solve(ctx context.Context, b *tilemat.Matrix[
 // Factor returns l, lower triangular with a positive diagonal.
 func (f *CholeskyFactorization[T]) Factor(ctx context.Context, opts ...Option) (l *tilemat.Matrix[T], err error) {
 	results, err := f.untyped().Factors(ctx, options(opts))
-	return nth[T](results, 0), err
+	return nth[T](results, 0), public(err)
 }
 
 // Det is [Det] of the factored matrix.

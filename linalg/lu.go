@@ -14,7 +14,7 @@ type LUFactorization[T Number] linalg.Factorization
 // singular matrix has a factorization too, whose Solve gives [ErrSingular].
 func LU[T Number](ctx context.Context, a *tilemat.Matrix[T], opts ...Option) (*LUFactorization[T], error) {
 	f, err := linalg.LU(ctx, untyped(a), options(opts))
-	return (*LUFactorization[T])(f), err
+	return (*LUFactorization[T])(f), public(err)
 }
 
 func (f *LUFactorization[T]) untyped() *linalg.Factorization { return (*linalg.Factorization)(f) }
@@ -28,7 +28,7 @@ func (f *LUFactorization[T]) Solve(ctx context.Context, b *tilemat.Matrix[T], op
 // triangular. Row i of l·u is row rows[i] of the matrix.
 func (f *LUFactorization[T]) Factors(ctx context.Context, opts ...Option) (rows *tilemat.Matrix[int32], l, u *tilemat.Matrix[T], err error) {
 	results, err := f.untyped().Factors(ctx, options(opts))
-	return nth[int32](results, 0), nth[T](results, 1), nth[T](results, 2), err
+	return nth[int32](results, 0), nth[T](results, 1), nth[T](results, 2), public(err)
 }
 
 // Det is [Det] of the factored matrix.

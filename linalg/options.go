@@ -23,7 +23,7 @@ func Tolerance(fraction float64) Option {
 	return Option{func(s *settings) { s.Tolerance = &fraction }}
 }
 
-// ReportRank makes [Lstsq] store the rank that it found.
+// ReportRank makes [Lstsq] store the rank that it found. A batch has no one rank: see [RankEach].
 func ReportRank(rank *int) Option { return Option{func(s *settings) { s.rank = rank }} }
 
 // LowerTriangle makes [Cholesky], [Eigh] and [EighValues] read only the diagonal

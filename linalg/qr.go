@@ -13,7 +13,7 @@ type QRFactorization[T Number] linalg.Factorization
 // QR factors a matrix of any shape as q·r, by Householder reflections.
 func QR[T Number](ctx context.Context, a *tilemat.Matrix[T], opts ...Option) (*QRFactorization[T], error) {
 	f, err := linalg.QR(ctx, untyped(a), options(opts))
-	return (*QRFactorization[T])(f), err
+	return (*QRFactorization[T])(f), public(err)
 }
 
 func (f *QRFactorization[T]) untyped() *linalg.Factorization { return (*linalg.Factorization)(f) }
@@ -30,7 +30,7 @@ func (f *QRFactorization[T]) Solve(ctx context.Context, b *tilemat.Matrix[T], op
 // diagonal that is real and not negative.
 func (f *QRFactorization[T]) Factors(ctx context.Context, opts ...Option) (q, r *tilemat.Matrix[T], err error) {
 	results, err := f.untyped().Factors(ctx, options(opts))
-	return nth[T](results, 0), nth[T](results, 1), err
+	return nth[T](results, 0), nth[T](results, 1), public(err)
 }
 
 // Free gives up the factors' memory, and using f is then an error.

@@ -28,6 +28,9 @@ func Inverse[T Number](ctx context.Context, a *tilemat.Matrix[T], opts ...Option
 // times that after a steep fall in the singular values.
 func Lstsq[T Number](ctx context.Context, a, b *tilemat.Matrix[T], opts ...Option) (*tilemat.Matrix[T], error) {
 	s := gather(opts)
+	if s.rank != nil && (a.IsBatch() || b.IsBatch()) {
+		return nil, errRankOfBatch
+	}
 	x, rank, err := linalg.Lstsq(ctx, untyped(a), untyped(b), s.Options)
 	if s.rank != nil && err == nil {
 		*s.rank = rank

@@ -13,13 +13,13 @@ import (
 // the digits of its largest element. [LowerTriangle] and [UpperTriangle] read only one.
 func Eigh[T Number](ctx context.Context, a *tilemat.Matrix[T], opts ...Option) (values, vectors *tilemat.Matrix[T], err error) {
 	results, err := linalg.Eigh(ctx, untyped(a), true, options(opts))
-	return nth[T](results, 0), nth[T](results, 1), err
+	return nth[T](results, 0), nth[T](results, 1), public(err)
 }
 
 // EighValues returns the values of [Eigh] alone, for less work.
 func EighValues[T Number](ctx context.Context, a *tilemat.Matrix[T], opts ...Option) (*tilemat.Matrix[T], error) {
 	results, err := linalg.Eigh(ctx, untyped(a), false, options(opts))
-	return nth[T](results, 0), err
+	return nth[T](results, 0), public(err)
 }
 
 // SVD returns the thin singular value decomposition a = u·diag(s)·vᴴ. For an m×n
@@ -27,11 +27,11 @@ func EighValues[T Number](ctx context.Context, a *tilemat.Matrix[T], opts ...Opt
 // and v is n×k. The columns of each are orthonormal, whatever the rank.
 func SVD[T Number](ctx context.Context, a *tilemat.Matrix[T], opts ...Option) (u, s, v *tilemat.Matrix[T], err error) {
 	results, err := linalg.SVD(ctx, untyped(a), true, options(opts))
-	return nth[T](results, 1), nth[T](results, 0), nth[T](results, 2), err
+	return nth[T](results, 1), nth[T](results, 0), nth[T](results, 2), public(err)
 }
 
 // SingularValues returns the s of [SVD] alone, for less work.
 func SingularValues[T Number](ctx context.Context, a *tilemat.Matrix[T], opts ...Option) (*tilemat.Matrix[T], error) {
 	results, err := linalg.SVD(ctx, untyped(a), false, options(opts))
-	return nth[T](results, 0), err
+	return nth[T](results, 0), public(err)
 }

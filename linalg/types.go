@@ -23,7 +23,7 @@ var (
 func untyped[T Number](m *tilemat.Matrix[T]) *core.Matrix { return (*core.Matrix)(m) }
 
 func typed[T Number](m *core.Matrix, err error) (*tilemat.Matrix[T], error) {
-	return (*tilemat.Matrix[T])(m), err
+	return (*tilemat.Matrix[T])(m), public(err)
 }
 
 // nth returns one of several results, or nil if there are none.

@@ -92,6 +92,9 @@ func (p *Planner) Prepare(op driver.Op) {
 	p.kernels.DryRun = false
 }
 
+// FitsSmall reports whether a GPU can run op. It looks only at the method, the type and the shapes.
+func FitsSmall(info *driver.Info, op *driver.Small) bool { return factor.FitsSmall(info, op) }
+
 // Speed returns how much Work a program is taken to do in a second.
 func (p *Planner) Speed(program *Program) float64 { return p.kernels.Speed(program) }
 
@@ -121,6 +124,8 @@ func (p *Planner) planFamily(op driver.Op) {
 		factor.PlanQRPanel(p.kernels, op)
 	case *driver.TridiagonalStep:
 		factor.PlanTridiagonalStep(p.kernels, op)
+	case *driver.Small:
+		factor.PlanSmall(p.kernels, op)
 	case *driver.Reflect:
 		factor.PlanReflect(p.kernels, op)
 	case *driver.Gemm:

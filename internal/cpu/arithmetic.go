@@ -138,6 +138,14 @@ func applyFloat[T simd.Float](op driver.Opcode, dst []byte, a, b []T) {
 		for i, singles := 0, cast[float32](dst); i < len(a); i++ {
 			singles[i] = half.ToFloat32(half.FromFloat64(float64(a[i])))
 		}
+	case driver.Normalizer:
+		bias := 127
+		if _, double := any(a).([]float64); double {
+			bias = 1023
+		}
+		for i, x := range a {
+			d[i] = T(normalizer(float64(x), bias))
+		}
 	case driver.Complex:
 		for i, x := range a {
 			d[2*i], d[2*i+1] = x, b[i]
@@ -145,6 +153,14 @@ func applyFloat[T simd.Float](op driver.Opcode, dst []byte, a, b []T) {
 	default:
 		applyNumber(op, dst, a, b)
 	}
+}
+
+// normalizer is driver.Normalizer for a type whose exponents have that bias.
+func normalizer(x float64, bias int) float64 {
+	if x == 0 || math.IsNaN(x) || math.IsInf(x, 0) {
+		return 1
+	}
+	return math.Ldexp(1, -max(1-bias, min(math.Ilogb(x), bias-1)))
 }
 
 func applyInt(op driver.Opcode, dst []byte, a, b []int32) {

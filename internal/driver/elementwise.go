@@ -43,6 +43,9 @@ const (
 	Convert
 	// RoundHalf rounds to the nearest Float16, so that a later store as Float16 is exact.
 	RoundHalf
+	// Normalizer is the power of 2 that brings A to between 1 and 2 in magnitude, or as near as a
+	// normal number whose reciprocal is normal can. It is 1 for 0, NaN and the infinities.
+	Normalizer
 	Complex // A + B·i
 	Imag    // 0 for a real argument
 
@@ -108,11 +111,12 @@ var definitions = [OpcodeCount]Definition{
 	Shuffle: {Name: "Shuffle", Args: 2, Types: IntTypes, Result: IndexType, Exact: true, Cost: 150 * ShuffleRounds, Intrinsic: true},
 	Select:  {Name: "Select", Args: 3, Types: AllTypes, Result: ChosenType, Exact: true, Cost: 1, Intrinsic: true},
 
-	Convert:   {Name: "Convert", Args: 1, Types: AllTypes, Result: GivenType, Cost: 1, Intrinsic: true},
-	Complex:   {Name: "Complex", Args: 2, Types: RealTypes, Result: ComplexType, Exact: true, Cost: 1, Intrinsic: true},
-	RoundHalf: {Name: "RoundHalf", Args: 1, Types: RealTypes, Result: SingleType, Exact: true, Cost: 1, WGSL: "round_half", Loops: true},
-	Imag:      {Name: "Imag", Args: 1, Types: AllTypes, Result: RealType, Exact: true, Cost: 1, WGSL: "im", Loops: true},
-	Rem:       {Name: "Rem", Args: 2, Types: IntTypes, Result: SameType, Cost: 1, WGSL: "rem", Loops: true},
+	Convert:    {Name: "Convert", Args: 1, Types: AllTypes, Result: GivenType, Cost: 1, Intrinsic: true},
+	Complex:    {Name: "Complex", Args: 2, Types: RealTypes, Result: ComplexType, Exact: true, Cost: 1, Intrinsic: true},
+	RoundHalf:  {Name: "RoundHalf", Args: 1, Types: RealTypes, Result: SingleType, Exact: true, Cost: 1, WGSL: "round_half", Loops: true},
+	Normalizer: {Name: "Normalizer", Args: 1, Types: RealTypes, Result: SameType, Exact: true, Cost: 4, WGSL: "normalizer", Loops: true},
+	Imag:       {Name: "Imag", Args: 1, Types: AllTypes, Result: RealType, Exact: true, Cost: 1, WGSL: "im", Loops: true},
+	Rem:        {Name: "Rem", Args: 2, Types: IntTypes, Result: SameType, Cost: 1, WGSL: "rem", Loops: true},
 
 	// Add returns m + b.
 	Add: {

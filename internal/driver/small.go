@@ -8,7 +8,7 @@ package driver
 // their method says otherwise. The results have no Storage, and Conj is not set. They hold
 // any values unless the verdict has an answer.
 //
-// A GPU takes only the sizes for which [Small.Fits] holds.
+// A GPU takes only the sizes for which shaders.FitsSmall holds.
 type Small struct {
 	Method  SmallMethod
 	A, B    Operand

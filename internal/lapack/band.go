@@ -5,7 +5,7 @@ import "github.com/tilemat/tilemat/internal/cpu"
 // reducesInPanels reports whether Hetrd and Gebrd take a to its band a panel at a
 // time, which the CPU can do for a real matrix, and not a reflection at a time.
 func (ws *Workspace) reducesInPanels(a *View) bool {
-	return ws.OnCPU() && !a.Type.IsComplex() && a.Cols > cpu.BandPanelWidth
+	return ws.OnCPU() && a.Members() == 1 && !a.Type.IsComplex() && a.Cols > cpu.BandPanelWidth
 }
 
 // reduceInPanels runs op on each panel of a, and returns a. If its sides are not whole
@@ -32,7 +32,7 @@ func (ws *Workspace) applyInPackedBlocks(q *Reflectors, c *View) bool {
 	// A primitive takes whole blocks, of about as many elements as are cheap to keep packed.
 	const leastReflectors, block, elements = 32, 64, 1 << 18
 	v := q.V
-	if !cpu.Native || !ws.OnCPU() || q.hasT || v.Type.IsComplex() || v.Cols < leastReflectors || c.Cols == 0 || c.RowStride != 1 {
+	if !cpu.Native || !ws.OnCPU() || c.Members() > 1 || q.hasT || v.Type.IsComplex() || v.Cols < leastReflectors || c.Cols == 0 || c.RowStride != 1 {
 		return false
 	}
 	step := max(1, elements/block/v.Rows) * block

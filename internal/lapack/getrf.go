@@ -23,6 +23,12 @@ func (ws *Workspace) Getrf(a, pivots *View) {
 		ws.runSteps(a, blockedWidth(k, 48), func(s cpu.Steps) driver.Op { return &cpu.LUSteps{Steps: s, Pivots: pivots.Operand} })
 		return
 	}
+	ws.GetrfBeside(a, a.Cols, pivots)
+}
+
+// GetrfBeside is Getrf for so many leading columns of a. The others get only the exchanges of rows.
+func (ws *Workspace) GetrfBeside(a *View, cols int, pivots *View) {
+	k := min(a.Rows, cols)
 	// The panel's primitive exchanges whole rows, so an update needs no exchanges.
 	factorPanel := func(lo, hi int) {
 		ws.Run(&driver.LUPanel{A: a.Operand, Start: lo, Pivots: pivots.SubRows(lo, hi-lo).Operand})
@@ -34,8 +40,8 @@ func (ws *Workspace) Getrf(a, pivots *View) {
 		ws.Gemm(a.Sub(mid, mid, a.Rows-mid, hi-mid), -1, a.Sub(mid, lo, a.Rows-mid, mid-lo), u12, 1)
 	}
 	ws.factorRecursively(0, k, driver.MaxLUPanel, factorPanel, update)
-	if a.Cols > k {
-		update(0, k, a.Cols)
+	if cols > k {
+		update(0, k, cols)
 	}
 }
 

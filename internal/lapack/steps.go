@@ -13,7 +13,7 @@ const leastBlockedRows = 48
 // Blocked reports that the device factors a in place, by the primitives that take
 // several steps at a time.
 func (ws *Workspace) Blocked(a *View) bool {
-	return cpu.Native && a.Rows >= leastBlockedRows && a.Cols > 0 && !a.Type.IsComplex() && ws.OnCPU()
+	return cpu.Native && a.Rows >= leastBlockedRows && a.Cols > 0 && a.Members() == 1 && !a.Type.IsComplex() && ws.OnCPU()
 }
 
 // runSteps factors a in panels of the given width. Each primitive gets as many as take

@@ -12,6 +12,9 @@ import (
 type Workspace struct {
 	Call      *core.Call
 	Scheduler Scheduler
+	// Members, if it is over 1, makes scratch a batch. The routines then work on each member,
+	// but for Stedc, Bdsdc and Ungqr, whose arguments on the host are those of one matrix.
+	Members int
 }
 
 // Scheduler lets the caller of a long routine wait for the device, report progress
@@ -43,11 +46,11 @@ func (ws *Workspace) Alloc(t driver.DType, rows, cols int) *View {
 	if padded*t.Size()%conflictingBytes == 0 {
 		padded += perLine
 	}
-	if cols > 1 && rows >= longColumn && ws.OnCPU() &&
+	if cols > 1 && rows >= longColumn && ws.Members <= 1 && ws.OnCPU() &&
 		float64(padded)*float64(cols*t.Size()) <= float64(ws.Call.Device().Info().Limits.MaxBuffer) {
 		stride = padded
 	}
-	return (&View{ws.Call.Scratch(t, cols, stride).T()}).SubRows(0, rows)
+	return (&View{ws.Call.ScratchBatch(t, max(ws.Members, 1), cols, stride).T()}).SubRows(0, rows)
 }
 
 // AllocLike is Alloc for the type and the shape of a.

@@ -16,6 +16,20 @@ type cholesky struct {
 	cachedCondition cachedCondition
 }
 
+// smallCholesky returns nil unless trySmall succeeds, with a factor that needs no scaling.
+func (j *job) smallCholesky(a *view) *cholesky {
+	results, read := j.trySmall(driver.SmallCholesky, []*view{a}, []*view{a}, func(results []*view) []*view { return []*view{results[0].Diagonal()} })
+	if results == nil {
+		return nil
+	}
+	f := &cholesky{l: results[0], rows: exponents{0}, diagonal: read[0].realParts()}
+	if least, most, _ := positiveRange(f.diagonal); !safeMagnitude(a.Type, []float64{least * least, most * most}) {
+		j.declineSmall()
+		return nil
+	}
+	return f
+}
+
 func (j *job) factorCholesky(a *view) *cholesky {
 	n := a.Rows
 	f := &cholesky{rows: exponents{0}}

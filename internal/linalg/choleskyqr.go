@@ -19,7 +19,7 @@ const (
 )
 
 // thinQ is the matrix basis·correction⁻¹, whose columns are orthonormal. The basis
-// nearly is, and the correction is a well-conditioned upper triangle.
+// nearly is, and the correction is a well-conditioned upper triangle. That of a small matrix has none.
 type thinQ struct{ basis, correction *view }
 
 func (j *job) suitsCholeskyQR(a *view) bool {
@@ -94,6 +94,9 @@ func (q *thinQ) times(j *job, x *view) *view {
 
 // adjointTimes returns Qᴴ·x.
 func (q *thinQ) adjointTimes(j *job, x *view) *view {
+	if q.correction == nil {
+		return j.Product(q.basis.Adjoint(), x)
+	}
 	y := j.innerProducts(q.basis, x)
 	j.Trsm(q.correction.Adjoint(), y)
 	return y

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/cmplx"
 
+	"github.com/tilemat/tilemat/internal/driver"
 	"github.com/tilemat/tilemat/internal/lapack"
 )
 
@@ -11,6 +12,21 @@ import (
 type Determinant struct {
 	mantissa complex128
 	exponent int
+}
+
+func (j *job) determinant(a *view) Determinant {
+	one := shaped(a.Type, 1, 1)
+	results, read := j.trySmall(driver.SmallDeterminant, []*view{a}, []*view{one, one, one}, func(results []*view) []*view { return results[:1] })
+	if results != nil {
+		// A value that is out of the type's range must be found as a mantissa and an exponent.
+		if value := read[0].values()[0]; value != 0 && moderate(a.Type, cmplx.Abs(value)) {
+			d := Determinant{mantissa: 1}
+			d.multiply(value, 0)
+			return d
+		}
+		j.declineSmall()
+	}
+	return j.factorLU(a).determinant()
 }
 
 // multiply multiplies by z·2^exponent.

@@ -26,7 +26,7 @@ const (
 // takes little time for such arguments, on either path, and waits for no device.
 func Small(m *core.Matrix) bool {
 	rows, cols := m.Shape()
-	if t := m.Type(); t != driver.Float32 && t != driver.Float64 || m.Device().Info().Backend != "cpu" {
+	if t := m.Type(); t != driver.Float32 && t != driver.Float64 || m.IsBatch() || m.Device().Info().Backend != "cpu" {
 		return false
 	}
 	return rows > 0 && cols > 0 && min(rows, cols) <= maxDirectSide && rows*cols <= maxDirectElements

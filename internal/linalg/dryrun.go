@@ -16,7 +16,10 @@ func (j *job) compileAhead(work float64, algorithm func() []*view) {
 		return
 	}
 	// The work tells apart what the inputs do not, such as an SVD with and without vectors.
-	class := j.class<<7 + uint64(math.Ilogb(work+1))
+	class := j.class<<8 + uint64(math.Ilogb(work+1))
+	if j.smallDeclined {
+		class += 1 << 7
+	}
 	before := *j
 	j.Call.DryRun(class, func() { _, _ = j.runAlgorithm(algorithm) }) // The real run will meet any error.
 	*j = before

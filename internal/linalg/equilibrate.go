@@ -28,13 +28,11 @@ type equilibrated struct {
 	cond float64
 }
 
+// The bounds that the kernels for small problems share.
 const (
-	// scalingGain is the factor by which scaling must lower a condition number for
-	// the matrix to count as badly scaled. It lowers nearly any by a little.
-	scalingGain = 64
-	// unevenSpan is the span of exponents from which rows or columns count as
-	// being in different units.
-	unevenSpan = 8
+	scalingGain = driver.ScalingGain
+	unevenSpan  = driver.UnevenSpan
+	maxGrowth   = driver.MaxGrowth
 )
 
 // scalingHelps reports whether the condition number of a scaled matrix should

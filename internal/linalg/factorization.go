@@ -29,10 +29,16 @@ type Factorization struct {
 	handles []*core.Matrix
 	// direct, if not nil, has the factors of the direct path. There is then no method.
 	direct *directFactors
+	// A batch has no method either. Its first factorCount handles are the factors.
+	factorCount int
+	verdicts    verdicts
 }
 
 // LU factors m with partial pivoting.
 func LU(ctx context.Context, m *core.Matrix, options Options) (*Factorization, error) {
+	if m.IsBatch() {
+		return luEach(ctx, m, options)
+	}
 	if f := factorDirectly(ctx, small.LU, m, &options); f != nil {
 		return f, nil
 	}
@@ -49,22 +55,33 @@ func LU(ctx context.Context, m *core.Matrix, options Options) (*Factorization, e
 
 // Cholesky factors a Hermitian positive definite m.
 func Cholesky(ctx context.Context, m *core.Matrix, options Options) (*Factorization, error) {
+	if m.IsBatch() {
+		return choleskyEach(ctx, m, options)
+	}
 	if f := factorDirectly(ctx, small.Cholesky, m, &options); f != nil {
 		return f, nil
 	}
 	j := begin(ctx, "Cholesky", m, options)
 	a := j.square(m)
-	return j.factor(a, luWork(a)*0.75, func() method { return j.factorCholesky(j.mirrored(a)) })
+	return j.factor(a, luWork(a)*0.75, func() method {
+		if f := j.smallCholesky(a); f != nil {
+			return f
+		}
+		return j.factorCholesky(j.mirrored(a))
+	})
 }
 
 // QR factors m by Householder reflections.
 func QR(ctx context.Context, m *core.Matrix, options Options) (*Factorization, error) {
+	if m.IsBatch() {
+		return qrEach(ctx, m, options)
+	}
 	if f := factorDirectly(ctx, small.QR, m, &options); f != nil {
 		return f, nil
 	}
 	j := begin(ctx, "QR", m, options)
 	a := j.input(m)
-	return j.factor(a, qrWork(a), func() method { return j.factorQR(a) })
+	return j.factor(a, qrWork(a), func() method { return j.factorThin(a, false) })
 }
 
 func (j *job) factor(a *view, work float64, algorithm func() method) (*Factorization, error) {
@@ -109,10 +126,19 @@ func (f *Factorization) begin(ctx context.Context, name string, options Options)
 
 // Solve returns the x with a·x = b; or by QR, the x that comes nearest.
 func (f *Factorization) Solve(ctx context.Context, b *core.Matrix, options Options) (*core.Matrix, error) {
+	if f.isBatch() || f.Handles() != nil && b.IsBatch() {
+		return f.solveEach(ctx, b, options)
+	}
 	if x, done := f.solveDirectly(ctx, b, &options); done {
 		return x, nil
 	}
 	j, a := f.begin(ctx, "Solve", options)
+	f.requireSolvableShape(j, a)
+	right := j.rightSide(a, b)
+	return j.finishOne(solveWork(a, right.Cols), func() *view { return f.general(j).solve(j, right) })
+}
+
+func (f *Factorization) requireSolvableShape(j *job, a *view) {
 	if j.OK() {
 		if f.name != "QR" {
 			j.requireSquare(a)
@@ -120,12 +146,13 @@ func (f *Factorization) Solve(ctx context.Context, b *core.Matrix, options Optio
 			j.fail(core.ErrShape, "the matrix is %d×%d, with more columns than rows: use Lstsq", a.Rows, a.Cols)
 		}
 	}
-	right := j.rightSide(a, b)
-	return j.finishOne(solveWork(a, right.Cols), func() *view { return f.general(j).solve(j, right) })
 }
 
 // Factors returns the rows' order, L and U; or L; or Q and R.
 func (f *Factorization) Factors(ctx context.Context, options Options) ([]*core.Matrix, error) {
+	if f.isBatch() {
+		return f.factorsEach(ctx, options)
+	}
 	if results, done := f.factorsDirectly(ctx, &options); done {
 		return results, nil
 	}

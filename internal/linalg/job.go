@@ -3,6 +3,7 @@ package linalg
 import (
 	"context"
 	"math"
+	"strings"
 
 	"github.com/tilemat/tilemat/internal/core"
 	"github.com/tilemat/tilemat/internal/driver"
@@ -31,6 +32,12 @@ type job struct {
 	rank int
 	// refinementFailed spares a job that starts again a second try at refinement.
 	refinementFailed bool
+	// smallDeclined is set once the kernel for a small problem has left it to the general methods.
+	smallDeclined bool
+	// algorithm is what finish runs.
+	algorithm func() []*view
+	// takesBatches lets the inputs be batches, and batched is set if one is. Workspace.Members has its count.
+	takesBatches, batched bool
 
 	// speculative is set while the job assumes that its input needs no scaling.
 	// inputMaxima has the magnitudes by which the next read checks that: see read.go.
@@ -54,7 +61,19 @@ func begin(ctx context.Context, name string, m *core.Matrix, options Options) *j
 
 // input takes a matrix.
 func (j *job) input(m *core.Matrix) *view {
-	a := &view{Operand: j.Call.Input(m)}
+	a := new(view)
+	if j.takesBatches {
+		a.Operand = j.inputBatch(m)
+	} else {
+		if m.IsBatch() { // Only the operations that return a number get here.
+			twin := j.name[strings.LastIndexByte(j.name, '.')+1:] + "Each"
+			if twin == "DetEach" {
+				twin += " or LogDetEach"
+			}
+			j.Call.RefuseBatch(m, "use "+twin+", which gives a batch of 1×1")
+		}
+		a.Operand = j.Call.Input(m)
+	}
 	j.addToClass(a)
 	if a.Type == driver.Int32 || a.Type == driver.Float16 {
 		j.fail(driver.ErrUnsupported, "not defined for %v: convert the matrix to float32 or float64", a.Type)
@@ -87,6 +106,7 @@ func (j *job) finish(work float64, algorithm func() []*view) ([]*core.Matrix, er
 	if j.Call.Yield(j.ctx) {
 		j.throttle = newThrottle(j.ctx, j.Call, work, j.options.Progress)
 		j.speculative = !j.OnCPU() && work < j.throttle.budget
+		j.algorithm = algorithm
 		j.compileAhead(work, algorithm)
 		var views []*view
 		attempt := func() {
@@ -103,7 +123,11 @@ func (j *job) finish(work float64, algorithm func() []*view) ([]*core.Matrix, er
 			j.failOverflow(views[len(views)-1].Type)
 		}
 		for _, v := range views {
-			results = append(results, j.Call.Matrix(v.Operand))
+			if j.batched {
+				results = append(results, j.Call.BatchMatrix(v.Operand, j.Members))
+			} else {
+				results = append(results, j.Call.Matrix(v.Operand))
+			}
 		}
 		j.throttle.finish()
 	}

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/tilemat/tilemat/internal/core"
+	"github.com/tilemat/tilemat/internal/driver"
 )
 
 // Options are the choices that the operations share.
@@ -24,11 +25,7 @@ func (o *Options) validTolerance() bool {
 
 // finishOne is finish for an algorithm with one result.
 func (j *job) finishOne(work float64, algorithm func() *view) (*core.Matrix, error) {
-	results, err := j.finish(work, func() []*view { return []*view{algorithm()} })
-	if results == nil {
-		return nil, err
-	}
-	return results[0], err
+	return firstOf(j.finish(work, func() []*view { return []*view{algorithm()} }))
 }
 
 // finishOnHost is finish for an algorithm whose results are on the host.
@@ -49,6 +46,9 @@ func (j *job) square(m *core.Matrix) *view {
 
 // Solve returns the x with a·x = b.
 func Solve(ctx context.Context, a, b *core.Matrix, options Options) (*core.Matrix, error) {
+	if a.IsBatch() || b.IsBatch() {
+		return solveEach(ctx, a, b, options)
+	}
 	if x, done := solveDirectly(ctx, a, b, &options); done {
 		return x, nil
 	}
@@ -60,6 +60,9 @@ func Solve(ctx context.Context, a, b *core.Matrix, options Options) (*core.Matri
 
 // Inverse returns m⁻¹.
 func Inverse(ctx context.Context, m *core.Matrix, options Options) (*core.Matrix, error) {
+	if m.IsBatch() {
+		return inverseEach(ctx, m, options)
+	}
 	var x *core.Matrix
 	if withDirectLU(ctx, "Inverse", m, &options, func(d *direct) { x = d.result(d.factors.Inverse(&d.Workspace)) }) {
 		return x, nil
@@ -76,7 +79,7 @@ func Det(ctx context.Context, m *core.Matrix, options Options) (d Determinant, e
 	}
 	j := begin(ctx, "Det", m, options)
 	a := j.square(m)
-	err = j.finishOnHost(luWork(a), func() { d = j.factorLU(a).determinant() })
+	err = j.finishOnHost(luWork(a), func() { d = j.determinant(a) })
 	return d, err
 }
 
@@ -120,8 +123,12 @@ func Rank(ctx context.Context, m *core.Matrix, options Options) (rank int, err e
 	return rank, err
 }
 
-// Lstsq returns the shortest x that minimizes ‖a·x − b‖, and the rank of a.
+// Lstsq returns the shortest x that minimizes ‖a·x − b‖, and the rank of a unless x is a batch.
 func Lstsq(ctx context.Context, a, b *core.Matrix, options Options) (x *core.Matrix, rank int, err error) {
+	if a.IsBatch() || b.IsBatch() {
+		x, err = lstsqEach(ctx, a, b, options)
+		return x, 0, err
+	}
 	if x, rank, done := fitDirectly(ctx, a, b, &options); done {
 		return x, rank, nil
 	}
@@ -134,6 +141,9 @@ func Lstsq(ctx context.Context, a, b *core.Matrix, options Options) (x *core.Mat
 
 // Pinv returns the pseudo-inverse.
 func Pinv(ctx context.Context, m *core.Matrix, options Options) (*core.Matrix, error) {
+	if m.IsBatch() {
+		return pinvEach(ctx, m, options)
+	}
 	j := begin(ctx, "Pinv", m, options)
 	a := j.input(m)
 	return j.finishOne(svdWork(a, true), func() *view { return j.checkOverflow(j.pseudoInverse(a)) })
@@ -141,39 +151,58 @@ func Pinv(ctx context.Context, m *core.Matrix, options Options) (*core.Matrix, e
 
 // Power returns mᵖ.
 func Power(ctx context.Context, m *core.Matrix, p int, options Options) (*core.Matrix, error) {
+	if m.IsBatch() {
+		return powerEach(ctx, m, p, options)
+	}
 	j := begin(ctx, "Power", m, options)
 	a := j.square(m)
-	products := 1 + 1.5*math.Log2(1+math.Abs(float64(p)))
-	return j.finishOne(products*solveWork(a, a.Rows), func() *view { return j.power(a, p) })
+	return j.finishOne(powerWork(a, p), func() *view { return j.power(a, p) })
 }
 
 // Expm returns the matrix exponential.
 func Expm(ctx context.Context, m *core.Matrix, options Options) (*core.Matrix, error) {
+	if m.IsBatch() {
+		return expmEach(ctx, m, options)
+	}
 	j := begin(ctx, "Expm", m, options)
 	a := j.square(m)
-	return j.finishOne(14*solveWork(a, a.Rows), func() *view { return j.exponential(a) })
+	return j.finishOne(expmWork(a), func() *view { return j.exponential(a) })
 }
 
 // Eigh returns the ascending eigenvalues as a column, followed on request by
 // the eigenvectors.
 func Eigh(ctx context.Context, m *core.Matrix, vectors bool, options Options) ([]*core.Matrix, error) {
+	if m.IsBatch() {
+		return eighEach(ctx, m, vectors, options)
+	}
 	if results, done := eighDirectly(ctx, m, vectors, &options); done {
 		return results, nil
 	}
 	j := begin(ctx, "Eigh", m, options)
 	a := j.square(m)
-	return j.finish(svdWork(a, vectors), func() []*view { return j.eigh(j.mirrored(a), vectors) })
+	return j.finish(svdWork(a, vectors), func() []*view {
+		if results, _ := j.trySmall(driver.SmallEigh, []*view{a}, eighShapes(a, vectors), nil); results != nil {
+			return results
+		}
+		return j.eigh(j.mirrored(a), vectors)
+	})
 }
 
 // SVD returns the descending singular values as a column, followed on request
 // by the thin U and V.
 func SVD(ctx context.Context, m *core.Matrix, vectors bool, options Options) ([]*core.Matrix, error) {
+	if m.IsBatch() {
+		return svdEach(ctx, m, vectors, options)
+	}
 	if results, done := svdDirectly(ctx, m, vectors, &options); done {
 		return results, nil
 	}
 	j := begin(ctx, "SVD", m, options)
 	a := j.input(m)
 	return j.finish(svdWork(a, vectors), func() []*view {
+		if results, _ := j.trySmall(driver.SmallSVD, []*view{a}, svdShapes(a, vectors), nil); results != nil {
+			return results
+		}
 		s, exponent := j.normalizedSVD(a, vectors)
 		values := j.valuesResult(a.Type, s.values, exponent)
 		if !vectors {

@@ -97,7 +97,7 @@ func sortDescending(positions []int, values []float64) {
 func (j *job) fit(a, b *view, unevenRows bool) *view {
 	m, n := a.Rows, a.Cols
 	rule := j.newRankRule(a)
-	clearlyFullRank := func(f *qr) bool { return f.condition(j, true)*max(10*rule.noise, 2*rule.worstNoise) < 1 }
+	clearlyFullRank := func(f *qr) bool { return rule.plainlyFull(f.condition(j, true)) }
 	j.rank = min(m, n)
 
 	// Independent rows can all be satisfied, so scaling them changes no solution.
@@ -127,7 +127,7 @@ func (j *job) fit(a, b *view, unevenRows bool) *view {
 		return (&rankDeficient{a, b, c, s, scales, columns, scales.span() >= unevenSpan}).minimumNorm(j)
 	}
 
-	f := j.factorForFit(a)
+	f := j.factorThin(a, true)
 	c, columns := f.project(j, b)
 	if !clearlyFullRank(f) {
 		s := j.svd(j.Clone(f.r), true)
@@ -157,6 +157,9 @@ func (j *job) newRankRule(a *view) rankRule {
 		gap:        math.Sqrt(epsilon),
 	}
 }
+
+// plainlyFull reports whether a matrix with that estimated condition number has full rank beyond doubt.
+func (r rankRule) plainlyFull(cond float64) bool { return cond*max(10*r.noise, 2*r.worstNoise) < 1 }
 
 func (r rankRule) rank(s *svd) int {
 	sure, most := s.rank(r.worstNoise), s.rank(r.noise)

@@ -33,10 +33,6 @@ type lu struct {
 	refactored *equilibrated
 }
 
-// maxGrowth is how many times an element of U may exceed the 1-norm of its column
-// of A. For a random matrix the ratio is about 1.
-const maxGrowth = 8
-
 func (j *job) factorLU(a *view) *lu {
 	f := j.eliminateUnscaled(a)
 	if f == nil {

@@ -3,6 +3,9 @@ package linalg
 import "github.com/tilemat/tilemat/internal/driver"
 
 func (j *job) inverse(a *view) *view {
+	if results, _ := j.trySmall(driver.SmallInverse, []*view{a}, []*view{a}, nil); results != nil {
+		return results[0]
+	}
 	f := j.factorLU(a)
 	if !j.Blocked(a) || f.refactored != nil || f.singular() {
 		return f.solve(j, j.identity(a.Type, a.Rows, a.Rows))
@@ -21,16 +24,21 @@ func (j *job) inverse(a *view) *view {
 	return x
 }
 
-// power returns a^p by repeated squaring.
+// power returns a^p.
 func (j *job) power(a *view, p int) *view {
-	remaining := uint(p)
 	if p < 0 {
-		a, remaining = j.inverse(a), -remaining
+		a = j.inverse(a)
 	} else {
 		j.finiteMaxima(a, theMatrix)
 	}
+	return j.finiteResult(j.repeatedProduct(a, p))
+}
+
+// repeatedProduct returns a^|p| by repeated squaring.
+func (j *job) repeatedProduct(a *view, p int) *view {
+	remaining := uint(max(p, -p))
 	if p == 0 {
-		return j.result(j.identity(a.Type, a.Rows, a.Rows))
+		return j.identity(a.Type, a.Rows, a.Rows)
 	}
 	bit := uint(1)
 	for bit <= remaining/2 {
@@ -45,7 +53,7 @@ func (j *job) power(a *view, p int) *view {
 			x, spare = spare, x
 		}
 	}
-	return j.finiteResult(x)
+	return x
 }
 
 // finiteResult is result, but fails if x has overflowed, as products then turn

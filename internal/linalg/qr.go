@@ -5,13 +5,14 @@ import (
 	"math/cmplx"
 
 	"github.com/tilemat/tilemat/internal/core"
+	"github.com/tilemat/tilemat/internal/driver"
 	"github.com/tilemat/tilemat/internal/lapack"
 )
 
 // qr is P·A = Q·R·2^columns.
 type qr struct {
 	q *lapack.Reflectors
-	// thin takes the place of q, and of the diagonal, in some results of factorForFit.
+	// thin takes the place of q in some results of factorThin. If it has a correction, there is no diagonal.
 	thin    *thinQ
 	r       *view
 	columns exponents
@@ -23,10 +24,15 @@ type qr struct {
 
 func (j *job) factorQR(a *view) *qr { return j.factorScaled(j.scaleForQR(a)) }
 
-// factorForFit is factorQR for a matrix that is not wide, where all that is needed is R and project.
-func (j *job) factorForFit(a *view) *qr {
+// factorThin is factorQR where only the thin Q is needed. With forFit, the matrix is not
+// wide, and all that is needed is R and project.
+func (j *job) factorThin(a *view, forFit bool) *qr {
 	w, columns, uneven := j.scaleForQR(a)
-	if !uneven {
+	diagonalOfR := func(results []*view) []*view { return []*view{results[1].Diagonal()} }
+	if results, read := j.trySmall(driver.SmallQR, []*view{w}, qrShapes(w), diagonalOfR); results != nil {
+		return &qr{thin: &thinQ{basis: results[0]}, r: results[1], columns: columns, diagonal: read[0].values()}
+	}
+	if forFit && !uneven {
 		if q, r := j.choleskyQR(w); q != nil {
 			return &qr{thin: q, r: r, columns: columns}
 		}
@@ -81,7 +87,12 @@ func (j *job) reordered(a *view, order []int) *view {
 	return j.gatherRows(a, order)
 }
 
-func (f *qr) views() []*view { return []*view{f.q.V, f.q.T, f.r} }
+func (f *qr) views() []*view {
+	if f.thin != nil {
+		return []*view{f.thin.basis, f.r}
+	}
+	return []*view{f.q.V, f.q.T, f.r}
+}
 
 // applyQ returns Pᵀ·Q·x for the whole Q, and overwrites x.
 func (f *qr) applyQ(j *job, x *view) *view {
@@ -170,6 +181,9 @@ func (f *qr) condition(j *job, quick bool) float64 {
 
 // factors returns the thin Q and R, made unique by a diagonal that is not negative.
 func (f *qr) factors(j *job) []*view {
+	if f.thin != nil {
+		return []*view{j.result(f.thin.basis), j.checkOverflow(j.scaledResult(f.r, nil, f.columns))}
+	}
 	t, steps := f.r.Type, f.r.Rows
 	phases, conjugates, sizes := make([]complex128, steps), make([]complex128, steps), make([]complex128, steps)
 	for i, z := range f.diagonal {

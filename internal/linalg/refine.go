@@ -26,6 +26,9 @@ const (
 
 // solve returns the x with a·x = b, for a square a.
 func (j *job) solve(a, b *view) *view {
+	if results, _ := j.trySmall(driver.SmallSolve, []*view{a, b}, []*view{b}, nil); results != nil {
+		return results[0]
+	}
 	byLU := func() *view { return j.factorLU(a).solve(j, b) }
 	if j.refinementFailed || !j.suitsRefinement(a, b) {
 		return byLU()

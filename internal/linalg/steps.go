@@ -6,6 +6,9 @@ import "github.com/tilemat/tilemat/internal/driver"
 
 // output returns scratch in row-major order, as callers expect their results.
 func (j *job) output(t driver.DType, rows, cols int) *view {
+	if j.batched {
+		return &view{Operand: j.Call.ScratchBatch(t, j.Members, rows, cols)}
+	}
 	return &view{Operand: j.Call.Scratch(t, rows, cols)}
 }
 
@@ -53,10 +56,14 @@ func (j *job) indices(order []int) *view {
 // gatherRows returns the matrix whose row i is row order[i] of a, or zeros
 // where that is −1.
 func (j *job) gatherRows(a *view, order []int) *view {
-	dst := j.Alloc(a.Type, len(order), a.Cols)
+	return j.gatherRowsInto(j.Alloc(a.Type, len(order), a.Cols), a, j.indices(order))
+}
+
+// gatherRowsInto is gatherRows into dst, for an order on the device.
+func (j *job) gatherRowsInto(dst, a, order *view) *view {
 	m := &driver.Map{Dst: dst.Operand}
 	e := &m.Expr
-	e.Take(a.Operand, e.Load(j.indices(order).Broadcast(dst.Rows, dst.Cols)), e.Apply(driver.Col))
+	e.Take(a.Operand, e.Load(order.Broadcast(dst.Rows, dst.Cols)), e.Apply(driver.Col))
 	j.Run(m)
 	return dst
 }

@@ -13,7 +13,7 @@ import (
 // surveyable reports that a is worth a cpu.Survey, and that the device can run one.
 func (j *job) surveyable(a *view) bool {
 	const leastSide = 16
-	return cpu.Native && min(a.Rows, a.Cols) >= leastSide && !a.Type.IsComplex() && j.OnCPU() &&
+	return cpu.Native && j.Members <= 1 && min(a.Rows, a.Cols) >= leastSide && !a.Type.IsComplex() && j.OnCPU() &&
 		a.Storage == nil && min(a.RowStride, a.ColStride) == 1
 }
 

@@ -1,7 +1,6 @@
 package linalg
 
 import (
-	"math"
 	"strconv"
 
 	"github.com/tilemat/tilemat/internal/core"
@@ -49,15 +48,11 @@ func (j *job) queueAsymmetry(a *view, e exponents, axis driver.Axis) *view {
 	return j.asymmetry
 }
 
-// roundingAsymmetry is the relative asymmetry that is no larger than the rounding
-// errors of a factorization of a.
-func roundingAsymmetry(a *view) float64 { return 32 * math.Sqrt(float64(a.Rows)) * a.Type.Epsilon() }
+func roundingAsymmetry(a *view) float64 { return driver.RoundingAsymmetry(a.Type, a.Rows) }
 
-// requireSymmetric compares the asymmetry of each column of a with the magnitude
-// of the largest element. A computed inverse, or a difference that cancels, is
-// far less symmetric than one rounding would leave it, so half the digits may differ.
+// requireSymmetric compares the asymmetry of each column of a with the magnitude of the largest element.
 func (j *job) requireSymmetric(a *view, asymmetry []float64, largestElement float64) {
-	limit := max(math.Sqrt(a.Type.Epsilon()), 4*roundingAsymmetry(a))
+	limit := driver.MaxAsymmetry(a.Type, a.Rows)
 	for k := range asymmetry {
 		if asymmetry[k] != 0 {
 			asymmetry[k] /= largestElement

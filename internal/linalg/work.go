@@ -1,6 +1,10 @@
 package linalg
 
-import "github.com/tilemat/tilemat/internal/driver"
+import (
+	"math"
+
+	"github.com/tilemat/tilemat/internal/driver"
+)
 
 // These functions estimate the work of the algorithms, in the units of driver.Op.Cost.
 // The throttle reports progress as a fraction of that.
@@ -40,3 +44,9 @@ func svdWork(a *view, vectors bool) float64 {
 	}
 	return work
 }
+
+func powerWork(a *view, p int) float64 {
+	return (1 + 1.5*math.Log2(1+math.Abs(float64(p)))) * solveWork(a, a.Rows)
+}
+
+func expmWork(a *view) float64 { return 14 * solveWork(a, a.Rows) }

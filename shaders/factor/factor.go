@@ -2,6 +2,8 @@
 // CholeskyPanel, QRPanel, Reflect, TridiagonalStep and TriangularSolve. A factorization
 // waits on each step before it can start the next, so these kernels are built for
 // latency: they have few workgroups, and take as few launches and barriers as they can.
+//
+// It also plans Small, whose kernels take the whole of a small problem in one launch.
 package factor
 
 import (

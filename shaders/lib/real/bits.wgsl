@@ -46,6 +46,12 @@ fn T_max(a: T, b: T) -> T { return select(b, a, T_is_nan(a) | (!T_is_nan(b) & T_
 // ⌊log₂|x|⌋ for a normal x; −BIAS for a subnormal one or 0, and BIAS + 1 if not finite.
 fn T_exponent(x: T) -> i32 { return i32(T_magnitude(x) >> T_FRACTION_BITS) - T_BIAS; }
 
+// See driver.Normalizer.
+fn T_normalizer(x: T) -> T {
+  let exponent = select(clamp(T_exponent(x), 1 - T_BIAS, T_BIAS - 1), 0, T_is_zero(x) | !T_is_finite(x));
+  return T_from_words(vec2u(0u, u32(T_BIAS - exponent) << T_FRACTION_BITS));
+}
+
 // x·2ⁿ, rounded to nearest even if the result is subnormal.
 fn T_ldexp(x: T, n: i32) -> T {
   if (T_is_zero(x) || !T_is_finite(x)) { return x; }
