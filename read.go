@@ -79,7 +79,7 @@ func Precision(digits int) TextOption {
 	return TextOption{func(o *core.TextOptions) { o.Precision = digits }}
 }
 
-// EdgeItems sets how many rows and columns are kept at each end, which is 5 by default.
+// EdgeItems sets how many members, rows and columns are kept at each end, which is 5 by default.
 func EdgeItems(n int) TextOption { return TextOption{func(o *core.TextOptions) { o.EdgeItems = n }} }
 
 // Text waits for m and returns its values in aligned columns, with the middle

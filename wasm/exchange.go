@@ -33,12 +33,15 @@ const (
 
 const maxArguments = 32
 
+// matrixFloats is the room that a matrix takes as a result.
+const matrixFloats = 5
+
 // slot is one argument.
 type slot struct{ kind, x, y float64 }
 
 // exchange is the memory in which JavaScript leaves a call's arguments. Go
 // leaves a number there as its first float, and a matrix as its handle, rows,
-// columns and type.
+// columns, type and batchCount.
 var exchange [maxArguments]slot
 
 //go:wasmexport exchange
@@ -67,7 +70,16 @@ func reply(result any) kind {
 
 func putMatrix(out []float64, m *core.Matrix) {
 	rows, cols := m.Shape()
-	*(*[4]float64)(out) = [4]float64{float64(handles.add(m, m.Device())), float64(rows), float64(cols), float64(m.Type())}
+	handle := handles.add(m, m.Device())
+	*(*[matrixFloats]float64)(out) = [...]float64{float64(handle), float64(rows), float64(cols), float64(m.Type()), float64(batchCount(m))}
+}
+
+// batchCount returns the count of members of a batch, and −1 for a plain matrix.
+func batchCount(m *core.Matrix) int {
+	if m.IsBatch() {
+		return m.Count()
+	}
+	return -1
 }
 
 // putList reports false, and does nothing, unless the list is short and holds only
@@ -75,16 +87,16 @@ func putMatrix(out []float64, m *core.Matrix) {
 func putList(out []float64, list []any) bool {
 	for i, item := range list {
 		_, isMatrix := item.(*core.Matrix)
-		if _, isInt := item.(int); !isMatrix && !isInt || 1+4*(i+1) > len(out) {
+		if _, isInt := item.(int); !isMatrix && !isInt || 1+matrixFloats*(i+1) > len(out) {
 			return false
 		}
 	}
 	out[0] = float64(len(list))
 	for i, item := range list {
 		if m, ok := item.(*core.Matrix); ok {
-			putMatrix(out[1+4*i:], m)
+			putMatrix(out[1+matrixFloats*i:], m)
 		} else {
-			out[1+4*i], out[2+4*i] = 0, float64(item.(int))
+			out[1+matrixFloats*i], out[2+matrixFloats*i] = 0, float64(item.(int))
 		}
 	}
 	return true
@@ -98,7 +110,7 @@ func toJS(result any, task int32) js.Value {
 		switch r := leaf.(type) {
 		case *core.Matrix:
 			rows, cols := r.Shape()
-			return hostWrap.Invoke(task, handles.add(r, r.Device()), rows, cols, int(r.Type()))
+			return hostWrap.Invoke(task, handles.add(r, r.Device()), rows, cols, int(r.Type()), batchCount(r))
 		case complex128:
 			return map[string]any{"re": real(r), "im": imag(r)}
 		}

@@ -30,6 +30,15 @@ func init() {
 	define("randomPermutation", func(c *call) (any, error) {
 		return core.RandomPermutation(c.device(), c.int(0), c.seed(1)), nil
 	})
+	define("stack", func(c *call) (any, error) {
+		parts := c.matrices(0)
+		if len(parts) == 0 {
+			failCall(core.ErrArgument, "there are no matrices")
+		} else if parts[0].Device() != c.device() {
+			failCall(core.ErrDeviceMismatch, "a %v meets another device, %v: move it there with To", parts[0], c.device())
+		}
+		return parts[0].Stack(parts[1:]...), nil
+	})
 
 	define("convert", func(c *call) (any, error) { return c.matrix(0).Convert(c.dtype(1)), nil })
 	define("oneHot", func(c *call) (any, error) { return c.matrix(0).OneHot(c.dtype(1), c.int(2)), nil })

@@ -42,9 +42,6 @@ func init() {
 	define("replaceNonFinite", func(c *call) (any, error) {
 		return c.matrix(0).ReplaceNonFinite(c.scalar(1)), nil
 	})
-	define("isBatch", func(c *call) (any, error) {
-		return c.matrix(0).IsBatch(), nil
-	})
 	define("batched", func(c *call) (any, error) {
 		return c.matrix(0).Batched(c.int(1)), nil
 	})

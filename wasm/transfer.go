@@ -53,7 +53,7 @@ func init() {
 // isBriefRead reports whether the first argument is a matrix on the host that one chunk holds.
 func isBriefRead(c *call) bool {
 	m := c.matrix(0)
-	return m.Device().Info().Kind == driver.CPU && m.Rows()*m.Cols() <= chunkElements
+	return m.Device().Info().Kind == driver.CPU && m.Count()*m.Rows()*m.Cols() <= chunkElements
 }
 
 func upload(c *call) (any, error) {

@@ -109,6 +109,7 @@ func (k *checker) checkScalar(p *Param, v complex128) {
 
 func (k *checker) takeView(p *Param, m *core.Matrix) {
 	o := &k.Views[p.Slot]
+	k.call.RefuseBatch(m, "the BLAS takes one Member at a time, and the methods of a matrix, such as Gemm and Axpby, take them all")
 	if p.Target {
 		*o = k.call.Output(m)
 	} else {

@@ -90,6 +90,11 @@ func (c *Call) scratchFor(o *driver.Operand, t driver.DType, rows, cols int) dri
 	return c.ScratchBatch(t, o.Members(), rows, cols)
 }
 
+// memberRange returns count members of o, from first on. For a count of 0 it returns one.
+func memberRange(o driver.Operand, first, count int) driver.Operand {
+	return o.Member(first).Batched(max(count, 1), o.BatchStride)
+}
+
 // InputBatch is Input for a plain matrix or a batch. If m.Count() is 0, the operand
 // has only a shape and a type, and nothing may be run on it.
 func (c *Call) InputBatch(m *Matrix) driver.Operand {

@@ -12,12 +12,12 @@ import (
 type TextOptions struct {
 	// Precision is the count of significant digits: by default 6, or 4 for Float16.
 	Precision int
-	// EdgeItems is how many rows and columns are kept at each end: by default 5.
+	// EdgeItems is how many members, rows and columns are kept at each end: by default 5.
 	EdgeItems int
 }
 
 // Text waits for m and returns its values in aligned columns, a row to a line.
-// Of a large matrix it reads only the corners.
+// Of a large matrix it reads only the corners. Each member of a batch has a heading.
 func (m *Matrix) Text(ctx context.Context, opts TextOptions) (string, error) {
 	c := m.Begin("Text")
 	if opts.Precision < 0 || opts.EdgeItems < 0 {
@@ -33,14 +33,9 @@ func (m *Matrix) Text(ctx context.Context, opts TextOptions) (string, error) {
 		digits = 4
 	}
 
-	src := c.Input(m)
-	rows, cols := shown(src.Rows, edge), shown(src.Cols, edge)
-	corners := c.Scratch(t, rows.count, cols.count)
-	for _, r := range rows.runs {
-		for _, k := range cols.runs {
-			c.Copy(corners.Block(r.to, k.to, r.length, k.length), src.Block(r.from, k.from, r.length, k.length))
-		}
-	}
+	src := c.inputBatch(m)
+	members, rows, cols := shown(m.Count(), edge), shown(src.Rows, edge), shown(src.Cols, edge)
+	corners := c.transferred(c.copyCorners(src, members, rows, cols))
 	var data []byte
 	if c.OK() {
 		data = make([]byte, byteLen(corners))
@@ -49,20 +44,48 @@ func (m *Matrix) Text(ctx context.Context, opts TextOptions) (string, error) {
 	if err := c.End(); err != nil {
 		return "", err
 	}
-	if len(data) == 0 {
+	if len(data) == 0 && m.IsBatch() {
+		return driver.Sprintf("[] (%d of %s)", m.Count(), ShapeOf(src)), nil
+	} else if len(data) == 0 {
 		return "[] (" + ShapeOf(src) + ")", nil
 	}
 
-	table := make([][]string, rows.count)
-	for i := range table {
-		for j := range cols.count {
-			table[i] = append(table[i], formatElement(t, Decode(t, data[(i*cols.count+j)*t.Size():]), digits))
+	var parts []string
+	for _, kept := range members.runs {
+		if kept.to == members.gap {
+			parts = append(parts, "...")
+		}
+		for member := kept.from; member < kept.from+kept.length; member++ {
+			if m.IsBatch() {
+				parts = append(parts, driver.Sprintf("member %d:", member))
+			}
+			table := make([][]string, rows.count)
+			for i := range table {
+				for range cols.count {
+					table[i], data = append(table[i], formatElement(t, Decode(t, data), digits)), data[t.Size():]
+				}
+			}
+			parts = append(parts, layOut(table, rows.gap, cols.gap))
 		}
 	}
-	return layOut(table, rows.gap, cols.gap), nil
+	return strings.Join(parts, "\n"), nil
 }
 
-// A selection is the rows, or the columns, that are printed.
+// copyCorners returns scratch that holds the selected elements of src.
+func (c *Call) copyCorners(src driver.Operand, members, rows, cols selection) driver.Operand {
+	corners := c.ScratchBatch(src.Type, members.count, rows.count, cols.count)
+	for _, b := range members.runs {
+		to, from := memberRange(corners, b.to, b.length), memberRange(src, b.from, b.length)
+		for _, r := range rows.runs {
+			for _, k := range cols.runs {
+				c.Copy(to.Block(r.to, k.to, r.length, k.length), from.Block(r.from, k.from, r.length, k.length))
+			}
+		}
+	}
+	return corners
+}
+
+// A selection is the members, the rows or the columns that are printed.
 type selection struct {
 	runs  []run
 	count int

@@ -144,7 +144,7 @@ func (m *Matrix) Stack(others ...*Matrix) *Matrix {
 		c.SameType(dst.Type, n.view.Type)
 		c.sameShape(dst, n.view)
 		if part.Count() > 0 {
-			c.assign(dst.Member(first).Batched(part.Count(), dst.BatchStride), n)
+			c.assign(memberRange(dst, first, part.Count()), n)
 		}
 		first += part.Count()
 	}

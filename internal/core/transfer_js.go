@@ -67,6 +67,7 @@ func (m *Matrix) ReadJS(ctx context.Context, dst js.Value) error {
 // Layout locates its elements. It is valid while m is.
 func (m *Matrix) GPUBuffer() (js.Value, error) {
 	c := m.Begin("GPUBuffer")
+	c.RefuseBatch(m, "take Stacked first")
 	n := c.pin(m)
 	buffer := js.Undefined()
 	if !n.stored() {

@@ -14,8 +14,8 @@ import (
 
 // byHand lists the methods that web/src/matrix.ts provides in a form that suits
 // JavaScript, or that have no place there.
-var byHand = strings.Fields(`Cols Count Data Device Err Free In MatMulOn ReadInto Rows SetData Shape Strides String
-	To ToRows Values`)
+var byHand = strings.Fields(`Cols Count Data Device Err Free In IsBatch MatMulOn ReadInto Rows SetData Shape
+	Strides String To ToRows Values`)
 
 // method is a method of tilemat.Matrix.
 type method struct {

@@ -55,17 +55,18 @@ export function typeOfData(operation: string, data: unknown): ElementType {
   return type;
 }
 
-/** Throws unless `data` is the array that holds a matrix of this type and shape. @internal */
-export function checkData(operation: string, type: ElementType, rows: number, cols: number, data: DataOf<ElementType>): void {
+/** Throws unless `data` is the array that holds `count` matrices of this type and shape. @internal */
+export function checkData(operation: string, type: ElementType, rows: number, cols: number, data: DataOf<ElementType>, count = 1): void {
   const given = typeOfData(operation, data);
   const { name } = arrayClasses[type];
   if (classOf(data) !== name) {
     throw new TilematError("type", `${operation}: ${type} elements travel in a ${name}, not in a ${arrayClasses[given].name}`);
   }
   checkShape(operation, rows, cols);
-  const length = rows * cols * numbersPerElement(type);
+  const length = count * rows * cols * numbersPerElement(type);
   if (data.length !== length) {
-    throw new TilematError("shape", `${operation}: a ${rows}×${cols} ${type} matrix takes ${length} numbers, and the data has ${data.length}`);
+    const what = count === 1 ? `${rows}×${cols} ${type} matrix` : `batch of ${count} ${rows}×${cols} ${type} matrices`;
+    throw new TilematError("shape", `${operation}: a ${what} takes ${length} numbers, and the data has ${data.length}`);
   }
 }
 

@@ -12,26 +12,39 @@ import type { ComplexOf, DataOf, ElementType, GPUBufferView, PartOf, Scalar, Typ
  * Operations queue their work and return a new matrix at once, or throw a
  * {@link TilematError}. None consumes its arguments. A 1×n, m×1 or 1×1 operand
  * of an element-wise operation is broadcast. Indices start at 0.
+ *
+ * A matrix may be a batch of several members of one shape: see {@link batched}.
+ * Operations then work on each member, and reads give one member after another.
  */
 export class Matrix<T extends ElementType = ElementType> extends Operations<T> {
   /** The count of rows. */
   readonly rows: number;
   /** The count of columns. */
   readonly cols: number;
+  /** The count of members, which is 1 unless this is a batch. */
+  readonly count: number;
   /** The type of the elements. */
   readonly type: T;
   /** Set by a solver whose answer this is, if it may have no correct digit. */
   declare warning?: TilematError;
+  readonly #isBatch: boolean;
 
   /** @internal */
-  constructor(session: Session, handle: number, rows: number, cols: number, type: number) {
+  constructor(session: Session, handle: number, rows: number, cols: number, type: number, batchCount: number) {
     super(session, handle);
     this.rows = rows;
     this.cols = cols;
     this.type = elementTypes[type] as T;
+    this.#isBatch = batchCount >= 0;
+    this.count = this.#isBatch ? batchCount : 1;
   }
 
-  /** The counts of rows and columns. */
+  /** Reports whether this is a batch. A batch of one member, or of none, is still a batch. */
+  isBatch(): boolean {
+    return this.#isBatch;
+  }
+
+  /** The counts of rows and columns: of a batch, those of a member. */
   get shape(): [rows: number, cols: number] {
     return [this.rows, this.cols];
   }
@@ -48,21 +61,21 @@ export class Matrix<T extends ElementType = ElementType> extends Operations<T> {
 
   /** Waits for the matrix and returns its elements in row-major order, in an array of the caller's own. */
   async data(options?: WaitOptions): Promise<DataOf<T>> {
-    const data = allocate("data", this.type, this.rows * this.cols);
+    const data = allocate("data", this.type, this.count * this.rows * this.cols);
     await this.session.start("data", options, this, bytesOf(data));
     return data;
   }
 
   /** The same as {@link data}, into an array of just the right length. After a rejection, the array may hold anything. */
   async readInto(data: DataOf<T>, options?: WaitOptions): Promise<void> {
-    checkData("readInto", this.type, this.rows, this.cols, data);
+    checkData("readInto", this.type, this.rows, this.cols, data, this.count);
     await this.session.start("data", options, this, bytesOf(data));
   }
 
-  /** Waits for the matrix and returns its rows. */
+  /** Waits for the matrix and returns its rows: of a batch, those of one member after another. */
   async toArray(options?: WaitOptions): Promise<Scalar<T>[][]> {
     const values = [...(await this.values(options))];
-    return Array.from({ length: this.rows }, (_, i) => values.slice(i * this.cols, (i + 1) * this.cols));
+    return Array.from({ length: this.count * this.rows }, (_, i) => values.slice(i * this.cols, (i + 1) * this.cols));
   }
 
   /** Waits for the matrix and returns an iterator over its elements in row-major order. */
@@ -72,7 +85,7 @@ export class Matrix<T extends ElementType = ElementType> extends Operations<T> {
 
   /** Stores data, which is in row-major order. On a view, it writes a block. */
   setData(data: DataOf<T>): void {
-    checkData("setData", this.type, this.rows, this.cols, data);
+    checkData("setData", this.type, this.rows, this.cols, data, this.count);
     this.session.call("setData", this, bytesForGo(this.type, data));
   }
 
@@ -133,7 +146,9 @@ export class Matrix<T extends ElementType = ElementType> extends Operations<T> {
 
   /** Gives the shape, type and device, and never waits. {@link text} gives the values. */
   override toString(): string {
-    return `${this.disposed ? "disposed " : ""}${this.rows}×${this.cols} ${this.type} matrix on ${this.device.device.backend}`;
+    const kind = `${this.rows}×${this.cols} ${this.type}`;
+    const what = this.#isBatch ? `batch of ${this.count} ${kind} matrices` : `${kind} matrix`;
+    return `${this.disposed ? "disposed " : ""}${what} on ${this.device.device.backend}`;
   }
 
   /** @internal */

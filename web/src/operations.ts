@@ -72,14 +72,6 @@ export abstract class Operations<T extends ElementType> extends Resource {
   }
 
   /**
-   * Reports whether m is a batch: several matrices of one shape, its members.
-   * A batch of one member, or of none, is still a batch.
-   */
-  isBatch(): boolean {
-    return this.session.call("isBatch", this) as boolean;
-  }
-
-  /**
    * Views a matrix of count·r rows as a batch of count members of r rows.
    * Operations on a batch work on each member.
    */

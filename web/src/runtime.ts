@@ -8,6 +8,7 @@ import type { WasmSource } from "./types.js";
 // The layout of the exchange area, which wasm/exchange.go describes.
 const maxArguments = 32;
 const slotSize = 3;
+const matrixFloats = 5;
 const Kind = { absent: 0, number: 1, complex: 2, handle: 3, value: 4, boolean: 5, error: 6, list: 7, notBrief: 8 } as const;
 
 /** What `attempt` returns for an operation that must be started. @internal */
@@ -29,7 +30,7 @@ interface Exports {
 }
 
 /** Makes the object that stands for a matrix in Go. @internal */
-export type Wrap = (handle: number, rows: number, cols: number, type: number) => unknown;
+export type Wrap = (handle: number, rows: number, cols: number, type: number, batchCount: number) => unknown;
 
 /** What the caller of an asynchronous operation is told. @internal */
 export interface Task {
@@ -284,10 +285,10 @@ export class Runtime {
   /** Returns or throws the result that Go has left in the exchange area. */
   #finish(kind: number, wrap: Wrap): unknown {
     this.checkRunning();
-    const slots = this.#exchange() as unknown as Readonly<Record<0 | 1 | 2 | 3, number>>;
+    const slots = this.#exchange() as unknown as Readonly<Record<0 | 1 | 2 | 3 | 4, number>>;
     const { values } = this.#host;
     let result: unknown;
-    if (kind === Kind.handle) result = wrap(slots[0], slots[1], slots[2], slots[3]);
+    if (kind === Kind.handle) result = wrap(slots[0], slots[1], slots[2], slots[3], slots[4]);
     else if (kind === Kind.number) result = slots[0];
     else if (kind === Kind.value || kind === Kind.error) result = values[0];
     else if (kind === Kind.list) result = listOf(this.#slots, wrap);
@@ -315,8 +316,8 @@ export class Runtime {
 function listOf(slots: Float64Array, wrap: Wrap): unknown[] {
   const slot = (at: number) => slots[at] ?? 0;
   const list: unknown[] = [];
-  for (let at = 1; list.length < slot(0); at += 4) {
-    list.push(slot(at) === 0 ? slot(at + 1) : wrap(slot(at), slot(at + 1), slot(at + 2), slot(at + 3)));
+  for (let at = 1; list.length < slot(0); at += matrixFloats) {
+    list.push(slot(at) === 0 ? slot(at + 1) : wrap(slot(at), slot(at + 1), slot(at + 2), slot(at + 3), slot(at + 4)));
   }
   return list;
 }

@@ -33,14 +33,14 @@ export class Session {
 
   constructor(runtime: Runtime, make: MakeMatrix) {
     this.runtime = runtime;
-    this.#wrapScoped = (handle, rows, cols, type) => {
-      const matrix = make(this, handle, rows, cols, type);
+    this.#wrapScoped = (handle, rows, cols, type, batchCount) => {
+      const matrix = make(this, handle, rows, cols, type, batchCount);
       this.scopes.adopt(matrix);
       return matrix;
     };
     // What a promise gives belongs to no scope, whichever is open when it is ready.
-    this.#wrapUnscoped = (handle, rows, cols, type) => {
-      const matrix = make(this, handle, rows, cols, type);
+    this.#wrapUnscoped = (handle, rows, cols, type, batchCount) => {
+      const matrix = make(this, handle, rows, cols, type, batchCount);
       this.#watch(matrix);
       return matrix;
     };

@@ -167,6 +167,11 @@ export class Tilemat {
     return this.session.call("randomPermutation", n, ...seedWords("randomPermutation", seed)) as Matrix<"int32">;
   }
 
+  /** Returns a batch of copies of the matrices, which have one shape. A batch among them gives all its members. */
+  stack<T extends ElementType>(...matrices: Matrix<T>[]): Matrix<T> {
+    return this.session.call("stack", matrices) as Matrix<T>;
+  }
+
   /**
    * Runs a synchronous function, then disposes every matrix that was made on
    * this device meanwhile, but for those that it returns (alone, or within

@@ -56,7 +56,7 @@ export interface CompareOptions {
 export interface TextOptions {
   /** The count of significant digits: by default 6, or 4 for float16. */
   precision?: number | undefined;
-  /** How many rows and columns are kept at each end: by default 5. */
+  /** How many members, rows and columns are kept at each end: by default 5. */
   edgeItems?: number | undefined;
 }
 
