@@ -7,7 +7,7 @@ func (c *Call) store(dst driver.Operand, n *node) error {
 	c.SameType(dst.Type, n.view.Type)
 	c.checkBroadcast(n.view, dst.Rows, dst.Cols)
 	if n.view.Rows != dst.Rows || n.view.Cols != dst.Cols {
-		n = formulaNode(dst.Type, dst.Rows, dst.Cols, func(_ *driver.Expr, x, _, _ driver.Value) driver.Value { return x }, n)
+		n = formulaNode(dst.Type, dst.Rows, dst.Cols, unchanged, n)
 	}
 	c.assign(dst, n)
 	return c.End()

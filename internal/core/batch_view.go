@@ -1,7 +1,5 @@
 package core
 
-import "github.com/tilemat/tilemat/internal/driver"
-
 // The steps of a window to the next row, column and member of its source.
 var (
 	nextRow    = place{1, 0, 0}
@@ -72,12 +70,7 @@ func (m *Matrix) Stacked() *Matrix {
 	if o.Rows == 1 {
 		w.down = nextMember
 	}
-	return m.Begin("Stacked").flatten(m, w, stackable(&o))
-}
-
-// stackable reports whether one stride leads through the rows of all of o's members.
-func stackable(o *driver.Operand) bool {
-	return o.Members() == 1 || o.Rows == 1 || o.BatchStride == o.Rows*o.RowStride
+	return m.Begin("Stacked").flatten(m, w, o.Members() == 1 || rowsEvenlyApart(&o))
 }
 
 // AsRows returns the plain matrix whose row i is member i, in row-major order.
@@ -87,7 +80,7 @@ func (m *Matrix) AsRows() *Matrix {
 	if o.Cols == 1 {
 		w.across = nextRow
 	}
-	return m.Begin("AsRows").flatten(m, w, o.Rows == 1 || o.Cols == 1 || o.RowStride == o.Cols*o.ColStride)
+	return m.Begin("AsRows").flatten(m, w, elementsEvenlyApart(&o))
 }
 
 // flatten ends the call with a plain matrix: a window on m that runs on from one member
@@ -102,6 +95,8 @@ func (c *Call) flatten(m *Matrix, w window, stridesAllow bool) *Matrix {
 		return c.viewOf(m, n, w)
 	case w.rows*w.cols == 0: // nothing may be computed from an empty batch
 		return c.handle(constantNode(n.view.Type, w.rows, w.cols, 0), m.IsLinked())
+	case !n.stored() && n.window != nil: // which would be computed as a view of its own source
+		n = n.derive(n.view.Type, unchanged)
 	}
 	return c.handle(w.over(n), m.IsLinked())
 }

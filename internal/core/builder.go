@@ -95,6 +95,9 @@ func (c *Call) compile(n *node) bool {
 // runMap stores the builder's expression in dst.
 func (c *Call) runMap(dst driver.Operand) {
 	c.mapOp = driver.Map{Dst: dst, Expr: c.builder.expr}
+	if smallMembers(&dst) {
+		mergeMap(&c.mapOp)
+	}
 	c.Run(&c.mapOp)
 	c.mapOp.Dst.Buf = nil
 	c.builder.reset()
@@ -115,7 +118,7 @@ func (c *Call) assign(dst driver.Operand, n *node) {
 		if in.Buf == dst.Buf && !SameView(in, dst) && Overlap(in, dst) {
 			staged := c.scratchFor(&dst, dst.Type, dst.Rows, dst.Cols)
 			c.runMap(staged)
-			c.Run(driver.Copy(dst, staged))
+			c.Copy(dst, staged)
 			c.Release(staged)
 			return
 		}
@@ -140,10 +143,14 @@ func (c *Call) reduce(n *node, t driver.DType, kind driver.Reduction, axis drive
 		c.failAxis(axis)
 	}
 	dst := c.scratchFor(&n.view, t, rows, cols)
-	c.Run(&driver.Reduce{
+	op := &driver.Reduce{
 		Dst: dst, Expr: c.builder.expr, Rows: n.view.Rows, Cols: n.view.Cols,
 		Axis: axis, Kind: kind, SkipNaN: skipNaN,
-	})
+	}
+	if smallMembers(&n.view) && c.OK() {
+		c.mergeReduce(op, n.view)
+	}
+	c.Run(op)
 	c.builder.reset()
 	return dst
 }
@@ -167,6 +174,9 @@ func opcode(op driver.Opcode) formula {
 		return e.Apply(op, args[:op.Args()]...)
 	}
 }
+
+// unchanged is the formula that gives its argument.
+func unchanged(_ *driver.Expr, x, _, _ driver.Value) driver.Value { return x }
 
 // typeOf returns the type of a value.
 func typeOf(e *driver.Expr, v driver.Value) driver.DType { return e.Code[v].Type }

@@ -7,6 +7,7 @@
 // A [Matrix] is a handle on a node (node.go). A node is a view of storage, which is
 // one device buffer (memory.go), or a link: an element-wise expression that is
 // computed, or materialized, only when an operation needs its elements.
+// A handle may be a batch, which only code that is written for one accepts (batch.go).
 //
 // Every operation is a [Call]. Only functions that take a context can wait, and
 // no lock is held while they do.

@@ -35,7 +35,11 @@ func (m *Matrix) softmax(name string, log bool) *Matrix {
 	c.require(driver.RealTypes, m.Type())
 	src := c.inputBatch(m)
 	dst := c.scratchFor(&src, src.Type, src.Rows, src.Cols)
-	c.Run(&driver.Softmax{Dst: dst, Src: src, Log: log})
+	op := &driver.Softmax{Dst: dst, Src: src, Log: log}
+	if smallMembers(&dst) {
+		operands{&op.Dst, &op.Src}.lengthen(dst.Rows * dst.Cols)
+	}
+	c.Run(op)
 	return c.Result(dst)
 }
 

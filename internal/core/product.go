@@ -14,6 +14,9 @@ func (c *Call) checkFactors(a, b *driver.Operand) {
 func (c *Call) runGemm(alpha, beta complex128) {
 	g := &c.gemmOp
 	g.Alpha, g.Beta = alpha, beta
+	if g.C.Batch > 1 {
+		mergeGemm(g)
+	}
 	c.Run(g)
 	g.A.Buf, g.B.Buf, g.C.Buf = nil, nil, nil
 }

@@ -77,7 +77,11 @@ func (m *Matrix) CumSum(axis driver.Axis, opts ReduceOptions) *Matrix {
 	n := c.pinBatch(m)
 	src := c.materialize(opts.present(n, n))
 	dst := c.scratchFor(&src, src.Type, src.Rows, src.Cols)
-	c.Run(&driver.Scan{Dst: dst, Src: src, Axis: axis})
+	op := &driver.Scan{Dst: dst, Src: src, Axis: axis}
+	if smallMembers(&dst) {
+		mergeScan(op)
+	}
+	c.Run(op)
 	return c.Result(dst)
 }
 
