@@ -17,7 +17,15 @@ func recast[T, U tilemat.Element](m *tilemat.Matrix[U]) *tilemat.Matrix[T] {
 	if err != nil {
 		return tilemat.Convert[T](m) // which carries the error on
 	}
-	return tilemat.FromSlice(m.Device(), m.Rows(), m.Cols(), narrowed[T](devicetest.Widen(data)))
+	return shapedLike(m.Device(), m, narrowed[T](devicetest.Widen(data)))
+}
+
+// shapedLike returns data with the shape of m, and as a batch if m is one.
+func shapedLike[T, U tilemat.Element](p tilemat.Place, m *tilemat.Matrix[U], data []T) *tilemat.Matrix[T] {
+	if m.IsBatch() {
+		return tilemat.FromSlice(p, m.Count(), m.Rows()*m.Cols(), data).RowsAsMembers(m.Shape())
+	}
+	return tilemat.FromSlice(p, m.Rows(), m.Cols(), data)
 }
 
 // accesses lists the constructors, reads, moves, conversions and comparisons of
@@ -48,7 +56,7 @@ func accesses[T tilemat.Element](host *tilemat.Device) []operation[T] {
 			if err != nil {
 				return nil
 			}
-			return tilemat.FromSlice(host, a.Rows(), a.Cols(), data)
+			return shapedLike(host, a, data)
 		}, same)
 	}
 	// one reads a few elements by themselves, and the others at once.
@@ -63,7 +71,7 @@ func accesses[T tilemat.Element](host *tilemat.Device) []operation[T] {
 	}
 	read("Data", func(a *M) ([]T, error) { return a.Data(ctx) })
 	read("ReadInto", func(a *M) ([]T, error) {
-		data := make([]T, a.Rows()*a.Cols())
+		data := make([]T, a.Count()*a.Rows()*a.Cols())
 		return data, a.ReadInto(ctx, data)
 	})
 	read("ToRows", func(a *M) ([]T, error) {
@@ -86,7 +94,7 @@ func accesses[T tilemat.Element](host *tilemat.Device) []operation[T] {
 
 	each("To", func(a *M) *M { return a.To(host).To(a.Device()) }, same)
 	add("CopyFrom", func(a, b *M) *M {
-		between := tilemat.Zeros[T](host, a.Cols(), a.Rows()).T()
+		between := a.T().Like(a.Cols(), a.Rows()).To(host).T()
 		if a = writable(a); between.CopyFrom(ctx, b) != nil || a.CopyFrom(ctx, between) != nil || a.Wait(ctx) != nil {
 			return nil
 		}

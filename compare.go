@@ -32,7 +32,8 @@ func EqualNaN() CompareOption {
 	return CompareOption{func(o *core.CompareOptions) { o.EqualNaN = true }}
 }
 
-// ArrayEqual waits to report whether m and b have one shape and equal elements.
+// ArrayEqual waits to report whether m and b have one shape and equal elements. A batch
+// equals only a batch of the same count.
 func (m *Matrix[T]) ArrayEqual(ctx context.Context, b *Matrix[T], opts ...CompareOption) (bool, error) {
 	return m.core().ArrayEqual(ctx, b.core(), settings(opts))
 }

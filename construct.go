@@ -66,7 +66,8 @@ func Generate[T Element](p Place, rows, cols int, f func(i, j int) T, _ ...Matri
 	}))
 }
 
-// Like returns a rows×cols matrix of zeros, of m's type and on its device.
+// Like returns a rows×cols matrix of zeros, of m's type and on its device. If m is a
+// batch, so is the result.
 func (m *Matrix[T]) Like(rows, cols int, _ ...MatrixOption) *Matrix[T] {
 	return typed[T](m.core().Like(rows, cols))
 }

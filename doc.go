@@ -41,6 +41,14 @@
 // In element-wise operations, a single row, column or element is repeated to
 // match the other side. So m.Add(bias) adds a 1×n bias to every row.
 //
+// # Batches
+//
+// A matrix may be a batch: several members of one shape, from [Matrix.Batched] or
+// [Stack]. Operations then work on each member, all at once.
+// The shape is a member's, and reads give one member after another. Batches that
+// meet have equal counts, and a plain matrix beside a batch is used for every member.
+// What cannot take a batch, such as [Matrix.Item], fails with [ErrShape].
+//
 // # New, view, linked, in place
 //
 // An operation returns a new matrix, unless it is documented as a view. A view,

@@ -167,3 +167,21 @@ func ExampleScope() {
 	fmt.Println(dev.Profile().LiveBuffers, "buffers hold", x, "and", y)
 	// Output: 2 buffers hold 2×2 float32 matrix on cpu and 1×1 float32 matrix on cpu
 }
+
+func ExampleMatrix_Batched() {
+	dev := open()
+	defer dev.Close()
+
+	b := tilemat.FromSlice(dev, 4, 2, []float32{1, 2, 3, 4, 5, 6, 7, 8}).Batched(2)
+	show(b.MatMul(b.T()).Sub(tilemat.Identity[float32](dev, 2)))
+	show(b.AsRows().Mean(tilemat.PerColumn).Reshape(2, 2)) // the mean of the members
+	// Output:
+	// member 0:
+	// [ 4  11]
+	// [11  24]
+	// member 1:
+	// [60   83]
+	// [83  112]
+	// [3  4]
+	// [5  6]
+}

@@ -103,7 +103,8 @@ func operations[T tilemat.Element](t *testing.T) []operation[T] {
 func TestEveryMethodIsInTheTable(t *testing.T) {
 	// These compute nothing, and the table's checks or other tests call them.
 	covered := strings.Fields("Cols Device Err Free In IsLinked Link Rows Shape Strides String Wait")
-	covered = append(covered, strings.Fields("AsRows Batched Count IsBatch Member Members RowsAsMembers Stacked")...) // batch_test.go
+	// These make batches or take them apart, and TestRegrouping has them.
+	covered = append(covered, strings.Fields("AsRows Batched Count IsBatch Member Members RowsAsMembers Stacked")...)
 	for _, op := range operations[float32](t) {
 		name, _, _ := strings.Cut(op.name, "/")
 		covered = append(covered, name)
@@ -183,18 +184,23 @@ func (op *operation[T]) check(t *testing.T, dev *tilemat.Device, view devicetest
 		t.Fatalf("of %s %d×%d: got a %v, want %d×%d", view, rows, cols, result, want.rows, want.cols)
 	}
 	for k, w := range want.data {
-		if dtype == driver.Int32 {
-			w = complex(math.Trunc(real(w)), 0)
-		}
-		// Sums of the samples are exact, so a few roundings are all there is to allow.
-		tolerance := (16*dtype.Compute().Epsilon() + dtype.Epsilon()) * max(cmplx.Abs(w), 1)
-		if op.exact {
-			tolerance = 0
-		}
-		if !devicetest.Near(got[k], w, tolerance) {
+		if !op.accepts(dtype, got[k], w) {
 			t.Fatalf("of %s %d×%d, linked %v: element %d is %v, want %v", view, rows, cols, linked, k, got[k], w)
 		}
 	}
+}
+
+// accepts reports whether an element of the result is near enough to the model's.
+func (op *operation[T]) accepts(dtype driver.DType, got, want complex128) bool {
+	if dtype == driver.Int32 {
+		want = complex(math.Trunc(real(want)), 0)
+	}
+	// Sums of the samples are exact, so a few roundings are all there is to allow.
+	tolerance := (16*dtype.Compute().Epsilon() + dtype.Epsilon()) * max(cmplx.Abs(want), 1)
+	if op.exact {
+		tolerance = 0
+	}
+	return devicetest.Near(got, want, tolerance)
 }
 
 // expectError fails the test unless err matches cause and says all the words.

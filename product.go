@@ -17,6 +17,7 @@ func (m *Matrix[T]) Gemm(alpha T, a, b *Matrix[T], beta T) error {
 
 // MatMulOn computes m·b on another device and returns it on m's own. Matrices
 // too large for that device, as host matrices may be, go through it panel by panel.
+// It does not take a batch.
 func (m *Matrix[T]) MatMulOn(ctx context.Context, dev *Device, b *Matrix[T]) (*Matrix[T], error) {
 	product := m.core().MatMulOn(ctx, dev.core(), b.core())
 	return typed[T](product), product.Err()

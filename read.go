@@ -9,7 +9,8 @@ import (
 	"github.com/tilemat/tilemat/internal/hostmem"
 )
 
-// Data waits for m and returns its elements in row-major order.
+// Data waits for m and returns its elements in row-major order: of a batch, one member
+// after another.
 func (m *Matrix[T]) Data(ctx context.Context) ([]T, error) {
 	var data []T
 	err := m.core().ReadWith(ctx, core.TypeOf[T](), func(n int) (_ []byte, err error) {

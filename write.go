@@ -6,7 +6,7 @@ import (
 	"github.com/tilemat/tilemat/internal/core"
 )
 
-// Set stores v at (i, j).
+// Set stores v at (i, j): of a batch, in every member.
 func (m *Matrix[T]) Set(i, j int, v T) error { return m.core().Set(i, j, core.Widen(v)) }
 
 // SetData stores data, which is in row-major order. On a view, it writes a block.

@@ -13,6 +13,8 @@
 // [Vector] and [General] make a view of raw data in any of the BLAS's layouts,
 // and check that the data is long enough.
 //
+// No routine takes a matrix that is a batch. The methods of tilemat.Matrix do.
+//
 // # Special matrices
 //
 // An [Uplo] names the triangle that is stored in the view as it is passed. A

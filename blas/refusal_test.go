@@ -51,7 +51,7 @@ func faults(t *testing.T, dev *tilemat.Device, p table.Param, good any) []fault 
 	}
 	freed := m.Copy()
 	freed.Free()
-	list := []fault{{(*tilemat.Matrix[float32])(nil), tilemat.ErrArgument}, {freed, tilemat.ErrFreed}}
+	list := []fault{{(*tilemat.Matrix[float32])(nil), tilemat.ErrArgument}, {freed, tilemat.ErrFreed}, {m.Batched(1), tilemat.ErrShape}}
 	if p.Target {
 		list = append(list, fault{m.Link(), tilemat.ErrReadOnly})
 	}

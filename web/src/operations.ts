@@ -136,7 +136,10 @@ export abstract class Operations<T extends ElementType> extends Resource {
     return this.session.start("contains", options, this, v);
   }
 
-  /** Waits to report whether m and b have one shape and equal elements. */
+  /**
+   * Waits to report whether m and b have one shape and equal elements. A batch
+   * equals only a batch of the same count.
+   */
   arrayEqual(b: Matrix<T>, options?: CompareOptions & WaitOptions): Promise<boolean> {
     return this.session.start("arrayEqual", options, this, b, options?.equalNaN);
   }
@@ -149,7 +152,10 @@ export abstract class Operations<T extends ElementType> extends Resource {
     return this.session.start("allClose", options, this, b, rtol, atol, options?.equalNaN);
   }
 
-  /** Returns a rows×cols matrix of zeros, of m's type and on its device. */
+  /**
+   * Returns a rows×cols matrix of zeros, of m's type and on its device. If m is a
+   * batch, so is the result.
+   */
   like(rows: number, cols: number): Matrix<T> {
     return this.session.call("like", this, rows, cols) as Matrix<T>;
   }
@@ -639,7 +645,7 @@ export abstract class Operations<T extends ElementType> extends Resource {
     return this.session.call("asStrided", this, offset, rows, cols, rowStride, colStride) as Matrix<T>;
   }
 
-  /** Stores v at (i, j). */
+  /** Stores v at (i, j): of a batch, in every member. */
   set(i: number, j: number, v: ScalarInput<T>): void {
     this.session.call("set", this, i, j, v);
   }
