@@ -21,4 +21,11 @@
 //	if err != nil && !errors.Is(err, linalg.ErrIllConditioned) {
 //		return err
 //	}
+//
+// # Batches
+//
+// Every function works on each member of a batch, and a plain matrix beside a batch is
+// shared by all its members. One member's failure spoils no other: the results come
+// together with a [*BatchError] that names it, and it is NaN in them. A function that returns
+// a number refuses a batch, and has a twin such as [DetEach] that returns a batch of 1×1.
 package linalg

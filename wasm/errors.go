@@ -25,10 +25,10 @@ var errorCodes = []struct {
 	{core.ErrFreed, "freed"},
 	{core.ErrReadOnly, "readOnly"},
 	{core.ErrSingular, "singular"},
-	{core.ErrIllConditioned, "illConditioned"},
 	{core.ErrNotPositiveDefinite, "notPositiveDefinite"},
 	{core.ErrNotSymmetric, "notSymmetric"},
 	{core.ErrNotFinite, "notFinite"},
+	{core.ErrIllConditioned, "illConditioned"},
 	{driver.ErrUnavailable, "unavailable"},
 	{driver.ErrUnsupported, "unsupported"},
 	{driver.ErrTooLarge, "tooLarge"},
@@ -40,16 +40,18 @@ var errorCodes = []struct {
 	{context.Canceled, "canceled"},
 }
 
-// errorToJS returns the TilematError for a failure of the named operation.
-func errorToJS(operation string, err error) js.Value {
-	code := "internal"
+func errorCode(err error) string {
 	for _, known := range errorCodes {
 		if errors.Is(err, known.err) {
-			code = known.code
-			break
+			return known.code
 		}
 	}
-	return hostError.Invoke(code, operation, err.Error())
+	return "internal"
+}
+
+// errorToJS returns the TilematError for a failure of the named operation.
+func errorToJS(operation string, err error) js.Value {
+	return hostError.Invoke(errorCode(err), operation, err.Error())
 }
 
 // recovered returns the error behind a panic.

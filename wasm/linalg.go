@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"errors"
 
 	"github.com/tilemat/tilemat/internal/core"
 	"github.com/tilemat/tilemat/internal/driver"
@@ -93,23 +94,41 @@ func (c *call) factorization(i int) *linalg.Factorization {
 	return f
 }
 
-// withWarning returns x and any warning that came with it.
-func (s *solverCall) withWarning(x *core.Matrix, err error) (any, error) {
-	switch {
-	case x == nil:
-		return nil, err
-	case err != nil:
-		return []any{x, errorToJS(s.name, err)}, nil
+// warned returns the results, followed by any warning that came with them.
+func (s *solverCall) warned(results []any, err error) (any, error) {
+	if err == nil {
+		return results, nil
 	}
-	return []any{x}, nil
+	warning := errorToJS(s.name, err)
+	if batch, ok := errors.AsType[*linalg.BatchError](err); ok {
+		members, causes := make([]any, len(batch.Members)), make([]any, len(batch.Members))
+		for i, member := range batch.Members {
+			members[i], causes[i] = member, errorCode(batch.Causes[i])
+		}
+		warning.Set("members", members)
+		warning.Set("causes", causes)
+	}
+	return append(results, warning), nil
 }
 
-func matrixList(matrices []*core.Matrix, err error) (any, error) {
+// withWarning is matrixList for one matrix.
+func (s *solverCall) withWarning(x *core.Matrix, err error) (any, error) {
+	if x == nil {
+		return nil, err
+	}
+	return s.warned([]any{x}, err)
+}
+
+// matrixList returns the matrices and any warning, or the error if there are none.
+func (s *solverCall) matrixList(matrices []*core.Matrix, err error) (any, error) {
+	if matrices == nil {
+		return nil, err
+	}
 	list := make([]any, len(matrices))
 	for i, m := range matrices {
 		list[i] = m
 	}
-	return list, err
+	return s.warned(list, err)
 }
 
 // determinant returns the value, its sign and the logarithm of its magnitude.
@@ -118,15 +137,15 @@ func determinant(d linalg.Determinant, err error) (any, error) {
 	return []any{d.Value(), sign, logAbs}, err
 }
 
-// factorizationHandle returns a handle on f.
-func factorizationHandle(f *linalg.Factorization, err error) (any, error) {
-	if err != nil {
+// factorizationHandle returns a handle on f, and any warning.
+func (s *solverCall) factorizationHandle(f *linalg.Factorization, err error) (any, error) {
+	if f == nil {
 		return nil, err
 	}
 	for _, m := range f.Handles() {
 		removeFromScope(m)
 	}
-	return handles.add(f, f.Handles()[0].Device()), nil
+	return s.warned([]any{handles.add(f, f.Handles()[0].Device())}, err)
 }
 
 func init() {
@@ -135,6 +154,9 @@ func init() {
 	})
 	defineSolver("lstsq", takesMatrix|takesRightSide|hasDirectPath, func(ctx context.Context, s *solverCall) (any, error) {
 		x, rank, err := linalg.Lstsq(ctx, s.a, s.b, s.options)
+		if x == nil || x.IsBatch() {
+			return s.withWarning(x, err)
+		}
 		return []any{x, rank}, err
 	})
 	defineSolver("power", takesMatrix|takesInteger, func(ctx context.Context, s *solverCall) (any, error) {
@@ -151,6 +173,7 @@ func init() {
 	})
 	for name, f := range map[string]func(context.Context, *core.Matrix, linalg.Options) (*core.Matrix, error){
 		"pinv": linalg.Pinv, "expm": linalg.Expm,
+		"rankEach": linalg.RankEach, "condEach": linalg.CondEach, "condEstimateEach": linalg.CondEstimateEach,
 	} {
 		defineSolver(name, takesMatrix, func(ctx context.Context, s *solverCall) (any, error) {
 			return s.withWarning(f(ctx, s.a, s.options))
@@ -163,21 +186,26 @@ func init() {
 			return f(ctx, s.a, s.options)
 		})
 	}
+	for name, logs := range map[string]bool{"detEach": false, "logDetEach": true} {
+		defineSolver(name, takesMatrix, func(ctx context.Context, s *solverCall) (any, error) {
+			return s.matrixList(linalg.DetEach(ctx, s.a, logs, s.options))
+		})
+	}
 	for name, vectors := range map[string]bool{"eigh": true, "eighValues": false} {
 		defineSolver(name, takesMatrix|takesTriangle|hasDirectPath, func(ctx context.Context, s *solverCall) (any, error) {
-			return matrixList(linalg.Eigh(ctx, s.a, vectors, s.options))
+			return s.matrixList(linalg.Eigh(ctx, s.a, vectors, s.options))
 		})
 	}
 	for name, vectors := range map[string]bool{"svd": true, "singularValues": false} {
 		defineSolver(name, takesMatrix|hasDirectPath, func(ctx context.Context, s *solverCall) (any, error) {
-			return matrixList(linalg.SVD(ctx, s.a, vectors, s.options))
+			return s.matrixList(linalg.SVD(ctx, s.a, vectors, s.options))
 		})
 	}
 	for name, f := range map[string]func(context.Context, *core.Matrix, linalg.Options) (*linalg.Factorization, error){
 		"lu": linalg.LU, "cholesky": linalg.Cholesky, "qr": linalg.QR,
 	} {
 		defineSolver(name, takesMatrix|takesTriangle|hasDirectPath, func(ctx context.Context, s *solverCall) (any, error) {
-			return factorizationHandle(f(ctx, s.a, s.options))
+			return s.factorizationHandle(f(ctx, s.a, s.options))
 		})
 	}
 
@@ -185,7 +213,7 @@ func init() {
 		return s.withWarning(s.factors.Solve(ctx, s.b, s.options))
 	})
 	defineSolver("factorization.factors", takesFactors|hasDirectPath, func(ctx context.Context, s *solverCall) (any, error) {
-		return matrixList(s.factors.Factors(ctx, s.options))
+		return s.matrixList(s.factors.Factors(ctx, s.options))
 	})
 	defineSolver("factorization.condEstimate", takesFactors, func(ctx context.Context, s *solverCall) (any, error) {
 		return s.factors.CondEstimate(ctx, s.options)

@@ -50,20 +50,12 @@ func (p *problem) solves(a *dense, solve func(b *core.Matrix) (*core.Matrix, err
 
 func TestLU(t *testing.T) {
 	eachProblem(t, false, allKinds, func(p *problem) {
-		a, k := p.matrix(false), min(p.rows, p.cols)
+		a := p.matrix(false)
 		f, err := linalg.LU(p.Context(), p.upload(a), defaults)
 		p.must(err)
 		factors, err := f.Factors(p.Context(), defaults)
 		p.must(err)
-		order := p.download(factors[0], p.rows, 1, 0)
-		l, u := p.download(factors[1], p.rows, k, 0), p.download(factors[2], k, p.cols, p.shift)
-		p.upperTriangular("L", l.adjoint())
-		p.upperTriangular("U", u)
-		if slices.ContainsFunc(l.data, func(v complex128) bool { return cmplx.Abs(v) > 1.4143 }) {
-			p.Error("a multiplier is larger than pivoting allows")
-		}
-		permuted := generate(p.rows, p.cols, func(i, j int) complex128 { return a.at(int(real(order.data[i])), j) })
-		p.small("L·U − P·A", l.times(u).minus(permuted), a.norm())
+		p.checkLU(a, factors)
 		if p.rows == p.cols {
 			p.solves(a, func(b *core.Matrix) (*core.Matrix, error) { return f.Solve(p.Context(), b, defaults) })
 		}
@@ -96,38 +88,25 @@ func TestInverseAndCondition(t *testing.T) {
 func TestCholesky(t *testing.T) {
 	eachProblem(t, true, allKinds, func(p *problem) {
 		root := p.matrix(false)
-		a := root.times(root.adjoint())
-		for i := range p.rows {
-			// This keeps it positive definite through rounding.
-			lift := 4 * float64(p.rows) * p.t.Epsilon()
-			if p.regular() || p.kind == "zero" {
-				lift = 0.01
-			}
-			a.data[i*p.rows+i] = complex(real(a.at(i, i))*(1+lift)+lift*lift, 0)
-		}
+		a := p.positiveDefinite(root)
 		a = p.placed(a)
 		f, err := linalg.Cholesky(p.Context(), p.upload(a), defaults)
 		p.must(err)
 		factors, err := f.Factors(p.Context(), defaults)
 		p.must(err)
-		l := p.download(factors[0], p.rows, p.rows, p.shift/2)
-		p.upperTriangular("L", l.adjoint())
-		p.small("L·Lᴴ − A", l.times(l.adjoint()).minus(a), a.norm())
+		p.checkCholesky(a, factors[0])
 		p.solves(a, func(b *core.Matrix) (*core.Matrix, error) { return f.Solve(p.Context(), b, defaults) })
 	})
 }
 
 func TestQR(t *testing.T) {
 	eachProblem(t, false, allKinds, func(p *problem) {
-		a, k := p.matrix(false), min(p.rows, p.cols)
+		a := p.matrix(false)
 		f, err := linalg.QR(p.Context(), p.upload(a), defaults)
 		p.must(err)
 		factors, err := f.Factors(p.Context(), defaults)
 		p.must(err)
-		q, r := p.download(factors[0], p.rows, k, 0), p.download(factors[1], k, p.cols, p.shift)
-		p.orthonormal("Q", q)
-		p.upperTriangular("R", r)
-		p.small("Q·R − A", q.times(r).minus(a), a.norm())
+		p.checkQR(a, factors)
 		if p.rows >= p.cols {
 			p.solves(a, func(b *core.Matrix) (*core.Matrix, error) { return f.Solve(p.Context(), b, defaults) })
 		}
@@ -185,10 +164,7 @@ func (p *problem) checkEigh(a *dense) {
 	m := p.upload(a)
 	results, err := linalg.Eigh(p.Context(), m, true, defaults)
 	p.must(err)
-	values, vectors := p.download(results[0], n, 1, p.shift), p.download(results[1], n, n, 0)
-	p.ordered(values, 1)
-	p.orthonormal("V", vectors)
-	p.small("V·Λ·Vᴴ − A", vectors.times(diagonal(values).times(vectors.adjoint())).minus(a), a.norm())
+	values := p.checkEigenpairs(a, results)
 	results, err = linalg.Eigh(p.Context(), m, false, defaults)
 	p.must(err)
 	p.small("the change in the values alone", p.download(results[0], n, 1, p.shift).minus(values), 0)
@@ -203,15 +179,7 @@ func (p *problem) checkSVD(a *dense) {
 	m := p.upload(a)
 	results, err := linalg.SVD(p.Context(), m, true, defaults)
 	p.must(err)
-	s := p.download(results[0], k, 1, p.shift)
-	u, v := p.download(results[1], p.rows, k, 0), p.download(results[2], p.cols, k, 0)
-	p.ordered(s, -1)
-	if k > 0 && real(s.data[k-1]) < 0 {
-		p.Error("a singular value is negative")
-	}
-	p.orthonormal("U", u)
-	p.orthonormal("V", v)
-	p.small("U·S·Vᴴ − A", u.times(diagonal(s).times(v.adjoint())).minus(a), a.norm())
+	s := p.checkSingularTriplets(a, results)
 	results, err = linalg.SVD(p.Context(), m, false, defaults)
 	p.must(err)
 	p.small("the change in the values alone", p.download(results[0], k, 1, p.shift).minus(s), 0)
@@ -264,4 +232,70 @@ func TestScalesFarApart(t *testing.T) {
 			}
 		}
 	})
+}
+
+func (p *problem) checkLU(a *dense, factors []*core.Matrix) {
+	k := min(p.rows, p.cols)
+	order := p.download(factors[0], p.rows, 1, 0)
+	l, u := p.download(factors[1], p.rows, k, 0), p.download(factors[2], k, p.cols, p.shift)
+	p.upperTriangular("L", l.adjoint())
+	p.upperTriangular("U", u)
+	if slices.ContainsFunc(l.data, func(v complex128) bool { return cmplx.Abs(v) > 1.4143 }) {
+		p.Error("a multiplier is larger than pivoting allows")
+	}
+	permuted := generate(p.rows, p.cols, func(i, j int) complex128 { return a.at(int(real(order.data[i])), j) })
+	p.small("L·U − P·A", l.times(u).minus(permuted), a.norm())
+}
+
+// positiveDefinite returns about root·rootᴴ.
+func (p *problem) positiveDefinite(root *dense) *dense {
+	a := root.times(root.adjoint())
+	for i := range p.rows {
+		// This keeps it positive definite through rounding.
+		lift := 4 * float64(p.rows) * p.t.Epsilon()
+		if p.regular() || p.kind == "zero" {
+			lift = 0.01
+		}
+		a.data[i*p.rows+i] = complex(real(a.at(i, i))*(1+lift)+lift*lift, 0)
+	}
+	return a
+}
+
+func (p *problem) checkCholesky(a *dense, factor *core.Matrix) {
+	l := p.download(factor, p.rows, p.rows, p.shift/2)
+	p.upperTriangular("L", l.adjoint())
+	p.small("L·Lᴴ − A", l.times(l.adjoint()).minus(a), a.norm())
+}
+
+func (p *problem) checkQR(a *dense, factors []*core.Matrix) {
+	k := min(p.rows, p.cols)
+	q, r := p.download(factors[0], p.rows, k, 0), p.download(factors[1], k, p.cols, p.shift)
+	p.orthonormal("Q", q)
+	p.upperTriangular("R", r)
+	p.small("Q·R − A", q.times(r).minus(a), a.norm())
+}
+
+// checkEigenpairs returns the values.
+func (p *problem) checkEigenpairs(a *dense, results []*core.Matrix) *dense {
+	n := p.rows
+	values, vectors := p.download(results[0], n, 1, p.shift), p.download(results[1], n, n, 0)
+	p.ordered(values, 1)
+	p.orthonormal("V", vectors)
+	p.small("V·Λ·Vᴴ − A", vectors.times(diagonal(values).times(vectors.adjoint())).minus(a), a.norm())
+	return values
+}
+
+// checkSingularTriplets returns the values.
+func (p *problem) checkSingularTriplets(a *dense, results []*core.Matrix) *dense {
+	k := min(p.rows, p.cols)
+	s := p.download(results[0], k, 1, p.shift)
+	u, v := p.download(results[1], p.rows, k, 0), p.download(results[2], p.cols, k, 0)
+	p.ordered(s, -1)
+	if k > 0 && real(s.data[k-1]) < 0 {
+		p.Error("a singular value is negative")
+	}
+	p.orthonormal("U", u)
+	p.orthonormal("V", v)
+	p.small("U·S·Vᴴ − A", u.times(diagonal(s).times(v.adjoint())).minus(a), a.norm())
+	return s
 }

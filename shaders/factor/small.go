@@ -107,7 +107,10 @@ func upright(op *driver.Small) *driver.Small {
 
 // FitsSmall reports whether a GPU can run op. It looks only at the method, the type and the shapes.
 func FitsSmall(info *driver.Info, op *driver.Small) bool {
-	return layOutSmall(info, upright(op)).teams > 0
+	// Values are to be the same with and without vectors, so the method must be too.
+	withVectors := *upright(op)
+	withVectors.Results[1].Rows = 1
+	return layOutSmall(info, &withVectors).teams > 0
 }
 
 // PlanSmall takes one launch.

@@ -31,6 +31,10 @@ export class TilematError extends Error {
   override readonly name = "TilematError";
   /** Why the operation failed. */
   readonly code: ErrorCode;
+  /** In the `warning` on a batch: the members that have failed or are ill-conditioned, in ascending order. */
+  declare readonly members?: readonly number[];
+  /** The code for each of the `members`. */
+  declare readonly causes?: readonly ErrorCode[];
 
   constructor(code: ErrorCode, message: string, options?: { cause?: unknown }) {
     super(message, options);
@@ -44,7 +48,7 @@ const outOfMemoryAdvice =
 
 /** Returns the error for a message of Go's, under the operation's name in JavaScript. @internal */
 export function errorFromGo(code: ErrorCode, operation: string, message: string): TilematError {
-  const cause = message.replace(/^(\w+\.)?[A-Z]\w*: /, "");
+  const cause = message.replace(/^(\w+\.)?[A-Z]\w*: /, "").replace(/\b[A-Z](?=\w+Each\b)/g, (first) => first.toLowerCase());
   return new TilematError(code, `${operation}: ${cause}${code === "outOfMemory" ? outOfMemoryAdvice : ""}`);
 }
 

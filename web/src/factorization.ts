@@ -1,18 +1,32 @@
+import type { TilematError } from "./errors.js";
 import type { Matrix } from "./matrix.js";
 import { Resource } from "./resource.js";
 import type { Session } from "./session.js";
-import { type Determinant, type LogDet, type SolverType, withWarning, detOf, logDetOf, startSolver } from "./solving.js";
+import {
+  type Determinant,
+  type Factored,
+  type LogDet,
+  type SolverType,
+  detOf,
+  logDetOf,
+  startSolver,
+  withWarning,
+  withWarnings,
+} from "./solving.js";
 import type { ProgressOptions, Scalar } from "./types.js";
 
 /** A factored matrix, which solves again and again. Dispose it as you would a matrix. */
 export abstract class Factorization<T extends SolverType> extends Resource {
   /** The type of the elements. */
   readonly type: T;
+  /** Set if members of a batch could not be factored. Their factors and solutions are NaN. */
+  declare readonly warning?: TilematError;
 
   /** @internal */
-  constructor(session: Session, handle: number, type: T) {
+  constructor(session: Session, [handle, warning]: Factored, type: T) {
     super(session, handle);
     this.type = type;
+    if (warning) this.warning = warning;
     session.scopes.adopt(this);
   }
 
@@ -48,7 +62,7 @@ export class LUFactorization<T extends SolverType = SolverType> extends Triangul
   /** Returns l, lower triangular with a unit diagonal, and u, upper. Row i of l·u is row `rows[i]` of the matrix. */
   async factors(options?: ProgressOptions): Promise<{ rows: Matrix<"int32">; l: Matrix<T>; u: Matrix<T> }> {
     type Factors = [Matrix<"int32">, Matrix<T>, Matrix<T>];
-    const [rows, l, u] = await startSolver<Factors>(this.session, "factorization.factors", options, this);
+    const [rows, l, u] = withWarnings(await startSolver<Factors>(this.session, "factorization.factors", options, this));
     return { rows, l, u };
   }
 }
@@ -65,7 +79,9 @@ export class CholeskyFactorization<T extends SolverType = SolverType> extends Tr
 export class QRFactorization<T extends SolverType = SolverType> extends Factorization<T> {
   /** Returns the thin q, with orthonormal columns, and r, upper triangular with a diagonal that is not negative. */
   async factors(options?: ProgressOptions): Promise<{ q: Matrix<T>; r: Matrix<T> }> {
-    const [q, r] = await startSolver<[Matrix<T>, Matrix<T>]>(this.session, "factorization.factors", options, this);
+    const [q, r] = withWarnings(
+      await startSolver<[Matrix<T>, Matrix<T>]>(this.session, "factorization.factors", options, this),
+    );
     return { q, r };
   }
 }

@@ -1,4 +1,5 @@
 import { CholeskyFactorization, LUFactorization, QRFactorization } from "./factorization.js";
+import type { TilematError } from "./errors.js";
 import type { Matrix } from "./matrix.js";
 import type { Session } from "./session.js";
 import {
@@ -8,6 +9,7 @@ import {
   type SolverType,
   type SymmetricOptions,
   withWarning,
+  withWarnings,
   detOf,
   logDetOf,
   startSolver,
@@ -23,6 +25,10 @@ import type { ProgressOptions, Scalar } from "./types.js";
  * or an infinity in an argument or the result, and `singular`, `notSymmetric` or
  * `notPositiveDefinite` for a matrix that lacks what it needs. What it resolves
  * with belongs to no scope.
+ *
+ * Each works on every member of a batch. A member that fails does not reject: it is NaN in
+ * the results, whose `warning` lists the `members`. A method that resolves with a number
+ * refuses a batch, and has a twin such as {@link detEach} that gives a batch of 1×1.
  */
 export class Linalg {
   readonly #session: Session;
@@ -45,14 +51,16 @@ export class Linalg {
   /**
    * Returns the x that minimizes ‖a·x − b‖, and where many do, the shortest. The
    * matrix may have any shape. `x.rank` is its rank, judged with its columns scaled alike.
+   * A batch has no one rank, and so NaN there: see {@link rankEach}.
    */
   async lstsq<T extends SolverType>(
     a: Matrix<T>,
     b: Matrix<NoInfer<T>>,
     options?: RankOptions,
   ): Promise<Matrix<T> & { readonly rank: number }> {
-    const [x, rank] = await startSolver<[Matrix<T>, number]>(this.#session, "lstsq", options, a, b);
-    return Object.assign(x, { rank });
+    const [x, more] = await startSolver<[Matrix<T>, (number | TilematError)?]>(this.#session, "lstsq", options, a, b);
+    if (typeof more === "number") return Object.assign(x, { rank: more });
+    return Object.assign(withWarning<T>(more ? [x, more] : [x]), { rank: NaN });
   }
 
   /** Returns the Moore–Penrose pseudo-inverse. */
@@ -87,6 +95,35 @@ export class Linalg {
     return startSolver(this.#session, "condEstimate", options, a);
   }
 
+  /** Returns {@link det} of each member of a batch, as a batch of 1×1. */
+  async detEach<T extends SolverType>(a: Matrix<T>, options?: ProgressOptions): Promise<Matrix<T>> {
+    return withWarning<T>(await startSolver(this.#session, "detEach", options, a));
+  }
+
+  /** Returns {@link logDet} of each member of a batch, as two batches of 1×1. */
+  async logDetEach<T extends SolverType>(
+    a: Matrix<T>,
+    options?: ProgressOptions,
+  ): Promise<{ sign: Matrix<T>; logAbs: Matrix<T> }> {
+    const [sign, logAbs] = withWarnings(await startSolver<[Matrix<T>, Matrix<T>]>(this.#session, "logDetEach", options, a));
+    return { sign, logAbs };
+  }
+
+  /** Returns {@link rank} of each member of a batch, as a batch of 1×1. That of a member that fails is −1. */
+  async rankEach(a: Matrix<SolverType>, options?: RankOptions): Promise<Matrix<"int32">> {
+    return withWarning<"int32">(await startSolver(this.#session, "rankEach", options, a));
+  }
+
+  /** Returns {@link cond} of each member of a batch, as a batch of 1×1. */
+  async condEach<T extends SolverType>(a: Matrix<T>, options?: ProgressOptions): Promise<Matrix<T>> {
+    return withWarning<T>(await startSolver(this.#session, "condEach", options, a));
+  }
+
+  /** Returns the condition number in the 1-norm of each member of a batch, as a batch of 1×1. */
+  async condEstimateEach<T extends SolverType>(a: Matrix<T>, options?: ProgressOptions): Promise<Matrix<T>> {
+    return withWarning<T>(await startSolver(this.#session, "condEstimateEach", options, a));
+  }
+
   /** Returns the product of p copies of a, or of its inverse if p is negative. */
   async power<T extends SolverType>(a: Matrix<T>, p: number, options?: ProgressOptions): Promise<Matrix<T>> {
     return withWarning<T>(await startSolver(this.#session, "power", options, a, p));
@@ -105,7 +142,9 @@ export class Linalg {
     a: Matrix<T>,
     options?: SymmetricOptions,
   ): Promise<{ values: Matrix<T>; vectors: Matrix<T> }> {
-    const [values, vectors] = await startSymmetric<[Matrix<T>, Matrix<T>]>(this.#session, "eigh", options, a);
+    const [values, vectors] = withWarnings(
+      await startSymmetric<[Matrix<T>, Matrix<T>]>(this.#session, "eigh", options, a),
+    );
     return { values, vectors };
   }
 
@@ -122,7 +161,9 @@ export class Linalg {
     a: Matrix<T>,
     options?: ProgressOptions,
   ): Promise<{ u: Matrix<T>; s: Matrix<T>; v: Matrix<T> }> {
-    const [s, u, v] = await startSolver<[Matrix<T>, Matrix<T>, Matrix<T>]>(this.#session, "svd", options, a);
+    const [s, u, v] = withWarnings(
+      await startSolver<[Matrix<T>, Matrix<T>, Matrix<T>]>(this.#session, "svd", options, a),
+    );
     return { u, s, v };
   }
 

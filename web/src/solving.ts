@@ -1,4 +1,4 @@
-import { type TilematError, indexOfChoice } from "./errors.js";
+import { TilematError, indexOfChoice } from "./errors.js";
 import type { Matrix } from "./matrix.js";
 import type { Resource } from "./resource.js";
 import type { Session } from "./session.js";
@@ -52,10 +52,22 @@ export function startSymmetric<R>(
 }
 
 /** Returns the matrix that an operation gave, marked with its warning. @internal */
-export function withWarning<T extends SolverType>([x, warning]: [Matrix<T>, TilematError?]): Matrix<T> {
+export function withWarning<T extends SolverType | "int32">([x, warning]: [Matrix<T>, TilematError?]): Matrix<T> {
   if (warning) x.warning = warning;
   return x;
 }
+
+/** Returns the matrices that an operation gave, each marked with the warning that may follow them. @internal */
+export function withWarnings<R extends { warning?: TilematError }[]>(results: R): R {
+  const last: unknown = results.at(-1);
+  if (last instanceof TilematError) {
+    for (const x of results.slice(0, -1)) x.warning = last;
+  }
+  return results;
+}
+
+/** A factorization as Go gives it. @internal */
+export type Factored = [handle: number, warning?: TilematError];
 
 /** A determinant as Go gives it. @internal */
 export type Determinant = [value: Complex, sign: Complex, logAbs: number];
