@@ -183,9 +183,11 @@ func (j *job) qrByBlocks(inputs, results []*view) verdicts {
 func (f *Factorization) beginEach(ctx context.Context, name string, options Options) (j *job, a *view, held []*view) {
 	j = beginBatch(ctx, f.name+"."+name, f.handles[0], options)
 	for _, m := range f.handles {
-		held = append(held, j.input(m))
+		held = append(held, &view{Operand: j.inputBatch(m)})
 	}
-	return j, shaped(f.t, f.rows, f.cols), held
+	a = shaped(f.t, f.rows, f.cols)
+	j.addToClass(a)
+	return j, a, held
 }
 
 func (f *Factorization) isBatch() bool { return f.Handles() != nil && f.handles[0].IsBatch() }

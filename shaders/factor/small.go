@@ -86,7 +86,9 @@ func layOutSmall(info *driver.Info, op *driver.Small) smallLayout {
 	available := func(lanes int) int { return (info.Limits.WorkgroupMemory - lanes*(3*t.Size()+28)) / t.Size() }
 	l.lanes, l.elements = smallLanes, min(smallElements, available(smallLanes))
 	if l.room > l.elements || l.teamSize > l.lanes {
-		l.lanes = min(2*smallLanes, kernel.FloorPow2(info.Limits.MaxInvocations))
+		if info.Limits.MaxInvocations >= 2*smallLanes {
+			l.lanes *= 2
+		}
 		l.elements = available(l.lanes)
 	}
 	if n <= most && m <= tallest {
