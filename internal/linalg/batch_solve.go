@@ -195,7 +195,7 @@ func (j *job) finishSolve(work float64, rows int, p *batchProblem) (*core.Matrix
 
 func (j *job) solveProblem(a, b *view) *batchProblem {
 	return &batchProblem{
-		inputs:  []*view{a, b},
+		inputs: []*view{a, b}, results: []*view{b},
 		methods: []batchMethod{j.inOneLaunch(driver.SmallSolve), j.blocked(j.solveByBlocks)},
 		alone:   func(in []*core.Matrix) ([]*core.Matrix, error) { return listed(Solve(j.ctx, in[0], in[1], j.nested())) },
 	}
