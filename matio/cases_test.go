@@ -24,7 +24,7 @@ var refusals = map[string]struct {
 	cause error
 	says  []string
 }{
-	"three-d.npy":         {matio.ErrFormat, []string{"3 dimensions", "(2, 2, 2)"}},
+	"four-d.npy":          {matio.ErrFormat, []string{"4 dimensions", "(1, 2, 2, 2)"}},
 	"object.npy":          {matio.ErrFormat, []string{"object dtype"}},
 	"truncated.npy":       {matio.ErrFormat, []string{"48 bytes declared", "36 present"}},
 	"huge-shape.npy":      {tilemat.ErrTooLarge, []string{"4294967296×4294967296", "size limit", "matio.MaxBytes(N)"}},
@@ -56,6 +56,7 @@ func (e *element) UnmarshalJSON(data []byte) error {
 func TestFilesAsPeopleSaveThem(t *testing.T) {
 	var cases []struct {
 		File, Member, Error string
+		Count               int
 		Shape               []int
 		Rows                [][]element
 	}
@@ -82,7 +83,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 			if c.Shape == nil {
 				c.Shape = []int{len(c.Rows), len(c.Rows[0])}
 			}
-			if err != nil || !slices.Equal(c.Shape, []int{m.Rows(), m.Cols()}) {
+			if err != nil || m.IsBatch() != (c.Count > 0) || !slices.Equal(c.Shape, []int{m.Rows(), m.Cols()}) {
 				t.Fatalf("got %v, %v; want the shape %v", m, err, c.Shape)
 			}
 			var want []complex128

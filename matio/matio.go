@@ -9,6 +9,9 @@
 // it found. Where a file is ambiguous, the error names the line and the option
 // that settles it.
 //
+// An array of three dimensions, in .npy or .npz, is a batch. The other formats
+// cannot hold one, and refuse it with [ErrOption].
+//
 // A decimal number becomes the nearest value of the element type. A binary one
 // that the type cannot hold is an error unless [Round] is given, and overflow
 // always is. What is written reads back the same: every bit in .npy and .npz,
@@ -85,8 +88,19 @@ func read[T tilemat.Element](ctx context.Context, p tilemat.Place, opts []ReadOp
 	if c.info != nil {
 		*c.info = Info{Header: t.Header, RowNames: t.RowNames, Notes: t.Notes}
 	}
-	m := core.FromBytes(probe, t.Type, t.Rows, t.Cols, t.Data)
+	m := upload(probe, t.Array)
 	return (*tilemat.Matrix[T])(m), m.Err()
+}
+
+// upload returns a matrix or a batch at probe's place.
+func upload(probe *core.Matrix, a table.Array) *core.Matrix {
+	if !a.IsBatch {
+		return core.FromBytes(probe, a.Type, a.Rows, a.Cols, a.Data)
+	}
+	// Unlike Batched, this keeps the shape of a batch with no members.
+	flat := core.FromBytes(probe, a.Type, a.Count, a.Rows*a.Cols, a.Data)
+	defer flat.Free()
+	return flat.RowsAsMembers(a.Rows, a.Cols)
 }
 
 // Save waits for m and writes it in the format that path's extension names:
@@ -120,6 +134,6 @@ func Write[T tilemat.Element](ctx context.Context, w io.Writer, m *tilemat.Matri
 
 func (c *writeConfig) fetch(ctx context.Context, m *core.Matrix) error {
 	data, err := m.Data(ctx)
-	c.table.Array = table.Array{Type: m.Type(), Rows: m.Rows(), Cols: m.Cols(), Data: data}
+	c.table.Array = table.Array{Type: m.Type(), Rows: m.Rows(), Cols: m.Cols(), IsBatch: m.IsBatch(), Count: m.Count(), Data: data}
 	return err
 }

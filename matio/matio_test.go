@@ -51,6 +51,24 @@ func TestViewRoundTripsOnEachDevice(t *testing.T) {
 	})
 }
 
+func TestBatchRoundTripsOnEachDevice(t *testing.T) {
+	devicetest.Each(t, func(t *testing.T, dev *tilemat.Device) {
+		all := tilemat.FromSlice(dev, 4, 3, []float32{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12}).Batched(2).T()
+		want := []complex128{1, 4, 2, 5, 3, 6, 7, 10, 8, 11, 9, 12}
+		for count := range 3 {
+			var file bytes.Buffer
+			if err := matio.Write(t.Context(), &file, all.Members(0, count), matio.Format("npy")); err != nil {
+				t.Fatal(err)
+			}
+			b, err := matio.Read[float32](t.Context(), dev, &file)
+			if err != nil || !b.IsBatch() || b.Count() != count || b.Rows() != 3 || b.Cols() != 2 {
+				t.Fatalf("a batch of %d came back as %v, %v", count, b, err)
+			}
+			devicetest.Expect(t, b, 0, want[:6*count]...)
+		}
+	})
+}
+
 func TestNothingIsNarrowedUnasked(t *testing.T) {
 	dev := devicetest.Device(t, "cpu")
 	file, _ := testdata.ReadFile("testdata/int64.npy")
@@ -110,6 +128,9 @@ func TestFailedSaveKeepsTheOldFile(t *testing.T) {
 	}
 	if err := matio.Save(t.Context(), path, a, matio.Labels([]string{"one"}, nil)); !errors.Is(err, matio.ErrOption) {
 		t.Errorf("too few names: got %v", err)
+	}
+	if err := matio.Save(t.Context(), path, a.Batched(1)); !errors.Is(err, matio.ErrOption) {
+		t.Errorf("a batch: got %v", err)
 	}
 	b, _ := matio.Load[float64](t.Context(), dev, path)
 	devicetest.Expect(t, b, 0, 0.1, 2)

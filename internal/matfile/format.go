@@ -48,6 +48,15 @@ func FormatOf(path string) (Format, error) {
 	return f, nil
 }
 
+// CheckBatch returns an error unless a file of format f can hold a batch.
+func (f Format) CheckBatch() error {
+	if plain, _ := f.Uncompressed(); plain != NPY && plain != NPZ {
+		return table.Errorf(table.ErrOption,
+			"the %s format cannot hold a batch: write it as npy or npz, or stack its members into one matrix first", plain)
+	}
+	return nil
+}
+
 // Uncompressed returns f without its ".gz", and whether it had one.
 func (f Format) Uncompressed() (plain Format, compressed bool) {
 	name, compressed := strings.CutSuffix(string(f), ".gz")

@@ -42,7 +42,7 @@ func fuzzRead(f *testing.F, seeds []readCase, format Format) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, content string, choices uint16) {
-		if got, err := read(content, fuzzOptions(choices)); err == nil {
+		if got, err := read(content, fuzzOptions(choices)); err == nil && (!got.IsBatch || format.CheckBatch() == nil) {
 			checkRoundTrip(t, got, format)
 		}
 	})

@@ -35,9 +35,9 @@ func read(content string, o table.Options) (*table.Table, error) {
 	return Read(context.Background(), strings.NewReader(content), "", &o)
 }
 
-// show returns the values as in "1 2; 3 4".
+// show returns the values as in "1 2; 3 4", with the members of a batch stacked.
 func show(a table.Array) string {
-	rows := make([]string, a.Rows)
+	rows := make([]string, a.Members()*a.Rows)
 	for i := range rows {
 		cells := make([]string, a.Cols)
 		for j := range cells {
@@ -150,6 +150,15 @@ var npyCases = []readCase{
 	{name: "negative shape", content: npyFile("'<f8'", "(-1, 2)", 1.0), cause: table.ErrFormat, says: "shape"},
 	{name: "vast and empty", content: npyFile("'<f8'", "(0, 99999999999)", []byte{}), cause: driver.ErrTooLarge, says: "99999999999"},
 	{name: "limit", content: npyFile("'|u1'", "(2,)", []byte{1, 2}), options: table.Options{MaxBytes: 15}, cause: driver.ErrTooLarge, says: "--max-bytes"},
+	{name: "batch", content: npyFile("'|u1'", "(2, 1, 2)", []byte{1, 2, 3, 4}), want: "1 2; 3 4"},
+	{name: "four dimensions", content: npyFile("'<f8'", "(1, 1, 1, 1)", 1.0), cause: table.ErrFormat, says: "4 dimensions|(1, 1, 1, 1)|reshape"},
+	{name: "short batch", content: npyFile("'<f8'", "(2, 1, 1)", 1.0), cause: table.ErrFormat, says: "16 bytes declared|2×1×1"},
+	{name: "batch whose size wraps", content: npyFile("'<f8'", "(4294967296, 4294967296, 1)", 1.0), cause: driver.ErrTooLarge, says: "size limit"},
+	{name: "vast batch of nothing", content: npyFile("'<f2'", "(3000000000, 0, 0)", []byte{}), cause: driver.ErrTooLarge, says: "3000000000×0×0"},
+	{name: "overflow in a member", content: npyFile("'<f8'", "(3, 1, 2)", []float64{0, 0, 0, 1e39, 0, 0}), options: rounded(driver.Float32),
+		cause: table.ErrValue, says: "member 1, row 1, column 2"},
+	{name: "overflow in Fortran order", options: rounded(driver.Float32), cause: table.ErrValue, says: "member 0, row 1, column 2",
+		content: strings.Replace(npyFile("'<f8'", "(3, 1, 2)", []float64{0, 0, 0, 1e39, 0, 0}), "False", "True ", 1)},
 	{name: "cut header", content: "\x93NUMPY\x01\x00\x40\x00{'descr'", cause: table.ErrFormat, says: "ends inside"},
 	{name: "vast header", content: "\x93NUMPY\x02\x00\xff\xff\xff\xff", cause: table.ErrFormat, says: "limit"},
 	{name: "version 4", content: "\x93NUMPY\x04\x00\x00\x00", cause: table.ErrFormat, says: "version 4"},

@@ -14,6 +14,7 @@ import (
 
 // Write writes t in the given format. Only delimited text has room for its
 // labels, and only .npz for member, the array's name, which may be empty.
+// If the format cannot hold t, nothing is written.
 func Write(ctx context.Context, w io.Writer, t *table.Table, format Format, member string) error {
 	format, err := ParseFormat(string(format))
 	if err != nil {
@@ -21,6 +22,11 @@ func Write(ctx context.Context, w io.Writer, t *table.Table, format Format, memb
 	}
 	if err := t.Check(); err != nil {
 		return err
+	}
+	if t.IsBatch {
+		if err := format.CheckBatch(); err != nil {
+			return err
+		}
 	}
 	w = cancellableWriter{ctx, w}
 	switch format {

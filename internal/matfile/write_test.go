@@ -31,7 +31,7 @@ func checkRoundTrip(t *testing.T, want *table.Table, format Format) {
 	if err != nil {
 		t.Fatalf("%s: %v, in %q", format, err, file)
 	}
-	same := got.Rows == want.Rows && got.Cols == want.Cols
+	same := got.Rows == want.Rows && got.Cols == want.Cols && got.IsBatch == want.IsBatch && got.Count == want.Count
 	if same && (format == NPY || format == NPZ) {
 		same = bytes.Equal(got.Data, want.Data)
 	} else if same && len(want.Data) > 0 {

@@ -8,16 +8,17 @@
 // back, goes with it. It finds the request in the global tilematIO:
 //
 //	{ operation: "read", bytes, name, options, respond }
-//	{ operation: "write", bytes, type, rows, cols, format, options, respond }
+//	{ operation: "write", bytes, type, count, rows, cols, format, options, respond }
 //
 // and calls respond once, with one of
 //
-//	{ bytes, type, rows, cols, header, rowNames, notes }
+//	{ bytes, type, count, rows, cols, header, rowNames, notes }
 //	{ chunks }
 //	{ code, message }
 //
 // Bytes and chunks are Uint8Arrays. Elements are in row-major order, and float16
-// ones travel as float32. The caller has checked the type of each option.
+// ones travel as float32. Count is undefined unless the matrix is a batch. The
+// caller has checked the type of each option.
 package main
 
 import (
@@ -74,10 +75,14 @@ func read(request js.Value) (object, error) {
 	if err != nil {
 		return nil, err
 	}
-	return object{
+	response := object{
 		"bytes": bytesToJS(widened.Data), "type": t.Type.String(), "rows": t.Rows, "cols": t.Cols,
 		"header": stringsToJS(t.Header), "rowNames": stringsToJS(t.RowNames), "notes": stringsToJS(t.Notes),
-	}, nil
+	}
+	if t.IsBatch {
+		response["count"] = t.Count
+	}
+	return response, nil
 }
 
 func readOptions(from js.Value) (*table.Options, error) {
@@ -123,8 +128,9 @@ func write(request js.Value) (object, error) {
 	if err != nil {
 		return nil, err
 	}
-	elements, options := request.Get("bytes"), request.Get("options")
-	a, err := table.NewArray(dtype.Compute(), request.Get("rows").Int(), request.Get("cols").Int())
+	elements, count, options := request.Get("bytes"), request.Get("count"), request.Get("options")
+	shape := table.Array{Rows: request.Get("rows").Int(), Cols: request.Get("cols").Int(), IsBatch: !count.IsUndefined(), Count: optionalInt(count)}
+	a, err := shape.Zeros(dtype.Compute())
 	if err != nil {
 		return nil, err
 	}

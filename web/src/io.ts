@@ -47,6 +47,7 @@ export interface ReadOptions<T extends ElementType = ElementType> extends Module
 
 /** What a file holds. */
 export interface ReadResult<T extends ElementType = ElementType> {
+  /** A batch, if the file has an array of three dimensions. */
   matrix: Matrix<T>;
   /** A name for each column, if the file has them. */
   header: string[] | undefined;
@@ -83,18 +84,25 @@ export class IO {
     const checked = checkOptions("io.read", options, readRules);
     const { name } = Object(file) as { name?: unknown };
     const request = { operation: "read", bytes: await contentOf(file), name: typeof name === "string" ? name : "", options: checked };
-    const { bytes, type, rows, cols, ...labels } = await serve<Parsed>("io.read", options, request);
-    const matrix = this.#tm.fromData(rows, cols, viewAs(type, bytes.buffer), { type }) as Matrix<T>;
+    const { bytes, type, count, rows, cols, ...labels } = await serve<Parsed>("io.read", options, request);
+    const tm = this.#tm;
+    const data = viewAs(type, bytes.buffer);
+    const matrix = (
+      count === undefined
+        ? tm.fromData(rows, cols, data, { type })
+        : tm.scope(() => tm.fromData(count, rows * cols, data, { type }).rowsAsMembers(rows, cols))
+    ) as Matrix<T>;
     return { matrix, header: labels.header, rowNames: labels.rowNames, notes: labels.notes ?? [] };
   }
 
-  /** Waits for the matrix and returns the content of a file that reads back the same. */
+  /** Waits for the matrix and returns the content of a file that reads back the same. Only npy and npz hold a batch. */
   async write(matrix: Matrix, format: FileFormat, options: WriteOptions = {}): Promise<Uint8Array<ArrayBuffer>> {
     if (!(matrix instanceof Matrix)) throw badArgument("io.write", "a matrix", matrix);
     if (typeof format !== "string") throw badArgument("io.write", 'a format, such as "npy" or "csv"', format);
     const checked = checkOptions("io.write", options, writeRules);
     const { type, rows, cols } = matrix;
-    const request = { operation: "write", bytes: bytesOf(await matrix.data(options)), type, rows, cols, format, options: checked };
+    const count = matrix.isBatch() ? matrix.count : undefined;
+    const request = { operation: "write", bytes: bytesOf(await matrix.data(options)), type, count, rows, cols, format, options: checked };
     const { chunks } = await serve<{ chunks: Uint8Array<ArrayBuffer>[] }>("io.write", options, request);
     return new Uint8Array(await new Blob(chunks).arrayBuffer());
   }
@@ -103,6 +111,7 @@ export class IO {
 interface Parsed extends Partial<Omit<ReadResult, "matrix">> {
   bytes: Uint8Array<ArrayBuffer>;
   type: ElementType;
+  count?: number;
   rows: number;
   cols: number;
 }
@@ -119,21 +128,21 @@ type Rule = readonly [expected: string, holds: (value: unknown) => boolean];
 
 const text: Rule = ["a string", (value) => typeof value === "string"];
 const flag: Rule = ["true or false", (value) => typeof value === "boolean"];
-const count: Rule = ["a whole number", (value) => Number.isSafeInteger(value) && (value as number) >= 0];
+const whole: Rule = ["a whole number", (value) => Number.isSafeInteger(value) && (value as number) >= 0];
 const texts: Rule = ["an array of strings", (value) => Array.isArray(value) && Array.from(value).every(text[1])];
 
 type Rules<Options> = Record<Exclude<keyof Options, keyof ModuleOptions>, Rule>;
 
 const readRules: Rules<ReadOptions> = {
   type: text,
-  maxBytes: count,
+  maxBytes: whole,
   member: text,
   delimiter: text,
   decimal: text,
-  header: count,
+  header: whole,
   rowNames: flag,
-  skip: count,
-  skipFooter: count,
+  skip: whole,
+  skipFooter: whole,
   columns: text,
   missing: texts,
   comment: text,

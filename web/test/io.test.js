@@ -10,13 +10,14 @@ const number = (value) => Number(String(value).replace(/Inf$/, "Infinity")) + 0;
 
 eachDevice("files", (context) => {
   it("reads the files that people save", { skip: context.backend !== "cpu" && "the parsers use no device" }, async () => {
-    for (const { file, member, rows, shape, error } of cases) {
+    for (const { file, member, rows, count, shape, error } of cases) {
       const reading = context.tm.io.read(await sample(file), { member });
       if (error) {
         await assert.rejects(reading, { name: "TilematError", code: /^(format|ambiguous|tooLarge)$/ }, file);
         continue;
       }
       const { matrix } = await reading;
+      assert.equal(matrix.isBatch() ? matrix.count : undefined, count, file);
       assert.deepEqual([matrix.rows, matrix.cols], shape ?? [rows.length, rows[0].length], file);
       assert.deepEqual(Array.from(await matrix.data(), number), rows.flat(2).map(number), file);
     }
@@ -37,6 +38,18 @@ eachDevice("files", (context) => {
       const back = await tm.io.read((await tm.io.write(matrix, format)).buffer, format.startsWith("np") ? {} : { type });
       assert.equal(back.matrix.type, type);
       assert.deepEqual(await back.matrix.toArray(), await matrix.toArray());
+    }
+  });
+
+  it("keeps a batch of any count in .npy, and refuses it as text", async () => {
+    const { tm } = context;
+    const all = tm.generate(4, 3, (i, j) => 3 * i + j, { type: "float16" }).batched(2).t();
+    for (const count of [0, 1, 2]) {
+      const batch = all.members(0, count);
+      const { matrix } = await tm.io.read(await tm.io.write(batch, "npy"));
+      assert.deepEqual([matrix.isBatch(), matrix.count, matrix.rows, matrix.cols], [true, count, 3, 2]);
+      assert.deepEqual(await matrix.data(), await batch.data());
+      await assert.rejects(tm.io.write(batch, "csv"), { code: "argument", message: /batch.*npy/ });
     }
   });
 

@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"io"
-	"strconv"
 	"strings"
 
 	"github.com/tilemat/tilemat/internal/matfile/table"
@@ -19,10 +18,10 @@ const Magic = "\x93NUMPY"
 const maxHeader = 1 << 20
 
 type header struct {
-	dtype      dtype
-	fortran    bool
-	rows, cols uint64
-	length     int64 // of everything before the data
+	shape
+	dtype   dtype
+	fortran bool
+	length  int64 // of everything before the data
 }
 
 func readHeader(r io.Reader) (header, error) {
@@ -84,7 +83,7 @@ func parseHeader(dict string) (h header, err error) {
 		case "'fortran_order'":
 			h.fortran, ok = value == "True", value == "True" || value == "False"
 		case "'shape'":
-			h.rows, h.cols, err = parseShape(value)
+			h.shape, err = parseShape(value)
 		default:
 			ok = false
 		}
@@ -106,21 +105,4 @@ func cutValue(s string) (value, rest string) {
 		end = strings.IndexByte(s, ')') + 1
 	}
 	return s[:end], strings.TrimPrefix(s[end:], ",")
-}
-
-func parseShape(tuple string) (rows, cols uint64, err error) {
-	shape, quoted := [2]uint64{1, 1}, text.Quote([]byte(strings.ReplaceAll(tuple, ",", ", ")))
-	sizes := strings.FieldsFunc(strings.Trim(tuple, "()"), func(r rune) bool { return r == ',' })
-	if len(sizes) > len(shape) {
-		return 0, 0, table.Errorf(table.ErrFormat, "the array has %d dimensions, shape %s, and a matrix has 2: reshape it", len(sizes), quoted)
-	}
-	valid := strings.HasPrefix(tuple, "(")
-	for i, size := range sizes {
-		shape[i], err = strconv.ParseUint(strings.TrimSuffix(size, "L"), 10, 64) // Python 2 wrote 3L
-		valid = valid && err == nil
-	}
-	if !valid {
-		return 0, 0, table.Errorf(table.ErrFormat, "the .npy header has the invalid shape %s", quoted)
-	}
-	return shape[0], shape[1], nil
 }

@@ -17,7 +17,7 @@ func Read(r io.Reader, size int64, o *table.Options) (*table.Table, error) {
 		return nil, err
 	}
 	target := o.TypeOr(h.dtype.nearest)
-	if err := o.CheckSize(h.rows, h.cols, max(h.dtype.size, target.Size())); err != nil {
+	if err := h.checkSize(o, max(h.dtype.size, target.Size())); err != nil {
 		return nil, err
 	}
 	data, err := readData(r, h, size)
@@ -31,14 +31,16 @@ func Read(r io.Reader, size int64, o *table.Options) (*table.Table, error) {
 	}
 
 	t := &table.Table{Array: table.Array{Type: target, Rows: int(h.rows), Cols: int(h.cols), Data: data}}
+	if h.isBatch {
+		t.IsBatch, t.Count = true, int(h.count)
+	}
 	if !h.dtype.native || target != h.dtype.nearest {
 		if err := convert(t, h, o); err != nil {
 			return nil, err
 		}
 	}
 	if h.fortran {
-		t.Rows, t.Cols = t.Cols, t.Rows
-		if t.Array, err = t.Transposed(); err != nil {
+		if t.Array, err = toRowMajor(t.Array); err != nil {
 			return nil, err
 		}
 	}
@@ -54,10 +56,9 @@ func Read(r io.Reader, size int64, o *table.Options) (*table.Table, error) {
 }
 
 func readData(r io.Reader, h header, size int64) ([]byte, error) {
-	declared := int64(h.rows*h.cols) * int64(h.dtype.size)
+	declared := int64(h.count*h.rows*h.cols) * int64(h.dtype.size)
 	short := func(present int64) error {
-		return table.Errorf(table.ErrFormat, "the data is short: %d bytes declared for the shape %d×%d, %d present",
-			declared, h.rows, h.cols, present)
+		return table.Errorf(table.ErrFormat, "the data is short: %d bytes declared for the shape %v, %d present", declared, h.shape, present)
 	}
 	// Where the size is unknown, memory is taken only as data arrives.
 	blockSize := int64(1 << 20)
@@ -88,10 +89,10 @@ func convert(t *table.Table, h header, o *table.Options) error {
 		t.Notef("took the long doubles for %s", format)
 	}
 	var err error
-	if t.Array, err = table.NewArray(t.Type, t.Rows, t.Cols); err != nil {
+	if t.Array, err = t.Zeros(t.Type); err != nil {
 		return err
 	}
-	for i := range t.Rows * t.Cols {
+	for i := range t.Len() {
 		element := data[i*d.size:]
 		re, fit := decode(element)
 		im, imFit := 0.0, table.Exact
@@ -105,13 +106,19 @@ func convert(t *table.Table, h header, o *table.Options) error {
 	return nil
 }
 
+// position names an element by its index in the file. Members count from 0,
+// as in every message about a batch.
 func (h header) position(index int) string {
 	i := uint64(index)
-	row, col := i/h.cols, i%h.cols
+	member, row, col := i/h.cols/h.rows, i/h.cols%h.rows, i%h.cols
 	if h.fortran {
-		row, col = i%h.rows, i/h.rows
+		member, row, col = i%h.count, i/h.count%h.rows, i/h.count/h.rows
 	}
-	return fmt.Sprintf("row %d, column %d", row+1, col+1)
+	place := fmt.Sprintf("row %d, column %d", row+1, col+1)
+	if h.isBatch {
+		return fmt.Sprintf("member %d, %s", member, place)
+	}
+	return place
 }
 
 // describe returns an element as the file has it, given its nearest value.

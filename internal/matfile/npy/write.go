@@ -12,7 +12,7 @@ import (
 // Write writes a as a version 1 .npy file, little-endian and in C order.
 func Write(w io.Writer, a table.Array) error {
 	const alignment = 64 // of the data, so that it can be mapped
-	dict := fmt.Sprintf("{'descr': '<%s', 'fortran_order': False, 'shape': (%d, %d), }", codes[a.Type], a.Rows, a.Cols)
+	dict := fmt.Sprintf("{'descr': '<%s', 'fortran_order': False, 'shape': %s, }", codes[a.Type], formatShape(a))
 	head := []byte(Magic + "\x01\x00")
 	dict += strings.Repeat(" ", alignment-1-(len(head)+2+len(dict))%alignment) + "\n"
 	head = append(binary.LittleEndian.AppendUint16(head, uint16(len(dict))), dict...)

@@ -118,11 +118,11 @@ func (a Array) As(t driver.DType) (Array, error) {
 	if t == a.Type {
 		return a, nil
 	}
-	converted, err := NewArray(t, a.Rows, a.Cols)
+	converted, err := a.Zeros(t)
 	if err != nil {
 		return converted, err
 	}
-	for i := range a.Rows * a.Cols {
+	for i := range a.Len() {
 		converted.Set(i, a.At(i))
 	}
 	return converted, nil

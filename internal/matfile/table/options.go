@@ -72,6 +72,19 @@ func (o *Options) CheckSize(rows, cols uint64, size int) error {
 	return nil
 }
 
+// CheckBatchSize is CheckSize for a batch of count matrices.
+func (o *Options) CheckBatchSize(count, rows, cols uint64, size int) error {
+	stackedRows := float64(max(count, 1)) * float64(max(rows, 1))
+	shape := fmt.Sprintf("the declared shape %d×%d×%d", count, rows, cols)
+	if bytes := stackedRows * float64(max(cols, 1)) * float64(size); bytes > float64(o.Limit()) {
+		return o.TooLarge(fmt.Sprintf("%s takes %s, which", shape, byteCount(bytes)))
+	}
+	if max(stackedRows, float64(cols)) > driver.MaxElements {
+		return Errorf(driver.ErrTooLarge, "%s is past the limit of %d columns, or rows in all members", shape, driver.MaxElements)
+	}
+	return nil
+}
+
 // TooLarge returns the error for a subject that is past the limit.
 func (o *Options) TooLarge(subject string) error {
 	return Errorf(driver.ErrTooLarge, "%s is past the size limit of %s; %s raises the limit",

@@ -23,21 +23,41 @@ func Errorf(cause error, format string, args ...any) error {
 	return driver.Errorf(cause, "%s", fmt.Sprintf(format, args...))
 }
 
-// Array is a dense, row-major matrix in host memory.
+// Array is a dense, row-major matrix in host memory, or a batch of them.
 type Array struct {
 	Type       driver.DType
 	Rows, Cols int
-	Data       []byte
+	// IsBatch says that Data holds Count matrices of that shape, one after another.
+	IsBatch bool
+	Count   int
+	Data    []byte
 }
 
-// NewArray returns an array of zeros.
+// NewArray returns a matrix of zeros.
 func NewArray(t driver.DType, rows, cols int) (Array, error) {
-	data, err := hostmem.Make[byte](rows * cols * t.Size())
-	return Array{Type: t, Rows: rows, Cols: cols, Data: data}, err
+	return Array{Rows: rows, Cols: cols}.Zeros(t)
 }
 
-// Transposed returns the transpose of a, which shares a's data only if a is a
-// vector or empty.
+// Zeros returns an array of zeros of type t, with a's shape and count.
+func (a Array) Zeros(t driver.DType) (Array, error) {
+	data, err := hostmem.Make[byte](a.Len() * t.Size())
+	a.Type, a.Data = t, data
+	return a, err
+}
+
+// Members returns the count of a batch, and 1 for a plain matrix.
+func (a Array) Members() int {
+	if a.IsBatch {
+		return a.Count
+	}
+	return 1
+}
+
+// Len returns the count of elements, in all members.
+func (a Array) Len() int { return a.Members() * a.Rows * a.Cols }
+
+// Transposed returns the transpose of a plain matrix, which shares a's data only
+// if a is a vector or empty.
 func (a Array) Transposed() (Array, error) {
 	if a.Rows <= 1 || a.Cols <= 1 {
 		return Array{Type: a.Type, Rows: a.Cols, Cols: a.Rows, Data: a.Data}, nil
@@ -73,8 +93,8 @@ func (t *Table) Check() error {
 	size := t.Type.Size()
 	switch {
 	case t.Rows < 0 || t.Cols < 0 || max(t.Rows, t.Cols) > driver.MaxElements,
-		len(t.Data)%size != 0 || int64(len(t.Data)/size) != int64(t.Rows)*int64(t.Cols):
-		return Errorf(ErrOption, "%d bytes are not a %d×%d matrix of %v", len(t.Data), t.Rows, t.Cols, t.Type)
+		len(t.Data)%size != 0 || int64(len(t.Data)/size) != int64(t.Members())*int64(t.Rows)*int64(t.Cols):
+		return Errorf(ErrOption, "%d bytes are not %d×%d×%d elements of %v", len(t.Data), t.Members(), t.Rows, t.Cols, t.Type)
 	case t.Header != nil && len(t.Header) != t.Cols:
 		return Errorf(ErrOption, "%d column names for %d columns", len(t.Header), t.Cols)
 	case t.RowNames != nil && len(t.RowNames) != t.Rows:
