@@ -85,7 +85,7 @@ func measuresEveryRow(t *testing.T, names, contenders string, flags ...string) {
 }
 
 func TestEverydayRowsInGo(t *testing.T) {
-	measuresEveryRow(t, "other-products,solvers,cpu-solvers,small-solvers,cpu-operations,gonum-switch",
+	measuresEveryRow(t, "other-products,solvers,batches,cpu-solvers,small-solvers,cpu-batches,cpu-operations,gonum-switch",
 		"opencl,cpu,cpu-2,cpu-product,gonum,gonumblas-cpu", "-opencl", "cpu")
 }
 
@@ -94,7 +94,7 @@ func TestEverydayRowsInSciPy(t *testing.T) {
 		// With no requests, the worker only says whether it has OpenBLAS.
 		greeting, _ := exec.CommandContext(t.Context(), python, "-c", scipyWorker, "", "lapack").Output()
 		if strings.HasPrefix(string(greeting), `{"about"`) {
-			measuresEveryRow(t, "cpu-solvers,cpu-operations", "cpu,lapack,scipy", "-python", python)
+			measuresEveryRow(t, "cpu-solvers,cpu-batches,cpu-operations", "cpu,lapack,scipy,numpy-1", "-python", python)
 			return
 		}
 	}
@@ -108,7 +108,7 @@ func TestEverydayRowsInNode(t *testing.T) {
 	kit := bundle(t, "worker.js", "worker.cjs", api.BuildOptions{
 		Platform: api.PlatformNode, MainFields: []string{"module", "main"}, External: []string{"webgpu"},
 	}, "../web/node_modules/@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.wasm")
-	measuresEveryRow(t, "wasm-solvers,wasm-narrow", "wasm-cpu,ml-matrix,tfjs-wasm", "-kit", kit)
+	measuresEveryRow(t, "wasm-solvers,cpu-batches,wasm-narrow", "wasm-cpu,ml-matrix,tfjs-wasm", "-kit", kit)
 }
 
 func TestTablesKeepLossesAndFailures(t *testing.T) {

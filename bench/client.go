@@ -143,7 +143,7 @@ func (c *client) Prepare(ctx context.Context, next benchmark.Case, _ bool) ([]st
 			return nil, err
 		}
 	}
-	q := request{Do: "prepare", Case: &next, Keep: c.loaded != nil && c.loaded.Type == next.Type && slices.Equal(c.loaded.Inputs, next.Inputs)}
+	q := request{Do: "prepare", Case: &next, Keep: c.loaded != nil && sameInputs(*c.loaded, next)}
 	if libraries[c.name].language != inGo {
 		for _, in := range next.Inputs {
 			name, err := c.cycles.write(in)
@@ -158,6 +158,10 @@ func (c *client) Prepare(ctx context.Context, next benchmark.Case, _ bool) ([]st
 		c.loaded = &next
 	}
 	return r.Ways, err
+}
+
+func sameInputs(a, b benchmark.Case) bool {
+	return a.Type == b.Type && a.Members == b.Members && slices.Equal(a.Inputs, b.Inputs)
 }
 
 // Run implements benchmark.Library.
@@ -193,7 +197,7 @@ func (f *cycleFiles) write(in benchmark.Input) (string, error) {
 	defer f.mu.Unlock()
 	name := string(in.Kind)
 	if in.Kind != benchmark.Uniform {
-		name += fmt.Sprint(in.Rows)
+		name += fmt.Sprintf("%dx%d", in.Rows, in.Cols)
 	}
 	path := filepath.Join(f.folder, name)
 	if _, err := os.Stat(path); err == nil {

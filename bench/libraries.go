@@ -74,6 +74,8 @@ var libraries = map[string]library{
 	"lapack":    {title: "OpenBLAS's LAPACK", language: inPython, environments: openBLASKernels()},
 	"lapack-2":  {title: "OpenBLAS's LAPACK, 2 threads", language: inPython, environments: openBLASKernels(), threads: 2},
 	"scipy":     {title: "NumPy or SciPy", language: inPython},
+	// With more threads, OpenBLAS takes several times as long to invert a tiny matrix.
+	"numpy-1": {title: "NumPy", language: inPython, threads: 1},
 }
 
 // threadLimits gives Go and OpenBLAS the same count of threads.

@@ -21,8 +21,52 @@ def load(case, cycles):
     return inputs
 
 
+# The way of this name lets PyTorch choose among cuSOLVER, cuBLAS and MAGMA.
+OWN_CHOICE = "its own choice of library"
+
+
+def eigh_in_chunks(a):
+    """Returns a call of eigh on as few chunks as it accepts: cuSOLVER refuses a large batch.
+
+    Each output is a tuple of chunks, which are joined after the timing.
+    """
+    count = 1 + len(a) // 65536  # CUDA's limit on a side of a grid
+    while True:
+        chunks = a.chunk(count)
+        try:
+            torch.linalg.eigh(chunks[0])
+            break
+        except RuntimeError:
+            if len(chunks[0]) < 1000:  # The size is not the cause.
+                raise
+        count += 1 + count // 4
+    return {f"chunks of {len(chunks[0])}": lambda: list(zip(*[torch.linalg.eigh(chunk) for chunk in chunks]))}
+
+
+def batch_ways(case, inputs):
+    """Like tilemat's, these calls wait for each member's status, which the _ex variants would skip."""
+    a, b = (stack.view(case["members"], case["n"], -1) for stack in inputs)
+    op, linalg = case["op"], torch.linalg
+    if op == "eigh":
+        return eigh_in_chunks(a)
+    if op == "svd":
+
+        def svd():
+            # Of the accurate drivers, only this one is batched: gesvd would loop for minutes.
+            u, s, vh = linalg.svd(a, full_matrices=False, driver="gesvdj")
+            return [s, u, vh.mT]
+
+        return {"gesvdj": svd}
+    if op == "cholesky":
+        return {"lower": lambda: [linalg.cholesky(a)], "upper": lambda: [linalg.cholesky(a, upper=True).mT]}
+    call = {"solve": lambda: [linalg.solve(a, b)], "inverse": lambda: [linalg.inv(a)]}[op]
+    return {"cuBLAS": call, OWN_CHOICE: call}
+
+
 def ways_of(case, inputs):
     """Returns the calls that do a case, by name. Each returns its outputs."""
+    if case["members"]:
+        return batch_ways(case, inputs)
     a, b, x = inputs[0], inputs[1], inputs[-1]
     op, linalg = case["op"], torch.linalg
     if op == "gemm":
@@ -82,6 +126,7 @@ class Worker:
 
     def run(self, request):
         call = self.ways[request["way"]]
+        torch.backends.cuda.preferred_linalg_library("default" if request["way"] == OWN_CHOICE else "cusolver")
         start = time.perf_counter()
         for _ in range(request["count"]):
             self.outputs = call()
@@ -102,6 +147,8 @@ class Worker:
             reflectors, scales = outputs
             outputs = [torch.linalg.householder_product(reflectors, scales), reflectors.triu()]
         output = outputs[request["output"]]
+        if isinstance(output, tuple):
+            output = torch.cat(output)
         if output.is_complex():
             output = torch.view_as_real(output.resolve_conj())
         return {"values": output.flatten()[request["positions"]].tolist()}

@@ -265,7 +265,8 @@ func (r *runner) measureTrial(ctx context.Context, sec section, t trial, clients
 		if lib.language == inChromium {
 			method.Span *= browserSpans
 		}
-		if !lib.compiles {
+		// A peer has compiled its kernels by now, and can take seconds over a batch of matrices.
+		if !lib.compiles || !lib.ours && t.Members > 0 {
 			method.Once = time.Second
 		}
 		var timing benchmark.Timing

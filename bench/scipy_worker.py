@@ -59,6 +59,24 @@ def lapack_ways(case, inputs):
     raise ValueError(f"there is no routine for {op}")
 
 
+def batch_ways(case, inputs):
+    """NumPy's solvers loop over a stack of matrices in C."""
+    a, b = (stack.reshape(case["members"], case["n"], -1) for stack in inputs)
+
+    def svd():
+        u, s, vh = np.linalg.svd(a, full_matrices=False)
+        return [s, u, vh.swapaxes(1, 2)]
+
+    call = {
+        "solve": lambda: [np.linalg.solve(a, b)],
+        "inverse": lambda: [np.linalg.inv(a)],
+        "cholesky": lambda: [np.linalg.cholesky(a)],
+        "eigh": lambda: np.linalg.eigh(a),
+        "svd": svd,
+    }[case["op"]]
+    return {"": call}
+
+
 def scipy_ways(case, inputs):
     """Returns the calls that do a case, by name. Each returns its outputs."""
     a, b = inputs[0], inputs[-1]
@@ -92,7 +110,7 @@ class Worker:
         self.op, self.ways, self.outputs = case["op"], None, None
         if not request["keep"]:
             self.inputs = load(case, request["cycles"])
-        self.ways = (scipy_ways if library == "scipy" else lapack_ways)(case, self.inputs)
+        self.ways = {"scipy": scipy_ways, "numpy-1": batch_ways}.get(library, lapack_ways)(case, self.inputs)
         return {"ways": list(self.ways)}
 
     def run(self, request):
@@ -135,6 +153,8 @@ def start():
     import scipy
     from scipy.linalg import lapack
 
+    if library == "numpy-1":
+        return {"about": f"NumPy {np.__version__}, one thread"}
     if library == "scipy":
         return {"about": f"NumPy {np.__version__} and SciPy {scipy.__version__}"}
     return {"about": f"{describe_openblas()}, through SciPy {scipy.__version__}"}

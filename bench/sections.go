@@ -202,6 +202,9 @@ func sections(gpu, host scale) []section {
 		name: "js-solvers", unit: "ms", libraries: []string{"wasm", "chromium", "jax"}, ratios: []ratio{versus("wasm ÷ jax-js", "wasm", "jax")},
 		trials: slices.Concat(gpu.solvers(f32, 1024, "solve", "cholesky"), gpu.solvers(f32, 256, "eighValues")),
 	}, {
+		name: "batches", unit: "ms", libraries: []string{"opencl", "pytorch", "webgpu", "wasm", "chromium", "jax"}, trials: gpu.gpuBatches(),
+		ratios: []ratio{cuBLAS, versus("wasm ÷ OpenCL", "wasm", "opencl"), versus("wasm ÷ jax-js", "wasm", "jax")},
+	}, {
 		name: "js-float64", unit: "ms", libraries: []string{"wasm", "chromium", "jax-wasm", "ml-matrix"},
 		trials: slices.Concat(trials(1, gpu.square(f64, 512)),
 			without("jax-wasm", without("ml-matrix", trials(2, gpu.square(f64, 4096)))), gpu.solvers(f64, 2048, "solve")),
@@ -229,6 +232,9 @@ func sections(gpu, host scale) []section {
 	}, {
 		name: "wasm-solvers", unit: "µs", libraries: []string{"wasm-cpu", "ml-matrix"}, trials: host.wasmSolvers(),
 		ratios: []ratio{versus("÷ ml-matrix", "wasm-cpu", "ml-matrix")},
+	}, {
+		name: "cpu-batches", unit: "ms", libraries: []string{"cpu", "numpy-1", "wasm-cpu", "ml-matrix"}, trials: host.cpuBatches(),
+		ratios: []ratio{versus("cpu ÷ NumPy", "cpu", "numpy-1"), versus("wasm ÷ ml-matrix", "wasm-cpu", "ml-matrix")},
 	}, {
 		name: "wasm-narrow", unit: "ms", libraries: []string{"wasm-cpu", "tfjs-wasm"}, trials: host.narrow(),
 		ratios: []ratio{versus("÷ TensorFlow.js", "wasm-cpu", "tfjs-wasm")},

@@ -28,6 +28,8 @@ type Case struct {
 	Batch  int  `json:"batch"`
 	TransA bool `json:"transA"`
 	TransB bool `json:"transB"`
+	// Members is the count of matrices in a BatchSolver, and 0 in any other case.
+	Members int `json:"members"`
 
 	Label string `json:"-"`
 	// Work is the floating-point operations of a product, and the bytes that a
@@ -207,6 +209,17 @@ func Solver(t driver.DType, op string, n int) Case {
 	case "eigh", "eighValues":
 		c.Inputs[0].Kind = Symmetric
 	}
+	return c
+}
+
+// BatchSolver is a real Solver for each of count matrices. Its inputs and outputs
+// hold the members one below another.
+func BatchSolver(t driver.DType, op string, count, n int) Case {
+	c := Solver(t, op, n)
+	for i := range c.Inputs {
+		c.Inputs[i].Rows *= count
+	}
+	c.Members, c.Label = count, fmt.Sprintf("%s, %d of %d²", op, count, n)
 	return c
 }
 

@@ -23,11 +23,13 @@ func NewCheck(c Case) Check {
 	if !ok {
 		return func(ctx context.Context, lib Library) error {
 			i := inspection{ctx: ctx, lib: lib}
-			switch c.Op {
-			case "random":
+			switch {
+			case c.Op == "random":
 				i.uniform(c.M * c.N)
-			case "permutation":
+			case c.Op == "permutation":
 				i.permutation(c.M)
+			case c.Members > 0:
+				i.members(c)
 			default:
 				i.equation(c)
 			}

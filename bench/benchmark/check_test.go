@@ -39,6 +39,9 @@ func smallCases(t driver.DType) []Case {
 	for _, op := range []string{"solve", "cholesky", "qr", "eigh", "svd", "inverse", "expm"} {
 		cases = append(cases, Solver(t, op, n))
 	}
+	for _, op := range []string{"solve", "inverse", "cholesky", "eigh", "svd"} {
+		cases = append(cases, BatchSolver(t, op, 11, 4))
+	}
 	for _, op := range []string{"pow", "matvec", "rowArgMin", "rowArgMax", "random"} {
 		cases = append(cases, Operation(t, op, 9, n))
 	}
@@ -79,5 +82,39 @@ func TestOnlyRightResultsAreTimed(t *testing.T) {
 		return math.Ldexp(math.Round(math.Ldexp(fraction, tf32Bits)), exponent-tf32Bits)
 	}); !errors.Is(err, ErrWrong) {
 		t.Errorf("a product with the precision of TF32 passed: %v", err)
+	}
+}
+
+// repeating answers for the last member of a batch with the one before it.
+type repeating struct {
+	Library
+	last, size int
+}
+
+func (r repeating) Read(ctx context.Context, output int, positions []int) ([]float64, error) {
+	for i, p := range positions {
+		if p/r.size == r.last {
+			positions[i] -= r.size
+		}
+	}
+	return r.Library.Read(ctx, output, positions)
+}
+
+func TestLastMemberIsChecked(t *testing.T) {
+	dev, err := tilemat.Open("cpu")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer dev.Close()
+	const count, n = 50, 4
+	for _, op := range []string{"inverse", "cholesky"} {
+		c, lib := BatchSolver(driver.Float32, op, count, n), &Tilemat{Device: dev}
+		ways, err := lib.Prepare(t.Context(), c, false)
+		if err == nil {
+			_, err = Method{}.Measure(t.Context(), repeating{lib, count - 1, n * n}, ways, NewCheck(c))
+		}
+		if !errors.Is(err, ErrWrong) {
+			t.Errorf("%s: got %v", op, err)
+		}
 	}
 }

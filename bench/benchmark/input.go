@@ -5,7 +5,8 @@ import "math"
 // Kind is the structure of an input.
 type Kind string
 
-// The kinds of input.
+// The kinds of input. One that is symmetric and has more rows than columns is
+// a stack of different square matrices.
 const (
 	// Uniform is drawn from [−1, 1).
 	Uniform Kind = "uniform"
@@ -51,7 +52,9 @@ func (in Input) At(i, j int) float64 {
 	if in.Kind == Uniform {
 		return draw((in.Offset + i*in.Cols + j) % uniformPeriod)
 	}
-	value := draw(max(i, j)*in.Cols + min(i, j))
+	top := i - i%in.Cols // of the square matrix that holds row i
+	i -= top
+	value := draw(in.Offset + (top+max(i, j))*in.Cols + min(i, j))
 	switch {
 	case in.Kind == Symmetric:
 		return value

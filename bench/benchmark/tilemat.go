@@ -100,6 +100,9 @@ func load[T blas.Real, Host float32 | float64](scope *tilemat.Scope, c Case) *tr
 			converted = tilemat.Convert[T](m)
 			m.Free()
 		}
+		if c.Members > 0 {
+			converted = converted.Batched(c.Members)
+		}
 		t.inputs = append(t.inputs, converted)
 	}
 	return t
@@ -325,7 +328,7 @@ func readElements[T tilemat.Element](ctx context.Context, parent *tilemat.Scope,
 	for i, p := range positions {
 		elements[i] = p / width
 	}
-	data, err := m.In(scope).Reshape(m.Rows()*m.Cols(), 1).TakeRows(elements).Data(ctx)
+	data, err := m.In(scope).Stacked().Reshape(-1, 1).TakeRows(elements).Data(ctx)
 	values := make([]float64, len(data))
 	for i, element := range data {
 		z := core.Widen(element)

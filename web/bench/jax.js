@@ -15,6 +15,27 @@ function formula({ op, m, n, k, batch, transA, transB }) {
   }[op];
 }
 
+/** Returns the solver for a batch, whose result is a list of outputs. */
+function batchFormula({ op, members, n }) {
+  const solver = {
+    solve: (a, b) => [np.linalg.solve(a, b.ref.reshape([members, n, 1]))],
+    inverse: (a) => [np.linalg.inv(a)],
+    cholesky: (a) => [np.linalg.cholesky(a, { symmetrizeInput: false })],
+    eigh: (a) => np.linalg.eigh(a, { symmetrizeInput: false }),
+    svd(a) {
+      const [u, s, vt] = np.linalg.svd(a);
+      return [s, u, np.matrixTranspose(vt)];
+    },
+  }[op];
+  return (a, b) => {
+    const outputs = solver(a.reshape([members, n, n]), b);
+    b.dispose();
+    return outputs;
+  };
+}
+
+const outputsOf = (result) => (Array.isArray(result) ? result : [result]);
+
 export async function openJax(device) {
   globalThis.Float16Array ??= class {}; // it only tests for this, which Node has from version 24
   if (!(await jax.init(device)).includes(device)) throw new Error(`its ${device} device does not start`);
@@ -22,24 +43,30 @@ export async function openJax(device) {
 
   // Its work is lazy. On WebGPU, asking for the buffer submits it without a wait.
   async function started(result) {
-    await (device === "webgpu" ? result.ref.gpuBuffer() : result.blockUntilReady());
+    for (const array of outputsOf(result)) await (device === "webgpu" ? array.ref.gpuBuffer() : array.blockUntilReady());
     return result;
   }
   return {
     about: `jax-js ${manifest.version}${device === "wasm" ? ` on ${navigator.hardwareConcurrency} threads` : ""}`,
     upload: (data, rows, cols) => np.array(data, { shape: [rows, cols], dtype: data instanceof Float64Array ? np.float64 : np.float32 }),
-    free: (array) => array.dispose(),
+    free(result) {
+      for (const array of outputsOf(result)) array.dispose();
+    },
     ways(problem, [a, b]) {
-      const eager = formula(problem);
+      const eager = problem.members ? batchFormula(problem) : formula(problem);
       const jitted = jax.jit(eager);
       const ways = { eager: () => started(eager(a.ref, b.ref)), jit: () => started(jitted(a.ref, b.ref)) };
       // jit fails on a solve. On a large product it makes the same kernel, so it can save nothing.
-      if (problem.op === "solve" || problem.m * problem.n * problem.k > 2 ** 30) delete ways.jit;
+      if (problem.op === "solve" || problem.op === "inverse" || problem.m * problem.n * problem.k > 2 ** 30) delete ways.jit;
       return ways;
     },
-    // blockUntilReady reads no bytes, which need not wait for the GPU.
-    wait: (array) => (device === "webgpu" ? np.ravel(array.ref).slice(0).data() : array.blockUntilReady()),
-    async read(array, positions) {
+    wait(result) {
+      const [array] = outputsOf(result); // all have been submitted, and a read waits for the whole queue
+      // blockUntilReady reads no bytes, which need not wait for the GPU.
+      return device === "webgpu" ? np.ravel(array.ref).slice(0).data() : array.blockUntilReady();
+    },
+    async read(result, positions, output) {
+      const array = outputsOf(result)[output];
       const indices = np.array(Int32Array.from(positions), { dtype: np.int32 });
       return np.ravel(array.ref).slice(indices).data();
     },

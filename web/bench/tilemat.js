@@ -44,6 +44,7 @@ export async function openTilemat(device, wasm) {
     ways(problem, [a, b, x = b]) {
       for (const m of views.splice(0)) m.dispose();
       if (problem.op === "gemm" || problem.op === "matmul") return { "": product(problem, a, b) };
+      if (problem.members) [a, b] = [a, b].map((stack) => view(stack.batched(problem.members)));
       const at = view(a.t());
       const call = {
         copy: () => a.copy(),
@@ -78,7 +79,7 @@ export async function openTilemat(device, wasm) {
       const m = (factors ?? [result].flat())[output];
       const width = parts(m.type);
       const elements = positions.map((p) => Math.floor(p / width));
-      const reading = tm.scope(() => m.reshape(m.rows * m.cols, 1).takeRows(elements).data());
+      const reading = tm.scope(() => m.stacked().reshape(-1, 1).takeRows(elements).data());
       for (const factor of factors ?? []) factor.dispose();
       const data = await reading;
       return positions.map((p, i) => data[i * width + (p % width)]);
