@@ -44,6 +44,11 @@ func TestCheapestDevice(t *testing.T) {
 	const f32, f64 = driver.Float32, driver.Float64
 	product := func(t driver.DType, n int) workload { return productWorkload(shapes(t, n, n, n, n)) }
 	solve := func(n, columns int) workload { return solveWorkload(shapes(f64, n, n, n, columns)) }
+	inverses := func(count, n int) workload {
+		in := shapes(f64, n, n)
+		in[0].IsBatch, in[0].Count = true, count
+		return estimator(inverseWorkload).forAllMembers(in)
+	}
 	const noDriver, cpuAfterAll, gpu = "cpu", "best cpu", "best"
 	for _, c := range []struct {
 		name    string
@@ -70,6 +75,8 @@ func TestCheapestDevice(t *testing.T) {
 		{"float32 on an integrated GPU", product(f32, 10000), 8, integrated, gpu},
 		{"determinant 4000", luWorkload(shapes(f64, 4000, 4000)), 2, dataCentre, noDriver},
 		{"inverse 4000", inverseWorkload(shapes(f64, 4000, 4000)), 2, dataCentre, gpu},
+		{"a few inverses of 128", inverses(10, 128), 2, dataCentre, noDriver},
+		{"many inverses of 128", inverses(50000, 128), 2, dataCentre, gpu},
 		{"narrow fit", lstsqWorkload(shapes(f64, 1e6, 10, 1e6, 1)), 16, dataCentre, noDriver},
 		{"broad fit", lstsqWorkload(shapes(f64, 1e5, 4000, 1e5, 1)), 16, dataCentre, gpu},
 		{"spectrum 1024", spectralWorkload(shapes(f64, 1024, 1024)[0], true), 16, dataCentre, noDriver},

@@ -1,11 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -27,6 +29,10 @@ type job struct {
 
 	// computeType, if set, gives the type to compute in, from that of the files.
 	computeType func(driver.DType) driver.DType
+	// otherOutputs are the files that the command writes besides its result.
+	otherOutputs []*outputFlags
+	// failedMembers, if set, fails the command once its result is written.
+	failedMembers error
 }
 
 // newJob returns a job whose files are the words after the first in use, as in
@@ -90,7 +96,7 @@ func (j *job) onTables(estimate estimator, compute func(context.Context, *core.D
 		if err != nil {
 			return err
 		}
-		dev, err := j.open(estimate(tables))
+		dev, err := j.open(estimate.forAllMembers(tables))
 		if err != nil {
 			return err
 		}
@@ -103,7 +109,7 @@ func (j *job) onTables(estimate estimator, compute func(context.Context, *core.D
 		if err != nil {
 			return err
 		}
-		return j.output.write(cmd, result)
+		return cmp.Or(j.output.write(cmd, result), j.failedMembers)
 	}
 }
 
@@ -165,6 +171,13 @@ func (j *job) load(args []string) ([]*table.Table, error) {
 	if err != nil {
 		return nil, err
 	}
+	if slices.ContainsFunc(tables, isBatch) {
+		for _, out := range append(j.otherOutputs, &j.output) {
+			if err := out.checkBatch(); err != nil {
+				return nil, err
+			}
+		}
+	}
 	common := tables[0].Type
 	for _, t := range tables {
 		common = commonType(common, t.Type)
@@ -202,8 +215,13 @@ func commonType(a, b driver.DType) driver.DType {
 // atLeastFloat32 is a job's computeType for what needs float32 or better.
 func atLeastFloat32(t driver.DType) driver.DType { return commonType(t, driver.Float32) }
 
-// upload returns a as a matrix on dev. The cpu device shares a's memory.
+func isBatch(t *table.Table) bool { return t.IsBatch }
+
+// upload returns a as a matrix or a batch on dev. The cpu device shares a's memory.
 func upload(dev *core.Device, a table.Array) *core.Matrix {
+	if a.IsBatch {
+		return upload(dev, table.Array{Type: a.Type, Rows: a.Count, Cols: a.Rows * a.Cols, Data: a.Data}).RowsAsMembers(a.Rows, a.Cols)
+	}
 	if dev.Info().Backend == "cpu" && a.Rows*a.Cols <= driver.MaxElements {
 		return core.Wrap(dev, driver.Dense(cpu.Wrap(a.Data), a.Type, a.Rows, a.Cols))
 	}
@@ -215,5 +233,5 @@ func download(ctx context.Context, m *core.Matrix) (*table.Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &table.Table{Array: table.Array{Type: m.Type(), Rows: m.Rows(), Cols: m.Cols(), Data: data}}, nil
+	return &table.Table{Array: table.Array{Type: m.Type(), Rows: m.Rows(), Cols: m.Cols(), IsBatch: m.IsBatch(), Count: m.Count(), Data: data}}, nil
 }

@@ -83,7 +83,10 @@ func newRootCommand() *cobra.Command {
 
 A file is .npy, .npz (FILE.npz:NAME picks an array), Matrix Market or delimited
 text, gzipped or not; - is standard input. The result is CSV on standard output
-unless -o names a file.`,
+unless -o names a file.
+
+An array of three dimensions is a batch, and a command works on each of its
+members. The result is then a batch too, for an .npy or .npz file.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}

@@ -74,10 +74,10 @@ func loadFile(t *testing.T, path string) *table.Table {
 // epsilons of 1 + |want|.
 func expectClose(t *testing.T, got, want *table.Table, epsilons float64) {
 	t.Helper()
-	if got.Type != want.Type || got.Rows != want.Rows || got.Cols != want.Cols {
-		t.Fatalf("got %d×%d %v, want %d×%d %v", got.Rows, got.Cols, got.Type, want.Rows, want.Cols, want.Type)
+	if got.Type != want.Type || got.Rows != want.Rows || got.Cols != want.Cols || got.IsBatch != want.IsBatch || got.Members() != want.Members() {
+		t.Fatalf("got %d of %d×%d %v, want %d of %d×%d %v", got.Members(), got.Rows, got.Cols, got.Type, want.Members(), want.Rows, want.Cols, want.Type)
 	}
-	for i := range want.Rows * want.Cols {
+	for i := range want.Len() {
 		if within := cmplx.Abs(got.At(i)-want.At(i)) <= epsilons*want.Type.Epsilon()*(1+cmplx.Abs(want.At(i))); !within {
 			t.Fatalf("element %d is %v, want %v", i, got.At(i), want.At(i))
 		}

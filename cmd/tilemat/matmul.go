@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -16,8 +17,11 @@ func newMatMulCommand() *cobra.Command {
 	return j.cmd
 }
 
-// multiply keeps the matrices on the host, from where dev takes what fits.
+// multiply keeps plain matrices on the host, from where dev takes what fits.
 func multiply(ctx context.Context, dev *core.Device, in []*table.Table) (product *table.Table, err error) {
+	if slices.ContainsFunc(in, isBatch) {
+		return download(ctx, upload(dev, in[0].Array).MatMul(upload(dev, in[1].Array)))
+	}
 	from := func(host *core.Device) (err error) {
 		product, err = download(ctx, upload(host, in[0].Array).MatMulOn(ctx, dev, upload(host, in[1].Array)))
 		return err

@@ -18,11 +18,14 @@ import (
 type outputFlags struct {
 	path       string
 	formatName string
+	// stacked writes a batch as one matrix.
+	stacked bool
 }
 
 func (out *outputFlags) add(cmd *cobra.Command) {
 	cmd.Flags().StringVarP(&out.path, "output", "o", "", "write the result to `FILE`, in the format of its extension (default CSV on standard output)")
 	cmd.Flags().StringVar(&out.formatName, "format", "", "write `FORMAT`, whatever the extension: npy, npz, mtx, csv, tsv or txt, with or without .gz")
+	cmd.Flags().BoolVar(&out.stacked, "stacked", false, "write a batch as one matrix, each member below the last, which any format can hold")
 }
 
 func (out *outputFlags) isStandard() bool { return out.path == "" || out.path == "-" }
@@ -47,10 +50,23 @@ func (out *outputFlags) check() error {
 	return nil
 }
 
+// checkBatch returns an error unless a batch can be written.
+func (out *outputFlags) checkBatch() error {
+	format, err := out.format()
+	if err != nil || out.stacked || format.CheckBatch() == nil {
+		return err
+	}
+	return fmt.Errorf("cannot write a batch to %s as %s: name an .npy or .npz file, or give --stacked for the members one below another",
+		out.destination(), format)
+}
+
 func (out *outputFlags) write(cmd *cobra.Command, t *table.Table) error {
 	format, err := out.format()
 	if err != nil {
 		return err
+	}
+	if out.stacked && t.IsBatch {
+		t = &table.Table{Array: table.Array{Type: t.Type, Rows: t.Count * t.Rows, Cols: t.Cols, Data: t.Data}}
 	}
 	write := func(w io.Writer) error { return matfile.Write(cmd.Context(), w, t, format, "") }
 	if out.isStandard() {

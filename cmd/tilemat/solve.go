@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"math/cmplx"
 
 	"github.com/spf13/cobra"
 
@@ -21,12 +20,17 @@ func newSolver(use, short, long, example string) solver {
 }
 
 // run makes compute the command's work. It shows progress on a terminal, and
-// turns the error of a nearly singular matrix into a warning.
+// turns the error of a nearly singular matrix into a warning. A batch's result is
+// kept even if some members have failed.
 func (s solver) run(estimate estimator, compute func(context.Context, []*core.Matrix, linalg.Options) (*core.Matrix, error)) *cobra.Command {
 	s.cmd.RunE = s.onDevice(estimate, func(ctx context.Context, in []*core.Matrix) (*core.Matrix, error) {
 		report, erase := showProgress(s.cmd.ErrOrStderr(), s.cmd.Name())
 		result, err := compute(ctx, in, linalg.Options{Progress: report})
 		erase()
+		if batch, ok := errors.AsType[*linalg.BatchError](err); ok {
+			s.failedMembers = s.reportMembers(batch, result.Count())
+			return result, nil
+		}
 		if errors.Is(err, core.ErrIllConditioned) {
 			say(s.cmd, "warning: %v", err)
 			return result, nil
@@ -60,7 +64,7 @@ func newLstsqCommand() *cobra.Command {
 			options.Tolerance = tolerance
 		}
 		x, rank, err := linalg.Lstsq(ctx, in[0], in[1], options)
-		if full := min(in[0].Rows(), in[0].Cols()); err == nil && rank < full {
+		if full := min(in[0].Rows(), in[0].Cols()); err == nil && !x.IsBatch() && rank < full {
 			say(s.cmd, "the matrix has rank %d, not %d: this is the shortest of the best fits", rank, full)
 		}
 		return x, err
@@ -72,29 +76,5 @@ func newInvCommand() *cobra.Command {
 		"If A is nearly singular, the answer comes with a warning.", "  tilemat inv a.npy -o inverse.npy")
 	return s.run(inverseWorkload, func(ctx context.Context, in []*core.Matrix, options linalg.Options) (*core.Matrix, error) {
 		return linalg.Inverse(ctx, in[0], options)
-	})
-}
-
-func newDetCommand() *cobra.Command {
-	s := newSolver("det A", "Compute the determinant of a square matrix", "", "  tilemat det a.csv\n  tilemat det large.npy --log")
-	asLog := s.cmd.Flags().Bool("log", false, "give a row of two: the sign, and the natural logarithm of the magnitude")
-	return s.run(luWorkload, func(ctx context.Context, in []*core.Matrix, options linalg.Options) (*core.Matrix, error) {
-		d, err := linalg.Det(ctx, in[0], options)
-		if err != nil {
-			return nil, err
-		}
-		t := in[0].Type()
-		data := make([]byte, 2*t.Size())
-		sign, logAbs := d.Log()
-		if *asLog {
-			core.Encode(t, data, sign)
-			core.Encode(t, data[t.Size():], complex(logAbs, 0))
-			return core.FromBytes(in[0].Device(), t, 1, 2, data), nil
-		}
-		core.Encode(t, data, d.Value())
-		if rounded := core.Decode(t, data); cmplx.IsInf(rounded) || rounded == 0 && sign != 0 {
-			say(s.cmd, "warning: the determinant is beyond the range of %v: use --log", t)
-		}
-		return core.FromBytes(in[0].Device(), t, 1, 1, data[:t.Size()]), nil
 	})
 }

@@ -74,13 +74,14 @@ func (s solver) decompose(compute decomposition, vectors ...*outputFlags) *cobra
 			if err := out.check(); err != nil {
 				return err
 			}
+			out.stacked, s.otherOutputs = s.output.stacked, append(s.otherOutputs, out)
 		}
 		return nil
 	}
 	estimate := func(in []*table.Table) workload { return spectralWorkload(in[0], slices.ContainsFunc(vectors, wanted)) }
 	return s.run(estimate, func(ctx context.Context, in []*core.Matrix, options linalg.Options) (*core.Matrix, error) {
 		results, err := compute(ctx, in[0], slices.ContainsFunc(vectors, wanted), options)
-		if err != nil {
+		if !hasResult(err) {
 			return nil, err
 		}
 		for i, out := range vectors {
@@ -95,7 +96,7 @@ func (s solver) decompose(compute decomposition, vectors ...*outputFlags) *cobra
 		if t := values.Type(); t.IsComplex() {
 			values = values.Real(t.Real())
 		}
-		return values, nil
+		return values, err
 	})
 }
 

@@ -28,21 +28,23 @@ func stats(ctx context.Context, dev *core.Device, in []*table.Table) (*table.Tab
 	if a.Type.IsComplex() {
 		return nil, fmt.Errorf("stats needs real numbers: %v values have no minimum or maximum", a.Type)
 	}
-	if a.Cols > driver.MaxElements/len(statNames) {
-		return nil, fmt.Errorf("stats of %d columns would be too large: a matrix holds at most %d elements", a.Cols, driver.MaxElements)
+	if columns := a.Members() * a.Cols; columns > driver.MaxElements/len(statNames) {
+		return nil, fmt.Errorf("stats of %d columns would be too large: a matrix holds at most %d elements", columns, driver.MaxElements)
 	}
 	resultType := a.Type
 	if a.Rows > 1<<24 { // past which float32 cannot count
 		resultType = driver.Float64
 	}
-	values, err := table.NewArray(resultType, len(statNames), a.Cols)
+	values, err := table.Array{Rows: len(statNames), Cols: a.Cols, IsBatch: a.IsBatch, Count: a.Count}.Zeros(resultType)
 	if err != nil {
 		return nil, err
 	}
 	result := &table.Table{Array: values, Header: a.Header, RowNames: statNames}
 	if a.Rows == 0 {
-		for i := a.Cols; i < result.Rows*a.Cols; i++ {
-			result.Set(i, complex(math.NaN(), 0))
+		for i := range result.Len() {
+			if isCount := i/a.Cols%result.Rows == 0; !isCount {
+				result.Set(i, complex(math.NaN(), 0))
+			}
 		}
 		return result, nil
 	}
@@ -55,8 +57,9 @@ func stats(ctx context.Context, dev *core.Device, in []*table.Table) (*table.Tab
 		if err != nil {
 			return nil, err
 		}
-		for j := range a.Cols {
-			result.Set(i*a.Cols+j, values.At(j))
+		for k := range values.Len() {
+			member, j := k/a.Cols, k%a.Cols
+			result.Set((member*result.Rows+i)*a.Cols+j, values.At(k))
 		}
 	}
 	return result, nil

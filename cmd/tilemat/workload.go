@@ -1,6 +1,8 @@
 package main
 
 import (
+	"slices"
+
 	"github.com/tilemat/tilemat/internal/driver"
 	"github.com/tilemat/tilemat/internal/matfile/table"
 )
@@ -20,9 +22,19 @@ type workload struct {
 	compileSeconds float64
 }
 
-// An estimator gives the workload of a command. The inputs have one type, but
-// their shapes have not been checked.
+// An estimator gives the workload of a command, for one member if the inputs
+// are batches. They have one type, but their shapes have not been checked.
 type estimator func(in []*table.Table) workload
+
+// forAllMembers gives the workload of the whole command. Its kernels compile only once.
+func (estimate estimator) forAllMembers(in []*table.Table) workload {
+	w := estimate(in)
+	if i := slices.IndexFunc(in, isBatch); i >= 0 {
+		count := float64(in[i].Count)
+		w.flops, w.streamed, w.transferred = count*w.flops, count*w.streamed, count*w.transferred
+	}
+	return w
+}
 
 const (
 	productCompileSeconds = 0.2
