@@ -25,16 +25,24 @@ func (d *Device) solveSmall(op *driver.Small) {
 	if op.Method >= driver.SmallEigh { // which iterate
 		work *= 4
 	}
+	interleaves, unit := suitsInterleaving(op), 1
+	if interleaves {
+		work, unit = work/4, simd.LaneCount
+	}
 	workers := d.workers(float64(members) * work)
-	step := ceilDiv(members, 4*workers)
+	step := roundUp(ceilDiv(members, 4*workers), unit)
 	parallelFor(workers, ceilDiv(members, step), func(mem *arena, task int) {
 		if mem.small == nil {
 			mem.small = new(smallTask)
 		}
 		t := mem.small
 		t.op, t.limits = op, smallLimits(op)
-		for member := task * step; member < min(members, (task+1)*step); member++ {
-			t.setVerdict(member, t.solveMember(member))
+		if first, end := task*step, min(members, (task+1)*step); interleaves {
+			t.solveInterleaved(mem, first, end)
+		} else {
+			for member := first; member < end; member++ {
+				t.setVerdict(member, t.solveMember(member))
+			}
 		}
 		t.op = nil // It must not keep the operands alive.
 	})

@@ -12,8 +12,11 @@ type determinant struct {
 	exponent int
 }
 
+// hasSafeExponent reports whether x is a normal number, well away from overflow and underflow.
+func hasSafeExponent(x float64) bool { return math.Abs(x) > 0x1p-1000 && math.Abs(x) < 0x1p1000 }
+
 func (d *determinant) multiply(x float64) {
-	if product := d.mantissa * x; math.Abs(product) > 0x1p-1000 && math.Abs(product) < 0x1p1000 {
+	if product := d.mantissa * x; hasSafeExponent(product) {
 		d.mantissa = product
 		return
 	}
@@ -23,7 +26,7 @@ func (d *determinant) multiply(x float64) {
 }
 
 // storeDeterminant stores d, its sign, and the logarithm of its magnitude.
-func (t *smallTask) storeDeterminant(member int, d determinant) {
+func (t *smallTask) storeDeterminant(d determinant) {
 	values := [3]float64{0, 0, math.Inf(-1)}
 	if d.mantissa != 0 {
 		values = [3]float64{d.mantissa, math.Copysign(1, d.mantissa), math.Log(math.Abs(d.mantissa))}
@@ -35,7 +38,7 @@ func (t *smallTask) storeDeterminant(member int, d determinant) {
 	}
 	for n, x := range values {
 		o := &t.op.Results[n]
-		if at := o.Offset + member*o.BatchStride; o.Type == driver.Float32 {
+		if at := o.Offset + t.member*o.BatchStride; o.Type == driver.Float32 {
 			Slice[float32](o.Buf)[at] = float32(x)
 		} else {
 			Slice[float64](o.Buf)[at] = x

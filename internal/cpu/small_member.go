@@ -95,7 +95,7 @@ func (t *smallTask) solveByLU(a *small.Matrix, s small.Scaling, maxCondition flo
 		for i := range s.Rows {
 			d.multiply(1 / (s.Rows[i] * s.Columns[i]))
 		}
-		t.storeDeterminant(t.member, d)
+		t.storeDeterminant(d)
 		return success
 	}
 	// An estimate settles most members, and the inverse those that are near the limit.
@@ -131,7 +131,7 @@ func (t *smallTask) solveEquilibrated(a *small.Matrix) driver.Verdict {
 		if t.op.Method != driver.SmallDeterminant {
 			return driver.Singular
 		}
-		t.storeDeterminant(t.member, determinant{})
+		t.storeDeterminant(determinant{})
 		return driver.Solved
 	}
 	if s, ok := t.Equilibrate(a, &t.limits); ok {

@@ -26,7 +26,7 @@ func notWidest(t traits, _ int) bool { return t.width <= 32 }
 
 func routines() []routine {
 	return slices.Concat(productRoutines(), vectorRoutines(), powerRoutines(), randomRoutines(), searchRoutines(), narrowRoutines(),
-		movingRoutines(), elementwiseRoutines(), factorRoutines(), spectralRoutines(), stripRoutines())
+		movingRoutines(), elementwiseRoutines(), factorRoutines(), spectralRoutines(), stripRoutines(), interleavedRoutines())
 }
 
 func render(m machine) []byte {
@@ -74,7 +74,9 @@ func declarations(targets ...traits) []byte {
 	for n, r := range routines() {
 		fmt.Fprintf(&out, "%sRoutine routine = %d\n", r.name, 2*n)
 	}
-	fmt.Fprintf(&out, "routineCount = %d\n)\n\n// shapes gives what the routines were written for, by instruction set.\n", 2*len(routines()))
+	fmt.Fprintf(&out, "routineCount = %d\n)\n\n", 2*len(routines()))
+	fmt.Fprintf(&out, "// The counts of matrices that are interleaved.\nconst nativeLanes, wasmLanes = %d, %d\n\n", nativeLanes, wasmLanes)
+	out.WriteString("// shapes gives what the routines were written for, by instruction set.\n")
 	out.WriteString("var shapes = struct{ ")
 	for n, t := range targets {
 		if n > 0 {

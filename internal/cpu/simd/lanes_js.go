@@ -1,0 +1,4 @@
+package simd
+
+// LaneCount is the count of matrices in an Interleaved.
+const LaneCount = wasmLanes

@@ -1,0 +1,6 @@
+//go:build !js
+
+package simd
+
+// LaneCount is the count of matrices in an Interleaved.
+const LaneCount = nativeLanes
