@@ -191,8 +191,11 @@ func (m *Monitor) translate(v reflect.Value, buffers map[driver.Buffer]bool) ref
 			copied.Field(i).Set(m.translate(v.Field(i), buffers))
 		}
 		return copied
-	case v.Kind() == reflect.Slice:
-		copied := reflect.MakeSlice(v.Type(), v.Len(), v.Len())
+	case v.Kind() == reflect.Slice || v.Kind() == reflect.Array:
+		copied := reflect.New(v.Type()).Elem()
+		if v.Kind() == reflect.Slice {
+			copied.Set(reflect.MakeSlice(v.Type(), v.Len(), v.Len()))
+		}
 		for i := range v.Len() {
 			copied.Index(i).Set(m.translate(v.Index(i), buffers))
 		}
