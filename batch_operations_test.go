@@ -100,10 +100,12 @@ func batchCases(dev *tilemat.Device, dtype driver.DType, name string, k int) []b
 		return &cases[len(cases)-1]
 	}
 	add(0, 3, 4)
-	add(9, 3, 4)
 	// One operation stands for each primitive, and for each way to use Map.
 	primitive := slices.Contains(strings.Fields(`Add Sum/All ArgMax/All Sum/PerColumn Max/PerRow CumSum/All CumSum/PerColumn
 		Softmax MatMul Gemm GatherRows SetRows`), name)
+	if primitive || thorough(dev) || dtype == driver.Float32 {
+		add(9, 3, 4)
+	}
 	if drivertest.Full() || thorough(dev) && (primitive || runtime.GOOS != "js") {
 		for range len(devicetest.Views) * int(groupings) {
 			add(9, 3, 4)
