@@ -80,6 +80,14 @@ const checks = {
     assert.deepEqual([single.warning, double.warning], ["illConditioned", "none"]);
     assert.ok(single.ms > 0 && double.ms > 0);
   },
+
+  async normals(playground) {
+    // The noise alone tilts a plane through 5×5 points by 0.1·√(π/100) radians on average, which is 1°. Curvature adds to that.
+    const facts = await playground.facts("Against the true normals");
+    const [mean, largest] = [facts["mean error, degrees"], facts["largest error, degrees"]];
+    assert.ok(mean > 0.8 && mean < 3 && largest < 20, `the errors are ${mean}° on average, and up to ${largest}°`);
+    assert.equal(await playground.card("The cloud, lit by its normals").locator("canvas").count(), 1);
+  },
 };
 
 const ids = readdirSync(new URL("../playground/examples", import.meta.url)).map((name) => name.replace(/^\d+-|\.js$/g, ""));

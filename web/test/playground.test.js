@@ -151,6 +151,12 @@ describe("the playground", { skip: skipWithoutChromium, timeout: 10 * timeout },
     assert.equal(await playground.card(png.name).locator(".detail").textContent(), "2×2 float32");
   });
 
+  test("a batch shows its members one below another", async () => {
+    const playground = await visit();
+    await playground.run('show(tm.matrix([[1, 2], [3, 4]]).batched(2).t(), { title: "columns", as: "table" });');
+    assert.deepEqual(await playground.cells("columns"), [[1], [2], [3], [4]]);
+  });
+
   test("a program loads a picture, and a bad file is refused with the reason", async () => {
     const playground = await visit();
     const { page } = playground;

@@ -57,7 +57,9 @@ export function shown(value: unknown, options: ShowOptions): Output | Promise<Ou
 }
 
 function matrixOutput(matrix: Matrix, title: string, options: ShowOptions): Promise<MatrixOutput> {
-  const { rows, cols, type } = matrix;
+  // A read gives the members of a batch one after another, so they show as one tall matrix.
+  const { cols, type } = matrix;
+  const rows = matrix.count * matrix.rows;
   const { as, range } = options;
   checkSize("show", Math.max(rows * cols, rows, cols));
   if (as !== undefined && !matrixViews.includes(as)) throw new TypeError(`show: as must be one of ${matrixViews.join(", ")}`);
@@ -101,6 +103,7 @@ async function readSeries({ x, y, name = "", as = "line" }: Series): Promise<Plo
 
 async function readValues(values: unknown): Promise<Float64Array> {
   if (isMatrix(values) && Math.min(values.rows, values.cols) <= 1 && !values.type.startsWith("complex")) {
+    if (values.isBatch()) throw new TypeError("plot: expected a row or column, got a batch: take a member, or stacked()");
     checkSize("plot", values.rows * values.cols);
     return Float64Array.from(await values.data());
   }
