@@ -237,8 +237,14 @@ func (f *Factorization) solveEach(ctx context.Context, b *core.Matrix, options O
 		p.methods = []batchMethod{j.solveByCholesky}
 		p.alone = func(in []*core.Matrix) ([]*core.Matrix, error) {
 			member := begin(ctx, j.name, in[0], j.nested())
-			factor, side := &cholesky{l: member.input(in[0]), rows: exponents{0}}, member.input(in[1])
-			return listed(member.finishOne(work, func() *view { return factor.solve(member, side) }))
+			l, side := member.input(in[0]), member.input(in[1])
+			return listed(member.finishOne(work, func() *view {
+				scaled, rows := member.normalizeColumns(l.Adjoint(), theMatrix)
+				if len(rows) == 0 {
+					rows = exponents{0}
+				}
+				return (&cholesky{l: scaled.Adjoint(), rows: rows}).solve(member, side)
+			}))
 		}
 	}
 	return j.finishSolve(work, a.Cols, p)
@@ -297,14 +303,19 @@ func (j *job) solveByCholesky(inputs, results []*view) verdicts {
 }
 
 func (j *job) solveByQR(inputs, results []*view) verdicts {
-	return j.fitByQR(inputs[0], inputs[1], inputs[3], results[0], warnOfCondition(inputs[0].Type))
+	return j.fitByQR(inputs[0], inputs[1], inputs[3], results[0], false, warnOfCondition(inputs[0].Type))
 }
 
-// fitByQR stores R⁻¹·Qᴴ·b in x. The condition number that verdict gets is that of R with its columns scaled alike.
-func (j *job) fitByQR(q, r, b, x *view, verdict func(member int, cond float64) driver.Verdict) verdicts {
-	scales := j.normalizers(j.maxima(r, driver.PerColumn))
+// fitByQR stores R⁻¹·Qᴴ·b in x; or if the factors are those of a wide matrix's adjoint, the shortest solution,
+// Q·R⁻ᴴ·b. The condition number that verdict gets is that of R with its columns scaled alike.
+func (j *job) fitByQR(q, r, b, x *view, wide bool, verdict func(member int, cond float64) driver.Verdict) verdicts {
+	scales := j.normalizers(j.columnSums(r))
 	r = j.finiteTimes(j.AllocLike(r), r, scales)
 	f := &triangles{upper: r.Upper(false)}
-	j.rescale(x, driver.Mul, f.solve(j, j.Product(q.Adjoint(), b)), scales.Adjoint())
+	if wide {
+		j.Gemm(x, 1, q, f.substitute(j, j.finiteTimes(j.AllocLike(b), b, scales.Adjoint()), true), 0)
+	} else {
+		j.rescale(x, driver.Mul, f.solve(j, j.Product(q.Adjoint(), b)), scales.Adjoint())
+	}
 	return j.judgeSolutions(b, x, scales, j.norms(r), f.inverseNorms(j), verdict)
 }

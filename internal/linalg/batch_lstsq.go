@@ -31,23 +31,12 @@ func (j *job) fitFullRank(inputs, results []*view) verdicts {
 		a = a.Adjoint()
 	}
 	factors, factored := j.solveMembers(j.qrProblem(a))
-	q, r := factors[0], factors[1]
-	verdict := func(i int, cond float64) driver.Verdict {
+	v := j.fitByQR(factors[0], factors[1], b, x, wide, func(i int, cond float64) driver.Verdict {
 		if !factored.of(i).HasAnswer() || !rule.plainlyFull(cond) {
 			return driver.Undecided
 		}
 		return driver.Solved
-	}
-	var v verdicts
-	if wide { // The shortest solution is Q·R⁻ᴴ·b.
-		scales := j.normalizers(j.maxima(r, driver.PerColumn))
-		r = j.finiteTimes(j.AllocLike(r), r, scales)
-		f := &triangles{upper: r.Upper(false)}
-		j.Gemm(x, 1, q, f.substitute(j, j.finiteTimes(j.AllocLike(b), b, scales.Adjoint()), true), 0)
-		v = j.judgeSolutions(b, x, scales, j.norms(r), f.inverseNorms(j), verdict)
-	} else {
-		v = j.fitByQR(q, r, b, x, verdict)
-	}
+	})
 	largest := j.readNumbers(j.maxima(a, driver.All))[0]
 	for i := range v {
 		if !finite(largest[i]) {

@@ -79,7 +79,10 @@ func (j *job) runInParts(op *driver.Small) {
 // and also the elements of peek(results) if peek is not nil. It returns nil unless the problem
 // is small and plainly well behaved, so that errors and warnings come from the general methods alone.
 func (j *job) trySmall(method driver.SmallMethod, inputs, shapes []*view, peek func(results []*view) []*view) ([]*view, []elements) {
-	if j.OnCPU() || j.smallDeclined || j.smallOp(method, inputs, shapes) == nil {
+	// Past this side, one workgroup is slower than the general QR or reduction on the whole device.
+	const mostIteratedSide = 32
+	slow := method >= driver.SmallQR && min(inputs[0].Rows, inputs[0].Cols) > mostIteratedSide
+	if j.OnCPU() || j.smallDeclined || slow || j.smallOp(method, inputs, shapes) == nil {
 		return nil, nil
 	}
 	results, status := j.outputsLike(shapes), j.output(driver.Int32, 1, 1)

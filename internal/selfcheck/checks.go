@@ -63,6 +63,10 @@ func checks() []check {
 		{"Householder reflection", f32, 4099, reflection},
 		{"QR", f32, 201, qrPanel},
 		{"tridiagonal reduction", f32, 301, tridiagonalStep},
+		{"batch of small solves", f32, smallOrder, smallProblems(driver.SmallSolve, smallOrder)},
+		{"batch of small Cholesky", f32, smallOrder, smallProblems(driver.SmallCholesky, smallOrder)},
+		{"batch of small QR", f32, smallOrder, smallProblems(driver.SmallQR, smallOrder, smallOrder)},
+		{"batch of small eigenvalues", f32, smallOrder * smallOrder, smallProblems(driver.SmallEigh, 1)},
 	}
 }
 
@@ -238,4 +242,31 @@ func tridiagonalStep(t *trial) {
 		A: t.output(t.random(n, n)).T(), LastV: t.matrix(t.typ, n, 1, small), LastY: t.random(n, 1),
 		V: t.blank(t.typ, n-1, 1), Y: t.blank(t.typ, n-1, 1), Beta: t.blank(t.typ, 1, 1),
 	})
+}
+
+const smallOrder = 7
+
+// smallProblems runs a method on a batch of positive definite matrices. Its results have so many columns.
+func smallProblems(method driver.SmallMethod, resultCols ...int) func(*trial) {
+	const count, n = 37, smallOrder
+	members := func(stacked driver.Operand) driver.Operand {
+		rows := stacked.Rows / count
+		return stacked.Block(0, 0, rows, stacked.Cols).Batched(count, rows*stacked.Cols)
+	}
+	return func(t *trial) {
+		op := &driver.Small{Method: method, Triangle: driver.LowerTriangle, Status: members(t.blank(driver.Int32, count, 1))}
+		op.A = members(t.matrix(t.typ, count*n, n, func(i, j int) complex128 {
+			if i%n == j {
+				return 1 + t.next()
+			}
+			return t.next() / n
+		}))
+		if method == driver.SmallSolve {
+			op.B = members(t.random(count*n, n))
+		}
+		for i, cols := range resultCols {
+			op.Results[i] = members(t.blank(t.typ, count*n, cols))
+		}
+		t.run(op)
+	}
 }

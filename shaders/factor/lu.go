@@ -134,12 +134,17 @@ func swapRows(p *kernel.Planner, op *driver.LUPanel, strip int) {
 		return
 	}
 	// The columns of a run share the work of following the swaps. There are enough runs to fill the device.
-	run := min(4, kernel.CeilDiv(op.A.Cols, 4*p.Units()))
-	groups := kernel.CeilDiv(op.Start, run) + width + kernel.CeilDiv(op.A.Cols-op.Start-width, run)
+	run := min(4, kernel.CeilDiv(op.A.Cols*op.A.Members(), 4*p.Units()))
+	// Within the panel, only a large batch has enough strips to make them the runs.
+	inner := 1
+	if op.A.Members() >= p.Units() {
+		inner = strip
+	}
+	groups := kernel.CeilDiv(op.Start, run) + kernel.CeilDiv(width, inner) + kernel.CeilDiv(op.A.Cols-op.Start-width, run)
 	// A swap moves two rows, and each row takes a lane.
 	for at := 0; at < width; at += lanes / 2 {
 		steps := min(lanes/2, width-at)
-		luUpdate{op: op, at: at, steps: steps, run: run, strip: strip, groups: groups, work: float64(op.A.Cols * steps)}.launch(p, lanes, nil)
+		luUpdate{op: op, at: at, steps: steps, run: run, inner: inner, strip: strip, groups: groups, work: float64(op.A.Cols * steps)}.launch(p, lanes, nil)
 	}
 }
 
@@ -148,10 +153,10 @@ type luUpdate struct {
 	op        *driver.LUPanel
 	at, steps int
 	eliminate bool
-	// Without eliminate, a workgroup takes a run of columns. The panel was factored in strips of that width.
-	run, strip int
-	groups     int
-	work       float64
+	// Without eliminate, a workgroup takes a run of columns, or inner of the panel's, which was factored in strips.
+	run, inner, strip int
+	groups            int
+	work              float64
 }
 
 // launch with a gain is that of a specialized kernel, and the result is that of [kernel.Kernel.Launch].
@@ -167,6 +172,7 @@ func (u luUpdate) launch(p *kernel.Planner, lanes int, gain *kernel.Gain) bool {
 	k.Param("panel", u.op.Start)
 	k.Param("panel_end", u.op.Start+u.op.Pivots.Rows)
 	k.Param("run", u.run)
+	k.Param("inner", u.inner)
 	k.Param("strip", u.strip)
 	k.BoolParam("eliminate", u.eliminate)
 	k.Constant("STRIP", luStrip)

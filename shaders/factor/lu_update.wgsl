@@ -18,15 +18,15 @@ var<workgroup> solved: array<T, STRIP>;
 // The columns from start up to end need the swaps of the rows from first_swap on.
 struct Run { start: u32, end: u32, first_swap: u32 }
 
-// Outside the panel, runs are p.run columns long. Within it they are single columns, each
-// of which has had the swaps up to the end of its strip.
+// Outside the panel, runs are p.run columns long. Within it they are p.inner long and lie in one
+// strip, which has had the swaps up to its own end.
 fn run_of(group: u32) -> Run {
   let before = (p.panel + p.run - 1u) / p.run;
-  let through = before + p.panel_end - p.panel;
+  let through = before + (p.panel_end - p.panel + p.inner - 1u) / p.inner;
   if (group < before) { return Run(group * p.run, min((group + 1u) * p.run, p.panel), 0u); }
   if (group < through) {
-    let j = group - before;
-    return Run(p.panel + j, p.panel + j + 1u, p.panel + (j / p.strip + 1u) * p.strip);
+    let j = (group - before) * p.inner;
+    return Run(p.panel + j, min(p.panel + j + p.inner, p.panel_end), p.panel + (j / p.strip + 1u) * p.strip);
   }
   let start = p.panel_end + (group - through) * p.run;
   return Run(start, min(start + p.run, p.cols), 0u);

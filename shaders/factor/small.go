@@ -48,6 +48,8 @@ type smallLayout struct {
 	height, stride, room int
 	// steps counts the rounds of the loop around the barriers, and sides the right-hand sides.
 	steps, sides, teamSize int
+	// In Jacobi's method, a team has helpers lanes for each pair of columns.
+	helpers int
 	// These describe the workgroup. It has no teams if the problem does not fit.
 	lanes, elements, teams int
 }
@@ -55,7 +57,7 @@ type smallLayout struct {
 // layOutSmall takes an op whose SVD is not wide.
 func layOutSmall(info *driver.Info, op *driver.Small) smallLayout {
 	m, n, t := op.A.Rows, op.A.Cols, op.A.Type
-	l := smallLayout{height: m, steps: min(m, n)}
+	l := smallLayout{helpers: 1, height: m, steps: min(m, n)}
 	width, lanes, spareRows, most := n, n, 0, maxSmallSide
 	switch op.Method {
 	case driver.SmallCholesky:
@@ -66,6 +68,9 @@ func layOutSmall(info *driver.Info, op *driver.Small) smallLayout {
 			l.height += n
 		}
 		l.steps, lanes, spareRows, most = (n-1)|1, (n+1)/2, 1, maxIteratedSide
+		if n > 16 { // Few such members fit a workgroup, whose other lanes would be idle.
+			l.helpers = 2
+		}
 	default:
 		if l.sides = op.B.Cols; op.Method == driver.SmallInverse {
 			l.sides = n
@@ -79,7 +84,7 @@ func layOutSmall(info *driver.Info, op *driver.Small) smallLayout {
 			most, tallest = most/4, tallest/4
 		}
 	}
-	l.stride, l.teamSize = width|1, 1<<kernel.CeilLog2(lanes)
+	l.stride, l.teamSize = width|1, l.helpers<<kernel.CeilLog2(lanes)
 	l.room = (l.height + spareRows) * l.stride
 
 	// Beside the members, a kernel keeps a few values and indices for each lane.
@@ -146,6 +151,8 @@ func PlanSmall(p *kernel.Planner, op *driver.Small) {
 	k.Param("room", l.room)
 	k.Param("steps", l.steps)
 	k.Param("team_size", l.teamSize)
+	k.Param("helpers", l.helpers)
+	k.Param("seats", l.teamSize/l.helpers)
 	k.Param("teams", l.teams)
 	k.Param("triangle", int(op.Triangle))
 	k.Constant("MEMORY", l.elements)

@@ -39,15 +39,21 @@ fn store_verdict(team: Team) {
   }
 }
 
-// Returns an element of an input, which must be finite.
-fn checked(team: Team, v: T) -> T {
-  if (!T_is_finite(v)) { report(team, BAD_INPUT); }
-  return v;
+fn require_finite(team: Team, finite: bool) {
+  if (!finite) { report(team, BAD_INPUT); }
+}
+
+// T_ldexp, but quicker for the usual exponents, at which a subnormal value is too small to matter.
+fn scaled(v: T, n: i32) -> T {
+  $if !T.emulated
+  if (abs(n) < R_BIAS / 2) { return T_fence(T_scale(v, R_from_words(vec2u(0u, u32(R_BIAS + n) << R_FRACTION_BITS)))); }
+  $end
+  return T_ldexp(v, n);
 }
 
 // Returns v·2ⁿ as an element of a result. A method that takes more care may avoid an overflow.
 fn unscaled(team: Team, v: T, n: i32) -> T {
-  let result = T_ldexp(v, n);
+  let result = scaled(v, n);
   if (!T_is_finite(result)) { report(team, UNDECIDED); }
   return result;
 }
@@ -70,3 +76,9 @@ fn team_maximum(team: Team, count: u32, size: R) -> R {
 
 // Where element (i, j) lies, in a matrix by rows. The stride is odd, which spreads a column over the banks.
 fn at(team: Team, i: u32, j: u32) -> u32 { return team.base + i * p.stride + j; }
+
+// The innermost loops take several elements at a time, and load them all before they store any.
+// Their indices are signed, which lets an OpenCL compiler fold the offsets into its instructions.
+// A loop has PASSES: one for whole batches, and one for the elements that are left.
+$let PASSES = T.vector && !software ? 2 : 1
+$let together(pass) = pass + 1 < PASSES ? 4 : 1

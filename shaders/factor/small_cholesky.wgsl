@@ -29,12 +29,19 @@ fn run(group: u32, lane: u32) {
     if ((i >= j) & (i < p.cols)) {
       var v = memory[at(team, i, j)];
       var pivot = T_re(memory[at(team, j, j)]);
-      #pragma unroll 4
-      for (var k = 0u; k < j; k++) {
-        let l = memory[at(team, j, k)];
-        v = minus_product(v, memory[at(team, i, k)], T_conj(l));
-        pivot = R_sub(pivot, T_abs2(l));
+      let own = i32(at(team, i, 0u));
+      let top = i32(at(team, j, 0u));
+      var k = 0;
+      $for pass in 0..PASSES
+      #pragma unroll 1
+      for (; k + ${together(pass)} <= i32(j); k += ${together(pass)}) {
+        $for n in 0..together(pass)
+        let l${n} = memory[top + k + ${n}];
+        v = minus_product(v, memory[own + k + ${n}], T_conj(l${n}));
+        pivot = T_re(minus_product(T_from_real(pivot), l${n}, T_conj(l${n})));
+        $end
       }
+      $end
       let root = R_sqrt(pivot);
       if (i > j) {
         memory[at(team, i, j)] = ${T.complex ? "T_unscale" : "T_div"}(v, root);

@@ -4,17 +4,20 @@
 // Loads the triangles that are to be read, and returns the largest magnitude.
 fn load_triangles(team: Team) -> R {
   var largest = R();
+  var finite = true;
   for (var j = team.rank; j < p.cols; j += p.team_size) {
     #pragma unroll 4
     for (var i = 0u; i < p.cols; i++) {
-      let mirrored = select(p.triangle == LOWER, p.triangle == UPPER, i > j) & (i != j);
+      let mirrored = select(p.triangle == LOWER, p.triangle == UPPER, (i > j)) & (i != j);
       var v = a_get(team.member, select(i, j, mirrored), select(j, i, mirrored));
       v = select(v, T_conj(v), mirrored);
       v = select(v, T_from_real(T_re(v)), (i == j) & (p.triangle != BOTH));
-      memory[at(team, i, j)] = checked(team, v);
+      memory[at(team, i, j)] = v;
+      finite = finite & T_is_finite(v);
       largest = larger(largest, magnitude(v));
     }
   }
+  require_finite(team, finite);
   return team_maximum(team, min(p.team_size, p.cols), largest);
 }
 
@@ -27,9 +30,9 @@ fn symmetrize(team: Team, largest: R) {
       let exponent = shift(team, i, j, largest);
       let below = memory[at(team, i, j)];
       let above = T_conj(memory[at(team, j, i)]);
-      var mean = T_ldexp(below, -exponent);
+      var mean = scaled(below, -exponent);
       if (!T_eq(below, above)) {
-        let difference = T_sub(T_ldexp(above, -exponent), mean);
+        let difference = T_sub(scaled(above, -exponent), mean);
         if (!T_is_finite(difference)) {
           report(team, UNDECIDED);
         } else if (R_lt(allowed, R_ldexp(magnitude(difference), exponent - top))) {

@@ -1,8 +1,8 @@
 // Jacobi's method for a small matrix: by METHOD the eigenproblem of a Hermitian one, or the SVD of
 // one that is not wide. Rotations of pairs of columns make A diagonal, or its columns orthogonal.
 //
-// A lane takes a pair, and the rounds of a sweep bring each two columns together once, as
-// in a tournament. If vectors are wanted, V lies under A, and so gets the same rotations.
+// A pair has p.helpers lanes, which take its rows by turns. The rounds of a sweep bring each two columns
+// together once, as in a tournament. If vectors are wanted, V lies under A, and so gets the same rotations.
 
 $include "small.inc.wgsl"
 
@@ -25,19 +25,22 @@ fn load(team: Team) -> i32 {
   symmetrize(team, largest);
   $else
   var largest = R();
+  var finite = true;
   for (var j = team.rank; j < p.cols; j += p.team_size) {
     #pragma unroll 4
     for (var i = 0u; i < p.rows; i++) {
-      let v = checked(team, a_get(team.member, i, j));
+      let v = a_get(team.member, i, j);
+      finite = finite & T_is_finite(v);
       memory[at(team, i, j)] = v;
       largest = larger(largest, magnitude(v));
     }
   }
+  require_finite(team, finite);
   largest = team_maximum(team, min(p.team_size, p.cols), largest);
   $end
   for (var j = team.rank; j < p.cols; j += p.team_size) {
     $if !HERMITIAN
-    for (var i = 0u; i < p.rows; i++) { memory[at(team, i, j)] = T_ldexp(memory[at(team, i, j)], -R_exponent(largest)); }
+    for (var i = 0u; i < p.rows; i++) { memory[at(team, i, j)] = scaled(memory[at(team, i, j)], -R_exponent(largest)); }
     $end
     for (var i = p.rows; i < p.height; i++) { memory[at(team, i, j)] = select(T(), T_one(), i - p.rows == j); }
   }
@@ -52,71 +55,105 @@ struct Rotation { c: R, s: T, moved: R }
 fn rotation_of(first: R, second: R, beside: T, size: R) -> Rotation {
   let gap = R_mul(R_sub(second, first), R_from(0.5));
   // The squares of small values would underflow.
-  let exponent = R_exponent(larger(R_abs(gap), size));
-  let x = R_ldexp(gap, -exponent);
-  let y = R_ldexp(size, -exponent);
+  let scale = R_normalizer(larger(R_abs(gap), size));
+  let x = R_fence(R_mul(gap, scale));
+  let y = R_fence(R_mul(size, scale));
   let tangent = R_div(y, R_add(x, R_copysign(R_sqrt(R_fma(x, x, R_mul(y, y))), x)));
   let c = R_div(R_one(), R_sqrt(R_fma(tangent, tangent, R_one())));
   return Rotation(c, T_scale(T_sign(beside), R_mul(c, tangent)), R_mul(tangent, size));
 }
 
-// Rotates two lines of so many elements, step apart.
-fn rotate(first: u32, second: u32, step: u32, count: u32, c: R, s: T) {
-  #pragma unroll 4
-  for (var i = 0u; i < count; i++) {
-    let x = memory[first + i * step];
-    let y = memory[second + i * step];
-    memory[first + i * step] = T_fma(T_neg(T_conj(s)), y, T_scale(x, c));
-    memory[second + i * step] = T_fma(s, x, T_scale(y, c));
+// Rotates this helper's share of two lines of so many elements, step apart.
+fn rotate(first: u32, second: u32, step: u32, count: u32, helper: u32, c: R, s: T) {
+  let apart = i32(second - first);
+  let stride = i32(step * p.helpers);
+  let end = i32(first + count * step);
+  var k = i32(first + helper * step);
+  $for pass in 0..PASSES
+  #pragma unroll 1
+  for (; k + ${together(pass) - 1} * stride < end; k += ${together(pass)} * stride) {
+    $for n in 0..together(pass)
+    let x${n} = memory[k + ${n} * stride];
+    let y${n} = memory[k + ${n} * stride + apart];
+    $end
+    $for n in 0..together(pass)
+    memory[k + ${n} * stride] = T_fma(T_neg(T_conj(s)), y${n}, T_scale(x${n}, c));
+    memory[k + ${n} * stride + apart] = T_fma(s, x${n}, T_scale(y${n}, c));
+    $end
   }
+  $end
+}
+
+// The Hermitian 2×2 matrix that a rotation is to make diagonal.
+struct Pair { first: R, second: R, beside: T }
+
+fn pair_of(team: Team, a: u32, b: u32) -> Pair {
+  $if HERMITIAN
+  return Pair(T_re(memory[at(team, a, a)]), T_re(memory[at(team, b, b)]), memory[at(team, a, b)]);
+  $else
+  var pair = Pair(R(), R(), T());
+  let stride = i32(p.stride);
+  let end = i32(at(team, p.rows, a));
+  var k = i32(at(team, 0u, a));
+    $for pass in 0..PASSES
+  #pragma unroll 1
+  for (; k + ${together(pass) - 1} * stride < end; k += ${together(pass)} * stride) {
+      $for n in 0..together(pass)
+    let x${n} = memory[k + ${n} * stride];
+    let y${n} = memory[k + ${n} * stride + i32(b - a)];
+    pair.first = T_re(T_fma(T_conj(x${n}), x${n}, T_from_real(pair.first)));
+    pair.second = T_re(T_fma(T_conj(y${n}), y${n}, T_from_real(pair.second)));
+    pair.beside = T_fma(T_conj(x${n}), y${n}, pair.beside);
+      $end
+  }
+    $end
+  return pair;
+  $end
 }
 
 // One round of a sweep, which does nothing unless busy.
 fn play_round(team: Team, round: u32, sweep: u32, busy: bool) {
   // An odd count of columns is made even by one that is not there.
   let circle = (p.cols - 1u) | 1u;
-  let one = (round + team.rank) % circle;
-  let another = select((round + circle - team.rank) % circle, circle, team.rank == 0u);
+  let seat = team.rank & (p.seats - 1u);
+  let helper = team.rank >> countOneBits(p.seats - 1u);
+  let one = round + seat - select(0u, circle, round + seat >= circle);
+  let another = select(round - seat + select(0u, circle, round < seat), circle, seat == 0u);
   let a = min(one, another);
   let b = max(one, another);
-  var rotates = busy & (2u * team.rank < circle) & (b < p.cols);
-  var r = Rotation();
-  var first = R();
-  var second = R();
+  var rotates = busy & (2u * seat < circle) & (b < p.cols);
+  var pair = Pair(R(), R(), T());
+  if (rotates) { pair = pair_of(team, a, b); }
+  workgroupBarrier();
+
+  var r = Rotation(R(), T(), R());
   if (rotates) {
-    var beside = T();
+    let size = T_abs(pair.beside);
     $if HERMITIAN
-    first = T_re(memory[at(team, a, a)]);
-    second = T_re(memory[at(team, b, b)]);
-    beside = memory[at(team, a, b)];
-    let size = T_abs(beside);
-    rotates = R_lt(tolerance_value(), size);
+    rotates = R_lt_numbers(tolerance_value(), size);
     $else
-    #pragma unroll 4
-    for (var i = 0u; i < p.rows; i++) {
-      let x = memory[at(team, i, a)];
-      let y = memory[at(team, i, b)];
-      first = R_add(first, T_abs2(x));
-      second = R_add(second, T_abs2(y));
-      beside = T_fma(T_conj(x), y, beside);
-    }
-    let size = T_abs(beside);
-    rotates = R_lt(vanished_value(), R_min(first, second)) & R_lt(R_mul(R_mul(tolerance_value(), R_fence(R_sqrt(first))), R_sqrt(second)), size);
+    let orthogonal = R_mul(R_fence(R_mul(tolerance_value(), R_sqrt(pair.first))), R_sqrt(pair.second));
+    rotates = R_lt_numbers(vanished_value(), pair.first) & R_lt_numbers(vanished_value(), pair.second) & R_lt_numbers(orthogonal, size);
     $end
     if (rotates) {
-      atomicMax(&sweeps[team.first], sweep + 1u);
-      r = rotation_of(first, second, beside, size);
-      rotate(at(team, 0u, a), at(team, 0u, b), p.stride, p.height, r.c, r.s);
+      if (helper == 0u) { atomicMax(&sweeps[team.first], sweep + 1u); }
+      r = rotation_of(pair.first, pair.second, pair.beside, size);
+      rotate(at(team, 0u, a), at(team, 0u, b), p.stride, p.height, helper, r.c, r.s);
     }
   }
   workgroupBarrier();
   $if HERMITIAN
   if (rotates) {
-    rotate(at(team, a, 0u), at(team, b, 0u), 1u, p.cols, r.c, T_conj(r.s));
-    memory[at(team, a, a)] = T_from_real(R_sub(first, r.moved));
-    memory[at(team, b, b)] = T_from_real(R_add(second, r.moved));
-    memory[at(team, a, b)] = T();
-    memory[at(team, b, a)] = T();
+    rotate(at(team, a, 0u), at(team, b, 0u), 1u, p.cols, helper, r.c, T_conj(r.s));
+    // The helper that has rotated a column of the pair sets it to its exact values.
+    if ((a & (p.helpers - 1u)) == helper) {
+      memory[at(team, a, a)] = T_from_real(R_sub(pair.first, r.moved));
+      memory[at(team, b, a)] = T();
+    }
+    if ((b & (p.helpers - 1u)) == helper) {
+      memory[at(team, a, b)] = T();
+      memory[at(team, b, b)] = T_from_real(R_add(pair.second, r.moved));
+    }
   }
   workgroupBarrier();
   $end
@@ -128,7 +165,7 @@ fn normalize_column(team: Team, j: u32, start: u32, end: u32) -> R {
   for (var i = start; i < end; i++) { exponent = max(exponent, T_exponent(memory[at(team, i, j)])); }
   var square = R();
   for (var i = start; i < end; i++) {
-    let v = T_ldexp(memory[at(team, i, j)], -exponent);
+    let v = scaled(memory[at(team, i, j)], -exponent);
     memory[at(team, i, j)] = v;
     square = R_add(square, T_abs2(v));
   }

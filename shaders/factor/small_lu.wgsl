@@ -40,15 +40,19 @@ fn load(team: Team) -> Scaling {
   let n = p.cols;
   let own = team.first + team.rank;
   let count = select(n, 0u, team.rank == IDLE);
+  var finite = true;
   #pragma unroll 4
-  for (var i = 0u; i < count; i++) {
-    if (team.rank < n) { memory[at(team, i, team.rank)] = checked(team, a_get(team.member, i, team.rank)); }
-    $if METHOD == "solve"
-    if (team.rank < p.sides) { memory[at(team, i, n + team.rank)] = checked(team, b_get(team.member, i, team.rank)); }
-    $else
-    if (team.rank < p.sides) { memory[at(team, i, n + team.rank)] = select(T(), T_one(), i == team.rank); }
-    $end
+  for (var i = 0u; i < select(0u, n, team.rank < n); i++) {
+    let v = a_get(team.member, i, team.rank);
+    memory[at(team, i, team.rank)] = v;
+    finite = finite & T_is_finite(v);
   }
+  for (var j = 0u; j < select(0u, p.sides, team.rank < n); j++) {
+    let v = ${METHOD == "solve" ? "b_get(team.member, team.rank, j)" : "select(T(), T_one(), j == team.rank)"};
+    memory[at(team, team.rank, n + j)] = v;
+    finite = finite & T_is_finite(v);
+  }
+  require_finite(team, finite);
   workgroupBarrier();
 
   var exponent = NONE;
@@ -85,7 +89,7 @@ fn load(team: Team) -> Scaling {
       column_exponents[part][own] = exponent;
       for (var i = 0u; i < n; i++) {
         let cell = at(team, i, part * n + team.rank);
-        memory[cell] = T_ldexp(memory[cell], -exponent - row_exponents[team.first + i]);
+        memory[cell] = scaled(memory[cell], -exponent - row_exponents[team.first + i]);
       }
     }
   }
@@ -95,8 +99,49 @@ fn load(team: Team) -> Scaling {
 
 // Takes the row at source, times factor, out of the row at to, in the columns from start on.
 fn subtract_row(to: u32, factor: T, source: u32, start: u32) {
-  #pragma unroll 4
-  for (var j = start; j <= p.cols + p.sides; j++) { memory[to + j] = minus_product(memory[to + j], factor, memory[source + j]); }
+  var j = i32(start);
+  $for pass in 0..PASSES
+  #pragma unroll 1
+  for (; j + ${together(pass) - 1} <= i32(p.cols + p.sides); j += ${together(pass)}) {
+    $for n in 0..together(pass)
+    let v${n} = minus_product(memory[i32(to) + j + ${n}], factor, memory[i32(source) + j + ${n}]);
+    $end
+    $for n in 0..together(pass)
+    memory[i32(to) + j + ${n}] = v${n};
+    $end
+  }
+  $end
+}
+
+// The first place from j on whose candidate is the largest.
+fn best_place(team: Team, j: u32) -> u32 {
+  let first = i32(team.first);
+  var chosen = i32(j);
+  var best = R();
+  var i = i32(j);
+  $for pass in 0..PASSES
+  #pragma unroll 1
+  for (; i + ${together(pass)} <= i32(p.cols); i += ${together(pass)}) {
+    $for n in 0..together(pass)
+    let size${n} = sizes[j % 2u][first + i + ${n}];
+    let better${n} = R_lt_numbers(best, size${n});
+    best = select(best, size${n}, better${n});
+    chosen = select(chosen, i + ${n}, better${n});
+    $end
+  }
+  $end
+  return u32(chosen);
+}
+
+// a / b, and exactly 1 if they are equal. A pivot too small for this is in a matrix whose
+// result is then not finite, and so is left undecided.
+fn over_pivot(a: T, b: T) -> T {
+  $if T.vector
+  let value = select(b, T_one(), T_is_zero(b));
+  return divide_part(a, Divisor(T_one(), T_one(), value, T_fence(T_one() / value)));
+  $else
+  return divide(a, prepare_divisor(b));
+  $end
 }
 
 // The place in which a lane's row has ended, and what all lanes know of the pivots.
@@ -114,23 +159,14 @@ fn factor(team: Team) -> Pivoting {
     }
     workgroupBarrier();
     if (state.place != IDLE) {
-      var chosen = j;
-      var best = R();
-      #pragma unroll 4
-      for (var i = j; i < p.cols; i++) {
-        let size = sizes[j % 2u][team.first + i];
-        if (u64_lt(R_words(best), R_words(size))) {
-          best = size;
-          chosen = i;
-        }
-      }
+      let chosen = best_place(team, j);
       state.place = select(select(state.place, chosen, state.place == j), j, state.place == chosen);
       state.odd = state.odd != (chosen != j);
-      state.singular = state.singular | R_is_zero(best);
+      state.singular = state.singular | R_is_zero(sizes[j % 2u][team.first + chosen]);
       if (state.place == j) { order[team.first + j] = team.rank; }
       if (state.place > j) {
         let pivot_row = at(team, candidates[j % 2u][team.first + chosen], 0u);
-        let l = divide(memory[row + j], prepare_divisor(memory[pivot_row + j]));
+        let l = over_pivot(memory[row + j], memory[pivot_row + j]);
         memory[row + j] = l;
         subtract_row(row, l, pivot_row, j + 1u);
       }
@@ -151,7 +187,7 @@ fn substitute_back(team: Team, place: u32) {
     j--;
     for (var c = team.rank; c <= p.sides; c += p.team_size) {
       let row = placed(team, j);
-      memory[row + p.cols + c] = divide(memory[row + p.cols + c], prepare_divisor(memory[row + j]));
+      memory[row + p.cols + c] = over_pivot(memory[row + p.cols + c], memory[row + j]);
     }
     workgroupBarrier();
     if (place < j) { subtract_row(at(team, team.rank, 0u), memory[at(team, team.rank, j)], placed(team, j), p.cols); }
@@ -164,18 +200,22 @@ fn substitute_back(team: Team, place: u32) {
 fn estimate_inverse(team: Team, place: u32) -> R {
   let last = p.cols + p.sides;
   var z = T();
-  if (place != IDLE) { z = T_sign(memory[at(team, team.rank, last)]); }
+  var reciprocal = T();
+  if (place != IDLE) {
+    z = T_sign(memory[at(team, team.rank, last)]);
+    reciprocal = over_pivot(T_one(), T_conj(memory[at(team, team.rank, place)]));
+  }
   // The steps go down through Uᴴ, and then up through Lᴴ.
   var step = 0u;
   for (var remaining = 2u * p.steps; remaining > 0u; remaining--) {
     let down = step < p.cols;
     let j = select(2u * p.cols - 1u - step, step, down);
     if (place == j) {
-      if (down) { z = divide(z, prepare_divisor(T_conj(memory[at(team, team.rank, j)]))); }
+      z = T_mul(z, select(T_one(), reciprocal, down));
       memory[at(team, team.rank, last)] = z;
     }
     workgroupBarrier();
-    if ((place != IDLE) & select(place < j, place > j, down)) {
+    if ((place != IDLE) & select((place < j), (place > j), down)) {
       z = minus_product(z, T_conj(memory[placed(team, j) + place]), memory[placed(team, j) + last]);
     }
     step++;
@@ -183,6 +223,7 @@ fn estimate_inverse(team: Team, place: u32) -> R {
   return T_abs(z);
 }
 
+$if METHOD == "determinant"
 // Stores the determinant, its sign and its logarithm. The product keeps its exponent apart.
 fn store_determinant(team: Team, state: Pivoting) {
   var mantissa = select(T_one(), T_neg(T_one()), state.odd);
@@ -198,6 +239,7 @@ fn store_determinant(team: Team, state: Pivoting) {
   second_set(team.member, 0u, 0u, T_sign(mantissa));
   third_set(team.member, 0u, 0u, T_from_real(R_fma(R_from(f32(exponent)), R_ln2(), R_log(T_abs(mantissa)))));
 }
+$end
 
 fn run(group: u32, lane: u32) {
   let team = join_team(group, lane);
@@ -225,7 +267,7 @@ fn run(group: u32, lane: u32) {
   $if FACTORS
   for (var i = select(IDLE, 0u, own < n); i < n; i++) {
     let v = memory[placed(team, i) + own];
-    second_set(team.member, i, own, select(select(T(), T_one(), i == own), v, i > own));
+    second_set(team.member, i, own, unscaled(team, select(select(T(), T_one(), i == own), v, i > own), 0));
     third_set(team.member, i, own, unscaled(team, select(v, T(), i > own), column_exponents[0][lane]));
   }
   if (own < n) { first_set(team.member, own, 0u, i32(order[lane])); }

@@ -50,13 +50,16 @@ fn run(group: u32, lane: u32) {
   let k = min(p.rows, p.cols);
   var exponent = -R_BIAS;
   if (c < p.cols) {
+    var finite = true;
     #pragma unroll 4
     for (var i = 0u; i < p.rows; i++) {
-      let v = checked(team, a_get(team.member, i, c));
+      let v = a_get(team.member, i, c);
+      finite = finite & T_is_finite(v);
       memory[at(team, i, c)] = v;
       exponent = max(exponent, T_exponent(v));
     }
-    for (var i = 0u; i < p.rows; i++) { memory[at(team, i, c)] = T_ldexp(memory[at(team, i, c)], -exponent); }
+    require_finite(team, finite);
+    for (var i = 0u; i < p.rows; i++) { memory[at(team, i, c)] = scaled(memory[at(team, i, c)], -exponent); }
   }
 
   var j = 0u;

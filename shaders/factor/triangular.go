@@ -37,7 +37,7 @@ func PlanTriangularSolve(p *kernel.Planner, op *driver.TriangularSolve) {
 	} else {
 		// Narrow groups finish sooner, so they widen past 4 only to leave no compute unit a second one.
 		units := max(p.Info.Limits.ComputeUnits, 64)
-		shift = min(shift, max(2, kernel.CeilLog2(kernel.CeilDiv(b.Cols, units))))
+		shift = min(shift, max(2, kernel.CeilLog2(kernel.CeilDiv(b.Cols*b.Members(), units))))
 	}
 
 	launch := func(k *kernel.Kernel) bool {

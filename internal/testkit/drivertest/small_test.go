@@ -6,13 +6,14 @@ import (
 	"testing"
 
 	"github.com/tilemat/tilemat/internal/driver"
+	"github.com/tilemat/tilemat/shaders"
 )
 
 // Each case runs one batch, in which plain members alternate with the hard kinds
 // of small_kinds_test.go. The checks of their results are in small_answers_test.go.
 
-// smallSides are the orders of the square cases.
-var smallSides = []int{1, 2, 3, 4, 7, 16}
+// smallSides are the orders of the square cases. Only the full suite has those over 21.
+var smallSides = []int{1, 2, 3, 4, 7, 16, 21, 32, 47, 100}
 
 // smallRectangles are the other shapes for QR and the SVD.
 var smallRectangles = []shape{{3, 1}, {1, 4}, {4, 3}, {2, 3}, {16, 7}, {7, 16}}
@@ -45,6 +46,11 @@ func (c smallCase) String() string {
 		name += ",sharedB"
 	}
 	return name
+}
+
+func (c smallCase) fits(info *driver.Info, typ driver.DType) bool {
+	op := &driver.Small{Method: c.method, A: driver.Dense(nil, typ, c.rows, c.cols), B: driver.Dense(nil, typ, c.rows, c.rightSides)}
+	return info.Kind == driver.CPU || shaders.FitsSmall(info, op)
 }
 
 func (c smallCase) hermitian() bool {
@@ -118,13 +124,15 @@ func TestSmallSVD(t *testing.T) {
 func testSmall(t *testing.T, method driver.SmallMethod, cases []smallCase) {
 	sampledTypes(t, 1, smallTypes, func(t *testing.T, dev driver.Device, typ driver.DType) {
 		for n, c := range cases {
-			c.method = method
+			if c.method = method; c.rows > 21 && !Full() || !c.fits(dev.Info(), typ) {
+				continue
+			}
 			t.Run(c.String(), func(t *testing.T) {
 				s := smallSource{c, typ, seeded(typ, uint64(n))}
 				members := s.members()
 				// A GPU may have another kernel for each layout, so its cases take turns.
 				for layout := range someLayouts {
-					if cheap := dev.Info().Kind == driver.CPU && c.rows*c.cols < 64; cheap || Full() || layout == n%len(someLayouts) {
+					if cheap := dev.Info().Kind == driver.CPU && c.rows*c.cols < 64; cheap || Full() && c.rows <= 21 || layout == n%len(someLayouts) {
 						s.check(t, dev, members, layout)
 					}
 				}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tilemat/tilemat/internal/driver"
+	"github.com/tilemat/tilemat/shaders"
 	"github.com/tilemat/tilemat/shaders/gemm"
 )
 
@@ -55,7 +56,7 @@ func lowerTriangle(o driver.Operand, mirror driver.Mirror) driver.Operand {
 
 // workloads returns the operations to plan on a device.
 func workloads(info *driver.Info) []driver.Op {
-	return slices.Concat(functions(), mapLayouts(), reductions(), scans(), products(), tileTrials(info), solverSteps())
+	return slices.Concat(functions(), mapLayouts(), reductions(), scans(), products(), tileTrials(info), solverSteps(), smallProblems(info))
 }
 
 // functions returns a Map for each opcode in each type that it takes.
@@ -244,5 +245,41 @@ func solverSteps() (ops []driver.Op) {
 			ops = append(ops, &driver.Reflect{A: a, X: matrix(t, a.Rows, 1), V: matrix(t, a.Rows, 1), Beta: matrix(t, 1, 1)})
 		}
 	}
+	return ops
+}
+
+// smallProblems returns each method in each type, and in float32 also at a size that has other teams.
+func smallProblems(info *driver.Info) (ops []driver.Op) {
+	const count = 3
+	add := func(t driver.DType, n int) {
+		square, column, one := batchOf(count, t, n, n), batchOf(count, t, n, 1), batchOf(count, t, 1, 1)
+		for method, results := range [][3]driver.Operand{
+			driver.SmallSolve:       {column},
+			driver.SmallInverse:     {square},
+			driver.SmallDeterminant: {one, one, one},
+			driver.SmallLU:          {batchOf(count, i32, n, 1), square, square},
+			driver.SmallCholesky:    {square},
+			driver.SmallQR:          {square, square},
+			driver.SmallEigh:        {column, square},
+			driver.SmallSVD:         {column, square, square},
+		} {
+			op := &driver.Small{Method: driver.SmallMethod(method), A: batchOf(count, t, n, n), Status: batchOf(count, i32, 1, 1)}
+			for i, r := range results {
+				if r.Rows > 0 {
+					op.Results[i] = batchOf(count, r.Type, r.Rows, r.Cols)
+				}
+			}
+			if op.Method == driver.SmallSolve {
+				op.B = batchOf(count, t, n, 1)
+			}
+			if shaders.FitsSmall(info, op) {
+				ops = append(ops, op)
+			}
+		}
+	}
+	for _, t := range []driver.DType{f32, f64, c64, c128} {
+		add(t, 5)
+	}
+	add(f32, 17)
 	return ops
 }
