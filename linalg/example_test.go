@@ -94,3 +94,31 @@ func ExampleSVD() {
 	// [4 2]
 	// [2 2 2 2]
 }
+
+func ExampleBatchError() {
+	ctx, dev := open()
+	a := tilemat.FromRows(dev, [][]float64{{1, 1}, {0, 0}, {2, 0}, {0, 4}}).Batched(2)
+	x, err := linalg.Solve(ctx, a, tilemat.Ones[float64](dev, 2, 1))
+	if failed, ok := errors.AsType[*linalg.BatchError](err); ok {
+		fmt.Println(failed.Members, errors.Is(err, linalg.ErrSingular))
+		fmt.Println(failed)
+	}
+	show(x, nil)
+	// Output:
+	// [0] true
+	// Solve: in a batch of 2, member 0 is singular
+	// [NaN NaN 0.5 0.25]
+}
+
+func ExampleDetEach() {
+	ctx, dev := open()
+	a := tilemat.FromRows(dev, [][]float64{{0, 2}, {6, 0}, {2, 0}, {0, 4}}).Batched(2)
+	show(linalg.DetEach(ctx, a))
+	sign, _, err := linalg.LogDetEach(ctx, a)
+	show(sign, err)
+	show(linalg.CondEach(ctx, a))
+	// Output:
+	// [-12 8]
+	// [-1 1]
+	// [3 2]
+}

@@ -30,6 +30,34 @@ eachDevice("linalg", (context) => {
     assert.ok(Math.abs((await tm.linalg.cond(tm.matrix([[0, 2], [6, 0]]))) - 3) < 1e-4);
   });
 
+  it("names the member of a batch that fails, and solves the others", async () => {
+    const { tm } = context;
+    const a = tm.matrix([[1, 1], [0, 0], [2, 0], [0, 4]]).batched(2);
+    const x = await tm.linalg.solve(a, tm.ones(2, 1));
+    assert.deepEqual([...(await x.data())], [NaN, NaN, 0.5, 0.25]);
+    assert.deepEqual([x.warning.code, x.warning.members, x.warning.causes], ["singular", [0], ["singular"]]);
+    const { values, vectors } = await tm.linalg.eigh(a);
+    await near(values.member(1), [[2], [4]]);
+    assert.deepEqual([values.warning.code, vectors.warning.members], ["notSymmetric", [0]]);
+    const f = await tm.linalg.cholesky(a, { triangle: "lower" });
+    assert.deepEqual(f.warning.causes, ["notPositiveDefinite"]);
+    await near((await f.solve(tm.ones(2, 1))).member(1), [[0.5], [0.25]]);
+    const fit = await tm.linalg.lstsq(a, tm.ones(2, 1));
+    await near(fit.stacked(), [[0.5], [0.5], [0.5], [0.25]]);
+    assert.deepEqual([fit.warning, fit.rank], [undefined, NaN]);
+  });
+
+  it("gives a number for each member of a batch", async () => {
+    const { tm } = context;
+    const a = tm.matrix([[0, 2], [6, 0], [2, 0], [0, 4]]).batched(2);
+    await near((await tm.linalg.detEach(a)).stacked(), [[-12], [8]]);
+    await near((await tm.linalg.logDetEach(a)).sign.stacked(), [[-1], [1]]);
+    await near((await tm.linalg.rankEach(a)).stacked(), [[2], [2]]);
+    await near((await tm.linalg.condEach(a)).stacked(), [[3], [2]]);
+    await near((await tm.linalg.condEstimateEach(a)).stacked(), [[3], [2]]);
+    await assert.rejects(tm.linalg.det(a), { code: "shape", message: /use detEach or logDetEach/ });
+  });
+
   it("fits, whatever the rank", async () => {
     const { tm } = context;
     const a = tm.matrix([[1, 2, 3], [2, 4, 6], [1, 1, 1], [3, 5, 7]]);

@@ -211,3 +211,18 @@ func TestShuffleIsTheSamePermutationEverywhere(t *testing.T) {
 		}
 	})
 }
+
+func TestNormalizer(t *testing.T) {
+	eachType(t, realTypes[:2], func(t *testing.T, dev driver.Device, typ driver.DType) {
+		limit := 126
+		if typ == driver.Float64 {
+			limit = 1022
+		}
+		large, tiny := math.Ldexp(1, limit), math.Ldexp(1, -limit)
+		xs := []float64{1, -1.99, 2, 0.75, 0, math.NaN(), math.Inf(-1), 3 * large, tiny, tiny / 8}
+		want := []complex128{1, 1, 0.5, 2, 1, 1, 1, complex(tiny, 0), complex(large, 0), complex(large, 0)}
+		if got := evaluate(t, dev, driver.Normalizer, column(t, dev, typ, xs)); !slices.Equal(got, want) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	})
+}
