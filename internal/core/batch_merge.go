@@ -103,6 +103,30 @@ func (all operands) lengthen(memberElements int) {
 	}
 }
 
+// RunMerged is Run for a primitive that may have many small members. It leaves op as it was.
+func (c *Call) RunMerged(op driver.Op) {
+	switch op := op.(type) {
+	case *driver.Map:
+		if smallMembers(&op.Dst) {
+			merged := *op
+			merged.Expr.Inputs = slices.Clone(op.Expr.Inputs)
+			mergeMap(&merged)
+			c.Run(&merged)
+			return
+		}
+	case *driver.Reduce:
+		if values := driver.Dense(nil, op.Dst.Type, op.Rows, op.Cols).Batched(op.Dst.Members(), 0); smallMembers(&values) && c.OK() {
+			merged := *op
+			merged.Expr.Inputs = slices.Clone(op.Expr.Inputs)
+			scratch := c.mergeReduce(&merged, values)
+			c.Run(&merged)
+			c.Release(scratch)
+			return
+		}
+	}
+	c.Run(op)
+}
+
 func mergeMap(op *driver.Map) {
 	all := withInputs(&op.Dst, &op.Expr)
 	if all == nil {
@@ -114,11 +138,11 @@ func mergeMap(op *driver.Map) {
 	all.lengthen(op.Dst.Rows * op.Dst.Cols)
 }
 
-// mergeReduce takes the shape and count of the values that op combines.
-func (c *Call) mergeReduce(op *driver.Reduce, values driver.Operand) {
+// mergeReduce takes the shape and count of the values that op combines. It returns any scratch that op now reads.
+func (c *Call) mergeReduce(op *driver.Reduce, values driver.Operand) (scratch driver.Operand) {
 	all := withInputs(&op.Dst, &op.Expr)
 	if all == nil {
-		return
+		return scratch
 	}
 	values.RowStride, values.ColStride, values.BatchStride = 0, 0, 0 // which allow any merging
 	all = append(all, &values)
@@ -127,17 +151,18 @@ func (c *Call) mergeReduce(op *driver.Reduce, values driver.Operand) {
 	} else if op.Axis == driver.All && !all.joinRows() {
 		// A row-major copy, if it fits, costs less than starting on each member would.
 		if int64(elementCount(&values))*int64(op.Expr.Type().Size()) > int64(c.dev.info.Limits.MaxBuffer) {
-			return
+			return scratch
 		}
-		dense := c.scratchFor(&values, op.Expr.Type(), values.Rows, values.Cols)
-		c.runMap(dense)
+		scratch = c.scratchFor(&values, op.Expr.Type(), values.Rows, values.Cols)
+		c.RunMerged(&driver.Map{Dst: scratch, Expr: op.Expr})
 		op.Expr = driver.Expr{}
-		op.Expr.Load(dense)
+		op.Expr.Load(scratch)
 		c.mergeReduce(op, values)
-		return
+		return scratch
 	}
 	all.lengthen(values.Rows * values.Cols)
 	op.Axis, op.Rows, op.Cols = driver.PerRow, values.Rows, values.Cols
+	return scratch
 }
 
 func mergeScan(op *driver.Scan) {

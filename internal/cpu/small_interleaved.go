@@ -100,7 +100,8 @@ func (v *interleavedTask) eliminate() {
 	}
 }
 
-// determinants leaves unsolved a product that comes near overflow or underflow, or is 0.
+// determinants leaves unsolved a product that comes near overflow or underflow, and a pivot that
+// may be the rounding error of a 0.
 func (v *interleavedTask) determinants() {
 	v.eliminate()
 	solved := v.solved[:v.system.Count]
@@ -108,7 +109,7 @@ func (v *interleavedTask) determinants() {
 	for i := range v.system.Rows {
 		pivots := &v.system.Data[i*(v.system.Stride+1)]
 		for lane := range solved {
-			if product[lane] *= pivots[lane]; !hasSafeExponent(product[lane]) {
+			if product[lane] *= pivots[lane]; !hasSafeExponent(product[lane]) || math.Abs(pivots[lane]) < 0x1p-40*v.columnNorms[2+i][lane] {
 				solved[lane] = false
 			}
 		}

@@ -87,6 +87,15 @@ func (t *smallTask) solveByLU(a *small.Matrix, s small.Scaling, maxCondition flo
 	if !f.Eliminate(w, a, &t.limits) {
 		return driver.Undecided
 	}
+	// An estimate settles most members, and the inverse those that are near the limit.
+	estimated := t.limits
+	if estimated.Condition > maxCondition/16 {
+		estimated.Condition = maxCondition / 16
+	}
+	needsCondition := t.op.Method != driver.SmallDeterminant || success == driver.Rescaled
+	if needsCondition && !f.WellConditioned(w, &estimated) && !(f.Condition(w) < maxCondition) {
+		return driver.Undecided
+	}
 	if t.op.Method == driver.SmallDeterminant {
 		d := determinant{mantissa: 1}
 		for i := range a.Rows {
@@ -97,14 +106,6 @@ func (t *smallTask) solveByLU(a *small.Matrix, s small.Scaling, maxCondition flo
 		}
 		t.storeDeterminant(d)
 		return success
-	}
-	// An estimate settles most members, and the inverse those that are near the limit.
-	estimated := t.limits
-	if estimated.Condition > maxCondition/16 {
-		estimated.Condition = maxCondition / 16
-	}
-	if !f.WellConditioned(w, &estimated) && !(f.Condition(w) < maxCondition) {
-		return driver.Undecided
 	}
 	if t.op.Method == driver.SmallInverse {
 		x := f.Inverse(w)
@@ -121,10 +122,6 @@ func (t *smallTask) solveByLU(a *small.Matrix, s small.Scaling, maxCondition flo
 	return t.store(success, x)
 }
 
-// scalingGain is how many times scaling must lower a condition number over 1/ε for the
-// solvers to give no warning.
-const scalingGain = 64
-
 func (t *smallTask) solveEquilibrated(a *small.Matrix) driver.Verdict {
 	// Any other pivot of 0 may be a matter of rounding.
 	if t.HasZeroLine(a) {
@@ -135,7 +132,13 @@ func (t *smallTask) solveEquilibrated(a *small.Matrix) driver.Verdict {
 		return driver.Solved
 	}
 	if s, ok := t.Equilibrate(a, &t.limits); ok {
-		return t.solveByLU(a, s, t.maxCondition()/scalingGain, driver.Rescaled)
+		// The largest elements may mislead about the units, which a large condition number would show.
+		// Single precision has digits to spare here.
+		maxCondition := float64(driver.ScalingGain * a.Rows)
+		if t.op.A.Type == driver.Float32 {
+			maxCondition = t.maxCondition() / driver.ScalingGain
+		}
+		return t.solveByLU(a, s, maxCondition, driver.Rescaled)
 	}
 	return driver.Undecided
 }

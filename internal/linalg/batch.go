@@ -14,7 +14,7 @@ import (
 // gives each a verdict. Those that a method leaves undecided go on to the next, as a smaller
 // batch. The first is as a rule one launch, and the second the blocked algorithm. The few members
 // that need still more care, such as a second factorization, go last and one at a time, as plain
-// matrices. So a member's answer or error is the one that it would have alone.
+// matrices. Each method applies the rules of a plain matrix, or passes the member on.
 
 // batchProblem is an operation on the members of the job's batch.
 type batchProblem struct {

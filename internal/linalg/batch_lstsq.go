@@ -15,7 +15,7 @@ func lstsqEach(ctx context.Context, a, b *core.Matrix, options Options) (*core.M
 	right := j.rightSide(left, b)
 	return j.finishSolve(2*qrWork(left)+2*solveWork(left, right.Cols), left.Cols, &batchProblem{
 		inputs:  []*view{left, right},
-		methods: []batchMethod{j.blocked(j.fitFullRank), j.blocked(j.fitClearRank)},
+		methods: []batchMethod{j.blocked(j.withScaledSides(j.fitFullRank)), j.blocked(j.withScaledSides(j.fitClearRank))},
 		alone: func(in []*core.Matrix) ([]*core.Matrix, error) {
 			x, _, err := Lstsq(ctx, in[0], in[1], j.nested())
 			return listed(x, err)
@@ -67,17 +67,19 @@ func (j *job) fitClearRank(inputs, results []*view) verdicts {
 	a, b, x, rule := j.normalizeMembers(inputs[0]), inputs[1], results[0], j.newRankRule(inputs[0])
 	scaledV, u, values := j.truncatedInverse(a.w, rule.noise)
 	j.rescale(x, driver.Mul, j.Product(scaledV, j.Product(u.Adjoint(), b)), a.scale)
-	measures := j.readNumbers(append([]*view{
-		a.largest, j.leastNonzero(j.maxima(a.w, driver.PerRow)), j.leastNonzero(j.maxima(a.w, driver.PerColumn)),
-		j.ranks(values, rule.noise), j.ranks(values, margin*rule.worstNoise),
-	}, j.solutionMeasures(b, x)...)...)
+	leastColumn := j.leastNonzero(j.maxima(a.w, driver.PerColumn))
+	// The rows of a tall matrix are never scaled.
+	leastRow := leastColumn
+	if a.w.Rows <= a.w.Cols {
+		leastRow = j.leastNonzero(j.maxima(a.w, driver.PerRow))
+	}
+	read := j.readNumbers(a.largest, leastColumn, leastRow, j.ranks(values, rule.noise), j.ranks(values, margin*rule.worstNoise))
 	return j.judge(func(i int) driver.Verdict {
-		largest, leastLine := measures[0][i], min(measures[1][i], measures[2][i])
-		verdict := driver.Solved
-		if !moderate(b.Type, largest) || largest != 0 && leastLine*evenness < 1 || measures[3][i] != measures[4][i] {
-			verdict = driver.Undecided
+		largest, least, rank, sureRank := read[0][i], min(read[1][i], read[2][i]), read[3][i], read[4][i]
+		if !moderate(b.Type, largest) || largest != 0 && least*evenness < 1 || rank != sureRank {
+			return driver.Undecided
 		}
-		return solutionVerdict(b.Type, verdict, measures, i)
+		return driver.Solved
 	})
 }
 

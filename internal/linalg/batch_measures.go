@@ -52,13 +52,26 @@ func DetEach(ctx context.Context, m *core.Matrix, logs bool, options Options) ([
 }
 
 func (j *job) determinantsByBlocks(inputs, results []*view) verdicts {
-	n, f := inputs[0].Rows, j.equilibrateMembers(inputs[0])
-	diagonal := f.upper.Diagonal()
+	v := j.withBestScaling(inputs[0], results, j.storeDeterminants)
+	for i, verdict := range v {
+		if verdict == driver.Singular || verdict == driver.IllConditioned {
+			v[i] = driver.Solved
+		}
+	}
+	return v
+}
+
+// storeDeterminants multiplies the pivots on the host.
+func (j *job) storeDeterminants(f *equilibratedMembers, results []*view) {
+	n, diagonal := f.upper.Rows, f.upper.Diagonal()
 	diagonal.Storage = nil
 	read := j.readEach(diagonal, f.pivots, f.rows, f.columns)
+	if !j.OK() {
+		return
+	}
 	pivots, swaps, rows, columns := read[0].values(), read[1].realParts(), read[2].realParts(), read[3].realParts()
 	parts := make([][]complex128, j.Members)
-	for i := 0; i < j.Members && j.OK(); i++ {
+	for i := range parts {
 		d := Determinant{mantissa: 1}
 		for k := range n {
 			at := i*n + k
@@ -69,16 +82,9 @@ func (j *job) determinantsByBlocks(inputs, results []*view) verdicts {
 		}
 		parts[i] = d.parts()
 	}
-	for k := 0; k < len(results) && j.OK(); k++ {
-		j.Copy(results[k], j.uploadEach(diagonal.Type, func(i int) complex128 { return parts[i][k] }))
+	for k, dst := range results {
+		j.Copy(dst, j.uploadEach(dst.Type, func(i int) complex128 { return parts[i][k] }))
 	}
-	measures := j.readNumbers(f.measures...)
-	return j.judge(func(i int) driver.Verdict {
-		if v := f.verdict(measures, i); v == driver.Undecided || v == driver.NotFinite {
-			return v
-		}
-		return driver.Solved
-	})
 }
 
 // measureEach is an operation whose method gets the members scaled to near 1, and finds one number for each.

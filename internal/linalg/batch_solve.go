@@ -2,6 +2,8 @@ package linalg
 
 import (
 	"context"
+	"math"
+	"slices"
 
 	"github.com/tilemat/tilemat/internal/core"
 	"github.com/tilemat/tilemat/internal/driver"
@@ -46,6 +48,9 @@ func (f *triangles) inverseNorms(j *job) *view {
 	return j.maxima(f.substitute(j, j.signs(y), true), driver.All)
 }
 
+// mostNumberedRows bounds the rows of eliminateMembers, whose numbers travel in the matrix's type.
+const mostNumberedRows = 1 << 24
+
 // eliminateMembers factors a times the real factors. It returns L and U packed together, the
 // 1-norms of the columns before, the pivots, and the order of the rows.
 func (j *job) eliminateMembers(a *view, factors ...*view) (packed, sums, pivots, order *view) {
@@ -63,22 +68,58 @@ func (j *job) eliminateMembers(a *view, factors ...*view) (packed, sums, pivots,
 type equilibratedMembers struct {
 	triangles
 	rows, columns, pivots *view
-	// measures are the 1×1 batches that verdicts needs.
-	measures []*view
+	findings              []findings
 }
 
-func (j *job) equilibrateMembers(a *view) *equilibratedMembers {
-	rowMaxima := j.maxima(a, driver.PerRow)
-	f := &equilibratedMembers{rows: j.normalizers(rowMaxima)}
-	columnMaxima := j.measure(driver.Max, driver.PerColumn, func(e *driver.Expr, in []driver.Value) {
-		e.Apply(driver.Mul, magnitude(e, in[0]), in[1])
-	}, a, f.rows)
+// findings are what the scaling and the factorization have shown of one member.
+type findings struct {
+	verdict driver.Verdict
+	// cond estimates the condition number of the scaled matrix.
+	cond float64
+	// scaledRows reports that the rows were uneven, and so have changed the pivots.
+	scaledRows bool
+}
+
+// equilibrateMembers is equilibrate for a batch. It measures the rows as if the columns had
+// been multiplied by guess, and scales even rows by a single factor.
+func (j *job) equilibrateMembers(a, guess *view) *equilibratedMembers {
+	t, n := a.Type, a.Rows
+	scaledMagnitudes := func(e *driver.Expr, in []driver.Value) { e.Apply(driver.Mul, magnitude(e, in[0]), in[1]) }
+	rowMaxima := j.measure(driver.Max, driver.PerRow, scaledMagnitudes, a, guess)
+	leastRow, mostRow := j.leastNonzero(rowMaxima), j.maxima(rowMaxima, driver.All)
+	f := &equilibratedMembers{rows: j.store(j.AllocLike(rowMaxima), func(e *driver.Expr, in []driver.Value) {
+		even := e.Apply(driver.Less, in[2], e.Apply(driver.Mul, in[1], e.Scalar(t.Real(), 1<<unevenSpan)))
+		e.Apply(driver.Normalizer, e.Apply(driver.Select, even, in[2], in[0]))
+	}, rowMaxima, leastRow, mostRow)}
+	columnMaxima := j.measure(driver.Max, driver.PerColumn, scaledMagnitudes, a, f.rows)
 	f.columns = j.normalizers(columnMaxima)
 	packed, sums, pivots, order := j.eliminateMembers(a, f.rows, f.columns)
 	f.triangles, f.pivots = triangles{packed.Lower(true), packed.Upper(false), order}, pivots
-	f.measures = []*view{
-		j.leastNonzero(rowMaxima), j.maxima(rowMaxima, driver.All), j.leastNonzero(columnMaxima), j.minimum(a),
-		j.minimum(packed.Diagonal()), j.growth(f.upper, sums), j.maxima(sums, driver.All), f.inverseNorms(j),
+
+	read := j.readNumbers(leastRow, mostRow, j.leastNonzero(columnMaxima), j.maxima(columnMaxima, driver.All), j.minimum(a),
+		j.minimum(packed.Diagonal()), j.growth(f.upper, sums), j.maxima(sums, driver.All), f.inverseNorms(j))
+	requireHostMemory(j.Members)
+	f.findings = make([]findings, j.Members)
+	for i := range f.findings {
+		leastRow, mostRow, leastColumn, mostColumn, sparse := read[0][i], read[1][i], read[2][i], read[3][i], read[4][i] == 0
+		singular, growth := read[5][i] == 0, read[6][i]
+		found := findings{cond: read[7][i] * read[8][i], scaledRows: isUneven(leastRow, mostRow)}
+		if singular || math.IsNaN(found.cond) {
+			found.cond = math.Inf(1)
+		}
+		switch uneven := found.scaledRows || isUneven(leastColumn, mostColumn); {
+		case !finite(mostRow):
+			found.verdict = driver.NotFinite
+		case !moderate(t, leastRow, mostRow, leastColumn, mostColumn) || !(growth <= maxGrowth):
+			found.verdict = driver.Undecided
+		case sparse && uneven && found.cond > scalingGain*float64(n): // where the largest elements may mislead about the units
+			found.verdict = driver.Undecided
+		case singular:
+			found.verdict = driver.Singular
+		case found.cond*t.Epsilon() > 1:
+			found.verdict = driver.IllConditioned
+		}
+		f.findings[i] = found
 	}
 	return f
 }
@@ -90,56 +131,62 @@ func (j *job) growth(u, sums *view) *view {
 	}, u, sums)
 }
 
-// verdict is that on a solve with member i, given the values of the measures.
-func (f *equilibratedMembers) verdict(measures [][]float64, i int) driver.Verdict {
-	leastRow, mostRow, leastColumn, leastElement := measures[0][i], measures[1][i], measures[2][i], measures[3][i]
-	leastPivot, growth, cond := measures[4][i], measures[5][i], measures[6][i]*measures[7][i]
-	t := f.upper.Type
-	// In a sparse matrix the largest elements may mislead about the units.
-	doubtfulUnits := leastElement == 0 && (isUneven(leastRow, mostRow) || isUneven(leastColumn, 2))
-	switch {
-	case !finite(mostRow):
-		return driver.NotFinite
-	case !moderate(t, leastRow, mostRow, leastColumn) || !(growth <= maxGrowth):
-		return driver.Undecided
-	case doubtfulUnits && (leastPivot == 0 || !(cond <= scalingGain*float64(f.upper.Rows))):
-		return driver.Undecided
-	case leastPivot == 0:
-		return driver.Singular
-	case !(cond*t.Epsilon() <= 1):
-		return driver.IllConditioned
+// withBestScaling has use store the results from the LU of a with its rows scaled first. Where that
+// leaves a large condition number, the columns may be what is uneven, as in Vandermonde's
+// matrix. It then tries again with those scaled first, and each member keeps the better results.
+func (j *job) withBestScaling(a *view, results []*view, use func(f *equilibratedMembers, results []*view)) verdicts {
+	first := j.equilibrateMembers(a, j.Upload(a.Type.Real(), 1, 1, []complex128{1}))
+	use(first, results)
+	best := first.findings
+	inDoubt := func(f findings) bool {
+		return f.scaledRows && f.cond > scalingGain*float64(a.Rows) && f.verdict != driver.NotFinite
 	}
-	return driver.Solved
+	if slices.ContainsFunc(best, inDoubt) {
+		second, others := j.equilibrateMembers(a, j.normalizers(j.maxima(a, driver.PerColumn))), j.outputsLike(results)
+		use(second, others)
+		better := j.uploadEach(driver.Int32, func(i int) complex128 {
+			if !inDoubt(best[i]) || second.findings[i].cond >= best[i].cond {
+				return 0
+			}
+			best[i] = second.findings[i]
+			return 1
+		})
+		for k, x := range results {
+			j.store(x, func(e *driver.Expr, in []driver.Value) { e.Apply(driver.Select, in[0], in[1], in[2]) }, better, others[k], x)
+		}
+	}
+	return j.judge(func(i int) driver.Verdict { return best[i].verdict })
 }
 
-// solutionMeasures returns the 1×1 batches that solutionVerdict needs, for a right-hand side and its solution.
-func (j *job) solutionMeasures(b, x *view) []*view {
-	columns := j.maxima(b, driver.PerColumn)
-	return []*view{j.leastNonzero(columns), j.maxima(columns, driver.All), j.maxima(x, driver.All)}
-}
-
-// solutionVerdict returns the verdict on member i, given that on its matrix. Its own measures come last.
-func solutionVerdict(t driver.DType, verdict driver.Verdict, measures [][]float64, i int) driver.Verdict {
-	own := measures[len(measures)-3:]
-	switch least, most, solution := own[0][i], own[1][i], own[2][i]; {
-	case !finite(most):
-		return driver.NotFinite
-	case verdict.HasAnswer() && !(moderate(t, least, most) && finite(solution)):
-		return driver.Undecided
+// withScaledSides returns a method for solves, whose right-hand sides are the last input. It gives
+// those to the given method with their columns near 1, and judges whether they and the solutions are finite.
+func (j *job) withScaledSides(method batchMethod) batchMethod {
+	return func(inputs, results []*view) verdicts {
+		last := len(inputs) - 1
+		b, x := inputs[last], results[0]
+		maxima := j.maxima(b, driver.PerColumn)
+		scales := j.normalizers(maxima)
+		v := method(append(inputs[:last:last], j.finiteTimes(j.AllocLike(b), b, scales)), results)
+		if v == nil {
+			return nil
+		}
+		return j.judgeResults(v, maxima, j.rescale(x, driver.Div, x, scales))
 	}
-	return verdict
 }
 
 // solveByBlocks is the blocked method for a solve, or without a right-hand side for the inverse.
 func (j *job) solveByBlocks(inputs, results []*view) verdicts {
-	a, b, x := inputs[0], inputs[len(inputs)-1], results[0]
+	a, b := inputs[0], inputs[len(inputs)-1]
 	if len(inputs) == 1 {
 		j.withMembers(1, func() { b = j.identity(a.Type, a.Rows, a.Rows) })
 	}
-	f := j.equilibrateMembers(a)
-	j.rescale(x, driver.Mul, f.solve(j, j.finiteTimes(j.AllocLike(b), b, f.rows)), f.columns.Adjoint())
-	measures := j.readNumbers(append(f.measures, j.solutionMeasures(b, x)...)...)
-	return j.judge(func(i int) driver.Verdict { return solutionVerdict(a.Type, f.verdict(measures, i), measures, i) })
+	v := j.withBestScaling(a, results, func(f *equilibratedMembers, results []*view) {
+		j.rescale(results[0], driver.Mul, f.solve(j, j.finiteTimes(j.AllocLike(b), b, f.rows)), f.columns.Adjoint())
+	})
+	if len(inputs) == 1 {
+		return j.judgeResults(v, b.Diagonal(), results[0])
+	}
+	return v
 }
 
 // sideBySide is the method for a matrix that all the members share. It hands solve their
@@ -152,7 +199,7 @@ func (j *job) sideBySide(solve func(inputs []*core.Matrix) ([]*core.Matrix, erro
 			return &view{Operand: driver.Dense(transposes.Buf, b.Type, j.Members*b.Cols, transposes.Cols).T()}
 		}
 		sides, solutions := j.output(b.Type, b.Cols, b.Rows), j.output(b.Type, x.Cols, x.Rows)
-		j.finiteTimes(&view{Operand: sides.T()}, b)
+		j.Copy(&view{Operand: sides.T()}, b)
 		verdict := driver.Solved
 		if !j.Call.Dry() && j.OK() {
 			whole := &batchProblem{inputs: []*view{inputs[0], joined(sides)}, alone: solve}
@@ -162,7 +209,7 @@ func (j *job) sideBySide(solve func(inputs []*core.Matrix) ([]*core.Matrix, erro
 			verdict = driver.Undecided
 		}
 		j.Copy(x, &view{Operand: solutions.T()})
-		return j.requireFiniteMembers(j.judge(func(int) driver.Verdict { return verdict }), b)
+		return j.judge(func(int) driver.Verdict { return verdict })
 	}
 }
 
@@ -181,7 +228,7 @@ func (j *job) finishSolve(work float64, rows int, p *batchProblem) (*core.Matrix
 	last := len(p.inputs) - 1
 	b := p.inputs[last]
 	if last == 1 && p.inputs[0].BatchStride == 0 && j.Members > 1 {
-		p.methods = []batchMethod{j.sideBySide(p.alone)}
+		p.methods = []batchMethod{j.withScaledSides(j.sideBySide(p.alone))}
 	}
 	return firstOf(j.finishEach(work, func() ([]*view, verdicts) {
 		if b.Cols == 0 { // The matrices must still be fit to solve with.
@@ -196,7 +243,7 @@ func (j *job) finishSolve(work float64, rows int, p *batchProblem) (*core.Matrix
 func (j *job) solveProblem(a, b *view) *batchProblem {
 	return &batchProblem{
 		inputs: []*view{a, b}, results: []*view{b},
-		methods: []batchMethod{j.inOneLaunch(driver.SmallSolve), j.blocked(j.solveByBlocks)},
+		methods: []batchMethod{j.inOneLaunch(driver.SmallSolve), j.blocked(j.withScaledSides(j.solveByBlocks))},
 		alone:   func(in []*core.Matrix) ([]*core.Matrix, error) { return listed(Solve(j.ctx, in[0], in[1], j.nested())) },
 	}
 }

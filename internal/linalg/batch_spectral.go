@@ -95,7 +95,7 @@ func (j *job) eighByBlocks(inputs, results []*view) verdicts {
 		j.Unmqr(q, vectors, false)
 		j.Copy(results[1], vectors)
 	}
-	v, differences, largest := j.factorVerdicts(a.largest, results[0], nil), read[2].realParts(), read[3].realParts()
+	v, differences, largest := j.judgeResults(allSolved, a.largest, results[0]), read[2].realParts(), read[3].realParts()
 	for i := range v {
 		if v[i] != driver.NotFinite && differences[i] > driver.MaxAsymmetry(t, n)*largest[i] {
 			v[i] = driver.NotSymmetric
@@ -130,5 +130,5 @@ func (j *job) svdByBlocks(inputs, results []*view) verdicts {
 		j.Copy(results[1], u)
 		j.Copy(results[2], v)
 	}
-	return j.factorVerdicts(a.largest, results[0], nil)
+	return j.judgeResults(allSolved, a.largest, results[0])
 }

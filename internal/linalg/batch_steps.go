@@ -92,6 +92,7 @@ func (f formula) over(rows, cols int, inputs []*view) (e driver.Expr) {
 // store sets dst to f of the inputs, which are broadcast, and returns it.
 func (j *job) store(dst *view, f formula, inputs ...*view) *view {
 	j.Run(&driver.Map{Dst: dst.Operand, Expr: f.over(dst.Rows, dst.Cols, inputs)})
+	j.throttle.Yield()
 	return dst
 }
 
@@ -107,6 +108,7 @@ func (j *job) measure(kind driver.Reduction, axis driver.Axis, f formula, inputs
 	}
 	dst := j.Alloc(a.Type.Real(), rows, cols)
 	j.Run(&driver.Reduce{Dst: dst.Operand, Expr: f.over(a.Rows, a.Cols, inputs), Rows: a.Rows, Cols: a.Cols, Axis: axis, Kind: kind})
+	j.throttle.Yield()
 	return dst
 }
 
@@ -195,6 +197,21 @@ func (j *job) requireFiniteMembers(v verdicts, batches ...*view) verdicts {
 			if !finite(sizes[i]) && v.of(i).HasAnswer() {
 				return driver.NotFinite
 			}
+		}
+		return v.of(i)
+	})
+}
+
+// judgeResults returns the verdicts, but NotFinite for a member whose input has such maxima, and
+// Undecided for one whose result is not finite: more care may avoid an overflow.
+func (j *job) judgeResults(v verdicts, inputMaxima, result *view) verdicts {
+	read := j.readNumbers(j.maxima(inputMaxima, driver.All), j.maxima(result, driver.All))
+	return j.judge(func(i int) driver.Verdict {
+		switch {
+		case !finite(read[0][i]):
+			return driver.NotFinite
+		case !finite(read[1][i]) && v.of(i).HasAnswer():
+			return driver.Undecided
 		}
 		return v.of(i)
 	})

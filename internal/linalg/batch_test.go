@@ -595,3 +595,54 @@ func TestWhatABatchIsRefused(t *testing.T) {
 		}
 	})
 }
+
+// Scaling the rows of Vandermonde's matrix first would lose most of its digits.
+func TestAMemberWithUnevenColumns(t *testing.T) {
+	eachType(t, 1, func(p *problem) {
+		nodes := []float64{1, 10, 20, 30, 40, 50}
+		if p.t.Real() == driver.Float64 {
+			nodes = []float64{1, 4, 9, 16, 25, 36, 49, 64, 81, 100, 121}
+		}
+		n, logDet := len(nodes), 0.0
+		for i := range n {
+			for k := range i {
+				logDet += math.Log(nodes[i] - nodes[k])
+			}
+		}
+		a := p.put(generate(n, n, func(i, j int) complex128 { return complex(math.Pow(nodes[i], float64(n-1-j)), 0) })).Batched(1)
+		b := p.put(generate(n, 1, func(i, _ int) complex128 { return complex(nodes[i]+1, 0) }))
+		// Half the digits can be had, less a few.
+		tolerance := math.Sqrt(p.t.Epsilon()) * 16
+		x, err := linalg.Solve(p.Context(), a, b, defaults)
+		p.must(err)
+		p.near("the last coefficients", download(p.T, x.Member(0).RowRange(n-2, n)), ones(2), tolerance)
+		logs, err := linalg.DetEach(p.Context(), a, true, defaults)
+		p.must(err)
+		p.near("the determinant's logarithm", download(p.T, logs[1].Member(0)), matrixOf(1, 1, logDet), tolerance)
+	})
+}
+
+func TestASingularMemberHasADeterminantOfZero(t *testing.T) {
+	eachType(t, 1, func(p *problem) {
+		dets, err := linalg.DetEach(p.Context(), p.put(matrixOf(2, 1, 1, 2, 3, 6, 3, 3, 1, 1)).Batched(2), false, defaults)
+		p.must(err)
+		for i := range 2 {
+			alone, err := linalg.Det(p.Context(), p.put(matrixOf(2, 1, [][]float64{{1, 2, 3, 6}, {3, 3, 1, 1}}[i]...)), defaults)
+			p.must(err)
+			if got := download(p.T, dets[0].Member(i)).data[0]; alone.Value() == 0 && got != 0 && p.t.Real() == driver.Float64 {
+				p.Errorf("the determinant of member %d is %v, and alone 0", i, got)
+			}
+		}
+	})
+}
+
+func TestEigenvaluesOfASmallBlockBesideALargeOne(t *testing.T) {
+	eachType(t, 1, func(p *problem) {
+		a := p.put(matrixOf(3, 1, 1e8, 0, 0, 0, 2, 1, 0, 1, 2))
+		for _, m := range []*core.Matrix{a, a.Batched(1)} {
+			results, err := linalg.Eigh(p.Context(), m, false, defaults)
+			p.must(err)
+			p.near("the small values", download(p.T, results[0].Stacked().RowRange(0, 2)), matrixOf(1, 1, 1, 3), 16*p.t.Epsilon())
+		}
+	})
+}

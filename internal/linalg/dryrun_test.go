@@ -136,7 +136,7 @@ func TestSolvesOfOtherSizesShareTheirKernels(t *testing.T) {
 			first = len(d.requested)
 		}
 	}
-	if more := len(d.requested) - first; first > 15 || more > 2 {
+	if more := len(d.requested) - first; first > 15 || more > 3 { // two of which take whole small problems
 		t.Errorf("the first solve took %d kernels, and five other sizes %d more", first, more)
 	}
 }

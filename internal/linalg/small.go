@@ -80,8 +80,10 @@ func (j *job) runInParts(op *driver.Small) {
 // is small and plainly well behaved, so that errors and warnings come from the general methods alone.
 func (j *job) trySmall(method driver.SmallMethod, inputs, shapes []*view, peek func(results []*view) []*view) ([]*view, []elements) {
 	// Past this side, one workgroup is slower than the general QR or reduction on the whole device.
+	// So it is for all methods in an emulated type, in which Jacobi's is also slow to compile.
 	const mostIteratedSide = 32
-	slow := method >= driver.SmallQR && min(inputs[0].Rows, inputs[0].Cols) > mostIteratedSide
+	emulated := j.Call.Device().Info().Emulates(inputs[0].Type)
+	slow := (method >= driver.SmallQR || emulated) && min(inputs[0].Rows, inputs[0].Cols) > mostIteratedSide || emulated && method >= driver.SmallEigh
 	if j.OnCPU() || j.smallDeclined || slow || j.smallOp(method, inputs, shapes) == nil {
 		return nil, nil
 	}

@@ -64,7 +64,7 @@ func (t *throttle) Run(op driver.Op) {
 		t.runInHalves(product)
 		return
 	}
-	t.call.Run(op)
+	t.call.RunMerged(op)
 	if work > 0 {
 		t.advance(work)
 	}

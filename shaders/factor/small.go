@@ -175,7 +175,7 @@ func declareSmallLimits(k *kernel.Kernel, op *driver.Small) {
 	k.Constant("UNEVEN_SPAN", driver.UnevenSpan)
 	k.Constant("MAX_GROWTH", driver.MaxGrowth)
 	k.Constant("SCALING_GAIN", driver.ScalingGain)
-	k.Constant("SWEEPS", jacobiSweeps)
+	k.Param("most_sweeps", jacobiSweeps) // FXC would try to unroll a constant count.
 
 	t := op.A.Type
 	epsilon := t.Epsilon()
@@ -185,8 +185,8 @@ func declareSmallLimits(k *kernel.Kernel, op *driver.Small) {
 		passNegligible(k, t)
 	case driver.SmallCholesky, driver.SmallEigh:
 		pass("asymmetry", driver.MaxAsymmetry(t, op.A.Rows))
-		pass("tolerance", epsilon/8) // of an element beside the diagonal
-		pass("vanished", 0)
+		pass("tolerance", epsilon/2)              // of an element beside the diagonal
+		pass("vanished", epsilon*epsilon*epsilon) // an element that is left alone
 	case driver.SmallSVD:
 		pass("tolerance", epsilon*(1+math.Sqrt(float64(op.A.Rows))/2)) // of the cosine between two columns
 		pass("vanished", epsilon*epsilon*epsilon*epsilon)              // the square of a column that is left alone

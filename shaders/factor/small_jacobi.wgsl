@@ -129,11 +129,12 @@ fn play_round(team: Team, round: u32, sweep: u32, busy: bool) {
   var r = Rotation(R(), T(), R());
   if (rotates) {
     let size = T_abs(pair.beside);
+    // The bound is relative to the pair's own diagonal, so that a block of small values is solved too.
+    let bound = R_mul(R_fence(R_mul(tolerance_value(), R_sqrt(R_abs(pair.first)))), R_sqrt(R_abs(pair.second)));
     $if HERMITIAN
-    rotates = R_lt_numbers(tolerance_value(), size);
+    rotates = R_lt_numbers(bound, size) & R_lt_numbers(vanished_value(), size);
     $else
-    let orthogonal = R_mul(R_fence(R_mul(tolerance_value(), R_sqrt(pair.first))), R_sqrt(pair.second));
-    rotates = R_lt_numbers(vanished_value(), pair.first) & R_lt_numbers(vanished_value(), pair.second) & R_lt_numbers(orthogonal, size);
+    rotates = R_lt_numbers(bound, size) & R_lt_numbers(vanished_value(), pair.first) & R_lt_numbers(vanished_value(), pair.second);
     $end
     if (rotates) {
       if (helper == 0u) { atomicMax(&sweeps[team.first], sweep + 1u); }
@@ -218,7 +219,7 @@ fn run(group: u32, lane: u32) {
   // A team that has finished waits at the barriers for the count of sweeps to run out, as
   // FXC takes no barrier in a loop that the data ends.
   var sweep = 0u;
-  for (var sweeps_left = SWEEPS; sweeps_left > 0u; sweeps_left--) {
+  for (var sweeps_left = p.most_sweeps; sweeps_left > 0u; sweeps_left--) {
     let busy = (team.rank != IDLE) & (atomicLoad(&sweeps[team.first]) == sweep);
     workgroupBarrier();
     var round = 0u;
@@ -228,7 +229,7 @@ fn run(group: u32, lane: u32) {
     }
     sweep++;
   }
-  if ((team.rank == 0u) & (atomicLoad(&sweeps[team.first]) == SWEEPS)) { report(team, UNDECIDED); }
+  if ((team.rank == 0u) & (atomicLoad(&sweeps[team.first]) == sweep)) { report(team, UNDECIDED); }
 
   for (var j = team.rank; j < p.cols; j += p.team_size) {
     var value = T_re(memory[at(team, j, j)]);

@@ -32,7 +32,7 @@ fn extend(range: Range, exponent: i32) -> Range {
 
 fn exponent_of(v: T, less: i32) -> i32 { return select(T_exponent(v) - less, NONE, T_is_zero(v)); }
 
-struct Scaling { uneven: bool, has_zero_line: bool }
+struct Scaling { uneven: bool, uneven_rows: bool, has_zero_line: bool }
 
 // Loads the member and scales it to near 1: each row and column by itself where they
 // are uneven, and otherwise all alike. The factors need the rows as they are.
@@ -94,7 +94,7 @@ fn load(team: Team) -> Scaling {
     }
   }
   workgroupBarrier();
-  return Scaling(uneven_rows | uneven_columns, rows.has_zero_line | columns.has_zero_line);
+  return Scaling(uneven_rows | uneven_columns, uneven_rows, rows.has_zero_line | columns.has_zero_line);
 }
 
 // Takes the row at source, times factor, out of the row at to, in the columns from start on.
@@ -260,8 +260,10 @@ fn run(group: u32, lane: u32) {
     memory[at(team, own, n + p.sides)] = T_from(irregular + select(1.0, -1.0, irregular < 0.0));
   }
   let norm = team_maximum(team, n, sum);
-  // In a sparse matrix the largest elements may mislead about the units.
-  let doubtful_units = !R_is_zero(team_maximum(team, n, zeros)) & scaling.uneven & !scaling.has_zero_line;
+  // The largest elements may mislead about the units of the rows, and in a sparse matrix of the columns too.
+  // The scaling then stands only if it has left a small condition number.
+  let sparse = !R_is_zero(team_maximum(team, n, zeros));
+  let doubtful_units = (scaling.uneven_rows | (sparse & scaling.uneven)) & !scaling.has_zero_line;
   let state = factor(team);
 
   $if FACTORS
