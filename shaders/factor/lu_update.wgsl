@@ -23,13 +23,16 @@ struct Run { start: u32, end: u32, first_swap: u32 }
 fn run_of(group: u32) -> Run {
   let before = (p.panel + p.run - 1u) / p.run;
   let through = before + (p.panel_end - p.panel + p.inner - 1u) / p.inner;
-  if (group < before) { return Run(group * p.run, min((group + 1u) * p.run, p.panel), 0u); }
-  if (group < through) {
-    let j = (group - before) * p.inner;
-    return Run(p.panel + j, min(p.panel + j + p.inner, p.panel_end), p.panel + (j / p.strip + 1u) * p.strip);
+  // With several returns, FXC would take the result for divergent.
+  var start = p.panel_end + (group - through) * p.run;
+  var columns = Run(start, min(start + p.run, p.cols), 0u);
+  if (group < before) {
+    columns = Run(group * p.run, min((group + 1u) * p.run, p.panel), 0u);
+  } else if (group < through) {
+    start = (group - before) * p.inner;
+    columns = Run(p.panel + start, min(p.panel + start + p.inner, p.panel_end), p.panel + (start / p.strip + 1u) * p.strip);
   }
-  let start = p.panel_end + (group - through) * p.run;
-  return Run(start, min(start + p.run, p.cols), 0u);
+  return columns;
 }
 
 fn run(member: u32, group: u32, lane: u32) {

@@ -80,9 +80,6 @@ func layOutSmall(info *driver.Info, op *driver.Small) smallLayout {
 	tallest := maxSmallSide
 	if info.Kind == driver.SoftwareGPU { // lavapipe ends a kernel's loops after 65535 rounds in all
 		most, tallest = most/4, tallest/4
-		if info.Emulates(t) && t.IsComplex() { // where each multiply-add is a loop itself
-			most, tallest = most/4, tallest/4
-		}
 	}
 	l.stride, l.teamSize = width|1, l.helpers<<kernel.CeilLog2(lanes)
 	l.room = (l.height + spareRows) * l.stride
@@ -96,7 +93,9 @@ func layOutSmall(info *driver.Info, op *driver.Small) smallLayout {
 		}
 		l.elements = available(l.lanes)
 	}
-	if n <= most && m <= tallest {
+	// Direct3D's FXC takes minutes over these kernels in emulated complex numbers.
+	compiles := !t.IsComplex() || !info.Emulates(t)
+	if compiles && n <= most && m <= tallest {
 		l.teams = min(l.lanes/l.teamSize, l.elements/l.room)
 	}
 	return l
