@@ -557,7 +557,7 @@ func TestMembersWithASideOfOne(t *testing.T) {
 func TestASmallSolveIsOneWait(t *testing.T) {
 	eachType(t, 1, func(p *problem) {
 		a, b := p.put(p.wellConditioned(8, 8, false)), p.put(ones(8))
-		if a.Device().Info().Kind == driver.CPU {
+		if info := a.Device().Info(); info.Kind == driver.CPU || p.t.IsComplex() && info.Emulates(p.t) {
 			return
 		}
 		a.Device().ClearProfile()

@@ -43,13 +43,24 @@ fn require_finite(team: Team, finite: bool) {
   if (!finite) { report(team, BAD_INPUT); }
 }
 
-// T_ldexp, but quicker for the usual exponents, at which a subnormal value is too small to matter.
+// T_ldexp, but in a native type by products, which are far quicker to compile and to run.
+// Three powers of 2 reach from any value to overflow or to 0.
 fn scaled(v: T, n: i32) -> T {
-  $if !T.emulated
-  if (abs(n) < R_BIAS / 2) { return T_fence(T_scale(v, R_from_words(vec2u(0u, u32(R_BIAS + n) << R_FRACTION_BITS)))); }
-  $end
+  $if T.emulated
   return T_ldexp(v, n);
+  $else
+  var rest = n;
+  var product = v;
+    $for step in 0..3
+  let part${step} = clamp(rest, 1 - R_BIAS, R_BIAS);
+  product = T_fence(T_scale(product, R_from_words(vec2u(0u, u32(R_BIAS + part${step}) << R_FRACTION_BITS))));
+  rest -= part${step};
+    $end
+  return product;
+  $end
 }
+
+fn scaled_size(size: R, n: i32) -> R { return T_re(scaled(T_from_real(size), n)); }
 
 // Returns v·2ⁿ as an element of a result. A method that takes more care may avoid an overflow.
 fn unscaled(team: Team, v: T, n: i32) -> T {

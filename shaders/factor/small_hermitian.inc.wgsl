@@ -24,7 +24,7 @@ fn load_triangles(team: Team) -> R {
 // Scales both triangles, and replaces them by their mean.
 fn symmetrize(team: Team, largest: R) {
   let top = R_exponent(largest);
-  let allowed = R_mul(asymmetry_value(), R_ldexp(largest, -top));
+  let allowed = R_mul(asymmetry_value(), scaled_size(largest, -top));
   for (var i = team.rank; i < p.cols; i += p.team_size) {
     for (var j = 0u; j <= i; j++) {
       let exponent = shift(team, i, j, largest);
@@ -35,7 +35,7 @@ fn symmetrize(team: Team, largest: R) {
         let difference = T_sub(scaled(above, -exponent), mean);
         if (!T_is_finite(difference)) {
           report(team, UNDECIDED);
-        } else if (R_lt(allowed, R_ldexp(magnitude(difference), exponent - top))) {
+        } else if (R_lt(allowed, scaled_size(magnitude(difference), exponent - top))) {
           report(team, NOT_SYMMETRIC);
         } else {
           check_difference(team, magnitude(difference));

@@ -174,7 +174,7 @@ fn normalize_column(team: Team, j: u32, start: u32, end: u32) -> R {
   for (var i = select(start, end, R_is_zero(length)); i < end; i++) {
     memory[at(team, i, j)] = ${T.complex ? "T_unscale" : "T_div"}(memory[at(team, i, j)], length);
   }
-  return R_ldexp(length, exponent);
+  return scaled_size(length, exponent);
 }
 
 // The values lie in the row under the others.
