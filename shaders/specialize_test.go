@@ -1,6 +1,8 @@
 package shaders
 
 import (
+	"regexp"
+	"strconv"
 	"testing"
 
 	"github.com/tilemat/tilemat/internal/driver"
@@ -119,5 +121,26 @@ func TestAModestTileStandsInForOneThatIsRefused(t *testing.T) {
 	op.A = op.A.T()
 	if got := run(op); got != specialized || q.launches[0].Program.Invocations != 64 {
 		t.Errorf("%s ran, with %d invocations", got, q.launches[0].Program.Invocations)
+	}
+}
+
+func TestABatchOfTinyMembersEarnsAKernelWithLessMemory(t *testing.T) {
+	memory := func(members int) int {
+		t.Helper()
+		batch := func(typ driver.DType, n int) driver.Operand {
+			return newOperand(typ, members*n, n).Block(0, 0, n, n).Batched(members, n*n)
+		}
+		op := &driver.Small{Method: driver.SmallCholesky, A: batch(driver.Float32, 4), Status: batch(driver.Int32, 1)}
+		op.Results[0] = batch(driver.Float32, 4)
+		text := planned(t, WGSL, someGPU(driver.DiscreteGPU, "nvidia"), op)[0].Program.Source
+		elements, err := strconv.Atoi(regexp.MustCompile(`const MEMORY\b[^=]*= (\d+)`).FindStringSubmatch(text)[1])
+		if err != nil {
+			t.Fatal(err)
+		}
+		return elements
+	}
+	// A workgroup has 16 members of 4 rows, 5 elements apart.
+	if alone, together := memory(1), memory(1000); together < 16*4*5 || together > alone/4 {
+		t.Errorf("the kernel has %d elements for one member, and %d for a batch", alone, together)
 	}
 }

@@ -40,6 +40,8 @@ const (
 	smallLanes, smallElements = 64, 2560
 	// jacobiSweeps is about twice what hard matrices take.
 	jacobiSweeps = 24
+	// tighteningGain is the seconds that a workgroup saves in a tightened layout.
+	tighteningGain = 2e-8
 )
 
 // smallLayout is how a kernel of small.inc.wgsl lays a problem out.
@@ -101,6 +103,14 @@ func layOutSmall(info *driver.Info, op *driver.Small) smallLayout {
 	return l
 }
 
+// tightened drops the memory and the lanes that no team uses. It rounds up, so that near sizes share a kernel.
+func (l smallLayout) tightened() smallLayout {
+	const grain = 128
+	l.elements = min(l.elements, kernel.CeilDiv(l.teams*l.room, grain)*grain)
+	l.lanes = min(l.lanes, kernel.CeilDiv(l.teams*l.teamSize, smallLanes/2)*smallLanes/2)
+	return l
+}
+
 // upright returns op, or for a wide SVD that of the adjoint.
 func upright(op *driver.Small) *driver.Small {
 	if op.Method != driver.SmallSVD || op.A.Rows >= op.A.Cols {
@@ -122,12 +132,26 @@ func FitsSmall(info *driver.Info, op *driver.Small) bool {
 // PlanSmall takes one launch.
 func PlanSmall(p *kernel.Planner, op *driver.Small) {
 	op = upright(op)
-	l, how, t := layOutSmall(p.Info, op), &smallKernels[op.Method], op.A.Type
+	l := layOutSmall(p.Info, op)
 	if l.teams == 0 {
 		p.Fail(driver.Errorf(driver.ErrUnsupported, "a %d×%d problem does not fit a workgroup", op.A.Rows, op.A.Cols))
 		return
 	}
-	k := p.Kernel(how.source, t)
+	// Under Vulkan, NVIDIA runs as many workgroups at once as fit a fraction of the memory that
+	// OpenCL gets. So a batch gains from a kernel that declares no more than its members need.
+	groups := kernel.CeilDiv(op.Status.Members(), l.teams)
+	if tight := l.tightened(); p.Lang == kernel.WGSL && !p.Software() && groups > 1 && tight != l {
+		if launchSmall(p, op, tight, &kernel.Gain{Seconds: tighteningGain * float64(groups)}) {
+			return
+		}
+	}
+	launchSmall(p, op, l, nil)
+}
+
+// launchSmall with a gain launches a specialized kernel. Its result is that of [kernel.Kernel.Launch].
+func launchSmall(p *kernel.Planner, op *driver.Small, l smallLayout, gain *kernel.Gain) bool {
+	how := &smallKernels[op.Method]
+	k := p.Kernel(how.source, op.A.Type)
 	k.Text("METHOD", how.method)
 	k.In("a", &op.A)
 	if op.Method == driver.SmallSolve {
@@ -156,8 +180,8 @@ func PlanSmall(p *kernel.Planner, op *driver.Small) {
 	k.Param("triangle", int(op.Triangle))
 	k.Constant("MEMORY", l.elements)
 	declareSmallLimits(k, op)
-	k.WorstCase = how.source == smallJacobiSource
-	k.Launch(kernel.CeilDiv(members, l.teams), l.lanes, op.Cost()/float64(op.A.Members())*float64(members))
+	k.WorstCase, k.Gain = how.source == smallJacobiSource, gain
+	return k.Launch(kernel.CeilDiv(members, l.teams), l.lanes, op.Cost()/float64(op.A.Members())*float64(members))
 }
 
 // declareSmallLimits gives a kernel the contract's constants, and the bounds by which it judges a member.
