@@ -28,6 +28,8 @@ const absent = {
   "Device.PassedOver": "it is tm.device.passedOver",
   "Profile.Total": "the profile is plain data",
   "Profile.String": "console.table prints the profile",
+  "BatchError.Error": "a TilematError has a message, and lists the members",
+  "BatchError.Is": "a TilematError has a code",
 };
 
 const camelCase = (name) => name.replace(/^[A-Z]+(?![a-z])|^[A-Z]/, (initials) => initials.toLowerCase());
