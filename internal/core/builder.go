@@ -143,14 +143,10 @@ func (c *Call) reduce(n *node, t driver.DType, kind driver.Reduction, axis drive
 		c.failAxis(axis)
 	}
 	dst := c.scratchFor(&n.view, t, rows, cols)
-	op := &driver.Reduce{
+	c.RunMerged(&driver.Reduce{
 		Dst: dst, Expr: c.builder.expr, Rows: n.view.Rows, Cols: n.view.Cols,
 		Axis: axis, Kind: kind, SkipNaN: skipNaN,
-	}
-	if smallMembers(&n.view) && c.OK() {
-		c.mergeReduce(op, n.view)
-	}
-	c.Run(op)
+	})
 	c.builder.reset()
 	return dst
 }

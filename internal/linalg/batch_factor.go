@@ -93,10 +93,7 @@ func (j *job) hermitianPart(dst, a *view) *view {
 // asymmetries returns the largest magnitude in a − aᴴ times the real factors. It is not finite unless a is.
 func (j *job) asymmetries(a *view, factors ...*view) *view {
 	return j.measure(driver.Max, driver.All, func(e *driver.Expr, in []driver.Value) {
-		v := magnitude(e, e.Apply(driver.Sub, in[0], in[1]))
-		for _, factor := range in[2:] {
-			v = e.Apply(driver.Mul, v, factor)
-		}
+		byReals(e, driver.Mul, magnitude(e, e.Apply(driver.Sub, in[0], in[1])), in[2:])
 	}, append([]*view{a, a.Adjoint()}, factors...)...)
 }
 

@@ -67,11 +67,11 @@ func (j *job) fitClearRank(inputs, results []*view) verdicts {
 	a, b, x, rule := j.normalizeMembers(inputs[0]), inputs[1], results[0], j.newRankRule(inputs[0])
 	scaledV, u, values := j.truncatedInverse(a.w, rule.noise)
 	j.rescale(x, driver.Mul, j.Product(scaledV, j.Product(u.Adjoint(), b)), a.scale)
-	leastColumn := j.leastNonzero(j.maxima(a.w, driver.PerColumn))
+	leastColumn, _ := j.nonzeroRange(j.maxima(a.w, driver.PerColumn))
 	// The rows of a tall matrix are never scaled.
 	leastRow := leastColumn
 	if a.w.Rows <= a.w.Cols {
-		leastRow = j.leastNonzero(j.maxima(a.w, driver.PerRow))
+		leastRow, _ = j.nonzeroRange(j.maxima(a.w, driver.PerRow))
 	}
 	read := j.readNumbers(a.largest, leastColumn, leastRow, j.ranks(values, rule.noise), j.ranks(values, margin*rule.worstNoise))
 	return j.judge(func(i int) driver.Verdict {

@@ -86,7 +86,7 @@ func (j *job) equilibrateMembers(a, guess *view) *equilibratedMembers {
 	t, n := a.Type, a.Rows
 	scaledMagnitudes := func(e *driver.Expr, in []driver.Value) { e.Apply(driver.Mul, magnitude(e, in[0]), in[1]) }
 	rowMaxima := j.measure(driver.Max, driver.PerRow, scaledMagnitudes, a, guess)
-	leastRow, mostRow := j.leastNonzero(rowMaxima), j.maxima(rowMaxima, driver.All)
+	leastRow, mostRow := j.nonzeroRange(rowMaxima)
 	f := &equilibratedMembers{rows: j.store(j.AllocLike(rowMaxima), func(e *driver.Expr, in []driver.Value) {
 		even := e.Apply(driver.Less, in[2], e.Apply(driver.Mul, in[1], e.Scalar(t.Real(), 1<<unevenSpan)))
 		e.Apply(driver.Normalizer, e.Apply(driver.Select, even, in[2], in[0]))
@@ -96,7 +96,8 @@ func (j *job) equilibrateMembers(a, guess *view) *equilibratedMembers {
 	packed, sums, pivots, order := j.eliminateMembers(a, f.rows, f.columns)
 	f.triangles, f.pivots = triangles{packed.Lower(true), packed.Upper(false), order}, pivots
 
-	read := j.readNumbers(leastRow, mostRow, j.leastNonzero(columnMaxima), j.maxima(columnMaxima, driver.All), j.minimum(a),
+	leastColumn, mostColumn := j.nonzeroRange(columnMaxima)
+	read := j.readNumbers(leastRow, mostRow, leastColumn, mostColumn, j.minimum(a),
 		j.minimum(packed.Diagonal()), j.growth(f.upper, sums), j.maxima(sums, driver.All), f.inverseNorms(j))
 	requireHostMemory(j.Members)
 	f.findings = make([]findings, j.Members)

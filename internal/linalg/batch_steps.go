@@ -122,12 +122,13 @@ func (j *job) maxima(a *view, axis driver.Axis) *view {
 // minimum returns the least magnitude in a.
 func (j *job) minimum(a *view) *view { return j.measure(driver.Min, driver.All, magnitudes, a) }
 
-// leastNonzero returns the least magnitude in a, where 0 counts as the largest.
-func (j *job) leastNonzero(a *view) *view {
+// nonzeroRange returns the least and the largest magnitude in a, where 0 counts as the largest.
+func (j *job) nonzeroRange(a *view) (least, most *view) {
+	most = j.maxima(a, driver.All)
 	return j.measure(driver.Min, driver.All, func(e *driver.Expr, in []driver.Value) {
 		size := magnitude(e, in[0])
 		e.Apply(driver.Select, e.Apply(driver.Equal, size, e.Scalar(a.Type.Real(), 0)), in[1], size)
-	}, a, j.maxima(a, driver.All))
+	}, a, most), most
 }
 
 // norms returns the 1-norm of each member.
@@ -147,13 +148,18 @@ func byReal(e *driver.Expr, op driver.Opcode, v, factor driver.Value) driver.Val
 	return e.Apply(driver.Complex, e.Apply(op, e.Convert(t.Real(), v), factor), e.Apply(op, e.Apply(driver.Imag, v), factor))
 }
 
+// byReals is byReal for each of the factors in turn.
+func byReals(e *driver.Expr, op driver.Opcode, v driver.Value, factors []driver.Value) driver.Value {
+	for _, factor := range factors {
+		v = byReal(e, op, v, factor)
+	}
+	return v
+}
+
 // rescale sets dst to a times, or over, each of the real factors in turn.
 func (j *job) rescale(dst *view, op driver.Opcode, a *view, factors ...*view) *view {
 	return j.store(dst, func(e *driver.Expr, in []driver.Value) {
-		v := in[0]
-		for _, factor := range in[1:] {
-			v = byReal(e, op, v, factor)
-		}
+		byReals(e, op, in[0], in[1:])
 	}, append([]*view{a}, factors...)...)
 }
 
@@ -161,10 +167,7 @@ func (j *job) rescale(dst *view, op driver.Opcode, a *view, factors ...*view) *v
 // the factorizations need finite values, even in a member whose result is thrown away.
 func (j *job) finiteTimes(dst, a *view, factors ...*view) *view {
 	return j.store(dst, func(e *driver.Expr, in []driver.Value) {
-		v := in[0]
-		for _, factor := range in[1:] {
-			v = byReal(e, driver.Mul, v, factor)
-		}
+		v := byReals(e, driver.Mul, in[0], in[1:])
 		e.Apply(driver.Select, e.Apply(driver.IsFinite, v), v, e.Scalar(a.Type, 0))
 	}, append([]*view{a}, factors...)...)
 }

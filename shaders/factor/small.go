@@ -106,8 +106,8 @@ func layOutSmall(info *driver.Info, op *driver.Small) smallLayout {
 // tightened drops the memory and the lanes that no team uses. It rounds up, so that near sizes share a kernel.
 func (l smallLayout) tightened() smallLayout {
 	const grain = 128
-	l.elements = min(l.elements, kernel.CeilDiv(l.teams*l.room, grain)*grain)
-	l.lanes = min(l.lanes, kernel.CeilDiv(l.teams*l.teamSize, smallLanes/2)*smallLanes/2)
+	l.elements = min(l.elements, kernel.RoundUp(l.teams*l.room, grain))
+	l.lanes = min(l.lanes, kernel.RoundUp(l.teams*l.teamSize, smallLanes/2))
 	return l
 }
 
