@@ -1,9 +1,11 @@
 package gpu
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math/bits"
+	"slices"
 
 	"github.com/tilemat/tilemat/internal/driver"
 	"github.com/tilemat/tilemat/internal/pending"
@@ -75,7 +77,12 @@ func (s submissionSet) Merge(other submissionSet) (submissionSet, bool) {
 // Poll implements pending.Check.
 func (s submissionSet) Poll() (rest submissionSet, open bool, err error) {
 	log := &s.device.log
-	for _, f := range log.failures {
+	// Every launch polls, and a closed or lost device fails all that it held. So this looks
+	// only at the set's own range, and only until no later failure could say more.
+	for _, f := range log.failures[log.firstFailureFrom(s.oldest):] {
+		if f.id > s.newest || err != nil && !errors.Is(err, driver.ErrValidation) {
+			break
+		}
 		if s.has(f.id) {
 			err = pending.Cause(err, f.err)
 		}
@@ -94,7 +101,8 @@ type submissionLog struct {
 	// completed is the ID up to which every result has arrived.
 	completed submissionID
 	// arrived tells, for each later ID, whether its result has.
-	arrived  []bool
+	arrived []bool
+	// failures are in the order of their IDs.
 	failures []failure
 	// outcomes are those that have not been called yet, oldest first.
 	outcomes []queuedOutcome
@@ -124,7 +132,13 @@ func (l *submissionLog) lastID() submissionID { return l.completed + submissionI
 
 // fail notes an error of a submission whose result is still to be recorded.
 func (l *submissionLog) fail(id submissionID, err error) {
-	l.failures = append(l.failures, failure{id, err})
+	l.failures = slices.Insert(l.failures, l.firstFailureFrom(id+1), failure{id, err})
+}
+
+// firstFailureFrom returns the position in failures of the first whose ID is at least id.
+func (l *submissionLog) firstFailureFrom(id submissionID) int {
+	at, _ := slices.BinarySearchFunc(l.failures, id, func(f failure, id submissionID) int { return cmp.Compare(f.id, id) })
+	return at
 }
 
 // record notes the result of a submission, and wakes the reads that wait.

@@ -1,8 +1,12 @@
 package gpu
 
 import (
+	"errors"
+	"slices"
 	"testing"
 
+	"github.com/tilemat/tilemat/internal/driver"
+	"github.com/tilemat/tilemat/internal/pending"
 	"pgregory.net/rapid"
 )
 
@@ -48,6 +52,56 @@ func TestPendingErrorsAgainstASet(t *testing.T) {
 			}
 		}
 	})
+}
+
+// A set reports the oldest of its failures that is more than a refusal, in whatever order they arrived.
+func TestPollFindsTheCause(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var d Device
+		ids := rapid.SliceOfNDistinct(rapid.IntRange(1, exactSubmissions), 1, 20, rapid.ID)
+		failed := map[int]error{}
+		for _, id := range ids.Draw(t, "failed") {
+			cause := rapid.SampledFrom([]error{driver.ErrValidation, driver.ErrOutOfMemory}).Draw(t, "cause")
+			failed[id] = driver.Errorf(cause, "submission %d", id)
+			d.log.fail(submissionID(id), failed[id])
+		}
+		members := slices.Sorted(slices.Values(ids.Draw(t, "members")))
+		set := d.setOf(submissionID(members[0]))
+		var want error
+		for _, id := range members {
+			set, _ = set.Merge(d.setOf(submissionID(id)))
+			if failed[id] != nil {
+				want = pending.Cause(want, failed[id])
+			}
+		}
+		if _, _, got := set.Poll(); !errors.Is(got, want) {
+			t.Fatalf("got %v, want %v", got, want)
+		}
+	})
+}
+
+// countedError counts how often it is examined.
+type countedError struct{ looks *int }
+
+func (countedError) Error() string { return "closed" }
+
+func (e countedError) Is(error) bool {
+	*e.looks++
+	return false
+}
+
+// Closing a device fails every held submission, and each held launch then polls.
+func TestPollStopsAtTheCause(t *testing.T) {
+	const submissions = 1000
+	var d Device
+	looks := 0
+	for id := range submissions {
+		d.log.fail(submissionID(id+1), countedError{&looks})
+	}
+	set, _ := d.setOf(1).Merge(d.setOf(submissions))
+	if _, _, err := set.Poll(); err == nil || looks > 2 {
+		t.Fatalf("got %v after %d looks", err, looks)
+	}
 }
 
 func TestSizeClass(t *testing.T) {
