@@ -17,7 +17,7 @@ import (
 // each member. All others must, and so must any that is added.
 var notMemberWise = strings.Fields(`
 	Zeros Ones Full Identity FromRows OneHot
-	At Item MatMulOn
+	At Item MatMulOn Nonzero Unique
 	Contains ArrayEqual AllClose Text`)
 
 // A grouping is a way for the members of a batch to lie in a plain view.

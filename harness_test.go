@@ -97,7 +97,7 @@ func thorough(dev *tilemat.Device) bool { return dev.Info().Backend == "cpu" || 
 
 // operations returns the table of all that can be done to a matrix of T.
 func operations[T tilemat.Element](t *testing.T) []operation[T] {
-	return slices.Concat(elementwise[T](), reductions[T](), rearrangements[T](), accesses[T](apart(cpu(t))))
+	return slices.Concat(elementwise[T](), reductions[T](), rearrangements[T](), orderings[T](), indexings[T](), accesses[T](apart(cpu(t))))
 }
 
 func TestEveryMethodIsInTheTable(t *testing.T) {
@@ -105,6 +105,8 @@ func TestEveryMethodIsInTheTable(t *testing.T) {
 	covered := strings.Fields("Cols Device Err Free In IsLinked Link Rows Shape Strides String Wait")
 	// These make batches or take them apart, and TestRegrouping has them.
 	covered = append(covered, strings.Fields("AsRows Batched Count IsBatch Member Members RowsAsMembers Stacked")...)
+	// This takes only int32, and has a test of its own.
+	covered = append(covered, "Bincount")
 	for _, op := range operations[float32](t) {
 		name, _, _ := strings.Cut(op.name, "/")
 		covered = append(covered, name)

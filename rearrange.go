@@ -23,16 +23,3 @@ func cores[T Element](matrices []*Matrix[T]) []*core.Matrix {
 	}
 	return list
 }
-
-// GatherRows returns the rows of m that a row or column of indices names.
-//
-// The device checks the indices later. If one is out of range, reading the result,
-// or anything computed from it, fails with [ErrIndex]. Writing such a result into
-// part of a matrix makes that whole matrix unreadable, so if the indices may be
-// wrong, check the result first with [Matrix.Wait].
-func (m *Matrix[T]) GatherRows(indices *Matrix[int32]) *Matrix[T] {
-	return typed[T](m.core().GatherRows(indices.core()))
-}
-
-// TakeRows is GatherRows for indices on the host, which it checks at once.
-func (m *Matrix[T]) TakeRows(rows []int) *Matrix[T] { return typed[T](m.core().TakeRows(rows)) }

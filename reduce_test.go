@@ -84,18 +84,12 @@ func reductions[T tilemat.Element]() []operation[T] {
 			run: func(a, _, _ *M) *M { return run(a) }, want: func(a, _, _ model) model { return want(a) }})
 		return &table[len(table)-1]
 	}
-	holes := func(x C) C {
-		if real(x) == -0.375 { // which no integer is
-			return cNaN
-		}
-		return x
-	}
 	variants := []struct {
 		name   string
 		domain func(C) C
 		opts   []tilemat.ReduceOption
-	}{{"", nil, nil}, {"/NaN", holes, nil}, {"/SkipNaN", holes, []tilemat.ReduceOption{tilemat.SkipNaN()}}}
-	for axis, suffix := range []string{tilemat.All: "/All", tilemat.PerRow: "/PerRow", tilemat.PerColumn: "/PerColumn"} {
+	}{{"", nil, nil}, {"/NaN", withHoles, nil}, {"/SkipNaN", withHoles, []tilemat.ReduceOption{tilemat.SkipNaN()}}}
+	for axis, suffix := range axisNames {
 		axis := tilemat.Axis(axis)
 		type method = func(*M, tilemat.Axis, ...tilemat.ReduceOption) *M
 		// along adds a row for plain values, one for NaN among them, and one for NaN as a

@@ -12,6 +12,7 @@ import (
 	"github.com/tilemat/tilemat/shaders/scan"
 	"github.com/tilemat/tilemat/shaders/scatter"
 	"github.com/tilemat/tilemat/shaders/softmax"
+	"github.com/tilemat/tilemat/shaders/sort"
 )
 
 type (
@@ -114,6 +115,10 @@ func (p *Planner) planFamily(op driver.Op) {
 		softmax.Plan(p.kernels, op)
 	case *driver.Scatter:
 		scatter.Plan(p.kernels, op)
+	case *driver.Sort:
+		sort.Plan(p.kernels, op)
+	case *driver.Search:
+		sort.PlanSearch(p.kernels, op)
 	case *driver.TriangularSolve:
 		factor.PlanTriangularSolve(p.kernels, op)
 	case *driver.LUPanel:

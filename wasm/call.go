@@ -153,6 +153,18 @@ func (c *call) ints(i int) []int {
 	return ints
 }
 
+// floats takes an array of numbers.
+func (c *call) floats(i int) []float64 {
+	var floats []float64
+	for _, v := range c.list(i, "an array of numbers") {
+		if typeOf(v) != "number" {
+			failCall(core.ErrArgument, "expected numbers, got %s", describe(v))
+		}
+		floats = append(floats, v.Float())
+	}
+	return floats
+}
+
 func (c *call) matrix(i int) *core.Matrix {
 	c.expect(i, kindHandle, "a matrix")
 	return c.lookUp(int(c.args[i].x))

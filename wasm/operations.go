@@ -100,6 +100,43 @@ func init() {
 	define("constant", func(c *call) (any, error) {
 		return c.matrix(0).Constant(c.scalar(1)), nil
 	})
+	define("gatherRows", func(c *call) (any, error) {
+		return c.matrix(0).GatherRows(c.matrix(1)), nil
+	})
+	define("takeRows", func(c *call) (any, error) {
+		return c.matrix(0).TakeRows(c.ints(1)), nil
+	})
+	define("gatherCols", func(c *call) (any, error) {
+		return c.matrix(0).GatherCols(c.matrix(1)), nil
+	})
+	define("takeAlong", func(c *call) (any, error) {
+		return c.matrix(0).TakeAlong(c.matrix(1), driver.Axis(c.int(2))), nil
+	})
+	define("scatterRows", func(c *call) (any, error) {
+		return c.matrix(0).ScatterRows(c.matrix(1), c.matrix(2)), nil
+	})
+	define("scatterAddRows", func(c *call) (any, error) {
+		return c.matrix(0).ScatterAddRows(c.matrix(1), c.matrix(2)), nil
+	})
+	define("bincount", func(c *call) (any, error) {
+		return c.matrix(0).Bincount(c.int(1)), nil
+	})
+	define("histogram", func(c *call) (any, error) {
+		return c.matrix(0).Histogram(c.int(1), c.float(2), c.float(3)), nil
+	})
+	defineAsync("nonzero", func(c *call) task {
+		m := c.matrix(0)
+		return func(ctx context.Context) (any, error) {
+			return m.Nonzero(ctx)
+		}
+	})
+	defineAsync("filterRows", func(c *call) task {
+		m := c.matrix(0)
+		mask := c.matrix(1)
+		return func(ctx context.Context) (any, error) {
+			return m.FilterRows(ctx, mask)
+		}
+	})
 	define("link", func(c *call) (any, error) {
 		return c.matrix(0).Link(), nil
 	})
@@ -132,6 +169,43 @@ func init() {
 	})
 	define("rearrangeFrames", func(c *call) (any, error) {
 		return c.matrix(0).RearrangeFrames(c.int(1)), nil
+	})
+	define("sort", func(c *call) (any, error) {
+		return c.matrix(0).Sort(driver.Axis(c.int(1)), core.SortOptions{Descending: c.bool(2)}), nil
+	})
+	define("argSort", func(c *call) (any, error) {
+		return c.matrix(0).ArgSort(driver.Axis(c.int(1)), core.SortOptions{Descending: c.bool(2)}), nil
+	})
+	define("topK", func(c *call) (any, error) {
+		values, indices := c.matrix(0).TopK(c.int(1), driver.Axis(c.int(2)), core.TopKOptions{Smallest: c.bool(3)})
+		return map[string]any{"values": values, "indices": indices}, nil
+	})
+	define("median", func(c *call) (any, error) {
+		return c.matrix(0).Median(driver.Axis(c.int(1)), core.ReduceOptions{SkipNaN: c.bool(2), DDOF: c.int(3)}), nil
+	})
+	define("quantile", func(c *call) (any, error) {
+		return c.matrix(0).Quantile(c.float(1), driver.Axis(c.int(2)), core.ReduceOptions{SkipNaN: c.bool(3), DDOF: c.int(4)}), nil
+	})
+	define("quantiles", func(c *call) (any, error) {
+		return c.matrix(0).Quantiles(c.floats(1), driver.Axis(c.int(2)), core.ReduceOptions{SkipNaN: c.bool(3), DDOF: c.int(4)}), nil
+	})
+	define("searchSorted", func(c *call) (any, error) {
+		return c.matrix(0).SearchSorted(c.matrix(1), core.SearchOptions{Right: c.bool(2)}), nil
+	})
+	defineAsync("unique", func(c *call) task {
+		m := c.matrix(0)
+		return func(ctx context.Context) (any, error) {
+			return m.Unique(ctx)
+		}
+	})
+	define("tile", func(c *call) (any, error) {
+		return c.matrix(0).Tile(c.int(1), c.int(2)), nil
+	})
+	define("roll", func(c *call) (any, error) {
+		return c.matrix(0).Roll(c.int(1), driver.Axis(c.int(2))), nil
+	})
+	define("pad", func(c *call) (any, error) {
+		return c.matrix(0).Pad(c.int(1), c.int(2), c.int(3), c.int(4), core.PadOptions{Mode: core.PadMode(c.int(5)), Value: c.scalar(6)}), nil
 	})
 	define("matMul", func(c *call) (any, error) {
 		return c.matrix(0).MatMul(c.matrix(1)), nil
@@ -176,12 +250,6 @@ func init() {
 	})
 	define("vStack", func(c *call) (any, error) {
 		return c.matrix(0).VStack(c.matrices(1)...), nil
-	})
-	define("gatherRows", func(c *call) (any, error) {
-		return c.matrix(0).GatherRows(c.matrix(1)), nil
-	})
-	define("takeRows", func(c *call) (any, error) {
-		return c.matrix(0).TakeRows(c.ints(1)), nil
 	})
 	define("sum", func(c *call) (any, error) {
 		return c.matrix(0).Sum(driver.Axis(c.int(1)), core.ReduceOptions{SkipNaN: c.bool(2), DDOF: c.int(3)}), nil

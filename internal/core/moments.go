@@ -26,9 +26,7 @@ func (m *Matrix) sample(name string, axis driver.Axis, opts ReduceOptions) sampl
 	t := m.Type().Real().Compute()
 	s.size = constantNode(t, 1, 1, complex(float64(length(s.x, axis)), 0))
 	if opts.SkipNaN {
-		s.size = converted(viewNode(c.count(axis, func(e *driver.Expr, x, _, _ driver.Value) driver.Value {
-			return e.Apply(driver.Sub, e.Int(1), e.Apply(driver.IsNaN, x))
-		}, s.x)), t)
+		s.size = converted(viewNode(c.count(axis, isNumber, s.x)), t)
 	}
 	return s
 }

@@ -92,6 +92,10 @@ func (d *Device) dispatch(op driver.Op) (err error) {
 		d.softmax(op)
 	case *driver.Scatter:
 		d.scatter(op)
+	case *driver.Sort:
+		d.sort(op)
+	case *driver.Search:
+		d.search(op)
 	case *driver.LUPanel:
 		d.luPanel(op)
 	case *driver.CholeskyPanel:

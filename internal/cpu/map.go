@@ -112,28 +112,3 @@ func mapTiles(op *driver.Map, g tiling, first, end int, mem *arena) {
 		}
 	}
 }
-
-func (d *Device) scatter(op *driver.Scatter) {
-	if op.Dst.Members() > 1 {
-		d.scatterBatch(op)
-		return
-	}
-	src, index := &op.Src, Slice[int32](op.Index.Buf)
-	if src.Rows == 0 || src.Cols == 0 {
-		return
-	}
-	g := newTiling(src.Rows, src.Cols, false, tileSize, tileSize)
-	size := src.Type.Compute().Size()
-	parallelFor(d.workers(float64(src.Rows*src.Cols)), g.down, func(mem *arena, row int) {
-		scratch := mem.take(g.tileSize() * size)
-		for col := range g.across {
-			t := g.at(row, col)
-			values := fetch(src, t, scratch)
-			for r := range t.rows {
-				if i := int(index[op.Index.Index(t.i+r, 0)]); uint(i) < uint(op.Dst.Rows) {
-					store(&op.Dst, tile{i: i, j: t.j, rows: 1, cols: t.cols}, values[r*t.cols*size:], t.cols)
-				}
-			}
-		}
-	})
-}

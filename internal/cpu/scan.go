@@ -57,17 +57,20 @@ func (d *Device) scan(op *driver.Scan) {
 // error does not grow with its length.
 type compensatedSum struct{ sum, lost float64 }
 
+func (t compensatedSum) plus(x float64) compensatedSum {
+	sum := t.sum + x
+	if sum*0 == 0 { // It is finite.
+		kept := sum - t.sum
+		t.lost += (t.sum - (sum - kept)) + (x - kept)
+	}
+	return compensatedSum{sum, t.lost}
+}
+
 func accumulate[T simd.Float](values []T, totals []compensatedSum) {
 	for ; len(values) > 0; values = values[len(totals):] {
 		for lane, t := range totals {
-			x := float64(values[lane])
-			sum := t.sum + x
-			if sum*0 == 0 { // It is finite.
-				kept := sum - t.sum
-				t.lost += (t.sum - (sum - kept)) + (x - kept)
-			}
-			totals[lane] = compensatedSum{sum, t.lost}
-			values[lane] = T(sum + t.lost)
+			t = t.plus(float64(values[lane]))
+			totals[lane], values[lane] = t, T(t.sum+t.lost)
 		}
 	}
 }

@@ -87,10 +87,24 @@ type Softmax struct {
 }
 
 // Scatter copies row i of Src to row Index[i] of Dst. Index is a column of
-// distinct Int32 values; one that is out of range is passed over.
+// Int32 values; one that is out of range is passed over.
 type Scatter struct {
 	Dst, Src, Index Operand
+	Repeats         Repeats
 }
+
+// Repeats says what a Scatter does with rows that have the same index.
+type Repeats uint8
+
+// The treatments. The last two sort the indices, and so take longer.
+const (
+	// NoRepeats promises that there are none.
+	NoRepeats Repeats = iota
+	// KeepLast stores the last of them.
+	KeepLast
+	// AddUp adds their sum to the row of Dst. It is summed as Sum is.
+	AddUp
+)
 
 // Gemm computes C = Alpha·A·B + Beta·C for operands of one type, accumulating in
 // its Compute type. Matrix-vector and outer products are shapes of it.

@@ -33,6 +33,10 @@ func checks() []check {
 		{"functions", c64, 0, functions},
 		{"random numbers", i32, 0, randomNumbers},
 		{"scatter", f32, 0, scatter},
+		{"scatter-add", i32, 0, scatterAdd},
+		{"sort", f32, 0, sort(1, 300001, 300001)},
+		{"top of rows", f64, 0, sort(9, 5001, 10)},
+		{"search", f32, 0, search},
 
 		{"sum", f32, 301 * 257, reduction(driver.Sum, driver.All)},
 		{"sums of columns", f64, 301, reduction(driver.Sum, driver.PerColumn)},
@@ -113,6 +117,26 @@ func randomNumbers(t *trial) {
 func scatter(t *trial) {
 	index := t.matrix(driver.Int32, 30, 1, func(i, _ int) complex128 { return complex(float64(7*i%41), 0) })
 	t.run(&driver.Scatter{Dst: t.blank(t.typ, 41, 19), Src: t.random(30, 19), Index: index})
+}
+
+func scatterAdd(t *trial) {
+	t.run(&driver.Scatter{Dst: t.blank(t.typ, 900, 3), Src: t.random(40001, 3), Index: t.random(40001, 1), Repeats: driver.AddUp})
+}
+
+// sort keeps the values of whole rows, or else the indices of the first few.
+func sort(rows, cols, kept int) func(*trial) {
+	return func(t *trial) {
+		typ := t.typ
+		if kept < cols {
+			typ = driver.Int32
+		}
+		t.run(&driver.Sort{Dst: t.blank(typ, rows, kept), Src: t.random(rows, cols), Indices: kept < cols})
+	}
+}
+
+func search(t *trial) {
+	sorted := t.matrix(t.typ, 1, 301, func(_, j int) complex128 { return complex(float64(j)/300, 0) })
+	t.run(&driver.Search{Dst: t.blank(driver.Int32, 30, 19), Sorted: sorted, Values: t.random(30, 19)})
 }
 
 func reduction(kind driver.Reduction, axis driver.Axis) func(*trial) {

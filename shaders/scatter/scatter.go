@@ -13,8 +13,12 @@ var files embed.FS
 
 var scatterSource = kernel.NewSource(files, "scatter")
 
-// Plan plans the launch that carries out op.
+// Plan plans the launches that carry out op.
 func Plan(p *kernel.Planner, op *driver.Scatter) {
+	if op.Repeats != driver.NoRepeats {
+		planRepeats(p, op)
+		return
+	}
 	count := op.Src.Rows * op.Src.Cols
 	k := p.Kernel(scatterSource, op.Src.Type)
 	k.In("src", &op.Src)

@@ -131,7 +131,8 @@ func translateDoc(m method, api map[string]bool) string {
 		}
 		return match
 	})
-	doc = strings.NewReplacer("ddof(1)", "{ ddof: 1 }", "Float16", "float16").Replace(doc)
+	doc = strings.NewReplacer("ddof(1)", "{ ddof: 1 }", "Float16", "float16",
+		"PerRow", `"perRow"`, "PerColumn", `"perColumn"`, "or All", `or "all"`).Replace(doc)
 	if rest, ok := strings.CutPrefix(doc, "is "); ok {
 		return "The same as " + rest
 	}

@@ -15,6 +15,15 @@ func plain(tsType, accessor string) conversion {
 	return conversion{declare: "$name: " + tsType, send: []string{"$name"}, receive: "c." + accessor + "($0)"}
 }
 
+// flagOption is the conversion of options that have one boolean field.
+func flagOption(options, field string) conversion {
+	return conversion{
+		options: options,
+		send:    []string{`optionsOf("$op", options)?.` + camelCase(field)},
+		receive: "core." + options + "{" + field + ": c.bool($0)}",
+	}
+}
+
 // conversions is keyed by the parameter's type in package tilemat.
 var conversions = map[string]conversion{
 	"*Matrix[T]":     plain("Matrix<T>", "matrix"),
@@ -23,6 +32,8 @@ var conversions = map[string]conversion{
 	"int":            plain("number", "int"),
 	"float64":        plain("number", "float"),
 	"[]int":          plain("ArrayLike<number>", "ints"),
+	"[]float64":      plain("ArrayLike<number>", "floats"),
+	"Mask":           plain("Matrix", "matrix"),
 	"...*Matrix[T]":  {declare: "...$name: Matrix<T>[]", send: []string{"$name"}, receive: "c.matrices($0)..."},
 	"Axis": {
 		declare: `$name: Axis = "all"`,
@@ -38,6 +49,14 @@ var conversions = map[string]conversion{
 		options: "ReduceOptions",
 		send:    []string{`optionsOf("$op", options)?.skipNaN`, "options?.ddof ?? 0"},
 		receive: "core.ReduceOptions{SkipNaN: c.bool($0), DDOF: c.int($1)}",
+	},
+	"...SortOption":   flagOption("SortOptions", "Descending"),
+	"...TopKOption":   flagOption("TopKOptions", "Smallest"),
+	"...SearchOption": flagOption("SearchOptions", "Right"),
+	"...PadOption": {
+		options: "PadOptions",
+		send:    []string{`indexOfChoice("$op", padModes, optionsOf("$op", options)?.mode ?? "constant")`, "options?.value ?? 0"},
+		receive: "core.PadOptions{Mode: core.PadMode(c.int($0)), Value: c.scalar($1)}",
 	},
 	"...CompareOption": {
 		options: "CompareOptions",
@@ -65,11 +84,17 @@ type result struct{ tsType, body string }
 
 // results is keyed by the types of the results in package tilemat.
 var results = map[string]result{
-	"*Matrix[T]":     {"Matrix<T>", "return $call, nil"},
-	"*Matrix[int32]": {`Matrix<"int32">`, "return $call, nil"},
-	"bool":           {"boolean", "return $call, nil"},
-	"error":          {"void", "return nil, $call"},
-	"bool, error":    {"boolean", "return $call"},
-	"string, error":  {"string", "return $call"},
-	"T, error":       {"Scalar<T>", "v, err := $call\nreturn element(m.Type(), v), err"},
+	"*Matrix[T]":            {"Matrix<T>", "return $call, nil"},
+	"*Matrix[int32]":        {`Matrix<"int32">`, "return $call, nil"},
+	"*Matrix[T], error":     {"Matrix<T>", "return $call"},
+	"*Matrix[int32], error": {`Matrix<"int32">`, "return $call"},
+	"*Matrix[T], *Matrix[int32]": {
+		`{ values: Matrix<T>; indices: Matrix<"int32"> }`,
+		"values, indices := $call\n" + `return map[string]any{"values": values, "indices": indices}, nil`,
+	},
+	"bool":          {"boolean", "return $call, nil"},
+	"error":         {"void", "return nil, $call"},
+	"bool, error":   {"boolean", "return $call"},
+	"string, error": {"string", "return $call"},
+	"T, error":      {"Scalar<T>", "v, err := $call\nreturn element(m.Type(), v), err"},
 }

@@ -69,16 +69,23 @@ import type {
   CompareOptions,
   ElementType,
   NormKind,
+  PadMode,
+  PadOptions,
   ReduceOptions,
   Scalar,
   ScalarInput,
+  SearchOptions,
+  SortOptions,
   TextOptions,
+  TopKOptions,
   WaitOptions,
 } from "./types.js";
 
 // In the order of driver.Axis, and of normKinds in wasm/matrix.go.
 const axes: Axis[] = ["all", "perRow", "perColumn"];
 const normKinds: NormKind[] = ["frobenius", "oneNorm", "infNorm"];
+// In the order of core.PadMode.
+const padModes: PadMode[] = ["constant", "edge", "reflect", "symmetric", "wrap"];
 
 /** The methods of {@link Matrix} that mirror Go's. Their docs call the matrix m. */
 export abstract class Operations<T extends ElementType> extends Resource {`

@@ -8,16 +8,23 @@ import type {
   CompareOptions,
   ElementType,
   NormKind,
+  PadMode,
+  PadOptions,
   ReduceOptions,
   Scalar,
   ScalarInput,
+  SearchOptions,
+  SortOptions,
   TextOptions,
+  TopKOptions,
   WaitOptions,
 } from "./types.js";
 
 // In the order of driver.Axis, and of normKinds in wasm/matrix.go.
 const axes: Axis[] = ["all", "perRow", "perColumn"];
 const normKinds: NormKind[] = ["frobenius", "oneNorm", "infNorm"];
+// In the order of core.PadMode.
+const padModes: PadMode[] = ["constant", "edge", "reflect", "symmetric", "wrap"];
 
 /** The methods of {@link Matrix} that mirror Go's. Their docs call the matrix m. */
 export abstract class Operations<T extends ElementType> extends Resource {
@@ -358,6 +365,80 @@ export abstract class Operations<T extends ElementType> extends Resource {
   }
 
   /**
+   * Returns the rows of m that a row or column of indices names.
+   * 
+   * The device checks the indices later. If one is out of range, reading the result,
+   * or anything computed from it, fails with the code "index". Writing such a result into
+   * part of a matrix makes that whole matrix unreadable, so if the indices may be
+   * wrong, check the result first with wait.
+   */
+  gatherRows(indices: Matrix<"int32">): Matrix<T> {
+    return this.session.call("gatherRows", this, indices) as Matrix<T>;
+  }
+
+  /** The same as gatherRows for indices on the host, which it checks at once. */
+  takeRows(rows: ArrayLike<number>): Matrix<T> {
+    return this.session.call("takeRows", this, rows) as Matrix<T>;
+  }
+
+  /**
+   * Returns the columns of m that a row or column of indices names. The
+   * indices are checked as in gatherRows.
+   */
+  gatherCols(indices: Matrix<"int32">): Matrix<T> {
+    return this.session.call("gatherCols", this, indices) as Matrix<T>;
+  }
+
+  /**
+   * Returns the elements of m that indices name, such as those from argSort, topK or
+   * argMax along the same axis. For "perRow", element (i, j) is that of m at (i, indices(i, j)), and a
+   * single row of either serves every row of the other. For "all", the indices count in row-major
+   * order. They are checked as in gatherRows.
+   */
+  takeAlong(indices: Matrix<"int32">, axis: Axis = "all"): Matrix<T> {
+    return this.session.call("takeAlong", this, indices, indexOfChoice("takeAlong", axes, axis)) as Matrix<T>;
+  }
+
+  /**
+   * Returns a copy of m in which row k of src, which is broadcast, replaces the row
+   * that index k names. Of repeated indices, the last counts. They are checked as in gatherRows.
+   */
+  scatterRows(indices: Matrix<"int32">, src: Matrix<T>): Matrix<T> {
+    return this.session.call("scatterRows", this, indices, src) as Matrix<T>;
+  }
+
+  /** The same as scatterRows, but adds the rows. Those of a repeated index add up, in a fixed order. */
+  scatterAddRows(indices: Matrix<"int32">, src: Matrix<T>): Matrix<T> {
+    return this.session.call("scatterAddRows", this, indices, src) as Matrix<T>;
+  }
+
+  /**
+   * Returns the column that counts how often each of 0 to n−1 occurs in m, which must be
+   * int32. Its elements are checked as indices are in gatherRows.
+   */
+  bincount(n: number): Matrix<"int32"> {
+    return this.session.call("bincount", this, n) as Matrix<"int32">;
+  }
+
+  /**
+   * Returns the column that counts m's elements in bins of equal width from low to high.
+   * Each bin includes its lower edge, and the last also high. Other elements, and NaN, are left out.
+   */
+  histogram(bins: number, low: number, high: number): Matrix<"int32"> {
+    return this.session.call("histogram", this, bins, low, high) as Matrix<"int32">;
+  }
+
+  /** Waits for the column of the positions, counted in row-major order, where m is not 0. */
+  nonzero(options?: WaitOptions): Promise<Matrix<"int32">> {
+    return this.session.start("nonzero", options, this);
+  }
+
+  /** Waits for the rows of m where mask, a row or column with an element for each, is not 0. */
+  filterRows(mask: Matrix, options?: WaitOptions): Promise<Matrix<T>> {
+    return this.session.start("filterRows", options, this, mask);
+  }
+
+  /**
    * Returns a live handle on m. Element-wise operations and views that take
    * it compute nothing and are linked in turn. Each use of a link runs the chain,
    * fused into one kernel, on the values that its sources have then.
@@ -425,6 +506,77 @@ export abstract class Operations<T extends ElementType> extends Resource {
     return this.session.call("rearrangeFrames", this, step) as Matrix<T>;
   }
 
+  /**
+   * Returns m with each row, each column, or all its elements in row-major order, ascending.
+   * The sort is stable, −0 equals 0, and NaN of either sign goes last.
+   */
+  sort(axis: Axis = "all", options?: SortOptions): Matrix<T> {
+    return this.session.call("sort", this, indexOfChoice("sort", axes, axis), optionsOf("sort", options)?.descending) as Matrix<T>;
+  }
+
+  /** Returns the index of the element that sort puts at each place. See takeAlong. */
+  argSort(axis: Axis = "all", options?: SortOptions): Matrix<"int32"> {
+    return this.session.call("argSort", this, indexOfChoice("argSort", axes, axis), optionsOf("argSort", options)?.descending) as Matrix<"int32">;
+  }
+
+  /**
+   * Returns the k greatest elements of each row, each column or the whole, best first, and
+   * their indices. Ties go to the first, and NaN is taken last. For "all" the results are rows,
+   * unless m is a column.
+   */
+  topK(k: number, axis: Axis = "all", options?: TopKOptions): { values: Matrix<T>; indices: Matrix<"int32"> } {
+    return this.session.call("topK", this, k, indexOfChoice("topK", axes, axis), optionsOf("topK", options)?.smallest) as { values: Matrix<T>; indices: Matrix<"int32"> };
+  }
+
+  /** Returns the middle elements, or the means of the middle two. It is quantile at 0.5. */
+  median(axis: Axis = "all", options?: ReduceOptions): Matrix<T> {
+    return this.session.call("median", this, indexOfChoice("median", axes, axis), optionsOf("median", options)?.skipNaN, options?.ddof ?? 0) as Matrix<T>;
+  }
+
+  /**
+   * Returns the values at place q·(n−1) among n sorted elements, for q from 0 to 1. Between two
+   * elements it interpolates linearly, without overflow. A quantile of nothing is NaN.
+   */
+  quantile(q: number, axis: Axis = "all", options?: ReduceOptions): Matrix<T> {
+    return this.session.call("quantile", this, q, indexOfChoice("quantile", axes, axis), optionsOf("quantile", options)?.skipNaN, options?.ddof ?? 0) as Matrix<T>;
+  }
+
+  /** The same as quantile for several q with one sort. The results are laid out as those of topK are. */
+  quantiles(qs: ArrayLike<number>, axis: Axis = "all", options?: ReduceOptions): Matrix<T> {
+    return this.session.call("quantiles", this, qs, indexOfChoice("quantiles", axes, axis), optionsOf("quantiles", options)?.skipNaN, options?.ddof ?? 0) as Matrix<T>;
+  }
+
+  /**
+   * Returns, for each of values, how many elements of m are less: the place where it would
+   * keep m in order. m is a row or column in the ascending order of sort, which is not checked.
+   */
+  searchSorted(values: Matrix<T>, options?: SearchOptions): Matrix<"int32"> {
+    return this.session.call("searchSorted", this, values, optionsOf("searchSorted", options)?.right) as Matrix<"int32">;
+  }
+
+  /** Waits for the distinct elements of m, as an ascending column. All NaNs count as one, and so do both zeros. */
+  unique(options?: WaitOptions): Promise<Matrix<T>> {
+    return this.session.start("unique", options, this);
+  }
+
+  /** Returns m repeated so many times down and across. */
+  tile(down: number, across: number): Matrix<T> {
+    return this.session.call("tile", this, down, across) as Matrix<T>;
+  }
+
+  /**
+   * Returns m with the elements of each row, each column or the whole moved on by shift
+   * places, which may be negative. Those that pass the end come back at the start.
+   */
+  roll(shift: number, axis: Axis = "all"): Matrix<T> {
+    return this.session.call("roll", this, shift, indexOfChoice("roll", axes, axis)) as Matrix<T>;
+  }
+
+  /** Returns m with so many more rows and columns on each side. They hold zeros, unless an option says otherwise. */
+  pad(top: number, bottom: number, left: number, right: number, options?: PadOptions): Matrix<T> {
+    return this.session.call("pad", this, top, bottom, left, right, indexOfChoice("pad", padModes, optionsOf("pad", options)?.mode ?? "constant"), options?.value ?? 0) as Matrix<T>;
+  }
+
   /** Returns the matrix product m·b. */
   matMul(b: Matrix<T>): Matrix<T> {
     return this.session.call("matMul", this, b) as Matrix<T>;
@@ -482,23 +634,6 @@ export abstract class Operations<T extends ElementType> extends Resource {
     return this.session.call("vStack", this, others) as Matrix<T>;
   }
 
-  /**
-   * Returns the rows of m that a row or column of indices names.
-   * 
-   * The device checks the indices later. If one is out of range, reading the result,
-   * or anything computed from it, fails with the code "index". Writing such a result into
-   * part of a matrix makes that whole matrix unreadable, so if the indices may be
-   * wrong, check the result first with wait.
-   */
-  gatherRows(indices: Matrix<"int32">): Matrix<T> {
-    return this.session.call("gatherRows", this, indices) as Matrix<T>;
-  }
-
-  /** The same as gatherRows for indices on the host, which it checks at once. */
-  takeRows(rows: ArrayLike<number>): Matrix<T> {
-    return this.session.call("takeRows", this, rows) as Matrix<T>;
-  }
-
   /** Returns the sums, added pairwise. A sum of nothing is 0. */
   sum(axis: Axis = "all", options?: ReduceOptions): Matrix<T> {
     return this.session.call("sum", this, indexOfChoice("sum", axes, axis), optionsOf("sum", options)?.skipNaN, options?.ddof ?? 0) as Matrix<T>;
@@ -543,8 +678,8 @@ export abstract class Operations<T extends ElementType> extends Resource {
   }
 
   /**
-   * Returns the cumulative sums, in m's shape: along each row for PerRow, down
-   * each column for PerColumn, and in row-major order for All.
+   * Returns the cumulative sums, in m's shape: along each row for "perRow", down
+   * each column for "perColumn", and in row-major order for "all".
    */
   cumSum(axis: Axis = "all", options?: ReduceOptions): Matrix<T> {
     return this.session.call("cumSum", this, indexOfChoice("cumSum", axes, axis), optionsOf("cumSum", options)?.skipNaN, options?.ddof ?? 0) as Matrix<T>;

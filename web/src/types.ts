@@ -46,6 +46,35 @@ export interface ReduceOptions {
   ddof?: number | undefined;
 }
 
+/** Options of sorting. */
+export interface SortOptions {
+  /** Puts the greatest elements first. NaN still goes last. */
+  descending?: boolean | undefined;
+}
+
+/** Options of `topK`. */
+export interface TopKOptions {
+  /** Takes the least elements. */
+  smallest?: boolean | undefined;
+}
+
+/** Options of `searchSorted`. */
+export interface SearchOptions {
+  /** Places a value after the elements that equal it. */
+  right?: boolean | undefined;
+}
+
+/** What to pad with. Before 1, 2, 3, "edge" puts 1, 1; "reflect" 3, 2; "symmetric" 2, 1; and "wrap" 2, 3. */
+export type PadMode = "constant" | "edge" | "reflect" | "symmetric" | "wrap";
+
+/** Options of `pad`. */
+export interface PadOptions {
+  /** By default, "constant". */
+  mode?: PadMode | undefined;
+  /** The constant: by default, 0. */
+  value?: number | undefined;
+}
+
 /** Options of comparing whole matrices. */
 export interface CompareOptions {
   /** Makes NaN match NaN. */

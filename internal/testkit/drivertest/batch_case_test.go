@@ -120,5 +120,23 @@ func (c batchCase) check(t *testing.T, dev driver.Device) {
 	}
 }
 
+// checkValues runs the case, and compares every buffer with what reference makes of its contents, member by member.
+func (c batchCase) checkValues(t *testing.T, dev driver.Device, same func(got, want complex128) bool,
+	reference func(operands []driver.Operand, memory []*Shadow, member int)) {
+	t.Helper()
+	operands, want := c.layOut(c.members)
+	got := c.runOn(t, dev, operands, want, func() { mustRun(t, dev, c.op(operands)) })
+	for member := range c.members {
+		reference(operands, want, member)
+	}
+	for buffer := range want {
+		for at, v := range got[buffer].Values {
+			if w := want[buffer].Values[at]; !same(v, w) {
+				t.Fatalf("%+v: element %d of buffer %d is %v, want %v", c.op(operands), at, buffer, v, w)
+			}
+		}
+	}
+}
+
 // identical is sameBits for both parts.
 func identical(a, b complex128) bool { return sameBits(real(a), real(b)) && sameBits(imag(a), imag(b)) }

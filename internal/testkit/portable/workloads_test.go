@@ -56,7 +56,7 @@ func lowerTriangle(o driver.Operand, mirror driver.Mirror) driver.Operand {
 
 // workloads returns the operations to plan on a device.
 func workloads(info *driver.Info) []driver.Op {
-	return slices.Concat(functions(), mapLayouts(), reductions(), scans(), products(), tileTrials(info), solverSteps(), smallProblems(info))
+	return slices.Concat(functions(), mapLayouts(), reductions(), scans(), orderings(), products(), tileTrials(info), solverSteps(), smallProblems(info))
 }
 
 // functions returns a Map for each opcode in each type that it takes.
@@ -166,6 +166,28 @@ func scans() (ops []driver.Op) {
 		}
 	}
 	return ops
+}
+
+func orderings() (ops []driver.Op) {
+	for _, t := range []driver.DType{f32, f64, i32} {
+		ops = append(ops,
+			&driver.Sort{Dst: matrix(t, 2, 2700), Src: matrix(t, 2, 2700)},
+			&driver.Sort{Dst: matrix(i32, 2, 2700), Src: matrix(t, 2, 2700), Indices: true},
+			&driver.Sort{Dst: matrix(i32, 2, 3), Src: matrix(t, 2, 2700), Indices: true},
+			&driver.Search{Dst: matrix(i32, 3, 5), Sorted: matrix(t, 1, 37), Values: matrix(t, 3, 5)},
+		)
+	}
+	for _, t := range driver.DTypes {
+		index := indexMatrix(300, 1, func(n int) int { return n % 9 })
+		ops = append(ops, &driver.Scatter{Dst: matrix(t, 7, 2), Src: matrix(t, 300, 2), Index: index, Repeats: driver.AddUp})
+	}
+	return append(ops,
+		&driver.Sort{Dst: matrix(f16, 37, 7), Src: matrix(f16, 37, 7)},
+		// These have long runs.
+		&driver.Sort{Dst: matrix(f32, 1, 270001), Src: matrix(f32, 1, 270001)},
+		&driver.Sort{Dst: matrix(i32, 1, 270001), Src: matrix(f32, 1, 270001), Indices: true},
+		&driver.Sort{Dst: matrix(f64, 1, 270001), Src: matrix(f64, 1, 270001)},
+	)
 }
 
 func product(t driver.DType, m, n, k int) *driver.Gemm {
