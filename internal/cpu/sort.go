@@ -17,6 +17,10 @@ func (d *Device) sort(op *driver.Sort) {
 
 // sortRows gives each thread a few rows at a time or, if the rows are few and long, each row to all threads.
 func sortRows[K sortKey](d *Device, op *driver.Sort) {
+	if Native && suitsNetwork(op) {
+		sortByNetwork[K](d, op)
+		return
+	}
 	src, dst := &op.Src, &op.Dst
 	length, size := src.Cols, keyBits[K]()/8
 	lines := dst.Members() * src.Rows

@@ -127,7 +127,9 @@ DATA routines<>+1096(SB)/8, $interleavedGrowthF64<>(SB)
 DATA routines<>+1112(SB)/8, $interleavedSubstituteF64<>(SB)
 DATA routines<>+1128(SB)/8, $interleavedSymmetrizeF64<>(SB)
 DATA routines<>+1144(SB)/8, $interleavedCholeskyF64<>(SB)
-GLOBL routines<>(SB), RODATA|NOPTR, $1152
+DATA routines<>+1152(SB)/8, $orderPairsF32<>(SB)
+DATA routines<>+1160(SB)/8, $orderPairsF64<>(SB)
+GLOBL routines<>(SB), RODATA|NOPTR, $1168
 
 DATA constants<>+0(SB)/8, $0x8000000080000000
 DATA constants<>+8(SB)/8, $0x8000000080000000
@@ -10788,4 +10790,72 @@ L4:
 	BGE L1
 L2:
 	ADD $64, R12
+	RET
+
+TEXT orderPairsF32<>(SB), NOSPLIT|NOFRAME, $0
+	MOVD 0(R0), R1
+	MOVD 56(R0), R2
+	MOVD 72(R0), R3
+	MOVD 40(R0), R4
+	SUBS $1, R4
+	BLT L2
+L1:
+	MOVD R1, R5
+	MOVD R1, R6
+	ADD R3, R6
+	MOVD 32(R0), R7
+	SUBS $16, R7
+	BLT L4
+L3:
+	FMOVQ 0(R5), F0
+	FMOVQ 0(R6), F1
+	WORD $0x4ea1f402 // fmin v2, v0, v1
+	WORD $0x4e21f403 // fmax v3, v0, v1
+	FMOVQ F2, 0(R5)
+	FMOVQ F3, 0(R6)
+	ADD $16, R5
+	ADD $16, R6
+	SUBS $16, R7
+	BGE L3
+L4:
+	ADD $16, R7
+	ADD R2, R1
+	SUBS $1, R4
+	BGE L1
+L2:
+	ADD $1, R4
+	RET
+
+TEXT orderPairsF64<>(SB), NOSPLIT|NOFRAME, $0
+	MOVD 0(R0), R1
+	MOVD 56(R0), R2
+	MOVD 72(R0), R3
+	MOVD 40(R0), R4
+	SUBS $1, R4
+	BLT L2
+L1:
+	MOVD R1, R5
+	MOVD R1, R6
+	ADD R3, R6
+	MOVD 32(R0), R7
+	SUBS $16, R7
+	BLT L4
+L3:
+	FMOVQ 0(R5), F0
+	FMOVQ 0(R6), F1
+	WORD $0x4ee1f402 // fmin v2, v0, v1
+	WORD $0x4e61f403 // fmax v3, v0, v1
+	FMOVQ F2, 0(R5)
+	FMOVQ F3, 0(R6)
+	ADD $16, R5
+	ADD $16, R6
+	SUBS $16, R7
+	BGE L3
+L4:
+	ADD $16, R7
+	ADD R2, R1
+	SUBS $1, R4
+	BGE L1
+L2:
+	ADD $1, R4
 	RET

@@ -97,7 +97,8 @@ const (
 	interleavedSubstituteRoutine routine = 138
 	interleavedSymmetrizeRoutine routine = 140
 	interleavedCholeskyRoutine   routine = 142
-	routineCount                         = 144
+	orderPairsRoutine            routine = 144
+	routineCount                         = 146
 )
 
 // The counts of matrices that are interleaved.

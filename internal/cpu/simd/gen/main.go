@@ -26,7 +26,7 @@ func notWidest(t traits, _ int) bool { return t.width <= 32 }
 
 func routines() []routine {
 	return slices.Concat(productRoutines(), vectorRoutines(), powerRoutines(), randomRoutines(), searchRoutines(), narrowRoutines(),
-		movingRoutines(), elementwiseRoutines(), factorRoutines(), spectralRoutines(), stripRoutines(), interleavedRoutines())
+		movingRoutines(), elementwiseRoutines(), factorRoutines(), spectralRoutines(), stripRoutines(), interleavedRoutines(), sortRoutines())
 }
 
 func render(m machine) []byte {
