@@ -110,6 +110,7 @@ func TestFailuresNameTheCauseAndKeepTheOldFile(t *testing.T) {
 		{"svd empty.csv --max-bytes 1MB", "size limit", exitFailure},
 		{"stats empty.csv --device cpu", "too large", exitFailure},
 		{"matmul a.csv", "A B", exitUsage},
+		{"stats a.csv --quantiles 25", "0 to 1", exitUsage},
 		{"multiply", "unknown command", exitUsage},
 		{"convert a.csv --frob", "--frob", exitUsage},
 		{"convert a.csv --type float8", "float8", exitUsage},

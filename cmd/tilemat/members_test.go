@@ -39,7 +39,7 @@ func TestCommandsWorkOnEachMember(t *testing.T) {
 	inFolder(t, map[string]string{"b.csv": "1,2,3\n4,5,7\n"})
 	members := [][4]float64{{2, 1, 1, 3}, {-1, 4, 4, 2}, {5, -2, -2, 9}}
 	for _, line := range []string{
-		"convert IN", "matmul IN IN", "matmul IN b.csv", "stats IN", "solve IN b.csv", "solve IN IN", "lstsq IN b.csv",
+		"convert IN", "matmul IN IN", "matmul IN b.csv", "stats IN --quantiles 0.25,1", "solve IN b.csv", "solve IN IN", "lstsq IN b.csv",
 		"inv IN", "det IN", "det IN --log", "eigh IN", "svd IN",
 	} {
 		result := func(path string) *table.Table {

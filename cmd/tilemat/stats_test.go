@@ -1,6 +1,9 @@
 package main
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestStatsGivesNumPysResult(t *testing.T) {
 	inFolder(t, nil)
@@ -19,4 +22,14 @@ func TestStatsAsText(t *testing.T) {
 			t.Errorf("%q: got %+v, want %q", input, got, want)
 		}
 	}
+}
+
+func TestStatsWithQuantiles(t *testing.T) {
+	const want = "min,1,7,NaN\nmax,9,9,NaN\n\"25%\",1.75,7.5,NaN\n\"50%\",3,8,NaN\n\"87.5%\",7.125,8.75,NaN\n"
+	eachDevice(t, func(t *testing.T, device string) {
+		got := executeWith(t.Context(), "a,b,c\n9,,\n2,9,\n4,7,\n1,,\n", "stats", "-", "--quantiles", "0.25, .5", "--quantiles", "0.875", "--device", device)
+		if !strings.HasSuffix(got.stdout, want) {
+			t.Errorf("got %+v, want it to end in %q", got, want)
+		}
+	})
 }
