@@ -101,9 +101,8 @@ func (s *sorter) runLength(length int) int {
 	return run
 }
 
-// start begins a launch of a kernel that includes item.inc.wgsl.
-func (s *sorter) start(source *kernel.Source) *kernel.Kernel {
-	k := s.Kernel(source, s.Src.Type)
+// declareItems gives k what item.inc.wgsl needs, and returns it.
+func (s *sorter) declareItems(k *kernel.Kernel) *kernel.Kernel {
 	k.Bool("indices", s.Indices)
 	k.BoolParam("descending", s.Descending)
 	k.Param("rows", s.Dst.Rows)
@@ -119,7 +118,7 @@ func (s *sorter) plan(dst *driver.Operand, length int, chosen *choice) {
 	// pass begins a launch that makes every tile. The last pass stores the result. It
 	// binds a stage that it does not use, so that one kernel serves for all.
 	pass := func(source *kernel.Source, next *stage, last bool) *kernel.Kernel {
-		k := s.start(source)
+		k := s.declareItems(s.Kernel(source, s.Src.Type))
 		if last {
 			*next = s.newStage(1, 1)
 		} else if next.keys.Buf == nil {
@@ -168,7 +167,7 @@ func (s *sorter) plan(dst *driver.Operand, length int, chosen *choice) {
 			k.Param("tile", lanes*run)
 			k.Param("span", span)
 		}
-		k := s.start(splitSource)
+		k := s.declareItems(s.Kernel(splitSource, s.Src.Type))
 		declarePairs(k)
 		k.Out("splits", &splits)
 		k.Launch(kernel.CeilDiv(groups, splitLanes), splitLanes, moves(s.Planner, s.Src.Type, groups, 2*kernel.CeilLog2(length)))

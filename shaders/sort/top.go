@@ -49,7 +49,7 @@ func (s *sorter) groupSize() int {
 func (s *sorter) planTop(size int) {
 	groups, kept := kernel.CeilDiv(s.Src.Cols, size), s.Dst.Cols
 	bests := s.Temp(driver.Int32, s.lines, groups)
-	k := s.start(groupBestSource)
+	k := s.declareItems(s.Kernel(groupBestSource, s.Src.Type))
 	k.In("src", &s.Src)
 	k.Out("dst", &bests)
 	k.Param("cols", s.Src.Cols)

@@ -53,6 +53,18 @@ const checks = {
     assert.equal(line.rank, 2);
   },
 
+  async search(playground) {
+    // Each topic has six notes, of which only two have the word.
+    const expect = ({ query, ...matches }, word, topic) => {
+      assert.equal(query, word);
+      assert.equal(Object.keys(matches).filter((note) => topic.test(note)).length, 6);
+      assert.equal(Object.keys(matches).filter((note) => note.includes(word)).length, 2);
+      for (const score of Object.values(matches)) near(score, 1, 1e-3);
+    };
+    expect(await playground.facts("Best matches"), "yeast", /dough|bread|loaf/);
+    expect(await slide(playground, "Query", 3, "Best matches"), "anchor", /sail|boat|hull/);
+  },
+
   async pca(playground) {
     // A wave of amplitude a over 16 columns has the variance 4a², and the noise adds 1.
     const { first, second, third } = await playground.facts("Variances");
