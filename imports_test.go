@@ -18,10 +18,10 @@ import (
 var layers = [][]string{
 	{"internal/testkit"}, // at the top, so that only tests can import it
 	{"cmd", "wasm", "web", "bench", "examples"},
-	{"blas", "linalg", "matio"},
+	{"blas", "fft", "linalg", "matio"},
 	{"."},
 	{"internal/selfcheck"},
-	{"internal/linalg"},
+	{"internal/linalg", "internal/fft"},
 	{"internal/lapack"},
 	{"internal/blas"},
 	{"internal/core"},

@@ -6,6 +6,7 @@ import (
 	"github.com/tilemat/tilemat/internal/driver"
 	"github.com/tilemat/tilemat/shaders/elementwise"
 	"github.com/tilemat/tilemat/shaders/factor"
+	"github.com/tilemat/tilemat/shaders/fft"
 	"github.com/tilemat/tilemat/shaders/gemm"
 	"github.com/tilemat/tilemat/shaders/kernel"
 	"github.com/tilemat/tilemat/shaders/reduce"
@@ -114,6 +115,8 @@ func (p *Planner) planFamily(op driver.Op) {
 		softmax.Plan(p.kernels, op)
 	case *driver.Scatter:
 		scatter.Plan(p.kernels, op)
+	case *driver.FourierPass:
+		fft.Plan(p.kernels, op)
 	case *driver.TriangularSolve:
 		factor.PlanTriangularSolve(p.kernels, op)
 	case *driver.LUPanel:

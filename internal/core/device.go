@@ -23,6 +23,7 @@ type Device struct {
 	// dryRuns holds the key of each Call.DryRun so far. dryRunMu guards it.
 	dryRuns  map[dryRunKey]bool
 	dryRunMu sync.Mutex
+	tables   tableCache
 
 	passedOver []backend.Candidate
 }
@@ -76,5 +77,6 @@ func (d *Device) Close() error {
 	if d == nil || d.drv == nil || d.closed.Swap(true) {
 		return nil
 	}
+	d.dropTables()
 	return d.drv.Close()
 }

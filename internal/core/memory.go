@@ -71,6 +71,7 @@ const collectAfterBytes = 64 << 20
 func (d *Device) allocate(s *storage, size int) error {
 	buf, err := d.drv.Alloc(size)
 	for try := 0; err != nil && try < 2 && errors.Is(err, driver.ErrOutOfMemory); try++ {
+		d.dropTables()
 		d.Collect()
 		buf, err = d.drv.Alloc(size)
 	}

@@ -92,6 +92,8 @@ func (d *Device) dispatch(op driver.Op) (err error) {
 		d.softmax(op)
 	case *driver.Scatter:
 		d.scatter(op)
+	case *driver.FourierPass:
+		d.fourierPass(op)
 	case *driver.LUPanel:
 		d.luPanel(op)
 	case *driver.CholeskyPanel:

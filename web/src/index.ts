@@ -14,6 +14,7 @@ export type { Blas } from "./blas.gen.js";
 export type { BlasType, ConvolutionWindow, Diag, KernelMode, Layout, RealBlasType, Rotation, Side, Transpose, Uplo } from "./blas.js";
 export { TilematError, type ErrorCode } from "./errors.js";
 export type { CholeskyFactorization, Factorization, LUFactorization, QRFactorization } from "./factorization.js";
+export type { FFT, FFTOptions, FFTType, LineAxis, SpectrumOf } from "./fft.js";
 export type { Linalg } from "./linalg.js";
 export type { FileFormat, IO, ReadOptions, ReadResult, WriteOptions } from "./io.js";
 export { Matrix } from "./matrix.js";

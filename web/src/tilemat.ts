@@ -1,6 +1,7 @@
 import { Blas } from "./blas.gen.js";
 import { checkData, bytesForGo, tabulate, typeNumber, typeOfData, typeOption } from "./elements.js";
 import { TilematError, badArgument } from "./errors.js";
+import { FFT } from "./fft.js";
 import { Linalg } from "./linalg.js";
 import { IO } from "./io.js";
 import type { Matrix } from "./matrix.js";
@@ -35,6 +36,8 @@ export class Tilemat {
   readonly blas: Blas;
   /** The factorizations and solvers. */
   readonly linalg: Linalg;
+  /** The Fourier transforms. */
+  readonly fft: FFT;
   /** Reads and writes files: .npy, .npz, Matrix Market and delimited text. */
   readonly io: IO = new IO(this);
 
@@ -45,6 +48,7 @@ export class Tilemat {
     this.gpuDevice = gpuDevice;
     this.blas = new Blas(session);
     this.linalg = new Linalg(session);
+    this.fft = new FFT(session);
     session.owner = this;
   }
 

@@ -60,6 +60,10 @@ test("package blas", async () => {
   assert.deepEqual(await missingFrom("./blas", { "": [tm.blas], Window: [tm.blas] }), []);
 });
 
+test("package fft", async () => {
+  assert.deepEqual(await missingFrom("./fft", { "": [tm.fft] }), []);
+});
+
 test("package linalg", async () => {
   const { linalg } = tm;
   const owners = {

@@ -127,7 +127,21 @@ DATA routines<>+1096(SB)/8, $interleavedGrowthF64<>(SB)
 DATA routines<>+1112(SB)/8, $interleavedSubstituteF64<>(SB)
 DATA routines<>+1128(SB)/8, $interleavedSymmetrizeF64<>(SB)
 DATA routines<>+1144(SB)/8, $interleavedCholeskyF64<>(SB)
-GLOBL routines<>(SB), RODATA|NOPTR, $1152
+DATA routines<>+1152(SB)/8, $mulComplexF32<>(SB)
+DATA routines<>+1160(SB)/8, $mulComplexF64<>(SB)
+DATA routines<>+1168(SB)/8, $radix2F32<>(SB)
+DATA routines<>+1176(SB)/8, $radix2F64<>(SB)
+DATA routines<>+1184(SB)/8, $radix3F32<>(SB)
+DATA routines<>+1192(SB)/8, $radix3F64<>(SB)
+DATA routines<>+1200(SB)/8, $radix4F32<>(SB)
+DATA routines<>+1208(SB)/8, $radix4F64<>(SB)
+DATA routines<>+1216(SB)/8, $radix5F32<>(SB)
+DATA routines<>+1224(SB)/8, $radix5F64<>(SB)
+DATA routines<>+1232(SB)/8, $radix7F32<>(SB)
+DATA routines<>+1240(SB)/8, $radix7F64<>(SB)
+DATA routines<>+1248(SB)/8, $radix8F32<>(SB)
+DATA routines<>+1256(SB)/8, $radix8F64<>(SB)
+GLOBL routines<>(SB), RODATA|NOPTR, $1264
 
 DATA constants<>+0(SB)/8, $0x8000000080000000
 DATA constants<>+8(SB)/8, $0x8000000080000000
@@ -385,7 +399,71 @@ DATA constants<>+2016(SB)/8, $0xbfc5555555555555
 DATA constants<>+2024(SB)/8, $0xbfc5555555555555
 DATA constants<>+2032(SB)/8, $0x4130000000000000
 DATA constants<>+2040(SB)/8, $0x4130000000000000
-GLOBL constants<>(SB), RODATA|NOPTR, $2048
+DATA constants<>+2048(SB)/8, $0xbf5db3d7bf5db3d7
+DATA constants<>+2056(SB)/8, $0xbf5db3d7bf5db3d7
+DATA constants<>+2064(SB)/8, $0xbf000000bf000000
+DATA constants<>+2072(SB)/8, $0xbf000000bf000000
+DATA constants<>+2080(SB)/8, $0xbfebb67ae8584caa
+DATA constants<>+2088(SB)/8, $0xbfebb67ae8584caa
+DATA constants<>+2096(SB)/8, $0xbfe0000000000000
+DATA constants<>+2104(SB)/8, $0xbfe0000000000000
+DATA constants<>+2112(SB)/8, $0xbf737871bf737871
+DATA constants<>+2120(SB)/8, $0xbf737871bf737871
+DATA constants<>+2128(SB)/8, $0xbf167918bf167918
+DATA constants<>+2136(SB)/8, $0xbf167918bf167918
+DATA constants<>+2144(SB)/8, $0x3f7378713f737871
+DATA constants<>+2152(SB)/8, $0x3f7378713f737871
+DATA constants<>+2160(SB)/8, $0x3e9e377a3e9e377a
+DATA constants<>+2168(SB)/8, $0x3e9e377a3e9e377a
+DATA constants<>+2176(SB)/8, $0xbf4f1bbdbf4f1bbd
+DATA constants<>+2184(SB)/8, $0xbf4f1bbdbf4f1bbd
+DATA constants<>+2192(SB)/8, $0xbfee6f0e134454ff
+DATA constants<>+2200(SB)/8, $0xbfee6f0e134454ff
+DATA constants<>+2208(SB)/8, $0xbfe2cf2304755a5e
+DATA constants<>+2216(SB)/8, $0xbfe2cf2304755a5e
+DATA constants<>+2224(SB)/8, $0x3fee6f0e134454ff
+DATA constants<>+2232(SB)/8, $0x3fee6f0e134454ff
+DATA constants<>+2240(SB)/8, $0x3fd3c6ef372fe950
+DATA constants<>+2248(SB)/8, $0x3fd3c6ef372fe950
+DATA constants<>+2256(SB)/8, $0xbfe9e3779b97f4a8
+DATA constants<>+2264(SB)/8, $0xbfe9e3779b97f4a8
+DATA constants<>+2272(SB)/8, $0xbf48261cbf48261c
+DATA constants<>+2280(SB)/8, $0xbf48261cbf48261c
+DATA constants<>+2288(SB)/8, $0xbf7994e0bf7994e0
+DATA constants<>+2296(SB)/8, $0xbf7994e0bf7994e0
+DATA constants<>+2304(SB)/8, $0xbede2602bede2602
+DATA constants<>+2312(SB)/8, $0xbede2602bede2602
+DATA constants<>+2320(SB)/8, $0x3ede26023ede2602
+DATA constants<>+2328(SB)/8, $0x3ede26023ede2602
+DATA constants<>+2336(SB)/8, $0x3f48261c3f48261c
+DATA constants<>+2344(SB)/8, $0x3f48261c3f48261c
+DATA constants<>+2352(SB)/8, $0x3f1f9d073f1f9d07
+DATA constants<>+2360(SB)/8, $0x3f1f9d073f1f9d07
+DATA constants<>+2368(SB)/8, $0xbe63dc87be63dc87
+DATA constants<>+2376(SB)/8, $0xbe63dc87be63dc87
+DATA constants<>+2384(SB)/8, $0xbf66a5e5bf66a5e5
+DATA constants<>+2392(SB)/8, $0xbf66a5e5bf66a5e5
+DATA constants<>+2400(SB)/8, $0xbfe904c37505de4b
+DATA constants<>+2408(SB)/8, $0xbfe904c37505de4b
+DATA constants<>+2416(SB)/8, $0xbfef329c0558e969
+DATA constants<>+2424(SB)/8, $0xbfef329c0558e969
+DATA constants<>+2432(SB)/8, $0xbfdbc4c04d71abc1
+DATA constants<>+2440(SB)/8, $0xbfdbc4c04d71abc1
+DATA constants<>+2448(SB)/8, $0x3fdbc4c04d71abc1
+DATA constants<>+2456(SB)/8, $0x3fdbc4c04d71abc1
+DATA constants<>+2464(SB)/8, $0x3fe904c37505de4b
+DATA constants<>+2472(SB)/8, $0x3fe904c37505de4b
+DATA constants<>+2480(SB)/8, $0x3fe3f3a0e28bedd1
+DATA constants<>+2488(SB)/8, $0x3fe3f3a0e28bedd1
+DATA constants<>+2496(SB)/8, $0xbfcc7b90e3024582
+DATA constants<>+2504(SB)/8, $0xbfcc7b90e3024582
+DATA constants<>+2512(SB)/8, $0xbfecd4bca9cb5c71
+DATA constants<>+2520(SB)/8, $0xbfecd4bca9cb5c71
+DATA constants<>+2528(SB)/8, $0xbf3504f3bf3504f3
+DATA constants<>+2536(SB)/8, $0xbf3504f3bf3504f3
+DATA constants<>+2544(SB)/8, $0xbfe6a09e667f3bcd
+DATA constants<>+2552(SB)/8, $0xbfe6a09e667f3bcd
+GLOBL constants<>(SB), RODATA|NOPTR, $2560
 
 TEXT wide6F32<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD 40(R0), R1
@@ -10788,4 +10866,1546 @@ L4:
 	BGE L1
 L2:
 	ADD $64, R12
+	RET
+
+TEXT mulComplexF32<>(SB), NOSPLIT|NOFRAME, $0
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	FMOVS 88(R0), F13
+	VDUP V13.S[0], V13.S4
+	FMOVS 96(R0), F12
+	VDUP V12.S[0], V12.S4
+	VZIP1 V12.S4, V13.S4, V13.S4
+	MOVD 32(R0), R3
+	SUBS $16, R3
+	BLT L2
+L1:
+	FMOVQ 0(R1), F0
+	FMOVQ 0(R2), F1
+	VREV64 V0.S4, V11.S4
+	VEOR V13.B16, V11.B16, V11.B16
+	VTRN1 V1.S4, V1.S4, V12.S4
+	WORD $0x6e2cdc00 // fmul v0, v0, v12
+	VTRN2 V1.S4, V1.S4, V12.S4
+	WORD $0x4e2ccd60 // fmla v0, v11, v12
+	FMOVQ F0, 0(R1)
+	ADD $16, R1
+	ADD $16, R2
+	SUBS $16, R3
+	BGE L1
+L2:
+	ADD $16, R3
+	RET
+
+TEXT mulComplexF64<>(SB), NOSPLIT|NOFRAME, $0
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	FMOVD 88(R0), F13
+	VDUP V13.D[0], V13.D2
+	FMOVD 96(R0), F12
+	VDUP V12.D[0], V12.D2
+	VZIP1 V12.D2, V13.D2, V13.D2
+	MOVD 32(R0), R3
+	SUBS $16, R3
+	BLT L2
+L1:
+	FMOVQ 0(R1), F0
+	FMOVQ 0(R2), F1
+	VEXT $8, V0.B16, V0.B16, V11.B16
+	VEOR V13.B16, V11.B16, V11.B16
+	VTRN1 V1.D2, V1.D2, V12.D2
+	WORD $0x6e6cdc00 // fmul v0, v0, v12
+	VTRN2 V1.D2, V1.D2, V12.D2
+	WORD $0x4e6ccd60 // fmla v0, v11, v12
+	FMOVQ F0, 0(R1)
+	ADD $16, R1
+	ADD $16, R2
+	SUBS $16, R3
+	BGE L1
+L2:
+	ADD $16, R3
+	RET
+
+TEXT radix2F32<>(SB), NOSPLIT|NOFRAME, $0
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+	MOVD 32(R0), R4
+	MOVD 64(R0), R5
+	MOVD 72(R0), R6
+	FMOVS 88(R0), F13
+	VDUP V13.S[0], V13.S4
+	FMOVS 96(R0), F12
+	VDUP V12.S[0], V12.S4
+	VZIP1 V12.S4, V13.S4, V13.S4
+	MOVD R6, R10
+	SUB R6, R10
+	MOVD 40(R0), R11
+	SUBS $1, R11
+	BLT L2
+L1:
+	MOVD R4, R7
+	SUBS $16, R7
+	BLT L4
+L3:
+	MOVD R2, R8
+	FMOVQ 0(R8), F0
+	ADD R5, R8
+	FMOVQ 0(R8), F1
+	ADD R5, R8
+	WORD $0x4ea1d402 // fsub v2, v0, v1
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	CBZ R10, L5
+	MOVD R3, R9
+	ADD R10, R9
+	VREV64 V2.S4, V11.S4
+	VEOR V13.B16, V11.B16, V11.B16
+	FMOVS 0(R9), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x6e2cdc42 // fmul v2, v2, v12
+	FMOVS 4(R9), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e2ccd62 // fmla v2, v11, v12
+L5:
+	MOVD R1, R8
+	FMOVQ F0, 0(R8)
+	ADD R4, R8
+	FMOVQ F2, 0(R8)
+	ADD R4, R8
+	ADD $16, R1
+	ADD $16, R2
+	SUBS $16, R7
+	BGE L3
+L4:
+	ADD $16, R7
+	ADD R4, R1
+	ADD R6, R10
+	SUBS $1, R11
+	BGE L1
+L2:
+	ADD $1, R11
+	RET
+
+TEXT radix2F64<>(SB), NOSPLIT|NOFRAME, $0
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+	MOVD 32(R0), R4
+	MOVD 64(R0), R5
+	MOVD 72(R0), R6
+	FMOVD 88(R0), F13
+	VDUP V13.D[0], V13.D2
+	FMOVD 96(R0), F12
+	VDUP V12.D[0], V12.D2
+	VZIP1 V12.D2, V13.D2, V13.D2
+	MOVD R6, R10
+	SUB R6, R10
+	MOVD 40(R0), R11
+	SUBS $1, R11
+	BLT L2
+L1:
+	MOVD R4, R7
+	SUBS $16, R7
+	BLT L4
+L3:
+	MOVD R2, R8
+	FMOVQ 0(R8), F0
+	ADD R5, R8
+	FMOVQ 0(R8), F1
+	ADD R5, R8
+	WORD $0x4ee1d402 // fsub v2, v0, v1
+	WORD $0x4e61d400 // fadd v0, v0, v1
+	CBZ R10, L5
+	MOVD R3, R9
+	ADD R10, R9
+	VEXT $8, V2.B16, V2.B16, V11.B16
+	VEOR V13.B16, V11.B16, V11.B16
+	FMOVD 0(R9), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x6e6cdc42 // fmul v2, v2, v12
+	FMOVD 8(R9), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x4e6ccd62 // fmla v2, v11, v12
+L5:
+	MOVD R1, R8
+	FMOVQ F0, 0(R8)
+	ADD R4, R8
+	FMOVQ F2, 0(R8)
+	ADD R4, R8
+	ADD $16, R1
+	ADD $16, R2
+	SUBS $16, R7
+	BGE L3
+L4:
+	ADD $16, R7
+	ADD R4, R1
+	ADD R6, R10
+	SUBS $1, R11
+	BGE L1
+L2:
+	ADD $1, R11
+	RET
+
+TEXT radix3F32<>(SB), NOSPLIT|NOFRAME, $0
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+	MOVD 32(R0), R4
+	MOVD 64(R0), R5
+	MOVD 72(R0), R6
+	FMOVS 88(R0), F13
+	VDUP V13.S[0], V13.S4
+	FMOVS 96(R0), F12
+	VDUP V12.S[0], V12.S4
+	VZIP1 V12.S4, V13.S4, V13.S4
+	MOVD R6, R10
+	SUB R6, R10
+	MOVD 40(R0), R11
+	SUBS $1, R11
+	BLT L2
+L1:
+	MOVD R4, R7
+	SUBS $16, R7
+	BLT L4
+L3:
+	MOVD R2, R8
+	FMOVQ 0(R8), F0
+	ADD R5, R8
+	FMOVQ 0(R8), F1
+	ADD R5, R8
+	FMOVQ 0(R8), F2
+	ADD R5, R8
+	WORD $0x4ea2d42b // fsub v11, v1, v2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	VREV64 V11.S4, V2.S4
+	VEOR V13.B16, V2.B16, V2.B16
+	FMOVQ 2048(R19), F12
+	WORD $0x6e2cdc43 // fmul v3, v2, v12
+	FMOVQ 2064(R19), F12
+	WORD $0x6e2cdc2b // fmul v11, v1, v12
+	WORD $0x4e20d56b // fadd v11, v11, v0
+	WORD $0x4e23d562 // fadd v2, v11, v3
+	WORD $0x4ea3d563 // fsub v3, v11, v3
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	CBZ R10, L5
+	MOVD R3, R9
+	ADD R10, R9
+	VREV64 V2.S4, V11.S4
+	VEOR V13.B16, V11.B16, V11.B16
+	FMOVS 0(R9), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x6e2cdc42 // fmul v2, v2, v12
+	FMOVS 4(R9), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e2ccd62 // fmla v2, v11, v12
+	ADD R10, R9
+	VREV64 V3.S4, V11.S4
+	VEOR V13.B16, V11.B16, V11.B16
+	FMOVS 0(R9), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x6e2cdc63 // fmul v3, v3, v12
+	FMOVS 4(R9), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e2ccd63 // fmla v3, v11, v12
+L5:
+	MOVD R1, R8
+	FMOVQ F0, 0(R8)
+	ADD R4, R8
+	FMOVQ F2, 0(R8)
+	ADD R4, R8
+	FMOVQ F3, 0(R8)
+	ADD R4, R8
+	ADD $16, R1
+	ADD $16, R2
+	SUBS $16, R7
+	BGE L3
+L4:
+	ADD $16, R7
+	ADD R4, R1
+	ADD R4, R1
+	ADD R6, R10
+	SUBS $1, R11
+	BGE L1
+L2:
+	ADD $1, R11
+	RET
+
+TEXT radix3F64<>(SB), NOSPLIT|NOFRAME, $0
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+	MOVD 32(R0), R4
+	MOVD 64(R0), R5
+	MOVD 72(R0), R6
+	FMOVD 88(R0), F13
+	VDUP V13.D[0], V13.D2
+	FMOVD 96(R0), F12
+	VDUP V12.D[0], V12.D2
+	VZIP1 V12.D2, V13.D2, V13.D2
+	MOVD R6, R10
+	SUB R6, R10
+	MOVD 40(R0), R11
+	SUBS $1, R11
+	BLT L2
+L1:
+	MOVD R4, R7
+	SUBS $16, R7
+	BLT L4
+L3:
+	MOVD R2, R8
+	FMOVQ 0(R8), F0
+	ADD R5, R8
+	FMOVQ 0(R8), F1
+	ADD R5, R8
+	FMOVQ 0(R8), F2
+	ADD R5, R8
+	WORD $0x4ee2d42b // fsub v11, v1, v2
+	WORD $0x4e62d421 // fadd v1, v1, v2
+	VEXT $8, V11.B16, V11.B16, V2.B16
+	VEOR V13.B16, V2.B16, V2.B16
+	FMOVQ 2080(R19), F12
+	WORD $0x6e6cdc43 // fmul v3, v2, v12
+	FMOVQ 2096(R19), F12
+	WORD $0x6e6cdc2b // fmul v11, v1, v12
+	WORD $0x4e60d56b // fadd v11, v11, v0
+	WORD $0x4e63d562 // fadd v2, v11, v3
+	WORD $0x4ee3d563 // fsub v3, v11, v3
+	WORD $0x4e61d400 // fadd v0, v0, v1
+	CBZ R10, L5
+	MOVD R3, R9
+	ADD R10, R9
+	VEXT $8, V2.B16, V2.B16, V11.B16
+	VEOR V13.B16, V11.B16, V11.B16
+	FMOVD 0(R9), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x6e6cdc42 // fmul v2, v2, v12
+	FMOVD 8(R9), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x4e6ccd62 // fmla v2, v11, v12
+	ADD R10, R9
+	VEXT $8, V3.B16, V3.B16, V11.B16
+	VEOR V13.B16, V11.B16, V11.B16
+	FMOVD 0(R9), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x6e6cdc63 // fmul v3, v3, v12
+	FMOVD 8(R9), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x4e6ccd63 // fmla v3, v11, v12
+L5:
+	MOVD R1, R8
+	FMOVQ F0, 0(R8)
+	ADD R4, R8
+	FMOVQ F2, 0(R8)
+	ADD R4, R8
+	FMOVQ F3, 0(R8)
+	ADD R4, R8
+	ADD $16, R1
+	ADD $16, R2
+	SUBS $16, R7
+	BGE L3
+L4:
+	ADD $16, R7
+	ADD R4, R1
+	ADD R4, R1
+	ADD R6, R10
+	SUBS $1, R11
+	BGE L1
+L2:
+	ADD $1, R11
+	RET
+
+TEXT radix4F32<>(SB), NOSPLIT|NOFRAME, $0
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+	MOVD 32(R0), R4
+	MOVD 64(R0), R5
+	MOVD 72(R0), R6
+	FMOVS 88(R0), F13
+	VDUP V13.S[0], V13.S4
+	FMOVS 96(R0), F12
+	VDUP V12.S[0], V12.S4
+	VZIP1 V12.S4, V13.S4, V13.S4
+	MOVD R6, R10
+	SUB R6, R10
+	MOVD 40(R0), R11
+	SUBS $1, R11
+	BLT L2
+L1:
+	MOVD R4, R7
+	SUBS $16, R7
+	BLT L4
+L3:
+	MOVD R2, R8
+	FMOVQ 0(R8), F0
+	ADD R5, R8
+	FMOVQ 0(R8), F1
+	ADD R5, R8
+	FMOVQ 0(R8), F2
+	ADD R5, R8
+	FMOVQ 0(R8), F3
+	ADD R5, R8
+	WORD $0x4ea2d404 // fsub v4, v0, v2
+	WORD $0x4e22d400 // fadd v0, v0, v2
+	WORD $0x4ea1d462 // fsub v2, v3, v1
+	VREV64 V2.S4, V2.S4
+	VEOR V13.B16, V2.B16, V2.B16
+	WORD $0x4e23d421 // fadd v1, v1, v3
+	WORD $0x4ea1d403 // fsub v3, v0, v1
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	WORD $0x4ea2d481 // fsub v1, v4, v2
+	WORD $0x4e22d484 // fadd v4, v4, v2
+	CBZ R10, L5
+	MOVD R3, R9
+	ADD R10, R9
+	VREV64 V4.S4, V11.S4
+	VEOR V13.B16, V11.B16, V11.B16
+	FMOVS 0(R9), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x6e2cdc84 // fmul v4, v4, v12
+	FMOVS 4(R9), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e2ccd64 // fmla v4, v11, v12
+	ADD R10, R9
+	VREV64 V3.S4, V11.S4
+	VEOR V13.B16, V11.B16, V11.B16
+	FMOVS 0(R9), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x6e2cdc63 // fmul v3, v3, v12
+	FMOVS 4(R9), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e2ccd63 // fmla v3, v11, v12
+	ADD R10, R9
+	VREV64 V1.S4, V11.S4
+	VEOR V13.B16, V11.B16, V11.B16
+	FMOVS 0(R9), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x6e2cdc21 // fmul v1, v1, v12
+	FMOVS 4(R9), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e2ccd61 // fmla v1, v11, v12
+L5:
+	MOVD R1, R8
+	FMOVQ F0, 0(R8)
+	ADD R4, R8
+	FMOVQ F4, 0(R8)
+	ADD R4, R8
+	FMOVQ F3, 0(R8)
+	ADD R4, R8
+	FMOVQ F1, 0(R8)
+	ADD R4, R8
+	ADD $16, R1
+	ADD $16, R2
+	SUBS $16, R7
+	BGE L3
+L4:
+	ADD $16, R7
+	ADD R4, R1
+	ADD R4, R1
+	ADD R4, R1
+	ADD R6, R10
+	SUBS $1, R11
+	BGE L1
+L2:
+	ADD $1, R11
+	RET
+
+TEXT radix4F64<>(SB), NOSPLIT|NOFRAME, $0
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+	MOVD 32(R0), R4
+	MOVD 64(R0), R5
+	MOVD 72(R0), R6
+	FMOVD 88(R0), F13
+	VDUP V13.D[0], V13.D2
+	FMOVD 96(R0), F12
+	VDUP V12.D[0], V12.D2
+	VZIP1 V12.D2, V13.D2, V13.D2
+	MOVD R6, R10
+	SUB R6, R10
+	MOVD 40(R0), R11
+	SUBS $1, R11
+	BLT L2
+L1:
+	MOVD R4, R7
+	SUBS $16, R7
+	BLT L4
+L3:
+	MOVD R2, R8
+	FMOVQ 0(R8), F0
+	ADD R5, R8
+	FMOVQ 0(R8), F1
+	ADD R5, R8
+	FMOVQ 0(R8), F2
+	ADD R5, R8
+	FMOVQ 0(R8), F3
+	ADD R5, R8
+	WORD $0x4ee2d404 // fsub v4, v0, v2
+	WORD $0x4e62d400 // fadd v0, v0, v2
+	WORD $0x4ee1d462 // fsub v2, v3, v1
+	VEXT $8, V2.B16, V2.B16, V2.B16
+	VEOR V13.B16, V2.B16, V2.B16
+	WORD $0x4e63d421 // fadd v1, v1, v3
+	WORD $0x4ee1d403 // fsub v3, v0, v1
+	WORD $0x4e61d400 // fadd v0, v0, v1
+	WORD $0x4ee2d481 // fsub v1, v4, v2
+	WORD $0x4e62d484 // fadd v4, v4, v2
+	CBZ R10, L5
+	MOVD R3, R9
+	ADD R10, R9
+	VEXT $8, V4.B16, V4.B16, V11.B16
+	VEOR V13.B16, V11.B16, V11.B16
+	FMOVD 0(R9), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x6e6cdc84 // fmul v4, v4, v12
+	FMOVD 8(R9), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x4e6ccd64 // fmla v4, v11, v12
+	ADD R10, R9
+	VEXT $8, V3.B16, V3.B16, V11.B16
+	VEOR V13.B16, V11.B16, V11.B16
+	FMOVD 0(R9), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x6e6cdc63 // fmul v3, v3, v12
+	FMOVD 8(R9), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x4e6ccd63 // fmla v3, v11, v12
+	ADD R10, R9
+	VEXT $8, V1.B16, V1.B16, V11.B16
+	VEOR V13.B16, V11.B16, V11.B16
+	FMOVD 0(R9), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x6e6cdc21 // fmul v1, v1, v12
+	FMOVD 8(R9), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x4e6ccd61 // fmla v1, v11, v12
+L5:
+	MOVD R1, R8
+	FMOVQ F0, 0(R8)
+	ADD R4, R8
+	FMOVQ F4, 0(R8)
+	ADD R4, R8
+	FMOVQ F3, 0(R8)
+	ADD R4, R8
+	FMOVQ F1, 0(R8)
+	ADD R4, R8
+	ADD $16, R1
+	ADD $16, R2
+	SUBS $16, R7
+	BGE L3
+L4:
+	ADD $16, R7
+	ADD R4, R1
+	ADD R4, R1
+	ADD R4, R1
+	ADD R6, R10
+	SUBS $1, R11
+	BGE L1
+L2:
+	ADD $1, R11
+	RET
+
+TEXT radix5F32<>(SB), NOSPLIT|NOFRAME, $0
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+	MOVD 32(R0), R4
+	MOVD 64(R0), R5
+	MOVD 72(R0), R6
+	FMOVS 88(R0), F13
+	VDUP V13.S[0], V13.S4
+	FMOVS 96(R0), F12
+	VDUP V12.S[0], V12.S4
+	VZIP1 V12.S4, V13.S4, V13.S4
+	MOVD R6, R10
+	SUB R6, R10
+	MOVD 40(R0), R11
+	SUBS $1, R11
+	BLT L2
+L1:
+	MOVD R4, R7
+	SUBS $16, R7
+	BLT L4
+L3:
+	MOVD R2, R8
+	FMOVQ 0(R8), F0
+	ADD R5, R8
+	FMOVQ 0(R8), F1
+	ADD R5, R8
+	FMOVQ 0(R8), F2
+	ADD R5, R8
+	FMOVQ 0(R8), F3
+	ADD R5, R8
+	FMOVQ 0(R8), F4
+	ADD R5, R8
+	WORD $0x4ea4d42b // fsub v11, v1, v4
+	WORD $0x4e24d421 // fadd v1, v1, v4
+	VREV64 V11.S4, V4.S4
+	VEOR V13.B16, V4.B16, V4.B16
+	WORD $0x4ea3d44b // fsub v11, v2, v3
+	WORD $0x4e23d442 // fadd v2, v2, v3
+	VREV64 V11.S4, V3.S4
+	VEOR V13.B16, V3.B16, V3.B16
+	FMOVQ 2112(R19), F12
+	WORD $0x6e2cdc85 // fmul v5, v4, v12
+	FMOVQ 2128(R19), F12
+	WORD $0x4e2ccc65 // fmla v5, v3, v12
+	FMOVQ 2128(R19), F12
+	WORD $0x6e2cdc86 // fmul v6, v4, v12
+	FMOVQ 2144(R19), F12
+	WORD $0x4e2ccc66 // fmla v6, v3, v12
+	FMOVQ 2160(R19), F12
+	WORD $0x6e2cdc2b // fmul v11, v1, v12
+	FMOVQ 2176(R19), F12
+	WORD $0x4e2ccc4b // fmla v11, v2, v12
+	WORD $0x4e20d56b // fadd v11, v11, v0
+	WORD $0x4e25d564 // fadd v4, v11, v5
+	WORD $0x4ea5d565 // fsub v5, v11, v5
+	FMOVQ 2176(R19), F12
+	WORD $0x6e2cdc2b // fmul v11, v1, v12
+	FMOVQ 2160(R19), F12
+	WORD $0x4e2ccc4b // fmla v11, v2, v12
+	WORD $0x4e20d56b // fadd v11, v11, v0
+	WORD $0x4e26d563 // fadd v3, v11, v6
+	WORD $0x4ea6d566 // fsub v6, v11, v6
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	WORD $0x4e22d400 // fadd v0, v0, v2
+	CBZ R10, L5
+	MOVD R3, R9
+	ADD R10, R9
+	VREV64 V4.S4, V11.S4
+	VEOR V13.B16, V11.B16, V11.B16
+	FMOVS 0(R9), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x6e2cdc84 // fmul v4, v4, v12
+	FMOVS 4(R9), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e2ccd64 // fmla v4, v11, v12
+	ADD R10, R9
+	VREV64 V3.S4, V11.S4
+	VEOR V13.B16, V11.B16, V11.B16
+	FMOVS 0(R9), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x6e2cdc63 // fmul v3, v3, v12
+	FMOVS 4(R9), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e2ccd63 // fmla v3, v11, v12
+	ADD R10, R9
+	VREV64 V6.S4, V11.S4
+	VEOR V13.B16, V11.B16, V11.B16
+	FMOVS 0(R9), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x6e2cdcc6 // fmul v6, v6, v12
+	FMOVS 4(R9), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e2ccd66 // fmla v6, v11, v12
+	ADD R10, R9
+	VREV64 V5.S4, V11.S4
+	VEOR V13.B16, V11.B16, V11.B16
+	FMOVS 0(R9), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x6e2cdca5 // fmul v5, v5, v12
+	FMOVS 4(R9), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e2ccd65 // fmla v5, v11, v12
+L5:
+	MOVD R1, R8
+	FMOVQ F0, 0(R8)
+	ADD R4, R8
+	FMOVQ F4, 0(R8)
+	ADD R4, R8
+	FMOVQ F3, 0(R8)
+	ADD R4, R8
+	FMOVQ F6, 0(R8)
+	ADD R4, R8
+	FMOVQ F5, 0(R8)
+	ADD R4, R8
+	ADD $16, R1
+	ADD $16, R2
+	SUBS $16, R7
+	BGE L3
+L4:
+	ADD $16, R7
+	ADD R4, R1
+	ADD R4, R1
+	ADD R4, R1
+	ADD R4, R1
+	ADD R6, R10
+	SUBS $1, R11
+	BGE L1
+L2:
+	ADD $1, R11
+	RET
+
+TEXT radix5F64<>(SB), NOSPLIT|NOFRAME, $0
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+	MOVD 32(R0), R4
+	MOVD 64(R0), R5
+	MOVD 72(R0), R6
+	FMOVD 88(R0), F13
+	VDUP V13.D[0], V13.D2
+	FMOVD 96(R0), F12
+	VDUP V12.D[0], V12.D2
+	VZIP1 V12.D2, V13.D2, V13.D2
+	MOVD R6, R10
+	SUB R6, R10
+	MOVD 40(R0), R11
+	SUBS $1, R11
+	BLT L2
+L1:
+	MOVD R4, R7
+	SUBS $16, R7
+	BLT L4
+L3:
+	MOVD R2, R8
+	FMOVQ 0(R8), F0
+	ADD R5, R8
+	FMOVQ 0(R8), F1
+	ADD R5, R8
+	FMOVQ 0(R8), F2
+	ADD R5, R8
+	FMOVQ 0(R8), F3
+	ADD R5, R8
+	FMOVQ 0(R8), F4
+	ADD R5, R8
+	WORD $0x4ee4d42b // fsub v11, v1, v4
+	WORD $0x4e64d421 // fadd v1, v1, v4
+	VEXT $8, V11.B16, V11.B16, V4.B16
+	VEOR V13.B16, V4.B16, V4.B16
+	WORD $0x4ee3d44b // fsub v11, v2, v3
+	WORD $0x4e63d442 // fadd v2, v2, v3
+	VEXT $8, V11.B16, V11.B16, V3.B16
+	VEOR V13.B16, V3.B16, V3.B16
+	FMOVQ 2192(R19), F12
+	WORD $0x6e6cdc85 // fmul v5, v4, v12
+	FMOVQ 2208(R19), F12
+	WORD $0x4e6ccc65 // fmla v5, v3, v12
+	FMOVQ 2208(R19), F12
+	WORD $0x6e6cdc86 // fmul v6, v4, v12
+	FMOVQ 2224(R19), F12
+	WORD $0x4e6ccc66 // fmla v6, v3, v12
+	FMOVQ 2240(R19), F12
+	WORD $0x6e6cdc2b // fmul v11, v1, v12
+	FMOVQ 2256(R19), F12
+	WORD $0x4e6ccc4b // fmla v11, v2, v12
+	WORD $0x4e60d56b // fadd v11, v11, v0
+	WORD $0x4e65d564 // fadd v4, v11, v5
+	WORD $0x4ee5d565 // fsub v5, v11, v5
+	FMOVQ 2256(R19), F12
+	WORD $0x6e6cdc2b // fmul v11, v1, v12
+	FMOVQ 2240(R19), F12
+	WORD $0x4e6ccc4b // fmla v11, v2, v12
+	WORD $0x4e60d56b // fadd v11, v11, v0
+	WORD $0x4e66d563 // fadd v3, v11, v6
+	WORD $0x4ee6d566 // fsub v6, v11, v6
+	WORD $0x4e61d400 // fadd v0, v0, v1
+	WORD $0x4e62d400 // fadd v0, v0, v2
+	CBZ R10, L5
+	MOVD R3, R9
+	ADD R10, R9
+	VEXT $8, V4.B16, V4.B16, V11.B16
+	VEOR V13.B16, V11.B16, V11.B16
+	FMOVD 0(R9), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x6e6cdc84 // fmul v4, v4, v12
+	FMOVD 8(R9), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x4e6ccd64 // fmla v4, v11, v12
+	ADD R10, R9
+	VEXT $8, V3.B16, V3.B16, V11.B16
+	VEOR V13.B16, V11.B16, V11.B16
+	FMOVD 0(R9), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x6e6cdc63 // fmul v3, v3, v12
+	FMOVD 8(R9), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x4e6ccd63 // fmla v3, v11, v12
+	ADD R10, R9
+	VEXT $8, V6.B16, V6.B16, V11.B16
+	VEOR V13.B16, V11.B16, V11.B16
+	FMOVD 0(R9), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x6e6cdcc6 // fmul v6, v6, v12
+	FMOVD 8(R9), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x4e6ccd66 // fmla v6, v11, v12
+	ADD R10, R9
+	VEXT $8, V5.B16, V5.B16, V11.B16
+	VEOR V13.B16, V11.B16, V11.B16
+	FMOVD 0(R9), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x6e6cdca5 // fmul v5, v5, v12
+	FMOVD 8(R9), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x4e6ccd65 // fmla v5, v11, v12
+L5:
+	MOVD R1, R8
+	FMOVQ F0, 0(R8)
+	ADD R4, R8
+	FMOVQ F4, 0(R8)
+	ADD R4, R8
+	FMOVQ F3, 0(R8)
+	ADD R4, R8
+	FMOVQ F6, 0(R8)
+	ADD R4, R8
+	FMOVQ F5, 0(R8)
+	ADD R4, R8
+	ADD $16, R1
+	ADD $16, R2
+	SUBS $16, R7
+	BGE L3
+L4:
+	ADD $16, R7
+	ADD R4, R1
+	ADD R4, R1
+	ADD R4, R1
+	ADD R4, R1
+	ADD R6, R10
+	SUBS $1, R11
+	BGE L1
+L2:
+	ADD $1, R11
+	RET
+
+TEXT radix7F32<>(SB), NOSPLIT|NOFRAME, $0
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+	MOVD 32(R0), R4
+	MOVD 64(R0), R5
+	MOVD 72(R0), R6
+	FMOVS 88(R0), F13
+	VDUP V13.S[0], V13.S4
+	FMOVS 96(R0), F12
+	VDUP V12.S[0], V12.S4
+	VZIP1 V12.S4, V13.S4, V13.S4
+	MOVD R6, R10
+	SUB R6, R10
+	MOVD 40(R0), R11
+	SUBS $1, R11
+	BLT L2
+L1:
+	MOVD R4, R7
+	SUBS $16, R7
+	BLT L4
+L3:
+	MOVD R2, R8
+	FMOVQ 0(R8), F0
+	ADD R5, R8
+	FMOVQ 0(R8), F1
+	ADD R5, R8
+	FMOVQ 0(R8), F2
+	ADD R5, R8
+	FMOVQ 0(R8), F3
+	ADD R5, R8
+	FMOVQ 0(R8), F4
+	ADD R5, R8
+	FMOVQ 0(R8), F5
+	ADD R5, R8
+	FMOVQ 0(R8), F6
+	ADD R5, R8
+	WORD $0x4ea6d42b // fsub v11, v1, v6
+	WORD $0x4e26d421 // fadd v1, v1, v6
+	VREV64 V11.S4, V6.S4
+	VEOR V13.B16, V6.B16, V6.B16
+	WORD $0x4ea5d44b // fsub v11, v2, v5
+	WORD $0x4e25d442 // fadd v2, v2, v5
+	VREV64 V11.S4, V5.S4
+	VEOR V13.B16, V5.B16, V5.B16
+	WORD $0x4ea4d46b // fsub v11, v3, v4
+	WORD $0x4e24d463 // fadd v3, v3, v4
+	VREV64 V11.S4, V4.S4
+	VEOR V13.B16, V4.B16, V4.B16
+	FMOVQ 2272(R19), F12
+	WORD $0x6e2cdcc7 // fmul v7, v6, v12
+	FMOVQ 2288(R19), F12
+	WORD $0x4e2ccca7 // fmla v7, v5, v12
+	FMOVQ 2304(R19), F12
+	WORD $0x4e2ccc87 // fmla v7, v4, v12
+	FMOVQ 2288(R19), F12
+	WORD $0x6e2cdcc8 // fmul v8, v6, v12
+	FMOVQ 2320(R19), F12
+	WORD $0x4e2ccca8 // fmla v8, v5, v12
+	FMOVQ 2336(R19), F12
+	WORD $0x4e2ccc88 // fmla v8, v4, v12
+	FMOVQ 2304(R19), F12
+	WORD $0x6e2cdcc9 // fmul v9, v6, v12
+	FMOVQ 2336(R19), F12
+	WORD $0x4e2ccca9 // fmla v9, v5, v12
+	FMOVQ 2288(R19), F12
+	WORD $0x4e2ccc89 // fmla v9, v4, v12
+	FMOVQ 2352(R19), F12
+	WORD $0x6e2cdc2b // fmul v11, v1, v12
+	FMOVQ 2368(R19), F12
+	WORD $0x4e2ccc4b // fmla v11, v2, v12
+	FMOVQ 2384(R19), F12
+	WORD $0x4e2ccc6b // fmla v11, v3, v12
+	WORD $0x4e20d56b // fadd v11, v11, v0
+	WORD $0x4e27d566 // fadd v6, v11, v7
+	WORD $0x4ea7d567 // fsub v7, v11, v7
+	FMOVQ 2368(R19), F12
+	WORD $0x6e2cdc2b // fmul v11, v1, v12
+	FMOVQ 2384(R19), F12
+	WORD $0x4e2ccc4b // fmla v11, v2, v12
+	FMOVQ 2352(R19), F12
+	WORD $0x4e2ccc6b // fmla v11, v3, v12
+	WORD $0x4e20d56b // fadd v11, v11, v0
+	WORD $0x4e28d565 // fadd v5, v11, v8
+	WORD $0x4ea8d568 // fsub v8, v11, v8
+	FMOVQ 2384(R19), F12
+	WORD $0x6e2cdc2b // fmul v11, v1, v12
+	FMOVQ 2352(R19), F12
+	WORD $0x4e2ccc4b // fmla v11, v2, v12
+	FMOVQ 2368(R19), F12
+	WORD $0x4e2ccc6b // fmla v11, v3, v12
+	WORD $0x4e20d56b // fadd v11, v11, v0
+	WORD $0x4e29d564 // fadd v4, v11, v9
+	WORD $0x4ea9d569 // fsub v9, v11, v9
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	WORD $0x4e22d400 // fadd v0, v0, v2
+	WORD $0x4e23d400 // fadd v0, v0, v3
+	CBZ R10, L5
+	MOVD R3, R9
+	ADD R10, R9
+	VREV64 V6.S4, V11.S4
+	VEOR V13.B16, V11.B16, V11.B16
+	FMOVS 0(R9), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x6e2cdcc6 // fmul v6, v6, v12
+	FMOVS 4(R9), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e2ccd66 // fmla v6, v11, v12
+	ADD R10, R9
+	VREV64 V5.S4, V11.S4
+	VEOR V13.B16, V11.B16, V11.B16
+	FMOVS 0(R9), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x6e2cdca5 // fmul v5, v5, v12
+	FMOVS 4(R9), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e2ccd65 // fmla v5, v11, v12
+	ADD R10, R9
+	VREV64 V4.S4, V11.S4
+	VEOR V13.B16, V11.B16, V11.B16
+	FMOVS 0(R9), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x6e2cdc84 // fmul v4, v4, v12
+	FMOVS 4(R9), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e2ccd64 // fmla v4, v11, v12
+	ADD R10, R9
+	VREV64 V9.S4, V11.S4
+	VEOR V13.B16, V11.B16, V11.B16
+	FMOVS 0(R9), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x6e2cdd29 // fmul v9, v9, v12
+	FMOVS 4(R9), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e2ccd69 // fmla v9, v11, v12
+	ADD R10, R9
+	VREV64 V8.S4, V11.S4
+	VEOR V13.B16, V11.B16, V11.B16
+	FMOVS 0(R9), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x6e2cdd08 // fmul v8, v8, v12
+	FMOVS 4(R9), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e2ccd68 // fmla v8, v11, v12
+	ADD R10, R9
+	VREV64 V7.S4, V11.S4
+	VEOR V13.B16, V11.B16, V11.B16
+	FMOVS 0(R9), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x6e2cdce7 // fmul v7, v7, v12
+	FMOVS 4(R9), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e2ccd67 // fmla v7, v11, v12
+L5:
+	MOVD R1, R8
+	FMOVQ F0, 0(R8)
+	ADD R4, R8
+	FMOVQ F6, 0(R8)
+	ADD R4, R8
+	FMOVQ F5, 0(R8)
+	ADD R4, R8
+	FMOVQ F4, 0(R8)
+	ADD R4, R8
+	FMOVQ F9, 0(R8)
+	ADD R4, R8
+	FMOVQ F8, 0(R8)
+	ADD R4, R8
+	FMOVQ F7, 0(R8)
+	ADD R4, R8
+	ADD $16, R1
+	ADD $16, R2
+	SUBS $16, R7
+	BGE L3
+L4:
+	ADD $16, R7
+	ADD R4, R1
+	ADD R4, R1
+	ADD R4, R1
+	ADD R4, R1
+	ADD R4, R1
+	ADD R4, R1
+	ADD R6, R10
+	SUBS $1, R11
+	BGE L1
+L2:
+	ADD $1, R11
+	RET
+
+TEXT radix7F64<>(SB), NOSPLIT|NOFRAME, $0
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+	MOVD 32(R0), R4
+	MOVD 64(R0), R5
+	MOVD 72(R0), R6
+	FMOVD 88(R0), F13
+	VDUP V13.D[0], V13.D2
+	FMOVD 96(R0), F12
+	VDUP V12.D[0], V12.D2
+	VZIP1 V12.D2, V13.D2, V13.D2
+	MOVD R6, R10
+	SUB R6, R10
+	MOVD 40(R0), R11
+	SUBS $1, R11
+	BLT L2
+L1:
+	MOVD R4, R7
+	SUBS $16, R7
+	BLT L4
+L3:
+	MOVD R2, R8
+	FMOVQ 0(R8), F0
+	ADD R5, R8
+	FMOVQ 0(R8), F1
+	ADD R5, R8
+	FMOVQ 0(R8), F2
+	ADD R5, R8
+	FMOVQ 0(R8), F3
+	ADD R5, R8
+	FMOVQ 0(R8), F4
+	ADD R5, R8
+	FMOVQ 0(R8), F5
+	ADD R5, R8
+	FMOVQ 0(R8), F6
+	ADD R5, R8
+	WORD $0x4ee6d42b // fsub v11, v1, v6
+	WORD $0x4e66d421 // fadd v1, v1, v6
+	VEXT $8, V11.B16, V11.B16, V6.B16
+	VEOR V13.B16, V6.B16, V6.B16
+	WORD $0x4ee5d44b // fsub v11, v2, v5
+	WORD $0x4e65d442 // fadd v2, v2, v5
+	VEXT $8, V11.B16, V11.B16, V5.B16
+	VEOR V13.B16, V5.B16, V5.B16
+	WORD $0x4ee4d46b // fsub v11, v3, v4
+	WORD $0x4e64d463 // fadd v3, v3, v4
+	VEXT $8, V11.B16, V11.B16, V4.B16
+	VEOR V13.B16, V4.B16, V4.B16
+	FMOVQ 2400(R19), F12
+	WORD $0x6e6cdcc7 // fmul v7, v6, v12
+	FMOVQ 2416(R19), F12
+	WORD $0x4e6ccca7 // fmla v7, v5, v12
+	FMOVQ 2432(R19), F12
+	WORD $0x4e6ccc87 // fmla v7, v4, v12
+	FMOVQ 2416(R19), F12
+	WORD $0x6e6cdcc8 // fmul v8, v6, v12
+	FMOVQ 2448(R19), F12
+	WORD $0x4e6ccca8 // fmla v8, v5, v12
+	FMOVQ 2464(R19), F12
+	WORD $0x4e6ccc88 // fmla v8, v4, v12
+	FMOVQ 2432(R19), F12
+	WORD $0x6e6cdcc9 // fmul v9, v6, v12
+	FMOVQ 2464(R19), F12
+	WORD $0x4e6ccca9 // fmla v9, v5, v12
+	FMOVQ 2416(R19), F12
+	WORD $0x4e6ccc89 // fmla v9, v4, v12
+	FMOVQ 2480(R19), F12
+	WORD $0x6e6cdc2b // fmul v11, v1, v12
+	FMOVQ 2496(R19), F12
+	WORD $0x4e6ccc4b // fmla v11, v2, v12
+	FMOVQ 2512(R19), F12
+	WORD $0x4e6ccc6b // fmla v11, v3, v12
+	WORD $0x4e60d56b // fadd v11, v11, v0
+	WORD $0x4e67d566 // fadd v6, v11, v7
+	WORD $0x4ee7d567 // fsub v7, v11, v7
+	FMOVQ 2496(R19), F12
+	WORD $0x6e6cdc2b // fmul v11, v1, v12
+	FMOVQ 2512(R19), F12
+	WORD $0x4e6ccc4b // fmla v11, v2, v12
+	FMOVQ 2480(R19), F12
+	WORD $0x4e6ccc6b // fmla v11, v3, v12
+	WORD $0x4e60d56b // fadd v11, v11, v0
+	WORD $0x4e68d565 // fadd v5, v11, v8
+	WORD $0x4ee8d568 // fsub v8, v11, v8
+	FMOVQ 2512(R19), F12
+	WORD $0x6e6cdc2b // fmul v11, v1, v12
+	FMOVQ 2480(R19), F12
+	WORD $0x4e6ccc4b // fmla v11, v2, v12
+	FMOVQ 2496(R19), F12
+	WORD $0x4e6ccc6b // fmla v11, v3, v12
+	WORD $0x4e60d56b // fadd v11, v11, v0
+	WORD $0x4e69d564 // fadd v4, v11, v9
+	WORD $0x4ee9d569 // fsub v9, v11, v9
+	WORD $0x4e61d400 // fadd v0, v0, v1
+	WORD $0x4e62d400 // fadd v0, v0, v2
+	WORD $0x4e63d400 // fadd v0, v0, v3
+	CBZ R10, L5
+	MOVD R3, R9
+	ADD R10, R9
+	VEXT $8, V6.B16, V6.B16, V11.B16
+	VEOR V13.B16, V11.B16, V11.B16
+	FMOVD 0(R9), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x6e6cdcc6 // fmul v6, v6, v12
+	FMOVD 8(R9), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x4e6ccd66 // fmla v6, v11, v12
+	ADD R10, R9
+	VEXT $8, V5.B16, V5.B16, V11.B16
+	VEOR V13.B16, V11.B16, V11.B16
+	FMOVD 0(R9), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x6e6cdca5 // fmul v5, v5, v12
+	FMOVD 8(R9), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x4e6ccd65 // fmla v5, v11, v12
+	ADD R10, R9
+	VEXT $8, V4.B16, V4.B16, V11.B16
+	VEOR V13.B16, V11.B16, V11.B16
+	FMOVD 0(R9), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x6e6cdc84 // fmul v4, v4, v12
+	FMOVD 8(R9), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x4e6ccd64 // fmla v4, v11, v12
+	ADD R10, R9
+	VEXT $8, V9.B16, V9.B16, V11.B16
+	VEOR V13.B16, V11.B16, V11.B16
+	FMOVD 0(R9), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x6e6cdd29 // fmul v9, v9, v12
+	FMOVD 8(R9), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x4e6ccd69 // fmla v9, v11, v12
+	ADD R10, R9
+	VEXT $8, V8.B16, V8.B16, V11.B16
+	VEOR V13.B16, V11.B16, V11.B16
+	FMOVD 0(R9), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x6e6cdd08 // fmul v8, v8, v12
+	FMOVD 8(R9), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x4e6ccd68 // fmla v8, v11, v12
+	ADD R10, R9
+	VEXT $8, V7.B16, V7.B16, V11.B16
+	VEOR V13.B16, V11.B16, V11.B16
+	FMOVD 0(R9), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x6e6cdce7 // fmul v7, v7, v12
+	FMOVD 8(R9), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x4e6ccd67 // fmla v7, v11, v12
+L5:
+	MOVD R1, R8
+	FMOVQ F0, 0(R8)
+	ADD R4, R8
+	FMOVQ F6, 0(R8)
+	ADD R4, R8
+	FMOVQ F5, 0(R8)
+	ADD R4, R8
+	FMOVQ F4, 0(R8)
+	ADD R4, R8
+	FMOVQ F9, 0(R8)
+	ADD R4, R8
+	FMOVQ F8, 0(R8)
+	ADD R4, R8
+	FMOVQ F7, 0(R8)
+	ADD R4, R8
+	ADD $16, R1
+	ADD $16, R2
+	SUBS $16, R7
+	BGE L3
+L4:
+	ADD $16, R7
+	ADD R4, R1
+	ADD R4, R1
+	ADD R4, R1
+	ADD R4, R1
+	ADD R4, R1
+	ADD R4, R1
+	ADD R6, R10
+	SUBS $1, R11
+	BGE L1
+L2:
+	ADD $1, R11
+	RET
+
+TEXT radix8F32<>(SB), NOSPLIT|NOFRAME, $0
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+	MOVD 32(R0), R4
+	MOVD 64(R0), R5
+	MOVD 72(R0), R6
+	FMOVS 88(R0), F13
+	VDUP V13.S[0], V13.S4
+	FMOVS 96(R0), F12
+	VDUP V12.S[0], V12.S4
+	VZIP1 V12.S4, V13.S4, V13.S4
+	MOVD R6, R10
+	SUB R6, R10
+	MOVD 40(R0), R11
+	SUBS $1, R11
+	BLT L2
+L1:
+	MOVD R4, R7
+	SUBS $16, R7
+	BLT L4
+L3:
+	MOVD R2, R8
+	FMOVQ 0(R8), F0
+	ADD R5, R8
+	FMOVQ 0(R8), F1
+	ADD R5, R8
+	FMOVQ 0(R8), F2
+	ADD R5, R8
+	FMOVQ 0(R8), F3
+	ADD R5, R8
+	FMOVQ 0(R8), F4
+	ADD R5, R8
+	FMOVQ 0(R8), F5
+	ADD R5, R8
+	FMOVQ 0(R8), F6
+	ADD R5, R8
+	FMOVQ 0(R8), F7
+	ADD R5, R8
+	WORD $0x4ea4d408 // fsub v8, v0, v4
+	WORD $0x4e24d400 // fadd v0, v0, v4
+	WORD $0x4ea5d424 // fsub v4, v1, v5
+	WORD $0x4e25d421 // fadd v1, v1, v5
+	VREV64 V4.S4, V11.S4
+	VEOR V13.B16, V11.B16, V11.B16
+	WORD $0x4eabd484 // fsub v4, v4, v11
+	FMOVQ 1360(R19), F12
+	WORD $0x6e2cdc84 // fmul v4, v4, v12
+	WORD $0x4ea2d4c5 // fsub v5, v6, v2
+	VREV64 V5.S4, V5.S4
+	VEOR V13.B16, V5.B16, V5.B16
+	WORD $0x4e26d442 // fadd v2, v2, v6
+	WORD $0x4ea7d466 // fsub v6, v3, v7
+	WORD $0x4e27d463 // fadd v3, v3, v7
+	VREV64 V6.S4, V11.S4
+	VEOR V13.B16, V11.B16, V11.B16
+	WORD $0x4e2bd4c6 // fadd v6, v6, v11
+	FMOVQ 2528(R19), F12
+	WORD $0x6e2cdcc6 // fmul v6, v6, v12
+	WORD $0x4ea2d407 // fsub v7, v0, v2
+	WORD $0x4e22d400 // fadd v0, v0, v2
+	WORD $0x4ea1d462 // fsub v2, v3, v1
+	VREV64 V2.S4, V2.S4
+	VEOR V13.B16, V2.B16, V2.B16
+	WORD $0x4e23d421 // fadd v1, v1, v3
+	WORD $0x4ea5d503 // fsub v3, v8, v5
+	WORD $0x4e25d508 // fadd v8, v8, v5
+	WORD $0x4ea4d4c5 // fsub v5, v6, v4
+	VREV64 V5.S4, V5.S4
+	VEOR V13.B16, V5.B16, V5.B16
+	WORD $0x4e26d484 // fadd v4, v4, v6
+	WORD $0x4ea1d406 // fsub v6, v0, v1
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	WORD $0x4ea2d4e1 // fsub v1, v7, v2
+	WORD $0x4e22d4e7 // fadd v7, v7, v2
+	WORD $0x4ea4d502 // fsub v2, v8, v4
+	WORD $0x4e24d508 // fadd v8, v8, v4
+	WORD $0x4ea5d464 // fsub v4, v3, v5
+	WORD $0x4e25d463 // fadd v3, v3, v5
+	CBZ R10, L5
+	MOVD R3, R9
+	ADD R10, R9
+	VREV64 V8.S4, V11.S4
+	VEOR V13.B16, V11.B16, V11.B16
+	FMOVS 0(R9), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x6e2cdd08 // fmul v8, v8, v12
+	FMOVS 4(R9), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e2ccd68 // fmla v8, v11, v12
+	ADD R10, R9
+	VREV64 V7.S4, V11.S4
+	VEOR V13.B16, V11.B16, V11.B16
+	FMOVS 0(R9), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x6e2cdce7 // fmul v7, v7, v12
+	FMOVS 4(R9), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e2ccd67 // fmla v7, v11, v12
+	ADD R10, R9
+	VREV64 V3.S4, V11.S4
+	VEOR V13.B16, V11.B16, V11.B16
+	FMOVS 0(R9), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x6e2cdc63 // fmul v3, v3, v12
+	FMOVS 4(R9), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e2ccd63 // fmla v3, v11, v12
+	ADD R10, R9
+	VREV64 V6.S4, V11.S4
+	VEOR V13.B16, V11.B16, V11.B16
+	FMOVS 0(R9), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x6e2cdcc6 // fmul v6, v6, v12
+	FMOVS 4(R9), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e2ccd66 // fmla v6, v11, v12
+	ADD R10, R9
+	VREV64 V2.S4, V11.S4
+	VEOR V13.B16, V11.B16, V11.B16
+	FMOVS 0(R9), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x6e2cdc42 // fmul v2, v2, v12
+	FMOVS 4(R9), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e2ccd62 // fmla v2, v11, v12
+	ADD R10, R9
+	VREV64 V1.S4, V11.S4
+	VEOR V13.B16, V11.B16, V11.B16
+	FMOVS 0(R9), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x6e2cdc21 // fmul v1, v1, v12
+	FMOVS 4(R9), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e2ccd61 // fmla v1, v11, v12
+	ADD R10, R9
+	VREV64 V4.S4, V11.S4
+	VEOR V13.B16, V11.B16, V11.B16
+	FMOVS 0(R9), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x6e2cdc84 // fmul v4, v4, v12
+	FMOVS 4(R9), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e2ccd64 // fmla v4, v11, v12
+L5:
+	MOVD R1, R8
+	FMOVQ F0, 0(R8)
+	ADD R4, R8
+	FMOVQ F8, 0(R8)
+	ADD R4, R8
+	FMOVQ F7, 0(R8)
+	ADD R4, R8
+	FMOVQ F3, 0(R8)
+	ADD R4, R8
+	FMOVQ F6, 0(R8)
+	ADD R4, R8
+	FMOVQ F2, 0(R8)
+	ADD R4, R8
+	FMOVQ F1, 0(R8)
+	ADD R4, R8
+	FMOVQ F4, 0(R8)
+	ADD R4, R8
+	ADD $16, R1
+	ADD $16, R2
+	SUBS $16, R7
+	BGE L3
+L4:
+	ADD $16, R7
+	ADD R4, R1
+	ADD R4, R1
+	ADD R4, R1
+	ADD R4, R1
+	ADD R4, R1
+	ADD R4, R1
+	ADD R4, R1
+	ADD R6, R10
+	SUBS $1, R11
+	BGE L1
+L2:
+	ADD $1, R11
+	RET
+
+TEXT radix8F64<>(SB), NOSPLIT|NOFRAME, $0
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+	MOVD 32(R0), R4
+	MOVD 64(R0), R5
+	MOVD 72(R0), R6
+	FMOVD 88(R0), F13
+	VDUP V13.D[0], V13.D2
+	FMOVD 96(R0), F12
+	VDUP V12.D[0], V12.D2
+	VZIP1 V12.D2, V13.D2, V13.D2
+	MOVD R6, R10
+	SUB R6, R10
+	MOVD 40(R0), R11
+	SUBS $1, R11
+	BLT L2
+L1:
+	MOVD R4, R7
+	SUBS $16, R7
+	BLT L4
+L3:
+	MOVD R2, R8
+	FMOVQ 0(R8), F0
+	ADD R5, R8
+	FMOVQ 0(R8), F1
+	ADD R5, R8
+	FMOVQ 0(R8), F2
+	ADD R5, R8
+	FMOVQ 0(R8), F3
+	ADD R5, R8
+	FMOVQ 0(R8), F4
+	ADD R5, R8
+	FMOVQ 0(R8), F5
+	ADD R5, R8
+	FMOVQ 0(R8), F6
+	ADD R5, R8
+	FMOVQ 0(R8), F7
+	ADD R5, R8
+	WORD $0x4ee4d408 // fsub v8, v0, v4
+	WORD $0x4e64d400 // fadd v0, v0, v4
+	WORD $0x4ee5d424 // fsub v4, v1, v5
+	WORD $0x4e65d421 // fadd v1, v1, v5
+	VEXT $8, V4.B16, V4.B16, V11.B16
+	VEOR V13.B16, V11.B16, V11.B16
+	WORD $0x4eebd484 // fsub v4, v4, v11
+	FMOVQ 176(R19), F12
+	WORD $0x6e6cdc84 // fmul v4, v4, v12
+	WORD $0x4ee2d4c5 // fsub v5, v6, v2
+	VEXT $8, V5.B16, V5.B16, V5.B16
+	VEOR V13.B16, V5.B16, V5.B16
+	WORD $0x4e66d442 // fadd v2, v2, v6
+	WORD $0x4ee7d466 // fsub v6, v3, v7
+	WORD $0x4e67d463 // fadd v3, v3, v7
+	VEXT $8, V6.B16, V6.B16, V11.B16
+	VEOR V13.B16, V11.B16, V11.B16
+	WORD $0x4e6bd4c6 // fadd v6, v6, v11
+	FMOVQ 2544(R19), F12
+	WORD $0x6e6cdcc6 // fmul v6, v6, v12
+	WORD $0x4ee2d407 // fsub v7, v0, v2
+	WORD $0x4e62d400 // fadd v0, v0, v2
+	WORD $0x4ee1d462 // fsub v2, v3, v1
+	VEXT $8, V2.B16, V2.B16, V2.B16
+	VEOR V13.B16, V2.B16, V2.B16
+	WORD $0x4e63d421 // fadd v1, v1, v3
+	WORD $0x4ee5d503 // fsub v3, v8, v5
+	WORD $0x4e65d508 // fadd v8, v8, v5
+	WORD $0x4ee4d4c5 // fsub v5, v6, v4
+	VEXT $8, V5.B16, V5.B16, V5.B16
+	VEOR V13.B16, V5.B16, V5.B16
+	WORD $0x4e66d484 // fadd v4, v4, v6
+	WORD $0x4ee1d406 // fsub v6, v0, v1
+	WORD $0x4e61d400 // fadd v0, v0, v1
+	WORD $0x4ee2d4e1 // fsub v1, v7, v2
+	WORD $0x4e62d4e7 // fadd v7, v7, v2
+	WORD $0x4ee4d502 // fsub v2, v8, v4
+	WORD $0x4e64d508 // fadd v8, v8, v4
+	WORD $0x4ee5d464 // fsub v4, v3, v5
+	WORD $0x4e65d463 // fadd v3, v3, v5
+	CBZ R10, L5
+	MOVD R3, R9
+	ADD R10, R9
+	VEXT $8, V8.B16, V8.B16, V11.B16
+	VEOR V13.B16, V11.B16, V11.B16
+	FMOVD 0(R9), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x6e6cdd08 // fmul v8, v8, v12
+	FMOVD 8(R9), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x4e6ccd68 // fmla v8, v11, v12
+	ADD R10, R9
+	VEXT $8, V7.B16, V7.B16, V11.B16
+	VEOR V13.B16, V11.B16, V11.B16
+	FMOVD 0(R9), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x6e6cdce7 // fmul v7, v7, v12
+	FMOVD 8(R9), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x4e6ccd67 // fmla v7, v11, v12
+	ADD R10, R9
+	VEXT $8, V3.B16, V3.B16, V11.B16
+	VEOR V13.B16, V11.B16, V11.B16
+	FMOVD 0(R9), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x6e6cdc63 // fmul v3, v3, v12
+	FMOVD 8(R9), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x4e6ccd63 // fmla v3, v11, v12
+	ADD R10, R9
+	VEXT $8, V6.B16, V6.B16, V11.B16
+	VEOR V13.B16, V11.B16, V11.B16
+	FMOVD 0(R9), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x6e6cdcc6 // fmul v6, v6, v12
+	FMOVD 8(R9), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x4e6ccd66 // fmla v6, v11, v12
+	ADD R10, R9
+	VEXT $8, V2.B16, V2.B16, V11.B16
+	VEOR V13.B16, V11.B16, V11.B16
+	FMOVD 0(R9), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x6e6cdc42 // fmul v2, v2, v12
+	FMOVD 8(R9), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x4e6ccd62 // fmla v2, v11, v12
+	ADD R10, R9
+	VEXT $8, V1.B16, V1.B16, V11.B16
+	VEOR V13.B16, V11.B16, V11.B16
+	FMOVD 0(R9), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x6e6cdc21 // fmul v1, v1, v12
+	FMOVD 8(R9), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x4e6ccd61 // fmla v1, v11, v12
+	ADD R10, R9
+	VEXT $8, V4.B16, V4.B16, V11.B16
+	VEOR V13.B16, V11.B16, V11.B16
+	FMOVD 0(R9), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x6e6cdc84 // fmul v4, v4, v12
+	FMOVD 8(R9), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x4e6ccd64 // fmla v4, v11, v12
+L5:
+	MOVD R1, R8
+	FMOVQ F0, 0(R8)
+	ADD R4, R8
+	FMOVQ F8, 0(R8)
+	ADD R4, R8
+	FMOVQ F7, 0(R8)
+	ADD R4, R8
+	FMOVQ F3, 0(R8)
+	ADD R4, R8
+	FMOVQ F6, 0(R8)
+	ADD R4, R8
+	FMOVQ F2, 0(R8)
+	ADD R4, R8
+	FMOVQ F1, 0(R8)
+	ADD R4, R8
+	FMOVQ F4, 0(R8)
+	ADD R4, R8
+	ADD $16, R1
+	ADD $16, R2
+	SUBS $16, R7
+	BGE L3
+L4:
+	ADD $16, R7
+	ADD R4, R1
+	ADD R4, R1
+	ADD R4, R1
+	ADD R4, R1
+	ADD R4, R1
+	ADD R4, R1
+	ADD R4, R1
+	ADD R6, R10
+	SUBS $1, R11
+	BGE L1
+L2:
+	ADD $1, R11
 	RET

@@ -97,7 +97,14 @@ const (
 	interleavedSubstituteRoutine routine = 138
 	interleavedSymmetrizeRoutine routine = 140
 	interleavedCholeskyRoutine   routine = 142
-	routineCount                         = 144
+	mulComplexRoutine            routine = 144
+	radix2Routine                routine = 146
+	radix3Routine                routine = 148
+	radix4Routine                routine = 150
+	radix5Routine                routine = 152
+	radix7Routine                routine = 154
+	radix8Routine                routine = 156
+	routineCount                         = 158
 )
 
 // The counts of matrices that are interleaved.

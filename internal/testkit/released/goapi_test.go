@@ -14,13 +14,14 @@ import (
 
 	// With these imports, a change to a public package voids this test's cached result.
 	_ "github.com/tilemat/tilemat/blas/gonumblas"
+	_ "github.com/tilemat/tilemat/fft"
 	_ "github.com/tilemat/tilemat/linalg"
 	_ "github.com/tilemat/tilemat/matio"
 )
 
 const module = "github.com/tilemat/tilemat"
 
-var publicPackages = []string{module, module + "/blas", module + "/blas/gonumblas", module + "/linalg", module + "/matio"}
+var publicPackages = []string{module, module + "/blas", module + "/blas/gonumblas", module + "/fft", module + "/linalg", module + "/matio"}
 
 func TestGoAPI(t *testing.T) {
 	imports := compiledPackages(t)

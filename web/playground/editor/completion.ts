@@ -16,6 +16,7 @@ const receivers: [before: RegExp, classes: string[]][] = [
   [new RegExp(`\\b(${Object.keys(builtIns).join("|")})\\.$`), []],
   [/\.linalg\.$/, ["Linalg"]],
   [/\.blas\.$/, ["Blas", "BlasBase"]],
+  [/\.fft\.$/, ["FFT"]],
   [/\.io\.$/, ["IO"]],
   [/\.device\.$/, ["DeviceInfo"]],
   [/\b(tm|cpu|gpu|device)\.$/, ["Tilemat"]],

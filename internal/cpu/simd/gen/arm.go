@@ -125,6 +125,17 @@ func (m *arm) op(o operation, d, a, b vec) {
 
 func (m *arm) sqrt(d, a vec) { m.unaryWord("fsqrt", 0x6ea1f800, d, a) }
 
+func (m *arm) shufflePairs(s pairShuffle, d, a vec) {
+	switch {
+	case s != swapParts:
+		m.emit("VTRN%d V%d.%s, V%[2]d.%[3]s, V%[4]d.%[3]s", 1+s[0], a, m.lanes(), d)
+	case m.size == 4:
+		m.emit("VREV64 V%d.S4, V%d.S4", a, d)
+	default:
+		m.emit("VEXT $8, V%d.B16, V%[1]d.B16, V%d.B16", a, d)
+	}
+}
+
 func (m *arm) shift(d, a vec, n int) {
 	op := "VSHL"
 	if n < 0 {

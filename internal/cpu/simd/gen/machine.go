@@ -39,6 +39,8 @@ type machine interface {
 
 	op(o operation, d, a, b vec)
 	sqrt(d, a vec)
+	// shufflePairs rearranges each two lanes of a, which are the parts of a complex number.
+	shufflePairs(s pairShuffle, d, a vec)
 	// shift moves the bits of each lane left, or right if n is negative.
 	shift(d, a vec, n int)
 	// choose sets d to yes in the lanes where mask is set, and elsewhere to no.
@@ -97,6 +99,11 @@ const (
 	zipLow
 	zipHigh
 )
+
+// pairShuffle says which lane of a pair, 0 or 1, each of its lanes takes.
+type pairShuffle [2]int
+
+var swapParts, realParts, imaginaryParts = pairShuffle{1, 0}, pairShuffle{0, 0}, pairShuffle{1, 1}
 
 // fields are those of the one struct that routines take, of 8 bytes each.
 var fields = []struct{ name, goType string }{

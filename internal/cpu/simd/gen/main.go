@@ -26,7 +26,8 @@ func notWidest(t traits, _ int) bool { return t.width <= 32 }
 
 func routines() []routine {
 	return slices.Concat(productRoutines(), vectorRoutines(), powerRoutines(), randomRoutines(), searchRoutines(), narrowRoutines(),
-		movingRoutines(), elementwiseRoutines(), factorRoutines(), spectralRoutines(), stripRoutines(), interleavedRoutines())
+		movingRoutines(), elementwiseRoutines(), factorRoutines(), spectralRoutines(), stripRoutines(), interleavedRoutines(),
+		fourierRoutines())
 }
 
 func render(m machine) []byte {

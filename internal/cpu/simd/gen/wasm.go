@@ -230,6 +230,16 @@ func (m *wasm) sqrt(d, a vec) {
 	m.set(d)
 }
 
+func (m *wasm) shufflePairs(s pairShuffle, d, a vec) {
+	m.get(a, a)
+	m.vector(0x0d, 0x0d) // shuffle
+	for n := range 16 {
+		lane := n / m.size
+		m.emit(byte((lane&^1+s[lane%2])*m.size + n%m.size))
+	}
+	m.set(d)
+}
+
 func (m *wasm) shift(d, a vec, n int) {
 	m.get(a)
 	m.integer(max(n, -n))

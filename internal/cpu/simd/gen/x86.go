@@ -172,6 +172,15 @@ func (m *x86) compare(predicate int, d, a, b vec) {
 
 func (m *x86) sqrt(d, a vec) { m.emit("VSQRT%s %s, %s", m.pick("PS", "PD"), m.vec(a), m.vec(d)) }
 
+func (m *x86) shufflePairs(s pairShuffle, d, a vec) {
+	// The pattern has two bits for each of four floats, or one for each double of the vector.
+	pattern := (s[0]|s[1]<<2)*0x11 | 0xa0
+	if m.size == 8 {
+		pattern = (s[0] | s[1]<<1) * 0x55 & (1<<(m.target.width/8) - 1)
+	}
+	m.emit("VPERMIL%s $%#x, %s, %s", m.pick("PS", "PD"), pattern, m.vec(a), m.vec(d))
+}
+
 func (m *x86) shift(d, a vec, n int) {
 	op := "VPSLL"
 	if n < 0 {

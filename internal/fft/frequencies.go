@@ -1,0 +1,69 @@
+package fft
+
+import (
+	"math"
+
+	"github.com/tilemat/tilemat/internal/core"
+	"github.com/tilemat/tilemat/internal/driver"
+)
+
+// Frequencies returns a column with the frequency of each output of a transform of n samples
+// that lie spacing apart. With half, it is for a Real transform.
+func Frequencies(p core.Place, t driver.DType, n int, spacing float64, half bool) *core.Matrix {
+	name, count, positive := "fft.Frequencies", n, (n+1)/2
+	if half {
+		name, count, positive = "fft.RealFrequencies", min(n, n/2+1), n
+	}
+	j := job{Call: p.Begin(name)}
+	if t != driver.Float32 && t != driver.Float64 {
+		j.Failf(core.ErrType, "the type must be float32 or float64, not %v", t)
+	}
+	if size := math.Abs(spacing); n < 0 || !(size > 0 && size <= math.MaxFloat64) {
+		j.Failf(core.ErrArgument, "%d samples cannot lie %v apart", n, spacing)
+	}
+	return j.Result(j.upload(t, count, 1, func(k, _ int64) complex128 {
+		if k >= int64(positive) {
+			k -= int64(n)
+		}
+		return complex(float64(k)/float64(n)/spacing, 0)
+	}))
+}
+
+// Shift returns m, rotated along an axis so that frequency 0 moves to the middle, or back
+// from there. The axis All stands for both.
+func Shift(m *core.Matrix, axis driver.Axis, back bool) *core.Matrix {
+	name, rounding := "fft.Shift", 0
+	if back {
+		name, rounding = "fft.InverseShift", 1
+	}
+	c := m.Begin(name)
+	src := c.InputBatch(m)
+	down, right := (src.Rows+rounding)/2, (src.Cols+rounding)/2
+	switch axis {
+	case driver.All:
+	case driver.PerRow:
+		down = 0
+	case driver.PerColumn:
+		right = 0
+	default:
+		c.Failf(core.ErrArgument, "%d is not an axis", int(axis))
+	}
+	dst := c.ScratchBatch(src.Type, m.Count(), src.Rows, src.Cols)
+	for quadrant := range 4 {
+		toRow, fromRow, rows := rotatedPart(src.Rows, down, quadrant/2 == 1)
+		toCol, fromCol, cols := rotatedPart(src.Cols, right, quadrant%2 == 1)
+		if m.Count()*rows*cols > 0 {
+			c.Copy(dst.Block(toRow, toCol, rows, cols), src.Block(fromRow, fromCol, rows, cols))
+		}
+	}
+	return finish(c, m, &dst)
+}
+
+// rotatedPart locates one of the two runs in which n elements move when they are rotated:
+// that which wraps round to the start, or the other.
+func rotatedPart(n, by int, wraps bool) (to, from, count int) {
+	if wraps {
+		return 0, n - by, by
+	}
+	return by, 0, n - by
+}
