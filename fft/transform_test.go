@@ -63,7 +63,7 @@ func TestEveryShortLength(t *testing.T) {
 
 func everyView[R fft.Real, Z fft.Complex](t *testing.T, p tilemat.Place) {
 	// One pass, several, a prime's own pass, and Bluestein's method.
-	shapes := [][2]int{{37, 12}, {1, 280}, {3, 66}, {9, 53}}
+	shapes := [][2]int{{37, 12}, {1, 280}, {3, 66}, {9, 131}}
 	if drivertest.Full() {
 		shapes = append(shapes, [2]int{300, 8}, [2]int{67, 630}, [2]int{5, 2310}, [2]int{33, 257})
 	}
@@ -113,7 +113,7 @@ func TestLongLines(t *testing.T) {
 }
 
 func planes[R fft.Real, Z fft.Complex](t *testing.T, p tilemat.Place) {
-	shapes := [][2]int{{1, 6}, {6, 1}, {15, 9}, {53, 22}, {40, 64}, {12, 300}}
+	shapes := [][2]int{{1, 6}, {6, 1}, {15, 9}, {131, 22}, {40, 64}, {12, 300}}
 	if drivertest.Full() {
 		shapes = append(shapes, [2]int{600, 512}, [2]int{4096, 70})
 	}
@@ -134,7 +134,7 @@ func TestPlanes(t *testing.T) {
 
 func TestBatchesAndLinks(t *testing.T) {
 	devicetest.Each(t, func(t *testing.T, dev *tilemat.Device) {
-		for _, s := range [][3]int{{1, 4, 6}, {70, 2, 4}, {3, 10, 53}, {2, 1, 4200}} {
+		for _, s := range [][3]int{{1, 4, 6}, {70, 2, 4}, {3, 10, 131}, {2, 1, 4200}} {
 			count, rows, cols := s[0], s[1], s[2]
 			z := randomGrid[complex64](count*rows, cols)
 			var want grid
@@ -154,7 +154,7 @@ func TestBatchesAndLinks(t *testing.T) {
 
 func TestOrthonormal(t *testing.T) {
 	devicetest.Each(t, func(t *testing.T, dev *tilemat.Device) {
-		const rows, cols = 6, 53
+		const rows, cols = 6, 131
 		x := randomGrid[float32](rows, cols)
 		plain := x.transformRows(false).transformColumns(false)
 		got := fft.RFFT2[complex64](lay[float32](dev, devicetest.Plain, x), fft.Orthonormal(), fft.Option{})
@@ -185,7 +185,7 @@ func TestAnOddLengthComesBack(t *testing.T) {
 
 func TestIRFFTIgnoresTheImaginaryPartsOfTheEnds(t *testing.T) {
 	devicetest.Each(t, func(t *testing.T, dev *tilemat.Device) {
-		for _, n := range []int{8192, 2 * 53} {
+		for _, n := range []int{8192, 2 * 131} {
 			half := make([]complex128, n/2+1)
 			half[0], half[n/2] = complex(float64(n), 100*float64(n)), complex(0, math.NaN())
 			got := fft.IRFFT[float64](tilemat.FromSlice(dev, 1, len(half), half), n, perRow)
@@ -196,7 +196,7 @@ func TestIRFFTIgnoresTheImaginaryPartsOfTheEnds(t *testing.T) {
 
 func TestNaNAndInfStayInTheirLines(t *testing.T) {
 	devicetest.Each(t, func(t *testing.T, dev *tilemat.Device) {
-		for _, n := range []int{12, 22, 53} {
+		for _, n := range []int{12, 22, 131} {
 			for _, axis := range []tilemat.Axis{perRow, perColumn} {
 				x := randomGrid[float32](11, n)
 				x[2][5], x[7][0] = complex(math.NaN(), 0), complex(math.Inf(-1), 0)

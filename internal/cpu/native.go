@@ -15,6 +15,8 @@ func (d *Device) runNative(op driver.Op) bool {
 		byPrecision(op.A.Type, survey[float32], survey[float64])(d, op)
 	case *CopySymmetric:
 		byPrecision(op.A.Type, copySymmetric[float32], copySymmetric[float64])(d, op)
+	case *PackedSpectrum:
+		byPrecision(op.Dst.Type.Real(), packedSpectrum[float32], packedSpectrum[float64])(d, op)
 	default:
 		return false
 	}

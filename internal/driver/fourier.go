@@ -20,8 +20,8 @@ type FourierPass struct {
 	Length, Radix, Done int
 	// Roots is a Contiguous table of the powers of w = exp(−2πi/Radix), at the start of its buffer.
 	//
-	// If it is the one row wᵏ, the short transforms run as butterflies. Radix then has no prime
-	// factor above MaxButterflyPrime, and is within the bound that the back end states.
+	// If it is the one row wᵏ, the short transforms run as butterflies. Radix and its prime
+	// factors are then within the bounds that the back end states.
 	// If it is the whole matrix wʳᵏ, they are products with it, and Radix may be any.
 	Roots Operand
 	// Factors, if it has a Buf, has Radix rows, and multiplies output k of transform j by
@@ -35,20 +35,20 @@ type FourierPass struct {
 	HalfSpectrum bool
 }
 
-// MaxButterflyPrime is the largest prime for which the back ends have a butterfly.
+// MaxButterflyPrime is the largest prime for which every back end with butterflies has one.
 const MaxButterflyPrime = 7
 
-// ButterflyRadix returns the radix of the first stage of a transform of n points, which has
-// no prime factor above MaxButterflyPrime. It is at most limit, which is 8 or 16.
+// ButterflyRadix returns the radix of the first stage of a transform of n > 1 points: a power
+// of two up to limit, or else the least prime factor.
 func ButterflyRadix(n, limit int) int {
 	if power := n & -n; power == 2*limit {
 		return limit / 2 // which spares a stage of radix 2
 	} else if power > 1 {
 		return min(power, limit)
 	}
-	radix := MaxButterflyPrime
+	radix := 3
 	for n%radix != 0 {
-		radix -= 2
+		radix += 2
 	}
 	return radix
 }

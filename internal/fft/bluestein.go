@@ -7,7 +7,8 @@ import (
 	"github.com/tilemat/tilemat/internal/driver"
 )
 
-// bluestein is runPasses for any length n. With the chirp c(t) = exp(πi·t²/n), and as
+// bluestein is runAnyLength for a length n with a large prime factor.
+// With the chirp c(t) = exp(πi·t²/n), and as
 // −2jk = j² + k² − (j+k)², output k is
 //
 //	c(k) · Σ x(j)·c(j) · conj c(j+k).

@@ -1,9 +1,8 @@
 package fft
 
 import (
-	"math"
-
 	"github.com/tilemat/tilemat/internal/cpu"
+	"github.com/tilemat/tilemat/internal/cpu/simd"
 	"github.com/tilemat/tilemat/internal/driver"
 	kernels "github.com/tilemat/tilemat/shaders/fft"
 )
@@ -17,10 +16,27 @@ const (
 	cachedPoints = 1 << 18
 )
 
-// runPasses carries out a whole transform, which is described as if it were one pass,
-// without a radix. Any Factors are a row with one for each output.
+// runAnyLength carries out a whole transform, which is described as if it were one pass,
+// without a radix.
+func (j *job) runAnyLength(whole driver.FourierPass) {
+	if withoutFactorsUpTo(max(maxDirectPrime, j.maxButterflyPrime()), whole.Length) == 1 {
+		j.runPasses(whole)
+	} else {
+		j.bluestein(whole)
+	}
+}
+
+func (j *job) maxButterflyPrime() int {
+	if cpu.Native && j.onCPU() && simd.HasButterflies() {
+		return simd.MaxButterflyPrime
+	}
+	return driver.MaxButterflyPrime
+}
+
+// runPasses is runAnyLength for a length whose prime factors are small. Any Factors are a
+// row with one for each output.
 func (j *job) runPasses(whole driver.FourierPass) {
-	n, op, onCPU := whole.Length, whole, j.Device().Info().Kind == driver.CPU
+	n, op, onCPU := whole.Length, whole, j.onCPU()
 	rows, columnMajor := op.Src.Rows, isColumnMajor(&op.Src)
 	limit := cpu.MaxFourierRadix(j.members*rows, n)
 	if !onCPU {
@@ -30,12 +46,12 @@ func (j *job) runPasses(whole driver.FourierPass) {
 		}
 	}
 	for op.Done = 1; j.OK(); op.Done *= op.Radix {
-		op.Radix = nextRadix(n/op.Done, max(limit, maxDirectRadix))
-		rootRows := 1
-		if limit == 0 || withoutFactorsUpTo(driver.MaxButterflyPrime, op.Radix) > 1 {
-			rootRows = op.Radix
+		op.Radix = nextRadix(n/op.Done, max(limit, maxDirectRadix), j.maxButterflyPrime())
+		kind := roots
+		if limit == 0 || withoutFactorsUpTo(j.maxButterflyPrime(), op.Radix) > 1 {
+			kind = rootMatrix
 		}
-		j.table(&op.Roots, roots, rootRows, op.Radix)
+		j.table(&op.Roots, kind, op.Radix, op.Radix)
 		blocks := n / op.Done / op.Radix
 		if blocks == 1 {
 			op.Dst, op.Scale, op.Factors = whole.Dst, whole.Scale, whole.Factors
@@ -67,11 +83,11 @@ func isColumnMajor(o *driver.Operand) bool {
 	return o.Rows > 1 && max(o.RowStride, -o.RowStride) < max(o.ColStride, -o.ColStride)
 }
 
-// nextRadix returns the radix of the first pass over n points. A prime that has no butterfly
+// nextRadix returns the radix of the first pass over n points. A prime above either bound
 // takes a pass of its own. The others are shared evenly among as few as the limit allows.
-func nextRadix(n, limit int) int {
-	if rough := withoutFactorsUpTo(min(limit, driver.MaxButterflyPrime), n); rough > 1 {
-		prime := driver.MaxButterflyPrime
+func nextRadix(n, limit, maxPrime int) int {
+	if rough := withoutFactorsUpTo(min(limit, maxPrime), n); rough > 1 {
+		prime := 3
 		for rough%prime != 0 {
 			prime += 2
 		}
@@ -80,20 +96,28 @@ func nextRadix(n, limit int) int {
 	if n <= limit {
 		return n
 	}
-	passes := 2.0
-	for rest := (n - 1) / limit; rest >= limit; rest /= limit {
-		passes++
-	}
-	radix, even := 1, int(math.Exp(math.Log(float64(n))/passes)+0.5)
-	for d := 2; d <= limit && radix < even; d++ {
+	radix, fewest := 1, passCount(n, limit)
+	for d := 2; d <= limit; d++ {
 		if n%d == 0 {
-			radix = d
+			if radix = d; passCount(n, d) == fewest {
+				break
+			}
 		}
 	}
 	return radix
 }
 
+// passCount returns the least power of radix that reaches n.
+func passCount(n, radix int) (count int) {
+	for rest := n - 1; rest > 0; rest /= radix {
+		count++
+	}
+	return count
+}
+
 // withoutFactorsUpTo returns n > 0, divided by all its prime factors up to a bound.
+//
+//go:noinline
 func withoutFactorsUpTo(bound, n int) int {
 	for d := 2; d <= bound && n > 1; d++ {
 		for n%d == 0 {

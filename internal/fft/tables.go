@@ -11,7 +11,8 @@ import (
 
 // The kinds of table, for two sizes a and b.
 const (
-	roots         = iota // a×b: exp(−2πi·rk/b) in row r, or in a lone row for r = 1
+	roots         = iota // 1×b: exp(−2πi·k/a)
+	rootMatrix           // a×a: exp(−2πi·rk/a) in row r
 	twiddles             // a×b: exp(−2πi·rk/(ab))
 	chirp                // 1×b: exp(πi·k²/a)
 	chirpSpectrum        // made by bluestein
@@ -20,17 +21,19 @@ const (
 // table sets o to a table. The host computes it in float64, once for each device.
 func (j *job) table(o *driver.Operand, kind, a, b int) {
 	*o = j.Table(core.TableKey{kind, int(j.typ), a, b}, func() driver.Operand {
-		rows, order := a, int64(b)
+		rows, order := a, int64(a)
 		switch kind {
+		case roots:
+			rows = 1
 		case twiddles:
-			order *= int64(a)
+			order *= int64(b)
 		case chirp:
 			rows, order = 1, 2*int64(a)
 		}
 		return j.upload(j.typ, rows, b, func(r, k int64) complex128 {
 			if kind == chirp {
 				r = order - k%order
-			} else if rows == 1 {
+			} else if kind == roots {
 				r = 1
 			}
 			return rootOfUnity(r*k%order, order)

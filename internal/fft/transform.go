@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/tilemat/tilemat/internal/core"
+	"github.com/tilemat/tilemat/internal/cpu"
 	"github.com/tilemat/tilemat/internal/driver"
 )
 
@@ -100,6 +101,8 @@ type job struct {
 	inverse, orthonormal bool
 }
 
+func (j *job) onCPU() bool { return j.Device().Info().Kind == driver.CPU }
+
 // scratch sets o to new scratch with the job's members.
 func (j *job) scratch(o *driver.Operand, t driver.DType, rows, cols int, columnMajor bool) {
 	if columnMajor {
@@ -133,9 +136,7 @@ func (j *job) alongRows(dst, src *driver.Operand, n int) {
 	if op.HalfSpectrum {
 		op.Scale *= 2 // Each point stands for its mirror image too.
 	}
-	if withoutFactorsUpTo(maxDirectPrime, n) == 1 {
-		j.runPasses(op)
-	} else {
-		j.bluestein(op)
+	if !cpu.Native || !j.onCPU() || !j.runPacked(op) {
+		j.runAnyLength(op)
 	}
 }

@@ -61,86 +61,91 @@ DATA routines<>+416(SB)/8, $copyF32<>(SB)
 DATA routines<>+432(SB)/8, $packF32<>(SB)
 DATA routines<>+448(SB)/8, $transposeF32<>(SB)
 DATA routines<>+456(SB)/8, $transposeF64<>(SB)
-DATA routines<>+464(SB)/8, $widenF32<>(SB)
-DATA routines<>+472(SB)/8, $widenF64<>(SB)
-DATA routines<>+480(SB)/8, $narrowF32<>(SB)
-DATA routines<>+488(SB)/8, $narrowF64<>(SB)
-DATA routines<>+496(SB)/8, $addF32<>(SB)
-DATA routines<>+504(SB)/8, $addF64<>(SB)
-DATA routines<>+512(SB)/8, $subF32<>(SB)
-DATA routines<>+520(SB)/8, $subF64<>(SB)
-DATA routines<>+528(SB)/8, $mulF32<>(SB)
-DATA routines<>+536(SB)/8, $mulF64<>(SB)
-DATA routines<>+544(SB)/8, $divF32<>(SB)
-DATA routines<>+552(SB)/8, $divF64<>(SB)
-DATA routines<>+560(SB)/8, $minimumF32<>(SB)
-DATA routines<>+568(SB)/8, $minimumF64<>(SB)
-DATA routines<>+576(SB)/8, $maximumF32<>(SB)
-DATA routines<>+584(SB)/8, $maximumF64<>(SB)
-DATA routines<>+592(SB)/8, $addWordsF32<>(SB)
-DATA routines<>+608(SB)/8, $mulWordsF32<>(SB)
-DATA routines<>+624(SB)/8, $equalF32<>(SB)
-DATA routines<>+640(SB)/8, $notEqualF32<>(SB)
-DATA routines<>+656(SB)/8, $lessF32<>(SB)
-DATA routines<>+672(SB)/8, $lessEqualF32<>(SB)
-DATA routines<>+688(SB)/8, $selectF32<>(SB)
-DATA routines<>+704(SB)/8, $negF32<>(SB)
-DATA routines<>+712(SB)/8, $negF64<>(SB)
-DATA routines<>+720(SB)/8, $absF32<>(SB)
-DATA routines<>+728(SB)/8, $absF64<>(SB)
-DATA routines<>+736(SB)/8, $sqrtF32<>(SB)
-DATA routines<>+744(SB)/8, $sqrtF64<>(SB)
-DATA routines<>+752(SB)/8, $expF32<>(SB)
-DATA routines<>+760(SB)/8, $expF64<>(SB)
-DATA routines<>+768(SB)/8, $logF32<>(SB)
-DATA routines<>+776(SB)/8, $logF64<>(SB)
-DATA routines<>+784(SB)/8, $tanhF32<>(SB)
-DATA routines<>+792(SB)/8, $tanhF64<>(SB)
-DATA routines<>+800(SB)/8, $sigmoidF32<>(SB)
-DATA routines<>+808(SB)/8, $sigmoidF64<>(SB)
-DATA routines<>+816(SB)/8, $sinF32<>(SB)
-DATA routines<>+824(SB)/8, $sinF64<>(SB)
-DATA routines<>+832(SB)/8, $cosF32<>(SB)
-DATA routines<>+840(SB)/8, $cosF64<>(SB)
-DATA routines<>+848(SB)/8, $substituteF32<>(SB)
-DATA routines<>+856(SB)/8, $substituteF64<>(SB)
-DATA routines<>+864(SB)/8, $divideByF32<>(SB)
-DATA routines<>+872(SB)/8, $divideByF64<>(SB)
-DATA routines<>+880(SB)/8, $largestF32<>(SB)
-DATA routines<>+888(SB)/8, $largestF64<>(SB)
-DATA routines<>+896(SB)/8, $magnitudesF32<>(SB)
-DATA routines<>+904(SB)/8, $magnitudesF64<>(SB)
-DATA routines<>+912(SB)/8, $symmetricLinesF32<>(SB)
-DATA routines<>+920(SB)/8, $symmetricLinesF64<>(SB)
-DATA routines<>+936(SB)/8, $quotientsF64<>(SB)
-DATA routines<>+952(SB)/8, $secularSumsF64<>(SB)
-DATA routines<>+968(SB)/8, $vectorSumsF64<>(SB)
-DATA routines<>+984(SB)/8, $weightProductsF64<>(SB)
-DATA routines<>+1000(SB)/8, $addOuterF64<>(SB)
-DATA routines<>+1016(SB)/8, $combineRowsF64<>(SB)
-DATA routines<>+1032(SB)/8, $rotateRowsF64<>(SB)
-DATA routines<>+1048(SB)/8, $addMagnitudesF64<>(SB)
-DATA routines<>+1064(SB)/8, $interleavedNormsF64<>(SB)
-DATA routines<>+1080(SB)/8, $interleavedEliminateF64<>(SB)
-DATA routines<>+1096(SB)/8, $interleavedGrowthF64<>(SB)
-DATA routines<>+1112(SB)/8, $interleavedSubstituteF64<>(SB)
-DATA routines<>+1128(SB)/8, $interleavedSymmetrizeF64<>(SB)
-DATA routines<>+1144(SB)/8, $interleavedCholeskyF64<>(SB)
-DATA routines<>+1152(SB)/8, $mulComplexF32<>(SB)
-DATA routines<>+1160(SB)/8, $mulComplexF64<>(SB)
-DATA routines<>+1168(SB)/8, $radix2F32<>(SB)
-DATA routines<>+1176(SB)/8, $radix2F64<>(SB)
-DATA routines<>+1184(SB)/8, $radix3F32<>(SB)
-DATA routines<>+1192(SB)/8, $radix3F64<>(SB)
-DATA routines<>+1200(SB)/8, $radix4F32<>(SB)
-DATA routines<>+1208(SB)/8, $radix4F64<>(SB)
-DATA routines<>+1216(SB)/8, $radix5F32<>(SB)
-DATA routines<>+1224(SB)/8, $radix5F64<>(SB)
-DATA routines<>+1232(SB)/8, $radix7F32<>(SB)
-DATA routines<>+1240(SB)/8, $radix7F64<>(SB)
-DATA routines<>+1248(SB)/8, $radix8F32<>(SB)
-DATA routines<>+1256(SB)/8, $radix8F64<>(SB)
-GLOBL routines<>(SB), RODATA|NOPTR, $1264
+DATA routines<>+472(SB)/8, $transposeWideF64<>(SB)
+DATA routines<>+480(SB)/8, $widenF32<>(SB)
+DATA routines<>+488(SB)/8, $widenF64<>(SB)
+DATA routines<>+496(SB)/8, $narrowF32<>(SB)
+DATA routines<>+504(SB)/8, $narrowF64<>(SB)
+DATA routines<>+512(SB)/8, $addF32<>(SB)
+DATA routines<>+520(SB)/8, $addF64<>(SB)
+DATA routines<>+528(SB)/8, $subF32<>(SB)
+DATA routines<>+536(SB)/8, $subF64<>(SB)
+DATA routines<>+544(SB)/8, $mulF32<>(SB)
+DATA routines<>+552(SB)/8, $mulF64<>(SB)
+DATA routines<>+560(SB)/8, $divF32<>(SB)
+DATA routines<>+568(SB)/8, $divF64<>(SB)
+DATA routines<>+576(SB)/8, $minimumF32<>(SB)
+DATA routines<>+584(SB)/8, $minimumF64<>(SB)
+DATA routines<>+592(SB)/8, $maximumF32<>(SB)
+DATA routines<>+600(SB)/8, $maximumF64<>(SB)
+DATA routines<>+608(SB)/8, $addWordsF32<>(SB)
+DATA routines<>+624(SB)/8, $mulWordsF32<>(SB)
+DATA routines<>+640(SB)/8, $equalF32<>(SB)
+DATA routines<>+656(SB)/8, $notEqualF32<>(SB)
+DATA routines<>+672(SB)/8, $lessF32<>(SB)
+DATA routines<>+688(SB)/8, $lessEqualF32<>(SB)
+DATA routines<>+704(SB)/8, $selectF32<>(SB)
+DATA routines<>+720(SB)/8, $negF32<>(SB)
+DATA routines<>+728(SB)/8, $negF64<>(SB)
+DATA routines<>+736(SB)/8, $absF32<>(SB)
+DATA routines<>+744(SB)/8, $absF64<>(SB)
+DATA routines<>+752(SB)/8, $sqrtF32<>(SB)
+DATA routines<>+760(SB)/8, $sqrtF64<>(SB)
+DATA routines<>+768(SB)/8, $expF32<>(SB)
+DATA routines<>+776(SB)/8, $expF64<>(SB)
+DATA routines<>+784(SB)/8, $logF32<>(SB)
+DATA routines<>+792(SB)/8, $logF64<>(SB)
+DATA routines<>+800(SB)/8, $tanhF32<>(SB)
+DATA routines<>+808(SB)/8, $tanhF64<>(SB)
+DATA routines<>+816(SB)/8, $sigmoidF32<>(SB)
+DATA routines<>+824(SB)/8, $sigmoidF64<>(SB)
+DATA routines<>+832(SB)/8, $sinF32<>(SB)
+DATA routines<>+840(SB)/8, $sinF64<>(SB)
+DATA routines<>+848(SB)/8, $cosF32<>(SB)
+DATA routines<>+856(SB)/8, $cosF64<>(SB)
+DATA routines<>+864(SB)/8, $substituteF32<>(SB)
+DATA routines<>+872(SB)/8, $substituteF64<>(SB)
+DATA routines<>+880(SB)/8, $divideByF32<>(SB)
+DATA routines<>+888(SB)/8, $divideByF64<>(SB)
+DATA routines<>+896(SB)/8, $largestF32<>(SB)
+DATA routines<>+904(SB)/8, $largestF64<>(SB)
+DATA routines<>+912(SB)/8, $magnitudesF32<>(SB)
+DATA routines<>+920(SB)/8, $magnitudesF64<>(SB)
+DATA routines<>+928(SB)/8, $symmetricLinesF32<>(SB)
+DATA routines<>+936(SB)/8, $symmetricLinesF64<>(SB)
+DATA routines<>+952(SB)/8, $quotientsF64<>(SB)
+DATA routines<>+968(SB)/8, $secularSumsF64<>(SB)
+DATA routines<>+984(SB)/8, $vectorSumsF64<>(SB)
+DATA routines<>+1000(SB)/8, $weightProductsF64<>(SB)
+DATA routines<>+1016(SB)/8, $addOuterF64<>(SB)
+DATA routines<>+1032(SB)/8, $combineRowsF64<>(SB)
+DATA routines<>+1048(SB)/8, $rotateRowsF64<>(SB)
+DATA routines<>+1064(SB)/8, $addMagnitudesF64<>(SB)
+DATA routines<>+1080(SB)/8, $interleavedNormsF64<>(SB)
+DATA routines<>+1096(SB)/8, $interleavedEliminateF64<>(SB)
+DATA routines<>+1112(SB)/8, $interleavedGrowthF64<>(SB)
+DATA routines<>+1128(SB)/8, $interleavedSubstituteF64<>(SB)
+DATA routines<>+1144(SB)/8, $interleavedSymmetrizeF64<>(SB)
+DATA routines<>+1160(SB)/8, $interleavedCholeskyF64<>(SB)
+DATA routines<>+1168(SB)/8, $mulComplexF32<>(SB)
+DATA routines<>+1176(SB)/8, $mulComplexF64<>(SB)
+DATA routines<>+1184(SB)/8, $mirroredOutputsF32<>(SB)
+DATA routines<>+1192(SB)/8, $mirroredOutputsF64<>(SB)
+DATA routines<>+1200(SB)/8, $twiddleRunsF32<>(SB)
+DATA routines<>+1208(SB)/8, $twiddleRunsF64<>(SB)
+DATA routines<>+1216(SB)/8, $radix2F32<>(SB)
+DATA routines<>+1224(SB)/8, $radix2F64<>(SB)
+DATA routines<>+1232(SB)/8, $radix3F32<>(SB)
+DATA routines<>+1240(SB)/8, $radix3F64<>(SB)
+DATA routines<>+1248(SB)/8, $radix4F32<>(SB)
+DATA routines<>+1256(SB)/8, $radix4F64<>(SB)
+DATA routines<>+1264(SB)/8, $radix5F32<>(SB)
+DATA routines<>+1272(SB)/8, $radix5F64<>(SB)
+DATA routines<>+1280(SB)/8, $radix7F32<>(SB)
+DATA routines<>+1288(SB)/8, $radix7F64<>(SB)
+DATA routines<>+1296(SB)/8, $radix8F32<>(SB)
+DATA routines<>+1304(SB)/8, $radix8F64<>(SB)
+GLOBL routines<>(SB), RODATA|NOPTR, $1312
 
 DATA constants<>+0(SB)/8, $0x8000000080000000
 DATA constants<>+8(SB)/8, $0x8000000080000000
@@ -6257,6 +6262,40 @@ L2:
 	VZEROUPPER
 	RET
 
+TEXT transposeWideF64<>(SB), NOSPLIT|NOFRAME, $0
+	MOVQ 0(DI), AX
+	MOVQ 8(DI), BX
+	MOVQ 56(DI), CX
+	MOVQ 64(DI), DX
+	MOVQ 40(DI), R10
+	SUBQ $2, R10
+	JLT L2
+L1:
+	MOVQ BX, R9
+	MOVQ AX, SI
+	MOVQ 32(DI), R8
+	SUBQ $16, R8
+	JLT L4
+L3:
+	VMOVUPS 0(R9), X0
+	VINSERTF128 $1, 0(R9)(DX*1), Y0, Y0
+	VMOVUPS Y0, 0(SI)
+	ADDQ CX, SI
+	ADDQ $16, R9
+	SUBQ $16, R8
+	JGE L3
+L4:
+	ADDQ $16, R8
+	ADDQ $32, AX
+	ADDQ DX, BX
+	ADDQ DX, BX
+	SUBQ $2, R10
+	JGE L1
+L2:
+	ADDQ $2, R10
+	VZEROUPPER
+	RET
+
 TEXT widenF32<>(SB), NOSPLIT|NOFRAME, $0
 	MOVQ 0(DI), AX
 	MOVQ 8(DI), BX
@@ -10113,6 +10152,194 @@ L1:
 	JGE L1
 L2:
 	ADDQ $32, CX
+	VZEROUPPER
+	RET
+
+TEXT mirroredOutputsF32<>(SB), NOSPLIT|NOFRAME, $0
+	MOVQ 0(DI), AX
+	MOVQ 24(DI), BX
+	MOVQ 8(DI), CX
+	MOVQ 64(DI), DX
+	MOVQ 72(DI), SI
+	VBROADCASTSS 88(DI), Y13
+	VBROADCASTSS 96(DI), Y12
+	VUNPCKLPS Y12, Y13, Y13
+	MOVQ 32(DI), R12
+	SUBQ $32, R12
+	JLT L2
+L1:
+	VMOVUPS 0(CX), Y0
+	VXORPS Y1, Y1, Y1
+	MOVQ CX, R8
+	MOVQ CX, R9
+	ADDQ SI, R9
+	MOVQ 16(DI), R10
+	MOVQ 40(DI), R11
+	SUBQ $1, R11
+	JLT L4
+L3:
+	ADDQ DX, R8
+	VMOVUPS 0(R8), Y2
+	VMOVUPS 0(R9), Y3
+	SUBQ DX, R9
+	VADDPS Y3, Y2, Y4
+	VBROADCASTSS 0(R10), Y12
+	VFMADD231PS Y12, Y4, Y0
+	VSUBPS Y3, Y2, Y4
+	VBROADCASTSS 4(R10), Y12
+	VFMADD231PS Y12, Y4, Y1
+	ADDQ $8, R10
+	SUBQ $1, R11
+	JGE L3
+L4:
+	ADDQ $1, R11
+	VPERMILPS $0xb1, Y1, Y1
+	VXORPS Y13, Y1, Y1
+	VSUBPS Y1, Y0, Y4
+	VMOVUPS Y4, 0(BX)
+	VADDPS Y1, Y0, Y4
+	VMOVUPS Y4, 0(AX)
+	ADDQ $32, AX
+	ADDQ $32, BX
+	ADDQ $32, CX
+	SUBQ $32, R12
+	JGE L1
+L2:
+	ADDQ $32, R12
+	VZEROUPPER
+	RET
+
+TEXT mirroredOutputsF64<>(SB), NOSPLIT|NOFRAME, $0
+	MOVQ 0(DI), AX
+	MOVQ 24(DI), BX
+	MOVQ 8(DI), CX
+	MOVQ 64(DI), DX
+	MOVQ 72(DI), SI
+	VBROADCASTSD 88(DI), Y13
+	VBROADCASTSD 96(DI), Y12
+	VUNPCKLPD Y12, Y13, Y13
+	MOVQ 32(DI), R12
+	SUBQ $32, R12
+	JLT L2
+L1:
+	VMOVUPS 0(CX), Y0
+	VXORPD Y1, Y1, Y1
+	MOVQ CX, R8
+	MOVQ CX, R9
+	ADDQ SI, R9
+	MOVQ 16(DI), R10
+	MOVQ 40(DI), R11
+	SUBQ $1, R11
+	JLT L4
+L3:
+	ADDQ DX, R8
+	VMOVUPS 0(R8), Y2
+	VMOVUPS 0(R9), Y3
+	SUBQ DX, R9
+	VADDPD Y3, Y2, Y4
+	VBROADCASTSD 0(R10), Y12
+	VFMADD231PD Y12, Y4, Y0
+	VSUBPD Y3, Y2, Y4
+	VBROADCASTSD 8(R10), Y12
+	VFMADD231PD Y12, Y4, Y1
+	ADDQ $16, R10
+	SUBQ $1, R11
+	JGE L3
+L4:
+	ADDQ $1, R11
+	VPERMILPD $0x5, Y1, Y1
+	VXORPD Y13, Y1, Y1
+	VSUBPD Y1, Y0, Y4
+	VMOVUPS Y4, 0(BX)
+	VADDPD Y1, Y0, Y4
+	VMOVUPS Y4, 0(AX)
+	ADDQ $32, AX
+	ADDQ $32, BX
+	ADDQ $32, CX
+	SUBQ $32, R12
+	JGE L1
+L2:
+	ADDQ $32, R12
+	VZEROUPPER
+	RET
+
+TEXT twiddleRunsF32<>(SB), NOSPLIT|NOFRAME, $0
+	MOVQ 0(DI), AX
+	MOVQ 8(DI), BX
+	MOVQ 16(DI), CX
+	MOVQ 56(DI), DX
+	MOVQ 72(DI), SI
+	VBROADCASTSS 88(DI), Y13
+	VBROADCASTSS 96(DI), Y12
+	VUNPCKLPS Y12, Y13, Y13
+	MOVQ 40(DI), R9
+	SUBQ $1, R9
+	JLT L2
+L1:
+	MOVQ 32(DI), R8
+	SUBQ $32, R8
+	JLT L4
+L3:
+	VMOVUPS 0(BX), Y0
+	VPERMILPS $0xb1, Y0, Y11
+	VXORPS Y13, Y11, Y11
+	VBROADCASTSS 0(CX), Y12
+	VMULPS Y12, Y0, Y0
+	VBROADCASTSS 4(CX), Y12
+	VFMADD231PS Y12, Y11, Y0
+	VMOVUPS Y0, 0(AX)
+	ADDQ $32, AX
+	ADDQ $32, BX
+	SUBQ $32, R8
+	JGE L3
+L4:
+	ADDQ $32, R8
+	ADDQ DX, AX
+	ADDQ SI, CX
+	SUBQ $1, R9
+	JGE L1
+L2:
+	ADDQ $1, R9
+	VZEROUPPER
+	RET
+
+TEXT twiddleRunsF64<>(SB), NOSPLIT|NOFRAME, $0
+	MOVQ 0(DI), AX
+	MOVQ 8(DI), BX
+	MOVQ 16(DI), CX
+	MOVQ 56(DI), DX
+	MOVQ 72(DI), SI
+	VBROADCASTSD 88(DI), Y13
+	VBROADCASTSD 96(DI), Y12
+	VUNPCKLPD Y12, Y13, Y13
+	MOVQ 40(DI), R9
+	SUBQ $1, R9
+	JLT L2
+L1:
+	MOVQ 32(DI), R8
+	SUBQ $32, R8
+	JLT L4
+L3:
+	VMOVUPS 0(BX), Y0
+	VPERMILPD $0x5, Y0, Y11
+	VXORPD Y13, Y11, Y11
+	VBROADCASTSD 0(CX), Y12
+	VMULPD Y12, Y0, Y0
+	VBROADCASTSD 8(CX), Y12
+	VFMADD231PD Y12, Y11, Y0
+	VMOVUPS Y0, 0(AX)
+	ADDQ $32, AX
+	ADDQ $32, BX
+	SUBQ $32, R8
+	JGE L3
+L4:
+	ADDQ $32, R8
+	ADDQ DX, AX
+	ADDQ SI, CX
+	SUBQ $1, R9
+	JGE L1
+L2:
+	ADDQ $1, R9
 	VZEROUPPER
 	RET
 

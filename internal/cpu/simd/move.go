@@ -21,12 +21,16 @@ func CopyLines[T any](dst []T, dstStride int, src []T, srcStride, count, length 
 func Transpose[T any](dst []T, dstStride int, src []T, srcStride, count, length int) {
 	s, size := Active().narrowest(), sizeOf[T]()
 	doneCount, doneLength := count*size&^15/size, s.vectorBytesOfLines(length*size, count)/size
-	if size != 4 && size != 8 || doneCount == 0 || doneLength == 0 {
+	if size != 4 && size != 8 && size != 16 || doneCount == 0 || doneLength == 0 {
 		doneCount, doneLength = 0, 0
 	} else {
 		checkLines(dst, dstStride, count, length)
 		checkLines(src, srcStride, length, count)
-		s.run(transposeRoutine.sized(size), &args{dst: pointer(dst), a: pointer(src), length: doneCount * size, lines: doneLength,
+		r := transposeRoutine.sized(size)
+		if size == 16 {
+			r = transposeWideRoutine.sized(8)
+		}
+		s.run(r, &args{dst: pointer(dst), a: pointer(src), length: doneCount * size, lines: doneLength,
 			dstStride: dstStride * size, aStride: srcStride * size})
 	}
 	for k := doneLength; k < length && doneCount > 0; k++ {

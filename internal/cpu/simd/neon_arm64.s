@@ -62,86 +62,91 @@ DATA routines<>+416(SB)/8, $copyF32<>(SB)
 DATA routines<>+432(SB)/8, $packF32<>(SB)
 DATA routines<>+448(SB)/8, $transposeF32<>(SB)
 DATA routines<>+456(SB)/8, $transposeF64<>(SB)
-DATA routines<>+464(SB)/8, $widenF32<>(SB)
-DATA routines<>+472(SB)/8, $widenF64<>(SB)
-DATA routines<>+480(SB)/8, $narrowF32<>(SB)
-DATA routines<>+488(SB)/8, $narrowF64<>(SB)
-DATA routines<>+496(SB)/8, $addF32<>(SB)
-DATA routines<>+504(SB)/8, $addF64<>(SB)
-DATA routines<>+512(SB)/8, $subF32<>(SB)
-DATA routines<>+520(SB)/8, $subF64<>(SB)
-DATA routines<>+528(SB)/8, $mulF32<>(SB)
-DATA routines<>+536(SB)/8, $mulF64<>(SB)
-DATA routines<>+544(SB)/8, $divF32<>(SB)
-DATA routines<>+552(SB)/8, $divF64<>(SB)
-DATA routines<>+560(SB)/8, $minimumF32<>(SB)
-DATA routines<>+568(SB)/8, $minimumF64<>(SB)
-DATA routines<>+576(SB)/8, $maximumF32<>(SB)
-DATA routines<>+584(SB)/8, $maximumF64<>(SB)
-DATA routines<>+592(SB)/8, $addWordsF32<>(SB)
-DATA routines<>+608(SB)/8, $mulWordsF32<>(SB)
-DATA routines<>+624(SB)/8, $equalF32<>(SB)
-DATA routines<>+640(SB)/8, $notEqualF32<>(SB)
-DATA routines<>+656(SB)/8, $lessF32<>(SB)
-DATA routines<>+672(SB)/8, $lessEqualF32<>(SB)
-DATA routines<>+688(SB)/8, $selectF32<>(SB)
-DATA routines<>+704(SB)/8, $negF32<>(SB)
-DATA routines<>+712(SB)/8, $negF64<>(SB)
-DATA routines<>+720(SB)/8, $absF32<>(SB)
-DATA routines<>+728(SB)/8, $absF64<>(SB)
-DATA routines<>+736(SB)/8, $sqrtF32<>(SB)
-DATA routines<>+744(SB)/8, $sqrtF64<>(SB)
-DATA routines<>+752(SB)/8, $expF32<>(SB)
-DATA routines<>+760(SB)/8, $expF64<>(SB)
-DATA routines<>+768(SB)/8, $logF32<>(SB)
-DATA routines<>+776(SB)/8, $logF64<>(SB)
-DATA routines<>+784(SB)/8, $tanhF32<>(SB)
-DATA routines<>+792(SB)/8, $tanhF64<>(SB)
-DATA routines<>+800(SB)/8, $sigmoidF32<>(SB)
-DATA routines<>+808(SB)/8, $sigmoidF64<>(SB)
-DATA routines<>+816(SB)/8, $sinF32<>(SB)
-DATA routines<>+824(SB)/8, $sinF64<>(SB)
-DATA routines<>+832(SB)/8, $cosF32<>(SB)
-DATA routines<>+840(SB)/8, $cosF64<>(SB)
-DATA routines<>+848(SB)/8, $substituteF32<>(SB)
-DATA routines<>+856(SB)/8, $substituteF64<>(SB)
-DATA routines<>+864(SB)/8, $divideByF32<>(SB)
-DATA routines<>+872(SB)/8, $divideByF64<>(SB)
-DATA routines<>+880(SB)/8, $largestF32<>(SB)
-DATA routines<>+888(SB)/8, $largestF64<>(SB)
-DATA routines<>+896(SB)/8, $magnitudesF32<>(SB)
-DATA routines<>+904(SB)/8, $magnitudesF64<>(SB)
-DATA routines<>+912(SB)/8, $symmetricLinesF32<>(SB)
-DATA routines<>+920(SB)/8, $symmetricLinesF64<>(SB)
-DATA routines<>+936(SB)/8, $quotientsF64<>(SB)
-DATA routines<>+952(SB)/8, $secularSumsF64<>(SB)
-DATA routines<>+968(SB)/8, $vectorSumsF64<>(SB)
-DATA routines<>+984(SB)/8, $weightProductsF64<>(SB)
-DATA routines<>+1000(SB)/8, $addOuterF64<>(SB)
-DATA routines<>+1016(SB)/8, $combineRowsF64<>(SB)
-DATA routines<>+1032(SB)/8, $rotateRowsF64<>(SB)
-DATA routines<>+1048(SB)/8, $addMagnitudesF64<>(SB)
-DATA routines<>+1064(SB)/8, $interleavedNormsF64<>(SB)
-DATA routines<>+1080(SB)/8, $interleavedEliminateF64<>(SB)
-DATA routines<>+1096(SB)/8, $interleavedGrowthF64<>(SB)
-DATA routines<>+1112(SB)/8, $interleavedSubstituteF64<>(SB)
-DATA routines<>+1128(SB)/8, $interleavedSymmetrizeF64<>(SB)
-DATA routines<>+1144(SB)/8, $interleavedCholeskyF64<>(SB)
-DATA routines<>+1152(SB)/8, $mulComplexF32<>(SB)
-DATA routines<>+1160(SB)/8, $mulComplexF64<>(SB)
-DATA routines<>+1168(SB)/8, $radix2F32<>(SB)
-DATA routines<>+1176(SB)/8, $radix2F64<>(SB)
-DATA routines<>+1184(SB)/8, $radix3F32<>(SB)
-DATA routines<>+1192(SB)/8, $radix3F64<>(SB)
-DATA routines<>+1200(SB)/8, $radix4F32<>(SB)
-DATA routines<>+1208(SB)/8, $radix4F64<>(SB)
-DATA routines<>+1216(SB)/8, $radix5F32<>(SB)
-DATA routines<>+1224(SB)/8, $radix5F64<>(SB)
-DATA routines<>+1232(SB)/8, $radix7F32<>(SB)
-DATA routines<>+1240(SB)/8, $radix7F64<>(SB)
-DATA routines<>+1248(SB)/8, $radix8F32<>(SB)
-DATA routines<>+1256(SB)/8, $radix8F64<>(SB)
-GLOBL routines<>(SB), RODATA|NOPTR, $1264
+DATA routines<>+472(SB)/8, $transposeWideF64<>(SB)
+DATA routines<>+480(SB)/8, $widenF32<>(SB)
+DATA routines<>+488(SB)/8, $widenF64<>(SB)
+DATA routines<>+496(SB)/8, $narrowF32<>(SB)
+DATA routines<>+504(SB)/8, $narrowF64<>(SB)
+DATA routines<>+512(SB)/8, $addF32<>(SB)
+DATA routines<>+520(SB)/8, $addF64<>(SB)
+DATA routines<>+528(SB)/8, $subF32<>(SB)
+DATA routines<>+536(SB)/8, $subF64<>(SB)
+DATA routines<>+544(SB)/8, $mulF32<>(SB)
+DATA routines<>+552(SB)/8, $mulF64<>(SB)
+DATA routines<>+560(SB)/8, $divF32<>(SB)
+DATA routines<>+568(SB)/8, $divF64<>(SB)
+DATA routines<>+576(SB)/8, $minimumF32<>(SB)
+DATA routines<>+584(SB)/8, $minimumF64<>(SB)
+DATA routines<>+592(SB)/8, $maximumF32<>(SB)
+DATA routines<>+600(SB)/8, $maximumF64<>(SB)
+DATA routines<>+608(SB)/8, $addWordsF32<>(SB)
+DATA routines<>+624(SB)/8, $mulWordsF32<>(SB)
+DATA routines<>+640(SB)/8, $equalF32<>(SB)
+DATA routines<>+656(SB)/8, $notEqualF32<>(SB)
+DATA routines<>+672(SB)/8, $lessF32<>(SB)
+DATA routines<>+688(SB)/8, $lessEqualF32<>(SB)
+DATA routines<>+704(SB)/8, $selectF32<>(SB)
+DATA routines<>+720(SB)/8, $negF32<>(SB)
+DATA routines<>+728(SB)/8, $negF64<>(SB)
+DATA routines<>+736(SB)/8, $absF32<>(SB)
+DATA routines<>+744(SB)/8, $absF64<>(SB)
+DATA routines<>+752(SB)/8, $sqrtF32<>(SB)
+DATA routines<>+760(SB)/8, $sqrtF64<>(SB)
+DATA routines<>+768(SB)/8, $expF32<>(SB)
+DATA routines<>+776(SB)/8, $expF64<>(SB)
+DATA routines<>+784(SB)/8, $logF32<>(SB)
+DATA routines<>+792(SB)/8, $logF64<>(SB)
+DATA routines<>+800(SB)/8, $tanhF32<>(SB)
+DATA routines<>+808(SB)/8, $tanhF64<>(SB)
+DATA routines<>+816(SB)/8, $sigmoidF32<>(SB)
+DATA routines<>+824(SB)/8, $sigmoidF64<>(SB)
+DATA routines<>+832(SB)/8, $sinF32<>(SB)
+DATA routines<>+840(SB)/8, $sinF64<>(SB)
+DATA routines<>+848(SB)/8, $cosF32<>(SB)
+DATA routines<>+856(SB)/8, $cosF64<>(SB)
+DATA routines<>+864(SB)/8, $substituteF32<>(SB)
+DATA routines<>+872(SB)/8, $substituteF64<>(SB)
+DATA routines<>+880(SB)/8, $divideByF32<>(SB)
+DATA routines<>+888(SB)/8, $divideByF64<>(SB)
+DATA routines<>+896(SB)/8, $largestF32<>(SB)
+DATA routines<>+904(SB)/8, $largestF64<>(SB)
+DATA routines<>+912(SB)/8, $magnitudesF32<>(SB)
+DATA routines<>+920(SB)/8, $magnitudesF64<>(SB)
+DATA routines<>+928(SB)/8, $symmetricLinesF32<>(SB)
+DATA routines<>+936(SB)/8, $symmetricLinesF64<>(SB)
+DATA routines<>+952(SB)/8, $quotientsF64<>(SB)
+DATA routines<>+968(SB)/8, $secularSumsF64<>(SB)
+DATA routines<>+984(SB)/8, $vectorSumsF64<>(SB)
+DATA routines<>+1000(SB)/8, $weightProductsF64<>(SB)
+DATA routines<>+1016(SB)/8, $addOuterF64<>(SB)
+DATA routines<>+1032(SB)/8, $combineRowsF64<>(SB)
+DATA routines<>+1048(SB)/8, $rotateRowsF64<>(SB)
+DATA routines<>+1064(SB)/8, $addMagnitudesF64<>(SB)
+DATA routines<>+1080(SB)/8, $interleavedNormsF64<>(SB)
+DATA routines<>+1096(SB)/8, $interleavedEliminateF64<>(SB)
+DATA routines<>+1112(SB)/8, $interleavedGrowthF64<>(SB)
+DATA routines<>+1128(SB)/8, $interleavedSubstituteF64<>(SB)
+DATA routines<>+1144(SB)/8, $interleavedSymmetrizeF64<>(SB)
+DATA routines<>+1160(SB)/8, $interleavedCholeskyF64<>(SB)
+DATA routines<>+1168(SB)/8, $mulComplexF32<>(SB)
+DATA routines<>+1176(SB)/8, $mulComplexF64<>(SB)
+DATA routines<>+1184(SB)/8, $mirroredOutputsF32<>(SB)
+DATA routines<>+1192(SB)/8, $mirroredOutputsF64<>(SB)
+DATA routines<>+1200(SB)/8, $twiddleRunsF32<>(SB)
+DATA routines<>+1208(SB)/8, $twiddleRunsF64<>(SB)
+DATA routines<>+1216(SB)/8, $radix2F32<>(SB)
+DATA routines<>+1224(SB)/8, $radix2F64<>(SB)
+DATA routines<>+1232(SB)/8, $radix3F32<>(SB)
+DATA routines<>+1240(SB)/8, $radix3F64<>(SB)
+DATA routines<>+1248(SB)/8, $radix4F32<>(SB)
+DATA routines<>+1256(SB)/8, $radix4F64<>(SB)
+DATA routines<>+1264(SB)/8, $radix5F32<>(SB)
+DATA routines<>+1272(SB)/8, $radix5F64<>(SB)
+DATA routines<>+1280(SB)/8, $radix7F32<>(SB)
+DATA routines<>+1288(SB)/8, $radix7F64<>(SB)
+DATA routines<>+1296(SB)/8, $radix8F32<>(SB)
+DATA routines<>+1304(SB)/8, $radix8F64<>(SB)
+GLOBL routines<>(SB), RODATA|NOPTR, $1312
 
 DATA constants<>+0(SB)/8, $0x8000000080000000
 DATA constants<>+8(SB)/8, $0x8000000080000000
@@ -7087,6 +7092,37 @@ L2:
 	ADD $2, R9
 	RET
 
+TEXT transposeWideF64<>(SB), NOSPLIT|NOFRAME, $0
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	MOVD 56(R0), R3
+	MOVD 64(R0), R4
+	MOVD 40(R0), R8
+	SUBS $1, R8
+	BLT L2
+L1:
+	MOVD R2, R7
+	MOVD R1, R5
+	MOVD 32(R0), R6
+	SUBS $16, R6
+	BLT L4
+L3:
+	FMOVQ 0(R7), F0
+	FMOVQ F0, 0(R5)
+	ADD R3, R5
+	ADD $16, R7
+	SUBS $16, R6
+	BGE L3
+L4:
+	ADD $16, R6
+	ADD $16, R1
+	ADD R4, R2
+	SUBS $1, R8
+	BGE L1
+L2:
+	ADD $1, R8
+	RET
+
 TEXT widenF32<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
@@ -10924,6 +10960,206 @@ L1:
 	BGE L1
 L2:
 	ADD $16, R3
+	RET
+
+TEXT mirroredOutputsF32<>(SB), NOSPLIT|NOFRAME, $0
+	MOVD 0(R0), R1
+	MOVD 24(R0), R2
+	MOVD 8(R0), R3
+	MOVD 64(R0), R4
+	MOVD 72(R0), R5
+	FMOVS 88(R0), F13
+	VDUP V13.S[0], V13.S4
+	FMOVS 96(R0), F12
+	VDUP V12.S[0], V12.S4
+	VZIP1 V12.S4, V13.S4, V13.S4
+	MOVD 32(R0), R10
+	SUBS $16, R10
+	BLT L2
+L1:
+	FMOVQ 0(R3), F0
+	VMOVI $0, V1.B16
+	MOVD R3, R6
+	MOVD R3, R7
+	ADD R5, R7
+	MOVD 16(R0), R8
+	MOVD 40(R0), R9
+	SUBS $1, R9
+	BLT L4
+L3:
+	ADD R4, R6
+	FMOVQ 0(R6), F2
+	FMOVQ 0(R7), F3
+	SUB R4, R7
+	WORD $0x4e23d444 // fadd v4, v2, v3
+	FMOVS 0(R8), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e2ccc80 // fmla v0, v4, v12
+	WORD $0x4ea3d444 // fsub v4, v2, v3
+	FMOVS 4(R8), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e2ccc81 // fmla v1, v4, v12
+	ADD $8, R8
+	SUBS $1, R9
+	BGE L3
+L4:
+	ADD $1, R9
+	VREV64 V1.S4, V1.S4
+	VEOR V13.B16, V1.B16, V1.B16
+	WORD $0x4ea1d404 // fsub v4, v0, v1
+	FMOVQ F4, 0(R2)
+	WORD $0x4e21d404 // fadd v4, v0, v1
+	FMOVQ F4, 0(R1)
+	ADD $16, R1
+	ADD $16, R2
+	ADD $16, R3
+	SUBS $16, R10
+	BGE L1
+L2:
+	ADD $16, R10
+	RET
+
+TEXT mirroredOutputsF64<>(SB), NOSPLIT|NOFRAME, $0
+	MOVD 0(R0), R1
+	MOVD 24(R0), R2
+	MOVD 8(R0), R3
+	MOVD 64(R0), R4
+	MOVD 72(R0), R5
+	FMOVD 88(R0), F13
+	VDUP V13.D[0], V13.D2
+	FMOVD 96(R0), F12
+	VDUP V12.D[0], V12.D2
+	VZIP1 V12.D2, V13.D2, V13.D2
+	MOVD 32(R0), R10
+	SUBS $16, R10
+	BLT L2
+L1:
+	FMOVQ 0(R3), F0
+	VMOVI $0, V1.B16
+	MOVD R3, R6
+	MOVD R3, R7
+	ADD R5, R7
+	MOVD 16(R0), R8
+	MOVD 40(R0), R9
+	SUBS $1, R9
+	BLT L4
+L3:
+	ADD R4, R6
+	FMOVQ 0(R6), F2
+	FMOVQ 0(R7), F3
+	SUB R4, R7
+	WORD $0x4e63d444 // fadd v4, v2, v3
+	FMOVD 0(R8), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x4e6ccc80 // fmla v0, v4, v12
+	WORD $0x4ee3d444 // fsub v4, v2, v3
+	FMOVD 8(R8), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x4e6ccc81 // fmla v1, v4, v12
+	ADD $16, R8
+	SUBS $1, R9
+	BGE L3
+L4:
+	ADD $1, R9
+	VEXT $8, V1.B16, V1.B16, V1.B16
+	VEOR V13.B16, V1.B16, V1.B16
+	WORD $0x4ee1d404 // fsub v4, v0, v1
+	FMOVQ F4, 0(R2)
+	WORD $0x4e61d404 // fadd v4, v0, v1
+	FMOVQ F4, 0(R1)
+	ADD $16, R1
+	ADD $16, R2
+	ADD $16, R3
+	SUBS $16, R10
+	BGE L1
+L2:
+	ADD $16, R10
+	RET
+
+TEXT twiddleRunsF32<>(SB), NOSPLIT|NOFRAME, $0
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+	MOVD 56(R0), R4
+	MOVD 72(R0), R5
+	FMOVS 88(R0), F13
+	VDUP V13.S[0], V13.S4
+	FMOVS 96(R0), F12
+	VDUP V12.S[0], V12.S4
+	VZIP1 V12.S4, V13.S4, V13.S4
+	MOVD 40(R0), R7
+	SUBS $1, R7
+	BLT L2
+L1:
+	MOVD 32(R0), R6
+	SUBS $16, R6
+	BLT L4
+L3:
+	FMOVQ 0(R2), F0
+	VREV64 V0.S4, V11.S4
+	VEOR V13.B16, V11.B16, V11.B16
+	FMOVS 0(R3), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x6e2cdc00 // fmul v0, v0, v12
+	FMOVS 4(R3), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e2ccd60 // fmla v0, v11, v12
+	FMOVQ F0, 0(R1)
+	ADD $16, R1
+	ADD $16, R2
+	SUBS $16, R6
+	BGE L3
+L4:
+	ADD $16, R6
+	ADD R4, R1
+	ADD R5, R3
+	SUBS $1, R7
+	BGE L1
+L2:
+	ADD $1, R7
+	RET
+
+TEXT twiddleRunsF64<>(SB), NOSPLIT|NOFRAME, $0
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+	MOVD 56(R0), R4
+	MOVD 72(R0), R5
+	FMOVD 88(R0), F13
+	VDUP V13.D[0], V13.D2
+	FMOVD 96(R0), F12
+	VDUP V12.D[0], V12.D2
+	VZIP1 V12.D2, V13.D2, V13.D2
+	MOVD 40(R0), R7
+	SUBS $1, R7
+	BLT L2
+L1:
+	MOVD 32(R0), R6
+	SUBS $16, R6
+	BLT L4
+L3:
+	FMOVQ 0(R2), F0
+	VEXT $8, V0.B16, V0.B16, V11.B16
+	VEOR V13.B16, V11.B16, V11.B16
+	FMOVD 0(R3), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x6e6cdc00 // fmul v0, v0, v12
+	FMOVD 8(R3), F12
+	VDUP V12.D[0], V12.D2
+	WORD $0x4e6ccd60 // fmla v0, v11, v12
+	FMOVQ F0, 0(R1)
+	ADD $16, R1
+	ADD $16, R2
+	SUBS $16, R6
+	BGE L3
+L4:
+	ADD $16, R6
+	ADD R4, R1
+	ADD R5, R3
+	SUBS $1, R7
+	BGE L1
+L2:
+	ADD $1, R7
 	RET
 
 TEXT radix2F32<>(SB), NOSPLIT|NOFRAME, $0

@@ -9,7 +9,12 @@ import (
 // These routines work on complex numbers, whose parts lie side by side in a vector.
 
 func fourierRoutines() []routine {
-	all := []routine{{name: "mulComplex", write: mulComplex}}
+	native := func(t traits, _ int) bool { return t.name != "simd128" }
+	all := []routine{
+		{name: "mulComplex", write: mulComplex},
+		{name: "mirroredOutputs", write: mirroredOutputs, wanted: native},
+		{name: "twiddleRuns", write: twiddleRuns, wanted: native},
+	}
 	for _, radix := range []int{2, 3, 4, 5, 7, 8} {
 		all = append(all, routine{name: fmt.Sprint("radix", radix), write: func(b *builder) { butterflies(b, radix) }})
 	}
@@ -43,6 +48,68 @@ func (b *builder) setCoefficient(c float64) {
 	} else {
 		b.constant(coefficient, math.Float64bits(c))
 	}
+}
+
+// mulByElement multiplies each element of y by the one to which p points.
+func (b *builder) mulByElement(y vec, p reg) {
+	b.timesI(rotated, y)
+	b.splat(coefficient, at(p, 0))
+	b.op(mul, y, y, coefficient)
+	b.splat(coefficient, at(p, b.size))
+	b.mulAdd(y, rotated, coefficient)
+}
+
+// twiddleRuns multiplies each line of a by its element of b, into dst. The lines of a
+// follow each other, and dstStride is the gap between those of dst.
+func twiddleRuns(b *builder) {
+	dst, a, twiddle, gap, bStride, left := b.arg("dst"), b.arg("a"), b.arg("b"), b.arg("dstStride"), b.arg("bStride"), b.newReg()
+	b.loadSigns()
+	b.loop(b.arg("lines"), 1, func() {
+		b.loadArg(left, "length")
+		b.sweep(left, 1, func(int, int) {
+			b.load(0, at(a, 0))
+			b.mulByElement(0, twiddle)
+			b.store(at(dst, 0), 0)
+		}, dst, a)
+		b.add(dst, gap)
+		b.add(twiddle, bStride)
+	})
+}
+
+// mirroredOutputs computes two outputs of an odd radix as oddButterfly does, into dst and
+// mask. It takes the points of a in so many pairs, from both ends, with a root from b for
+// each pair. The last point lies bStride past the first.
+func mirroredOutputs(b *builder) {
+	const cosines, sines, x, y, term vec = 0, 1, 2, 3, 4
+	dst, mirror, a, aStride, toLast := b.arg("dst"), b.arg("mask"), b.arg("a"), b.arg("aStride"), b.arg("bStride")
+	low, high, root, pairs := b.newReg(), b.newReg(), b.newReg(), b.newReg()
+	b.loadSigns()
+	b.sweep(b.arg("length"), 1, func(int, int) {
+		b.load(cosines, at(a, 0))
+		b.constant(sines, 0)
+		b.move(low, a)
+		b.move(high, a)
+		b.add(high, toLast)
+		b.loadArg(root, "b")
+		b.loadArg(pairs, "lines")
+		b.loop(pairs, 1, func() {
+			b.add(low, aStride)
+			b.load(x, at(low, 0))
+			b.load(y, at(high, 0))
+			b.subtract(high, aStride)
+			for part, series := range []vec{cosines, sines} {
+				b.op([...]operation{add, sub}[part], term, x, y)
+				b.splat(coefficient, at(root, part*b.size))
+				b.mulAdd(series, term, coefficient)
+			}
+			b.advance(2*b.size, root)
+		})
+		b.timesI(sines, sines)
+		b.op(sub, term, cosines, sines)
+		b.store(at(mirror, 0), term)
+		b.op(add, term, cosines, sines)
+		b.store(at(dst, 0), term)
+	}, dst, mirror, a)
 }
 
 // mulComplex multiplies dst by a.
@@ -86,11 +153,7 @@ func butterflies(b *builder, radix int) {
 				b.move(twiddle, roots)
 				for _, y := range results[1:] {
 					b.add(twiddle, twiddleStep)
-					b.timesI(rotated, y)
-					b.splat(coefficient, at(twiddle, 0))
-					b.op(mul, y, y, coefficient)
-					b.splat(coefficient, at(twiddle, b.size))
-					b.mulAdd(y, rotated, coefficient)
+					b.mulByElement(y, twiddle)
 				}
 			})
 			b.move(point, dst)

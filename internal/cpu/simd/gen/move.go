@@ -7,6 +7,7 @@ func movingRoutines() []routine {
 		{name: "pack", write: pack, wanted: onlySingle},
 		// Sixteen rows at once would not fit the ways of the cache.
 		{name: "transpose", write: transpose, wanted: notWidest},
+		{name: "transposeWide", write: transposeWide, wanted: func(t traits, size int) bool { return notWidest(t, size) && size == 8 }},
 		{name: "widen", write: widen, wanted: convertible},
 		{name: "narrow", write: narrow, wanted: convertible},
 	}
@@ -89,6 +90,12 @@ func transpose(b *builder) {
 		b.advance(b.width, dstLeft)
 		b.skip(aTop, aStride, b.lanes())
 	})
+}
+
+// transposeWide is transpose for elements of 16 bytes, which need no zips.
+func transposeWide(b *builder) {
+	b.size = 16
+	transpose(b)
 }
 
 // widen converts a into dst, whose length is given.
