@@ -89,6 +89,6 @@ func (t *tableCache) trim(count int) {
 // dropTables gives up all the tables that the device keeps.
 func (d *Device) dropTables() {
 	d.tables.mu.Lock()
-	defer d.tables.mu.Unlock()
 	d.tables.trim(0)
+	d.tables.mu.Unlock()
 }

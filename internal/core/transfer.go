@@ -98,6 +98,9 @@ func (c *Call) read(ctx context.Context, src driver.Operand, bytes int, fetch fu
 	if c.OK() && bytes > 0 {
 		c.moved(bytes)
 		c.Fail(fetch(src.Buf, src.Offset*src.Type.Size()))
+		if c.err != nil {
+			c.dev.dropTables() // A table may be what failed, and would fail all its later users.
+		}
 		if errors.Is(c.err, driver.ErrOutOfMemory) {
 			c.dev.Collect() // A browser reports this too late for allocate to have collected.
 		}

@@ -13,6 +13,11 @@ const (
 	minFourierColumns = 8
 	// maxFourierRadix keeps a tile within the second-level cache.
 	maxFourierRadix = 4096
+	// A tile of short transforms fits the first-level cache twice. In wasm it is larger, as
+	// each call of a vector routine is slow.
+	fourierTileBytes, wasmFourierTileBytes = 16 << 10, 128 << 10
+	// fourierRunBytes is the least that a tile takes from each place, where its columns are neighbours.
+	fourierRunBytes = 256
 )
 
 // MaxFourierRadix returns the largest radix of a pass of butterflies over so many rows of n
@@ -44,13 +49,13 @@ type fourierTiles struct {
 func (d *Device) fourierPass(op *driver.FourierPass) {
 	src, dst, perRow, size := &op.Src, &op.Dst, op.Length/op.Radix, op.Roots.Type.Size()
 	f := fourierTiles{FourierPass: op, axes: [4]fourierAxis{
-		{op.Done, src.ColStride, dst.ColStride, op.Factors.ColStride / op.FactorRun(), 1},
+		{op.Done, src.ColStride, dst.ColStride, 0, 1},
 		{perRow / op.Done, op.Done * src.ColStride, op.Done * op.Radix * dst.ColStride, op.Factors.ColStride, op.Done},
 		{dst.Rows, src.RowStride, dst.RowStride, 0, 0},
 		{dst.Members(), src.BatchStride, dst.BatchStride, 0, 0},
 	}}
-	if op.FactorRun() > 1 {
-		f.axes[0].factor = 0
+	if op.FactorRun() == 1 {
+		f.axes[0].factor = op.Factors.ColStride
 	}
 	// Of the axes that fill a vector best, take the one with the shortest step.
 	f.across = &f.axes[0]
@@ -65,19 +70,17 @@ func (d *Device) fourierPass(op *driver.FourierPass) {
 	if transforms == 0 {
 		return
 	}
-	tileBytes, rowBytes := TileBytes, RowBytes
+	tileBytes, rowBytes := fourierTileBytes, cacheLine
 	if !Native {
-		tileBytes = 128 << 10 // A call of a vector routine is slow there.
+		tileBytes = wasmFourierTileBytes
 	}
 	if abs(f.across.src) == 1 {
-		rowBytes = RunBytes
+		rowBytes = fourierRunBytes
 	}
 	f.width = max(tileBytes/op.Radix&^(cacheLine-1), rowBytes) / size
 	tiles := transforms / f.across.count * ceilDiv(f.across.count, f.width)
 	parallelFor(d.workers(float64(transforms)*float64(op.Radix*size)), tiles, f.run)
 }
-
-var TileBytes, RowBytes, RunBytes = 16 << 10, 64, 256
 
 // run computes one tile.
 func (f *fourierTiles) run(mem *arena, task int) {
@@ -107,10 +110,7 @@ func (f *fourierTiles) run(mem *arena, task int) {
 	}
 	f.transfer(&f.Src, stridedLines{nil, at.src, perRow * f.Src.ColStride, f.across.src}, tile, &at)
 	if f.HalfSpectrum {
-		f.halve(tile, &at, 0)
-		if f.Length%2 == 0 {
-			f.halve(tile, &at, f.Length/2)
-		}
+		f.halveEnds(x, rowBytes, &at)
 	}
 
 	if !f.Direct() {
@@ -136,11 +136,7 @@ func (f *fourierTiles) run(mem *arena, task int) {
 			apply(driver.Mul, t, x, x, spare)
 		}
 	}
-	if f.Scale != 1 && t == driver.Complex64 {
-		simd.Scale(float32(f.Scale), cast[float32](x))
-	} else if f.Scale != 1 {
-		simd.Scale(f.Scale, cast[float64](x))
-	}
+	scale(x, t, complex(f.Scale, 0))
 	tile.bytes = x
 	f.transfer(&f.Dst, stridedLines{nil, at.dst, f.Done * f.Dst.ColStride, f.across.dst}, tile, &at)
 }
@@ -169,19 +165,17 @@ func (f *fourierTiles) transfer(o *driver.Operand, points, tile stridedLines, at
 	}
 }
 
-// halve leaves half of the real part in the points of a tile that come from one column of the source.
-func (f *fourierTiles) halve(tile stridedLines, at *fourierAxis, col int) {
-	perRow := f.Length / f.Radix
-	for c := range at.count {
-		if at.transform+c*f.across.transform != col%perRow {
-			continue
-		}
-		if i := 2 * (col/perRow*tile.line + c); f.Roots.Type == driver.Complex64 {
-			parts := cast[float32](tile.bytes)
-			parts[i], parts[i+1] = parts[i]/2, 0
-		} else {
-			parts := cast[float64](tile.bytes)
-			parts[i], parts[i+1] = parts[i]/2, 0
+// halveEnds leaves half of the real part in those of a tile's points that are 0 or Length/2 of their row.
+func (f *fourierTiles) halveEnds(tile []byte, rowBytes int, at *fourierAxis) {
+	t, perRow := f.Roots.Type, f.Length/f.Radix
+	for end := range 2 - f.Length%2 {
+		r, transform := end*f.Length/2/perRow, end*f.Length/2%perRow
+		for c := range at.count {
+			if at.transform+c*f.across.transform == transform {
+				point := tile[r*rowBytes+c*t.Size():][:t.Size()]
+				scale(point, t, 0.5)
+				clear(point[len(point)/2:])
+			}
 		}
 	}
 }

@@ -42,6 +42,8 @@ func checks() []check {
 		{"cumulative sum", i32, 0, scan(1, 300001, driver.All)},
 		{"softmax", f32, 301, softmax(false)},
 		{"log-softmax", f32, 301, softmax(true)},
+		{"Fourier transform", c64, 840, fourier(840, false)},
+		{"Fourier transform", c128, 11, fourier(11, true)},
 
 		{"product in large tiles", f32, 77, tiledProduct(gemm.Large)},
 		{"product in medium tiles", f32, 77, tiledProduct(gemm.Medium)},

@@ -62,11 +62,17 @@ func Plan(p *kernel.Planner, op *driver.FourierPass) {
 
 	// Transforms are numbered so that neighbours lie side by side in memory.
 	rowsFirst := rows > 1 && kernel.Abs(op.Src.RowStride) < kernel.Abs(op.Src.ColStride)
-	declare(k, []param{
-		{"rows_first", flag(rowsFirst)}, {"inverse", flag(op.Inverse)}, {"half_spectrum", flag(op.HalfSpectrum)},
-		{"transforms", transforms}, {"rows", rows}, {"per_row", perRow}, {"radix", op.Radix}, {"done", op.Done},
-		{"factor_run", run}, {"src_cols", op.Src.Cols}, {"dst_cols", op.Dst.Cols},
-	})
+	k.BoolParam("rows_first", rowsFirst)
+	k.BoolParam("inverse", op.Inverse)
+	k.BoolParam("half_spectrum", op.HalfSpectrum)
+	k.Param("transforms", transforms)
+	k.Param("rows", rows)
+	k.Param("per_row", perRow)
+	k.Param("radix", op.Radix)
+	k.Param("done", op.Done)
+	k.Param("factor_run", run)
+	k.Param("src_cols", op.Src.Cols)
+	k.Param("dst_cols", op.Dst.Cols)
 	lanes, points := p.Lanes(), float64(transforms*op.Radix)
 	if op.Direct() {
 		k.Launch(kernel.CeilDiv(transforms, lanes)*op.Radix, lanes, points*float64(kernel.ElementWork/2+op.Radix))
@@ -89,30 +95,11 @@ func Plan(p *kernel.Planner, op *driver.FourierPass) {
 	}
 	k.Constant("TILE", tile)
 	k.Int("HELD", held)
-	declare(k, []param{
-		{"stages", stages}, {"stage_count", count}, {"width_shift", kernel.CeilLog2(width)}, {"team_shift", kernel.CeilLog2(lanes / width)},
-		{"src_across", flag(rowsFirst || perRow > 1)}, {"dst_across", flag(rowsFirst || op.Done > 1)},
-	})
+	k.Param("stages", stages)
+	k.Param("stage_count", count)
+	k.Param("width_shift", kernel.CeilLog2(width))
+	k.Param("team_shift", kernel.CeilLog2(lanes/width))
+	k.BoolParam("src_across", rowsFirst || perRow > 1)
+	k.BoolParam("dst_across", rowsFirst || op.Done > 1)
 	k.Launch(kernel.CeilDiv(transforms, width), lanes, points*kernel.ElementWork)
-}
-
-type param struct {
-	name  string
-	value int
-}
-
-// declare passes the parameters in a loop, as each call of Param adds much to the wasm download.
-//
-//go:noinline
-func declare(k *kernel.Kernel, params []param) {
-	for _, p := range params {
-		k.Param(p.name, p.value)
-	}
-}
-
-func flag(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
 }

@@ -12,13 +12,9 @@ $include "points.inc.wgsl"
 
 var<workgroup> tile: array<T, TILE>;
 
-// Where point n of the tile's transform number slot lies. Strides are mostly powers of two,
-// so the high bits are folded into the low ones, which choose the bank.
-fn cell(slot: u32, n: u32) -> u32 {
-  let at = select(slot * p.radix + n, (n << p.width_shift) + slot, p.src_across != 0u);
-  $let digit = HELD == 16 ? 4 : 3
-  return at ^ (((at >> ${digit}u) ^ (at >> ${2 * digit}u) ^ (at >> ${3 * digit}u)) & 15u);
-}
+// Strides in the tile are mostly powers of two, so the high bits of a position are folded
+// into the low ones, which choose the bank.
+fn swizzle(at: u32) -> u32 { return at ^ (((at >> 3u) ^ (at >> ${HELD == 16 ? 8 : 7}u)) & 15u); }
 
 fn times_minus_i(z: T) -> T { return T(z.y, -z.x); }
 
@@ -75,24 +71,25 @@ $macro each_point(step)
     $if is_radix(r)
   if (radix > ${r}u) {
     $end
-    $let n = "first + ${r}u * gap"
+    $let n = "b + ${r}u * unit"
+    $let cell = "tile[swizzle(start + ${r}u * stride)]"
     $if step == "load"
   x${r} = load_point(t, ${n});
     $else if step == "decode"
   x${r} = decode_point(t, ${n}, x${r});
     $else if step == "read"
-  x${r} = tile[cell(slot, ${n})];
+  x${r} = ${cell};
     $else if step == "write" && r == 0
-  tile[cell(slot, first)] = x0;
+  ${cell} = x0;
     $else if step == "write"
       // Scattered loads cost more than products, so only the powers of two come from the table.
       $let high = r >= 8 ? 8 : r >= 4 ? 4 : min(r, 2)
   let w${r} = ${r == high ? "roots_raw_load(${r}u * exponent)" : "T_mul(w${high}, w${r - high})"};
-  tile[cell(slot, ${n})] = T_mul(x${r}, w${r});
+  ${cell} = T_mul(x${r}, w${r});
     $else if step == "factor"
-  x${r} = apply_factor(t, b + ${r}u * unit, x${r});
+  x${r} = apply_factor(t, ${n}, x${r});
     $else
-  store_point(t, b + ${r}u * unit, x${r});
+  store_point(t, ${n}, x${r});
     $end
   $end
   $for r in 0..HELD
@@ -135,9 +132,21 @@ fn run(group: u32, lane: u32) {
     // unit is the count of butterflies, and also where the first root of order radix lies in the table.
     let unit = p.radix / radix;
     let gap = unit / blocks;
+    // The tile is laid out as the source is: point by point, or transform by transform.
+    let point_shift = p.src_across * p.width_shift;
+    let origin = select(slot * p.radix, slot, p.src_across != 0u);
+    let stride = gap << point_shift;
     for (var b = place; (b < unit) & (id < p.transforms); b += 1u << p.team_shift) {
       var first = b;
       var exponent = b;
+      if (is_last & (stage != 0u)) {
+        first = reverse_digits(b, stage);
+      } else if (stage != 0u) {
+        let offset = b % gap;
+        first = (b - offset) * radix + offset;
+        exponent = offset * blocks;
+      }
+      let start = origin + (first << point_shift);
       $for r in 0..HELD
       var x${r} = T();
       $end
@@ -145,13 +154,6 @@ fn run(group: u32, lane: u32) {
         $expand each_point("load")
         $expand each_point("decode")
       } else {
-        if (is_last) {
-          first = reverse_digits(b, stage);
-        } else {
-          let offset = b % gap;
-          first = (b - offset) * radix + offset;
-          exponent = offset * blocks;
-        }
         $expand each_point("read")
       }
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"bytes"
 	"encoding/json"
 	"errors"
@@ -133,14 +134,17 @@ var (
 	exampleHeading = regexp.MustCompile(`^// (.+?): (.+)\n`)
 )
 
-// examples returns the gallery, in the order of its files' names.
+// examples returns the gallery, in the order of the numbers that start its files' names.
 func (p *project) examples() ([]example, error) {
 	files, err := readTree(p.web("playground", "examples"))
 	if err != nil {
 		return nil, err
 	}
 	var all []example
-	for _, name := range slices.Sorted(maps.Keys(files)) {
+	byNumber := func(a, b string) int {
+		return cmp.Or(strings.Index(a, "-")-strings.Index(b, "-"), strings.Compare(a, b))
+	}
+	for _, name := range slices.SortedFunc(maps.Keys(files), byNumber) {
 		id := exampleName.FindStringSubmatch(name)
 		if id == nil {
 			continue

@@ -80,29 +80,29 @@ export class FFT {
 
   /** Rotates each row or column so that frequency 0 is in the middle. With "all", it rotates along both axes. */
   shift<T extends ElementType>(m: Matrix<T>, axis: Axis = "all"): Matrix<T> {
-    return this.#shift("fft.shift", m, axis, false);
+    return this.#shift("fft.shift", m, axis);
   }
 
   /** Undoes {@link shift}. The two differ only where a length is odd. */
   inverseShift<T extends ElementType>(m: Matrix<T>, axis: Axis = "all"): Matrix<T> {
-    return this.#shift("fft.inverseShift", m, axis, true);
+    return this.#shift("fft.inverseShift", m, axis);
   }
 
-  #shift<T extends ElementType>(name: string, m: Matrix<T>, axis: Axis, back: boolean): Matrix<T> {
-    return this.#session.call(name, m, indexOfChoice(name, axes, axis), back) as Matrix<T>;
+  #shift<T extends ElementType>(name: string, m: Matrix<T>, axis: Axis): Matrix<T> {
+    return this.#session.call(name, m, indexOfChoice(name, axes, axis)) as Matrix<T>;
   }
 
   /** Returns a column with the frequency of each output of {@link fft}, for n samples that lie `spacing` apart. */
   frequencies<T extends "float32" | "float64" = "float32">(n: number, spacing = 1, options?: TypeOptions<T>): Matrix<T> {
-    return this.#frequencies("fft.frequencies", n, spacing, options, false);
+    return this.#frequencies("fft.frequencies", n, spacing, options);
   }
 
   /** Returns a column with the frequency of each output of {@link rfft}, for n samples that lie `spacing` apart. */
   realFrequencies<T extends "float32" | "float64" = "float32">(n: number, spacing = 1, options?: TypeOptions<T>): Matrix<T> {
-    return this.#frequencies("fft.realFrequencies", n, spacing, options, true);
+    return this.#frequencies("fft.realFrequencies", n, spacing, options);
   }
 
-  #frequencies<T extends ElementType>(name: string, n: number, spacing: number, options: unknown, half: boolean): Matrix<T> {
-    return this.#session.call(name, typeNumber(name, typeOption(name, options) ?? "float32"), n, spacing, half) as Matrix<T>;
+  #frequencies<T extends ElementType>(name: string, n: number, spacing: number, options: unknown): Matrix<T> {
+    return this.#session.call(name, typeNumber(name, typeOption(name, options) ?? "float32"), n, spacing) as Matrix<T>;
   }
 }

@@ -88,6 +88,15 @@ const checks = {
     assert.ok(mean > 0.8 && mean < 3 && largest < 20, `the errors are ${mean}° on average, and up to ${largest}°`);
     assert.equal(await playground.card("The cloud, lit by its normals").locator("canvas").count(), 1);
   },
+
+  async filter(playground) {
+    const first = await playground.facts("Energy");
+    const blurred = await slide(playground, "Cutoff", 0.02, "Energy");
+    // By Parseval's theorem, the picture loses the energy of the frequencies that are taken out.
+    for (const facts of [first, blurred]) near(facts["% lost from the picture"], facts["% cut from the spectrum"], 1e-3);
+    assert.ok(first["% lost from the picture"] > 0 && first["% lost from the picture"] < blurred["% lost from the picture"]);
+    assert.equal(await playground.card("Spectrum").locator("canvas").count(), 1);
+  },
 };
 
 const ids = readdirSync(new URL("../playground/examples", import.meta.url)).map((name) => name.replace(/^\d+-|\.js$/g, ""));

@@ -3,7 +3,7 @@
 import type { Matrix, OpenOptions, ReadOptions, Tilemat } from "tilemat";
 
 export interface Playground {
-  /** The open device that the picker names. It makes matrices, and has `linalg`, `blas` and `io`. */
+  /** The open device that the picker names. It makes matrices, and has `linalg`, `blas`, `fft` and `io`. */
   tm: Tilemat;
   /** Opens a further device, such as `{ device: "cpu" }`. */
   open(options?: OpenOptions): Promise<Tilemat>;
