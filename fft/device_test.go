@@ -86,7 +86,7 @@ func TestConcurrentTransformsKeepABoundedSetOfTables(t *testing.T) {
 		})
 	}
 	all.Wait()
-	if kept := dev.Profile().LiveBuffers; kept != 64 {
+	if kept := dev.Profile().LiveBuffers; kept > 64 {
 		t.Errorf("%d buffers are kept", kept)
 	}
 }

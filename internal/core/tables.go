@@ -9,86 +9,62 @@ import (
 // A TableKey names a table of constants. Its user gives the numbers their meaning.
 type TableKey [4]int
 
-// The bounds on the tables that a device keeps.
+// The bounds on the tables that a device keeps. One that would pass either empties the
+// cache, and the tables that are still in use are then made again.
 const (
 	maxTables     = 64
 	maxTableBytes = 256 << 20
 )
 
-// tableCache holds the tables that were used last, the latest first. Each counts as one
-// reference to its node.
+// tableCache holds one reference to each of its first count nodes.
 type tableCache struct {
-	mu      sync.Mutex
-	entries [maxTables + 1]table
+	mu           sync.Mutex
+	count, bytes int
+	keys         [maxTables + 1]TableKey
+	nodes        [maxTables + 1]*node
 }
 
-type table struct {
-	key  TableKey
-	node *node
-}
-
-// Table returns constants that the device keeps from call to call, and which last at
-// least until this one ends. If it has none under the key, build makes them in scratch.
-func (c *Call) Table(key TableKey, build func() driver.Operand) driver.Operand {
+// Table sets o to constants that the device keeps from call to call, and which last at least
+// until this one ends. If it has none under the key, build sets o to new scratch that holds them.
+func (c *Call) Table(o *driver.Operand, key TableKey, build func()) {
 	if c.err != nil {
-		return driver.Operand{}
+		return
 	}
-	n := c.dev.tables.use(key, nil)
-	if n == nil {
-		o := build()
-		if c.err != nil {
-			return o
-		}
-		a := c.scratch[c.scratchIndex(o.Buf)]
-		a.node.view, a.node.store = o, &a.storage
-		n = c.dev.tables.use(key, &a.node)
-	}
-	c.pinned = append(c.pinned, n)
-	return n.view
-}
-
-// use moves the table with the key to the front, and returns its node with a reference for
-// the caller. If there is none, it enters fresh, which may be nil.
-func (t *tableCache) use(key TableKey, fresh *node) *node {
+	t := &c.dev.tables
 	t.mu.Lock()
-	defer t.mu.Unlock()
-	at := 0
-	for t.entries[at].node != nil && t.entries[at].key != key {
-		at++
-	}
-	n := t.entries[at].node
-	if n == nil {
-		if n = fresh; n == nil {
-			return nil
-		}
-		if n.retain(); byteLen(n.view) > maxTableBytes {
-			return n
+	for i, n := range t.nodes[:t.count] {
+		if t.keys[i] == key {
+			c.pinned, *o = append(c.pinned, n.retain()), n.view
+			t.mu.Unlock()
+			return
 		}
 	}
-	copy(t.entries[1:], t.entries[:at])
-	t.entries[0] = table{key, n.retain()}
-	if n == fresh {
-		t.trim(maxTables)
+	t.mu.Unlock()
+	if build(); c.err != nil {
+		return
 	}
-	return n
+	a := c.scratch[c.scratchIndex(o.Buf)]
+	a.node.view, a.node.store = *o, &a.storage
+	t.mu.Lock()
+	t.keys[t.count], t.nodes[t.count] = key, a.node.retain()
+	t.count++
+	if t.bytes += min(o.Buf.Size(), maxTableBytes+1); t.count > maxTables || t.bytes > maxTableBytes {
+		t.empty()
+	}
+	t.mu.Unlock()
 }
 
-// trim drops all but the first tables, up to a count, that are within maxTableBytes.
-func (t *tableCache) trim(count int) {
-	room := maxTableBytes
-	for i := range t.entries {
-		if n := t.entries[i].node; n != nil {
-			if room -= byteLen(n.view); room < 0 || i >= count {
-				n.release()
-				t.entries[i].node, room = nil, 0
-			}
-		}
+// empty gives up all the tables. The caller holds mu.
+func (t *tableCache) empty() {
+	for i, n := range t.nodes[:t.count] {
+		n.release()
+		t.nodes[i] = nil
 	}
+	t.count, t.bytes = 0, 0
 }
 
-// dropTables gives up all the tables that the device keeps.
 func (d *Device) dropTables() {
 	d.tables.mu.Lock()
-	d.tables.trim(0)
+	d.tables.empty()
 	d.tables.mu.Unlock()
 }

@@ -115,7 +115,7 @@ func (f *fourierTiles) run(mem *arena, task int) {
 
 	if !f.Direct() {
 		for n := f.Radix; n > 1; x, spare = spare, x {
-			radix := driver.ButterflyRadix(n, 8)
+			radix := driver.ButterflyRadix(n, simd.MaxEvenRadix)
 			simd.Butterflies(t, spare, x, bytesOf(f.Roots.Buf), radix, n/radix, f.Radix/n, f.Inverse)
 			n /= radix
 		}

@@ -7,9 +7,8 @@ import (
 	"github.com/tilemat/tilemat/internal/driver"
 )
 
-// bluestein is runAnyLength for a length n with a large prime factor.
-// With the chirp c(t) = exp(πi·t²/n), and as
-// −2jk = j² + k² − (j+k)², output k is
+// bluestein is runAnyLength for a length n with a large prime factor. With the chirp
+// c(t) = exp(πi·t²/n), and as −2jk = j² + k² − (j+k)², output k is
 //
 //	c(k) · Σ x(j)·c(j) · conj c(j+k).
 //
@@ -17,20 +16,16 @@ import (
 // the conjugate of the chirp's spectrum multiplies the points between them.
 func (j *job) bluestein(whole driver.FourierPass) {
 	n, rows, columnMajor := whole.Length, whole.Src.Rows, isColumnMajor(&whole.Src)
-	if n > maxBluestein {
-		j.Failf(driver.ErrTooLarge, "the length %d has a large prime factor, and so may be at most %d", n, maxBluestein)
-		return
-	}
 	padded := paddedLength(n)
-	var chirps driver.Operand
+	var chirps, spectrum driver.Operand
 	j.table(&chirps, chirp, n, padded)
-	spectrum := j.Table(core.TableKey{chirpSpectrum, int(j.typ), n}, func() driver.Operand {
+	j.Table(&spectrum, core.TableKey{chirpSpectrum, int(j.typ), n}, func() {
 		single := job{Call: j.Call, typ: j.typ, members: 1}
 		op := driver.FourierPass{Src: chirps, Length: padded, Scale: 1 / float64(padded), Inverse: true}
 		op.Src.Conj = true
 		single.scratch(&op.Dst, j.typ, 1, padded, false)
 		single.runPasses(op)
-		return op.Dst
+		spectrum = op.Dst
 	})
 
 	// A transform of one point does nothing, so this pass only multiplies by the chirp.
@@ -49,9 +44,6 @@ func (j *job) bluestein(whole driver.FourierPass) {
 	j.runPasses(op)
 	j.Release(op.Src)
 }
-
-// maxBluestein keeps the padded length within a matrix's count of elements.
-const maxBluestein = 15 << 26
 
 // paddedLength returns a length of at least 2n−1 that is a power of two times at most 15,
 // and has a butterfly for each of its factors.

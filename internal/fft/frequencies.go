@@ -14,19 +14,21 @@ func Frequencies(p core.Place, t driver.DType, n int, spacing float64, half bool
 	if half {
 		name, count, positive = "fft.RealFrequencies", min(n, n/2+1), n
 	}
-	j := job{Call: p.Begin(name)}
+	j := job{Call: p.Begin(name), typ: t}
 	if t != driver.Float32 && t != driver.Float64 {
 		j.Failf(core.ErrType, "the type must be float32 or float64, not %v", t)
 	}
 	if size := math.Abs(spacing); n < 0 || !(size > 0 && size <= math.MaxFloat64) {
 		j.Failf(core.ErrArgument, "%d samples cannot lie %v apart", n, spacing)
 	}
-	return j.Result(j.upload(t, count, 1, func(k, _ int64) complex128 {
+	var column driver.Operand
+	j.upload(&column, count, 1, func(k, _ int64) complex128 {
 		if k >= int64(positive) {
 			k -= int64(n)
 		}
 		return complex(float64(k)/float64(n)/spacing, 0)
-	}))
+	})
+	return j.Result(column)
 }
 
 // Shift returns m, rotated along an axis so that frequency 0 moves to the middle, or back

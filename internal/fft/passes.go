@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	// maxDirectPrime is the largest prime for which a pass of direct products beats Bluestein's method.
+	// maxDirectPrime is the largest prime that a GPU takes as direct products, and not by Bluestein's method.
 	maxDirectPrime = 47
 	// maxDirectRadix bounds a pass of small primes on a back end that has no butterflies.
 	maxDirectRadix = 5
@@ -19,7 +19,11 @@ const (
 // runAnyLength carries out a whole transform, which is described as if it were one pass,
 // without a radix.
 func (j *job) runAnyLength(whole driver.FourierPass) {
-	if withoutFactorsUpTo(max(maxDirectPrime, j.maxButterflyPrime()), whole.Length) == 1 {
+	maxPrime := maxDirectPrime
+	if j.onCPU() {
+		maxPrime = j.maxButterflyPrime()
+	}
+	if withoutFactorsUpTo(maxPrime, whole.Length) == 1 {
 		j.runPasses(whole)
 	} else {
 		j.bluestein(whole)
@@ -27,7 +31,7 @@ func (j *job) runAnyLength(whole driver.FourierPass) {
 }
 
 func (j *job) maxButterflyPrime() int {
-	if cpu.Native && j.onCPU() && simd.HasButterflies() {
+	if j.onCPU() && simd.HasButterflies() {
 		return simd.MaxButterflyPrime
 	}
 	return driver.MaxButterflyPrime
@@ -64,7 +68,7 @@ func (j *job) runPasses(whole driver.FourierPass) {
 				j.table(&op.Factors, twiddles, op.Radix, blocks)
 			} else {
 				j.table(&op.Factors, twiddles, blocks, op.Radix)
-				op.Factors = op.Factors.T()
+				op.Factors.Rows, op.Factors.Cols, op.Factors.RowStride, op.Factors.ColStride = op.Radix, blocks, 1, op.Radix
 			}
 		}
 		j.Run(&op)

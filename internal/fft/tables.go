@@ -20,7 +20,7 @@ const (
 
 // table sets o to a table. The host computes it in float64, once for each device.
 func (j *job) table(o *driver.Operand, kind, a, b int) {
-	*o = j.Table(core.TableKey{kind, int(j.typ), a, b}, func() driver.Operand {
+	j.Table(o, core.TableKey{kind, int(j.typ), a, b}, func() {
 		rows, order := a, int64(a)
 		switch kind {
 		case roots:
@@ -28,33 +28,32 @@ func (j *job) table(o *driver.Operand, kind, a, b int) {
 		case twiddles:
 			order *= int64(b)
 		case chirp:
-			rows, order = 1, 2*int64(a)
+			rows, order = 1, 2*order
 		}
-		return j.upload(j.typ, rows, b, func(r, k int64) complex128 {
-			if kind == chirp {
-				r = order - k%order
-			} else if kind == roots {
+		j.upload(o, rows, b, func(r, k int64) complex128 {
+			switch kind {
+			case roots:
 				r = 1
+			case chirp:
+				r = order - k%order
 			}
 			return rootOfUnity(r*k%order, order)
 		})
 	})
 }
 
-// upload returns scratch whose element (i, j) is f(i, j).
-func (j *job) upload(t driver.DType, rows, cols int, f func(i, j int64) complex128) driver.Operand {
-	o := j.Scratch(t, rows, cols)
-	if !j.OK() {
-		return o
+// upload sets o to new scratch whose element (r, k) is f(r, k).
+func (j *job) upload(o *driver.Operand, rows, cols int, f func(r, k int64) complex128) {
+	if *o = j.Scratch(j.typ, rows, cols); !j.OK() {
+		return
 	}
-	data, err := hostmem.Make[byte](rows * cols * t.Size())
-	if j.Fail(err); err == nil {
-		for n := range rows * cols {
-			core.Encode(t, data[n*t.Size():], f(int64(n/cols), int64(n%cols)))
-		}
-		j.Write(o, data)
+	size := j.typ.Size()
+	data, err := hostmem.Make[byte](rows * cols * size)
+	for n := range len(data) / size {
+		core.Encode(j.typ, data[n*size:], f(int64(n/cols), int64(n%cols)))
 	}
-	return o
+	j.Fail(err)
+	j.Write(*o, data)
 }
 
 // rootOfUnity returns exp(−2πi·k/n), for 0 ≤ k < n. Whole quarter turns are taken off in

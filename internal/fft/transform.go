@@ -95,7 +95,7 @@ func finish(c *core.Call, m *core.Matrix, dst *driver.Operand) *core.Matrix {
 // job is a transform in progress.
 type job struct {
 	*core.Call
-	// typ is the complex type in which it works.
+	// typ is that of its tables and of the points between its passes.
 	typ                  driver.DType
 	members              int
 	inverse, orthonormal bool

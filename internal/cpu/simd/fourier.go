@@ -1,15 +1,8 @@
 package simd
 
-import (
-	"runtime"
-
-	"github.com/tilemat/tilemat/internal/driver"
-)
+import "github.com/tilemat/tilemat/internal/driver"
 
 // The routines here work on whole vectors of a complex type t, and have no form in plain Go.
-
-// MaxButterflyPrime is the largest radix that Butterflies takes. In wasm that is 8.
-const MaxButterflyPrime = 127
 
 // HasButterflies reports whether Butterflies and MulComplex can run.
 func HasButterflies() bool { return Active().width > 0 }
@@ -20,7 +13,7 @@ func HasButterflies() bool { return Active().width > 0 }
 // p·radix + k of dst. With inverse, all the roots are conjugated. It may overwrite src.
 func Butterflies(t driver.DType, dst, src, roots []byte, radix, count, step int, inverse bool) {
 	_, _ = dst[len(src)-1], roots[radix*count*step*t.Size()-1]
-	if runtime.GOARCH != "wasm" && radix > 8 {
+	if MaxButterflyPrime > 8 && radix > 8 {
 		primeButterflies(t, dst, src, roots, radix, count, step, inverse)
 		return
 	}

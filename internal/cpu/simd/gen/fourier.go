@@ -16,7 +16,11 @@ func fourierRoutines() []routine {
 		{name: "twiddleRuns", write: twiddleRuns, wanted: native},
 	}
 	for _, radix := range []int{2, 3, 4, 5, 7, 8} {
-		all = append(all, routine{name: fmt.Sprint("radix", radix), write: func(b *builder) { butterflies(b, radix) }})
+		r := routine{name: fmt.Sprint("radix", radix), write: func(b *builder) { butterflies(b, radix) }}
+		if radix == 8 {
+			r.wanted = native
+		}
+		all = append(all, r)
 	}
 	return all
 }

@@ -1,0 +1,4 @@
+package simd
+
+// The largest radices that Butterflies takes. Each routine adds to the download.
+const MaxEvenRadix, MaxButterflyPrime = 4, 7
