@@ -116,25 +116,27 @@ DATA routines<>+1112(SB)/8, $interleavedGrowthF64<>(SB)
 DATA routines<>+1128(SB)/8, $interleavedSubstituteF64<>(SB)
 DATA routines<>+1144(SB)/8, $interleavedSymmetrizeF64<>(SB)
 DATA routines<>+1160(SB)/8, $interleavedCholeskyF64<>(SB)
-DATA routines<>+1168(SB)/8, $mulComplexF32<>(SB)
-DATA routines<>+1176(SB)/8, $mulComplexF64<>(SB)
-DATA routines<>+1184(SB)/8, $mirroredOutputsF32<>(SB)
-DATA routines<>+1192(SB)/8, $mirroredOutputsF64<>(SB)
-DATA routines<>+1200(SB)/8, $twiddleRunsF32<>(SB)
-DATA routines<>+1208(SB)/8, $twiddleRunsF64<>(SB)
-DATA routines<>+1216(SB)/8, $radix2F32<>(SB)
-DATA routines<>+1224(SB)/8, $radix2F64<>(SB)
-DATA routines<>+1232(SB)/8, $radix3F32<>(SB)
-DATA routines<>+1240(SB)/8, $radix3F64<>(SB)
-DATA routines<>+1248(SB)/8, $radix4F32<>(SB)
-DATA routines<>+1256(SB)/8, $radix4F64<>(SB)
-DATA routines<>+1264(SB)/8, $radix5F32<>(SB)
-DATA routines<>+1272(SB)/8, $radix5F64<>(SB)
-DATA routines<>+1280(SB)/8, $radix7F32<>(SB)
-DATA routines<>+1288(SB)/8, $radix7F64<>(SB)
-DATA routines<>+1296(SB)/8, $radix8F32<>(SB)
-DATA routines<>+1304(SB)/8, $radix8F64<>(SB)
-GLOBL routines<>(SB), RODATA|NOPTR, $1312
+DATA routines<>+1168(SB)/8, $orderPairsF32<>(SB)
+DATA routines<>+1176(SB)/8, $orderPairsF64<>(SB)
+DATA routines<>+1184(SB)/8, $mulComplexF32<>(SB)
+DATA routines<>+1192(SB)/8, $mulComplexF64<>(SB)
+DATA routines<>+1200(SB)/8, $mirroredOutputsF32<>(SB)
+DATA routines<>+1208(SB)/8, $mirroredOutputsF64<>(SB)
+DATA routines<>+1216(SB)/8, $twiddleRunsF32<>(SB)
+DATA routines<>+1224(SB)/8, $twiddleRunsF64<>(SB)
+DATA routines<>+1232(SB)/8, $radix2F32<>(SB)
+DATA routines<>+1240(SB)/8, $radix2F64<>(SB)
+DATA routines<>+1248(SB)/8, $radix3F32<>(SB)
+DATA routines<>+1256(SB)/8, $radix3F64<>(SB)
+DATA routines<>+1264(SB)/8, $radix4F32<>(SB)
+DATA routines<>+1272(SB)/8, $radix4F64<>(SB)
+DATA routines<>+1280(SB)/8, $radix5F32<>(SB)
+DATA routines<>+1288(SB)/8, $radix5F64<>(SB)
+DATA routines<>+1296(SB)/8, $radix7F32<>(SB)
+DATA routines<>+1304(SB)/8, $radix7F64<>(SB)
+DATA routines<>+1312(SB)/8, $radix8F32<>(SB)
+DATA routines<>+1320(SB)/8, $radix8F64<>(SB)
+GLOBL routines<>(SB), RODATA|NOPTR, $1328
 
 DATA constants<>+0(SB)/8, $0x8000000080000000
 DATA constants<>+8(SB)/8, $0x8000000080000000
@@ -10201,6 +10203,90 @@ L4:
 	JGE L1
 L2:
 	ADDQ $256, R14
+	VZEROUPPER
+	RET
+
+TEXT orderPairsF32<>(SB), NOSPLIT|NOFRAME, $0
+	MOVQ 0(DI), AX
+	MOVQ 56(DI), BX
+	MOVQ 72(DI), CX
+	MOVQ 40(DI), DX
+	SUBQ $1, DX
+	JLT L2
+L1:
+	MOVQ AX, SI
+	MOVQ AX, R8
+	ADDQ CX, R8
+	MOVQ 32(DI), R9
+	SUBQ $64, R9
+	JLT L4
+L3:
+	VMOVUPS 0(SI), Z0
+	VMOVUPS 0(R8), Z1
+	VMINPS Z0, Z1, Z14
+	VMINPS Z1, Z0, Z2
+	VORPS Z14, Z2, Z2
+	VCMPPS $3, Z1, Z0, K1
+	VPMOVM2D K1, Z15
+	VMAXPS Z0, Z1, Z14
+	VMAXPS Z1, Z0, Z3
+	VANDPS Z14, Z3, Z3
+	VORPS Z15, Z3, Z3
+	VMOVUPS Z2, 0(SI)
+	VMOVUPS Z3, 0(R8)
+	ADDQ $64, SI
+	ADDQ $64, R8
+	SUBQ $64, R9
+	JGE L3
+L4:
+	ADDQ $64, R9
+	ADDQ BX, AX
+	SUBQ $1, DX
+	JGE L1
+L2:
+	ADDQ $1, DX
+	VZEROUPPER
+	RET
+
+TEXT orderPairsF64<>(SB), NOSPLIT|NOFRAME, $0
+	MOVQ 0(DI), AX
+	MOVQ 56(DI), BX
+	MOVQ 72(DI), CX
+	MOVQ 40(DI), DX
+	SUBQ $1, DX
+	JLT L2
+L1:
+	MOVQ AX, SI
+	MOVQ AX, R8
+	ADDQ CX, R8
+	MOVQ 32(DI), R9
+	SUBQ $64, R9
+	JLT L4
+L3:
+	VMOVUPS 0(SI), Z0
+	VMOVUPS 0(R8), Z1
+	VMINPD Z0, Z1, Z14
+	VMINPD Z1, Z0, Z2
+	VORPD Z14, Z2, Z2
+	VCMPPD $3, Z1, Z0, K1
+	VPMOVM2Q K1, Z15
+	VMAXPD Z0, Z1, Z14
+	VMAXPD Z1, Z0, Z3
+	VANDPD Z14, Z3, Z3
+	VORPD Z15, Z3, Z3
+	VMOVUPS Z2, 0(SI)
+	VMOVUPS Z3, 0(R8)
+	ADDQ $64, SI
+	ADDQ $64, R8
+	SUBQ $64, R9
+	JGE L3
+L4:
+	ADDQ $64, R9
+	ADDQ BX, AX
+	SUBQ $1, DX
+	JGE L1
+L2:
+	ADDQ $1, DX
 	VZEROUPPER
 	RET
 

@@ -98,16 +98,17 @@ const (
 	interleavedSubstituteRoutine routine = 140
 	interleavedSymmetrizeRoutine routine = 142
 	interleavedCholeskyRoutine   routine = 144
-	mulComplexRoutine            routine = 146
-	mirroredOutputsRoutine       routine = 148
-	twiddleRunsRoutine           routine = 150
-	radix2Routine                routine = 152
-	radix3Routine                routine = 154
-	radix4Routine                routine = 156
-	radix5Routine                routine = 158
-	radix7Routine                routine = 160
-	radix8Routine                routine = 162
-	routineCount                         = 164
+	orderPairsRoutine            routine = 146
+	mulComplexRoutine            routine = 148
+	mirroredOutputsRoutine       routine = 150
+	twiddleRunsRoutine           routine = 152
+	radix2Routine                routine = 154
+	radix3Routine                routine = 156
+	radix4Routine                routine = 158
+	radix5Routine                routine = 160
+	radix7Routine                routine = 162
+	radix8Routine                routine = 164
+	routineCount                         = 166
 )
 
 // The counts of matrices that are interleaved.
