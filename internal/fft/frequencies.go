@@ -34,38 +34,16 @@ func Frequencies(p core.Place, t driver.DType, n int, spacing float64, half bool
 // Shift returns m, rotated along an axis so that frequency 0 moves to the middle, or back
 // from there. The axis All stands for both.
 func Shift(m *core.Matrix, axis driver.Axis, back bool) *core.Matrix {
-	name, rounding := "fft.Shift", 0
+	if axis == driver.All {
+		m, axis = Shift(m, driver.PerColumn, back), driver.PerRow
+		defer m.Free()
+	}
+	places := m.Cols() / 2
+	if axis == driver.PerColumn {
+		places = m.Rows() / 2
+	}
 	if back {
-		name, rounding = "fft.InverseShift", 1
+		places = -places
 	}
-	c := m.Begin(name)
-	src := c.InputBatch(m)
-	down, right := (src.Rows+rounding)/2, (src.Cols+rounding)/2
-	switch axis {
-	case driver.All:
-	case driver.PerRow:
-		down = 0
-	case driver.PerColumn:
-		right = 0
-	default:
-		c.Failf(core.ErrArgument, "%d is not an axis", int(axis))
-	}
-	dst := c.ScratchBatch(src.Type, m.Count(), src.Rows, src.Cols)
-	for quadrant := range 4 {
-		toRow, fromRow, rows := rotatedPart(src.Rows, down, quadrant/2 == 1)
-		toCol, fromCol, cols := rotatedPart(src.Cols, right, quadrant%2 == 1)
-		if m.Count()*rows*cols > 0 {
-			c.Copy(dst.Block(toRow, toCol, rows, cols), src.Block(fromRow, fromCol, rows, cols))
-		}
-	}
-	return finish(c, m, &dst)
-}
-
-// rotatedPart locates one of the two runs in which n elements move when they are rotated:
-// that which wraps round to the start, or the other.
-func rotatedPart(n, by int, wraps bool) (to, from, count int) {
-	if wraps {
-		return 0, n - by, by
-	}
-	return by, 0, n - by
+	return m.Roll(places, axis)
 }

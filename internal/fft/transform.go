@@ -79,17 +79,12 @@ func Transform(m *core.Matrix, r Request) *core.Matrix {
 	if r.Axis == driver.PerColumn {
 		dst = dst.T()
 	}
-	return finish(c, m, &dst)
-}
-
-// finish ends the call with dst, as a batch if m is one.
-func finish(c *core.Call, m *core.Matrix, dst *driver.Operand) *core.Matrix {
 	if !m.IsBatch() {
-		return c.Result(*dst)
+		return c.Result(dst)
 	}
-	result := c.BatchMatrix(*dst, m.Count())
-	_ = c.End() // result carries it
-	return result
+	batch := c.BatchMatrix(dst, j.members)
+	_ = c.End() // batch carries it
+	return batch
 }
 
 // job is a transform in progress.
