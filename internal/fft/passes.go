@@ -120,8 +120,6 @@ func passCount(n, radix int) (count int) {
 }
 
 // withoutFactorsUpTo returns n > 0, divided by all its prime factors up to a bound.
-//
-//go:noinline
 func withoutFactorsUpTo(bound, n int) int {
 	for d := 2; d <= bound && n > 1; d++ {
 		for n%d == 0 {

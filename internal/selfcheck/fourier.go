@@ -9,8 +9,6 @@ import (
 )
 
 // fourier transforms rows of n points in one pass: of butterflies, or of direct products.
-//
-//go:noinline
 func fourier(n int, direct bool) func(*trial) {
 	return func(t *trial) {
 		const rows = 9

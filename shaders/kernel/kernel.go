@@ -96,9 +96,6 @@ func (k *Kernel) Generated(name string, g *Generator, code []byte) {
 }
 
 // Param passes a value at run time, which the kernel reads as the u32 p.name.
-// Planners call it so often that inlining it would add to the wasm download.
-//
-//go:noinline
 func (k *Kernel) Param(name string, value int) {
 	k.key.add(paramKind, name, 0)
 	k.pending.Params = append(k.pending.Params, uint32(value))

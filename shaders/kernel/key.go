@@ -66,9 +66,6 @@ func (k *key) reset(source *Source, elem driver.DType) {
 	k.declarations, k.bytes, k.generators = k.declarations[:0], k.bytes[:0], k.generators[:0]
 }
 
-// Every declaration comes here, so inlining this would add to the wasm download.
-//
-//go:noinline
 func (k *key) add(kind declarationKind, name string, value int) {
 	k.declarations = append(k.declarations, declaration{kind, name, value})
 	k.hash = (k.hash ^ uint32(value)) * hashPrime
