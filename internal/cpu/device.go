@@ -96,6 +96,8 @@ func (d *Device) dispatch(op driver.Op) (err error) {
 		d.sort(op)
 	case *driver.Search:
 		d.search(op)
+	case *driver.FourierPass:
+		d.fourierPass(op)
 	case *driver.LUPanel:
 		d.luPanel(op)
 	case *driver.CholeskyPanel:
