@@ -85,7 +85,7 @@ func measuresEveryRow(t *testing.T, names, contenders string, flags ...string) {
 }
 
 func TestEverydayRowsInGo(t *testing.T) {
-	measuresEveryRow(t, "other-products,solvers,batches,cpu-solvers,small-solvers,cpu-batches,cpu-operations,gonum-switch",
+	measuresEveryRow(t, "other-products,solvers,batches,cpu-solvers,small-solvers,cpu-batches,cpu-operations,gonum-switch,order,fft,cpu-order,cpu-fft",
 		"opencl,cpu,cpu-2,cpu-product,gonum,gonumblas-cpu", "-opencl", "cpu")
 }
 
@@ -94,7 +94,7 @@ func TestEverydayRowsInSciPy(t *testing.T) {
 		// With no requests, the worker only says whether it has OpenBLAS.
 		greeting, _ := exec.CommandContext(t.Context(), python, "-c", scipyWorker, "", "lapack").Output()
 		if strings.HasPrefix(string(greeting), `{"about"`) {
-			measuresEveryRow(t, "cpu-solvers,cpu-batches,cpu-operations", "cpu,lapack,scipy,numpy-1", "-python", python)
+			measuresEveryRow(t, "cpu-solvers,cpu-batches,cpu-operations,cpu-order,cpu-fft", "cpu,lapack,scipy,numpy-1", "-python", python)
 			return
 		}
 	}
@@ -145,9 +145,14 @@ func TestStoredResultsHaveTheRowsOfARun(t *testing.T) {
 			t.Errorf("a run has no section %s", name)
 		}
 	}
+	// The document says of these that they are not measured.
+	unmeasured := []string{"order", "fft"}
 	for _, sec := range sections(1, 1) {
-		if results[sec.name] == nil {
-			t.Errorf("results.json has no section %s", sec.name)
+		stored := results[sec.name] != nil
+		if stored == slices.Contains(unmeasured, sec.name) {
+			t.Errorf("section %s must be either in results.json or listed as unmeasured", sec.name)
+		}
+		if !stored {
 			continue
 		}
 		for _, row := range results[sec.name].Rows {

@@ -9,12 +9,14 @@ import (
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/blas32"
 	"gonum.org/v1/gonum/blas/blas64"
+	"gonum.org/v1/gonum/dsp/fourier"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/tilemat/tilemat"
 	"github.com/tilemat/tilemat/bench/benchmark"
 	"github.com/tilemat/tilemat/blas/gonumblas"
+	"github.com/tilemat/tilemat/internal/cpu/simd"
 )
 
 // hostLibrary is the part of a library whose calls end with their results in host memory.
@@ -52,7 +54,30 @@ func newGonumOn(dev *tilemat.Device) *gonumLibrary {
 	return new(gonumLibrary)
 }
 
+// prepareTransform plans once, and writes into slices that it keeps. gonum has only
+// the transform of one line, so a 2-D one copies each column out and back.
+func (l *gonumLibrary) prepareTransform(c benchmark.Case) {
+	a := simd.Cast[complex128](benchmark.Data[float64](c.Inputs[0]))
+	result, column := make([]complex128, len(a)), make([]complex128, c.M)
+	across, down := fourier.NewCmplxFFT(c.N), fourier.NewCmplxFFT(c.M)
+	l.call = func() error {
+		for i := range c.M {
+			across.Coefficients(result[i*c.N:][:c.N], a[i*c.N:][:c.N])
+		}
+		for j := 0; j < c.N && c.Op == "fft2"; j++ {
+			simd.Copy(column, 0, 1, result, j, c.N, c.M)
+			simd.Copy(result, j, c.N, down.Coefficients(column, column), 0, 1, c.M)
+		}
+		return nil
+	}
+	l.at = func(_, p int) float64 { return simd.Cast[float64](result)[p] }
+}
+
 func (l *gonumLibrary) Prepare(_ context.Context, c benchmark.Case, _ bool) ([]string, error) {
+	if c.DType() == c128 {
+		l.prepareTransform(c)
+		return benchmark.DefaultWay, nil
+	}
 	if c.DType() == f32 {
 		prepareSquare(&l.hostLibrary, c, func(n int, a, b, c []float32) {
 			blas32.Implementation().Sgemm(blas.NoTrans, blas.NoTrans, n, n, n, 1, a, n, b, n, 0, c, n)

@@ -97,6 +97,12 @@ def ways_of(case, inputs):
         "columnSums": lambda: [a.sum(0)],
         "rowScans": lambda: [a.cumsum(1)],
         "columnScans": lambda: [a.cumsum(0)],
+        "rowSort": lambda: a.sort(1),  # which has no way to leave out the indices
+        "rowArgSort": lambda: [a.argsort(dim=1, stable=True)],
+        "rowTop": lambda: a.topk(case["k"], 1),
+        "columnMedians": lambda: a.median(0),
+        "rowFFT": lambda: [torch.fft.fft(a)],
+        "fft2": lambda: [torch.fft.fft2(a)],
         "max": lambda: [a.max()],
         "matvec": lambda: [a @ x],
         "vecmat": lambda: [a.T @ x],

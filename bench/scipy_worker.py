@@ -10,10 +10,11 @@ folder, library = sys.argv[1:]
 
 
 def load(case, cycles):
+    real_type = {"complex64": "float32", "complex128": "float64"}.get(case["type"], case["type"])
     inputs = []
     for spec, name in zip(case["inputs"], cycles):
         cycle = np.roll(np.fromfile(os.path.join(folder, name), "<f8"), -spec["offset"])
-        inputs.append(np.resize(cycle.astype(case["type"]), (spec["rows"], spec["cols"])))
+        inputs.append(np.resize(cycle.astype(real_type), (spec["rows"], spec["cols"])).view(case["type"]))
     return inputs
 
 
@@ -92,10 +93,25 @@ def scipy_ways(case, inputs):
     if op == "pow":
         magnitudes = np.abs(a)
         return {"": lambda: [magnitudes**1.7]}
+    if op in ("rowFFT", "fft2"):
+        from scipy import fft
+
+        transform, threads = {"rowFFT": fft.fft, "fft2": fft.fft2}[op], int(os.environ["OPENBLAS_NUM_THREADS"])
+        return {"one thread": lambda: [transform(a)], "all threads": lambda: [transform(a, workers=threads)]}
+
+    def top():
+        places = np.argpartition(a, n - k, 1)[:, n - k :]
+        places = np.take_along_axis(places, np.argsort(-np.take_along_axis(a, places, 1), 1), 1)
+        return [np.take_along_axis(a, places, 1), places]
+
     generator = np.random.default_rng(1)
     call = {
         "matmulRead": lambda: [a @ b],
         "rowArgMin": lambda: [a.argmin(1)],
+        "rowSort": lambda: [np.sort(a, 1)],
+        "rowArgSort": lambda: [np.argsort(a, 1, kind="stable")],
+        "rowTop": top,
+        "columnMedians": lambda: [np.median(a, 0)],
         "random": lambda: [generator.random((m, n), a.dtype)],
         "permutation": lambda: [generator.permutation(m)],
     }[op]
@@ -124,6 +140,8 @@ class Worker:
         output = self.outputs[request["output"]]
         if self.op == "qr":
             output = self.factor(request["output"], *self.outputs)
+        if np.iscomplexobj(output):
+            output = np.ascontiguousarray(output).view(output.real.dtype)
         return {"values": output.flat[request["positions"]].tolist()}
 
     @staticmethod

@@ -177,6 +177,8 @@ func sections(gpu, host scale) []section {
 	cuBLAS, clblast := versus("OpenCL ÷ PyTorch", "opencl", "pytorch"), versus("OpenCL ÷ CLBlast", "opencl", "clblast")
 	everyGPU := []string{"opencl", "webgpu", "chromium", "pytorch"}
 	acrossGPUs := []ratio{cuBLAS, versus("WebGPU ÷ OpenCL", "webgpu", "opencl"), versus("Chromium ÷ OpenCL", "chromium", "opencl")}
+	withJavaScript := []string{"opencl", "pytorch", "webgpu", "wasm", "tfjs", "jax"}
+	withJavaScriptRatios := []ratio{cuBLAS, versus("wasm ÷ OpenCL", "wasm", "opencl"), versus("wasm ÷ best JavaScript", "wasm", "tfjs", "jax")}
 	return []section{{
 		name: "cold", cold: true, unit: "ms", trials: gpu.firstCalls(), ratios: []ratio{inBrowser},
 		libraries: []string{"chromium", "chromium-serial", "opencl", "webgpu", "chromium-tfjs", "pytorch"},
@@ -204,6 +206,10 @@ func sections(gpu, host scale) []section {
 	}, {
 		name: "batches", unit: "ms", libraries: []string{"opencl", "pytorch", "webgpu", "wasm", "chromium", "jax"}, trials: gpu.gpuBatches(),
 		ratios: []ratio{cuBLAS, versus("wasm ÷ OpenCL", "wasm", "opencl"), versus("wasm ÷ jax-js", "wasm", "jax")},
+	}, {
+		name: "order", unit: "ms", libraries: withJavaScript, trials: gpu.gpuOrderings(), ratios: withJavaScriptRatios,
+	}, {
+		name: "fft", unit: "ms", libraries: withJavaScript, trials: gpu.gpuTransforms(), ratios: withJavaScriptRatios,
 	}, {
 		name: "js-float64", unit: "ms", libraries: []string{"wasm", "chromium", "jax-wasm", "ml-matrix"},
 		trials: slices.Concat(trials(1, gpu.square(f64, 512)),
@@ -241,6 +247,11 @@ func sections(gpu, host scale) []section {
 	}, {
 		name: "cpu-operations", unit: "ms", libraries: []string{"cpu", "scipy", "openblas", "cpu-product"}, trials: host.operations(),
 		ratios: []ratio{versus("÷ NumPy or SciPy", "cpu", "scipy"), versus("÷ OpenBLAS", "cpu", "openblas"), versus("÷ its product", "cpu", "cpu-product")},
+	}, {
+		name: "cpu-order", unit: "ms", libraries: []string{"cpu", "scipy"}, trials: host.cpuOrderings(), ratios: []ratio{versus("÷ NumPy", "cpu", "scipy")},
+	}, {
+		name: "cpu-fft", unit: "ms", libraries: []string{"cpu", "scipy", "gonum"}, trials: host.cpuTransforms(),
+		ratios: []ratio{versus("÷ SciPy", "cpu", "scipy"), versus("÷ gonum", "cpu", "gonum")},
 	}, {
 		name: "gonum-switch", unit: "µs", libraries: []string{"gonumblas-cpu", "gonumblas", "gonum"},
 		trials: trials(1, host.ordered(slices.Concat([]string{"gemm"}, commonSolvers, []string{"pca"}), 4, 16, 64, 200)...),

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 )
@@ -19,7 +20,10 @@ type Check func(context.Context, Library) error
 // have none, puts them into the equation that they solve. Random results must
 // have the properties of their kind.
 func NewCheck(c Case) Check {
-	ref, ok := references(c)[c.Op]
+	known := references(c)
+	maps.Copy(known, orderReferences(c))
+	maps.Copy(known, fourierReferences(c))
+	ref, ok := known[c.Op]
 	if !ok {
 		return func(ctx context.Context, lib Library) error {
 			i := inspection{ctx: ctx, lib: lib}

@@ -27,7 +27,7 @@ func (s spoiled) Read(ctx context.Context, output int, positions []int) ([]float
 func smallCases(t driver.DType) []Case {
 	const n = 37
 	if t.IsComplex() {
-		return []Case{Product(t, 5, 7, 300), Solver(t, "solve", n)}
+		return []Case{Product(t, 5, 7, 300), Solver(t, "solve", n), Fourier(t, "rowFFT", 3, 1031), Fourier(t, "fft2", 6, n)}
 	}
 	cases := append(append(Bandwidth(t, n), Sums(t, 5, n)...), Product(t, 5, 7, 300), NewProduct(t, n), Transposed(t, n, true, false), Transposed(t, n, false, true), Batched(t, 3, 5))
 	if t == driver.Float16 {
@@ -44,6 +44,9 @@ func smallCases(t driver.DType) []Case {
 	}
 	for _, op := range []string{"pow", "matvec", "rowArgMin", "rowArgMax", "random"} {
 		cases = append(cases, Operation(t, op, 9, n))
+	}
+	for _, op := range []string{"rowSort", "rowArgSort", "rowTop", "columnMedians"} {
+		cases = append(cases, Ordering(t, op, 9, n))
 	}
 	return append(cases, Tall(t, "lstsq", 300, 7), Tall(t, "svd", 300, 7), Operation(t, "permutation", n, 1),
 		ReadProduct(t, n), Convolution(t, 1, 12, 7), Convolution(t, 3, 9, 3))

@@ -182,9 +182,12 @@ func (t *trial[T]) prepare(ctx context.Context, c Case) error {
 	case *trial[float64]:
 		t.step = algebraStep(ctx, t, c)
 	case *trial[complex64]:
-		t.step = solverStep(ctx, t, c)
+		t.step = complexStep(ctx, t, c)
 	case *trial[complex128]:
-		t.step = solverStep(ctx, t, c)
+		t.step = complexStep(ctx, t, c)
+	}
+	if t.step == nil {
+		t.step = t.orderStep(c)
 	}
 	if t.step == nil {
 		t.step = t.matrixStep(ctx, c)
@@ -275,6 +278,14 @@ func (t *trial[T]) convolutionStep(c Case) func() error {
 		return func() error { return err }
 	}
 	return func() error { return result.Gemm(one, kernels, patches, zero) }
+}
+
+// complexStep has the routines of linalg and fft.
+func complexStep[T complex64 | complex128](ctx context.Context, t *trial[T], c Case) func() error {
+	if step := solverStep(ctx, t, c); step != nil {
+		return step
+	}
+	return fourierStep(t, c)
 }
 
 // algebraStep has the routines of blas and linalg.

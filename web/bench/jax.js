@@ -4,12 +4,20 @@ import manifest from "../node_modules/@jax-js/jax/package.json" with { type: "js
 
 const np = jax.numpy;
 
+const partsOf = ({ real, imag }) => [real, imag];
+
 function formula({ op, m, n, k, batch, transA, transB }) {
   const only = (f) => (a, b) => (b.dispose(), f(a));
   return {
     gemm: (a, b) =>
       batch > 1 ? np.matmul(a.reshape([batch, m, k]), b.reshape([batch, k, n])) : np.matmul(transA ? a.transpose() : a, transB ? b.transpose() : b),
     solve: (a, b) => np.linalg.solve(a, b),
+    rowSort: only((a) => np.sort(a)),
+    rowArgSort: only((a) => np.argsort(a)),
+    rowTop: only((a) => jax.lax.topK(a, k)),
+    // These take and give a complex matrix as its two parts.
+    rowFFT: (real, imag) => partsOf(np.fft.fft({ real, imag })),
+    fft2: (real, imag) => partsOf(np.fft.fft2({ real, imag })),
     cholesky: only((a) => np.linalg.cholesky(a, { symmetrizeInput: false })),
     eighValues: only((a) => np.linalg.eigvalsh(a, { symmetrizeInput: false })),
   }[op];
@@ -46,6 +54,8 @@ export async function openJax(device) {
     for (const array of outputsOf(result)) await (device === "webgpu" ? array.ref.gpuBuffer() : array.blockUntilReady());
     return result;
   }
+  // parts holds the real and imaginary parts of a complex input, each contiguous.
+  let parts = [];
   return {
     about: `jax-js ${manifest.version}${device === "wasm" ? ` on ${navigator.hardwareConcurrency} threads` : ""}`,
     upload: (data, rows, cols) => np.array(data, { shape: [rows, cols], dtype: data instanceof Float64Array ? np.float64 : np.float32 }),
@@ -53,6 +63,9 @@ export async function openJax(device) {
       for (const array of outputsOf(result)) array.dispose();
     },
     ways(problem, [a, b]) {
+      for (const part of parts) part.dispose();
+      parts = problem.type === "complex64" ? [0, 1].map((part) => a.ref.reshape([problem.m, problem.n, 2]).slice([], [], part).mul(1)) : [];
+      if (parts.length > 0) [a, b] = parts;
       const eager = problem.members ? batchFormula(problem) : formula(problem);
       const jitted = jax.jit(eager);
       const ways = { eager: () => started(eager(a.ref, b.ref)), jit: () => started(jitted(a.ref, b.ref)) };
@@ -66,9 +79,10 @@ export async function openJax(device) {
       return device === "webgpu" ? np.ravel(array.ref).slice(0).data() : array.blockUntilReady();
     },
     async read(result, positions, output) {
-      const array = outputsOf(result)[output];
-      const indices = np.array(Int32Array.from(positions), { dtype: np.int32 });
-      return np.ravel(array.ref).slice(indices).data();
+      const elements = (array, places) => np.ravel(array.ref).slice(np.array(Int32Array.from(places), { dtype: np.int32 })).data();
+      if (parts.length === 0) return elements(outputsOf(result)[output], positions);
+      const both = await Promise.all(result.map((array) => elements(array, positions.map((p) => Math.floor(p / 2)))));
+      return positions.map((p, i) => both[p % 2][i]);
     },
   };
 }

@@ -14,9 +14,11 @@ function settingsFor({ m, n, k, batch }) {
 }
 
 /** The calls of the cases that are no matrix products, by name. */
-function rowWays({ op }, [a, x]) {
+function rowWays({ op, k }, [a, x]) {
   return {
     matvec: { matMul: () => tf.matMul(a, x), "mul and sum": () => tf.tidy(() => tf.sum(tf.mul(a, tf.reshape(x, [1, -1])), 1)) },
+    rowTop: { "": () => tf.tidy(() => tf.topk(a, k).values) },
+    rowFFT: { "": () => tf.spectral.fft(a) },
     rowSums: { "": () => tf.sum(a, 1) },
     rowArgMax: { "": () => tf.argMax(a, 1) },
   }[op];
@@ -28,14 +30,21 @@ async function openBackend(backend, about, settings) {
   let views = [];
   // Its gather rounds indices to float32, so each element is a slice.
   async function read(tensor, positions) {
-    const slices = tf.tidy(() => positions.map((p) => tf.slice(tf.reshape(tensor, [-1]), p, 1)));
+    const slices = tf.tidy(() => {
+      const parts = tensor.dtype === "complex64" ? [tf.real(tensor), tf.imag(tensor)] : [tensor];
+      return positions.map((p) => tf.slice(tf.reshape(parts[p % parts.length], [-1]), Math.floor(p / parts.length), 1));
+    });
     const data = await Promise.all(slices.map((slice) => slice.data()));
     tf.dispose(slices);
     return data.map(([element]) => element);
   }
   return {
     about: `TensorFlow.js ${tf.version_core}${about}`,
-    upload: (data, rows, cols) => tf.tensor2d(data, [rows, cols]),
+    upload(data, rows, cols, type) {
+      if (type !== "complex64") return tf.tensor2d(data, [rows, cols]);
+      const part = (which) => tf.tensor2d(data.filter((_, p) => p % 2 === which), [rows, cols / 2]);
+      return tf.tidy(() => tf.complex(part(0), part(1)));
+    },
     free: (tensor) => tensor.dispose(),
     ways(problem, inputs) {
       tf.dispose(views);

@@ -56,6 +56,15 @@ export async function openTilemat(device, wasm) {
         rowSums: () => a.sum("perRow"),
         columnSums: () => a.sum("perColumn"),
         rowArgMax: () => a.argMax("perRow"),
+        rowSort: () => a.sort("perRow"),
+        rowArgSort: () => a.argSort("perRow"),
+        rowTop() {
+          const { values, indices } = a.topK(problem.k, "perRow");
+          return [values, indices];
+        },
+        columnMedians: () => a.median("perColumn"),
+        rowFFT: () => tm.fft.fft(a, "perRow"),
+        fft2: () => tm.fft.fft2(a),
         max: () => a.max(),
         matvec: () => a.matMul(x),
         vecmat: () => at.matMul(x),
