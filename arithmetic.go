@@ -17,11 +17,18 @@ func (m *Matrix[T]) DivScalar(s T) *Matrix[T] { return typed[T](m.core().DivScal
 // PowScalar returns each element raised to the power s.
 func (m *Matrix[T]) PowScalar(s T) *Matrix[T] { return typed[T](m.core().PowScalar(core.Widen(s))) }
 
+// ModScalar returns each element modulo s, with the sign of s, as Mod does.
+func (m *Matrix[T]) ModScalar(s T) *Matrix[T] { return typed[T](m.core().ModScalar(core.Widen(s))) }
+
 // ScalarSub returns s − m.
 func (m *Matrix[T]) ScalarSub(s T) *Matrix[T] { return typed[T](m.core().ScalarSub(core.Widen(s))) }
 
 // ScalarDiv returns s divided by each element.
 func (m *Matrix[T]) ScalarDiv(s T) *Matrix[T] { return typed[T](m.core().ScalarDiv(core.Widen(s))) }
+
+// Angle returns the argument of each element, from −π to π; a complex one keeps its
+// type. That of a real number is π if it has a minus sign, and else 0.
+func (m *Matrix[T]) Angle() *Matrix[T] { return typed[T](m.core().Angle()) }
 
 // Clip returns each element brought within [low, high]. NaN stays.
 func (m *Matrix[T]) Clip(low, high T) *Matrix[T] {

@@ -24,6 +24,13 @@ func (m *Matrix[T]) DivElem(b *Matrix[T]) *Matrix[T] {
 	return typed[T](m.core().Binary(driver.Div, b.core()))
 }
 
+// Mod returns m − b·⌊m/b⌋, element by element, which has the sign of b. It is exact
+// for a quotient of any size, but for one rounding where m and b differ in sign.
+// Where b is 0 it gives NaN, or 0 for int32.
+func (m *Matrix[T]) Mod(b *Matrix[T]) *Matrix[T] {
+	return typed[T](m.core().Binary(driver.Mod, b.core()))
+}
+
 // Pow returns m raised to the power b, element by element. For int32, a negative
 // power is 0 unless the base is ±1.
 func (m *Matrix[T]) Pow(b *Matrix[T]) *Matrix[T] {
@@ -84,11 +91,20 @@ func (m *Matrix[T]) Sqrt() *Matrix[T] { return typed[T](m.core().Unary(driver.Sq
 // Exp returns e raised to the power of each element.
 func (m *Matrix[T]) Exp() *Matrix[T] { return typed[T](m.core().Unary(driver.Exp)) }
 
+// Expm1 returns eˣ − 1 for each element x, and is accurate where x is near 0.
+func (m *Matrix[T]) Expm1() *Matrix[T] { return typed[T](m.core().Unary(driver.Expm1)) }
+
 // Log returns the natural logarithm of each element.
 func (m *Matrix[T]) Log() *Matrix[T] { return typed[T](m.core().Unary(driver.Log)) }
 
 // Log1p returns ln(1 + x) for each element x, and is accurate where x is near 0.
 func (m *Matrix[T]) Log1p() *Matrix[T] { return typed[T](m.core().Unary(driver.Log1p)) }
+
+// Log2 returns the logarithm of each element to base 2.
+func (m *Matrix[T]) Log2() *Matrix[T] { return typed[T](m.core().Unary(driver.Log2)) }
+
+// Log10 returns the logarithm of each element to base 10.
+func (m *Matrix[T]) Log10() *Matrix[T] { return typed[T](m.core().Unary(driver.Log10)) }
 
 // Sin returns the sine of each element.
 func (m *Matrix[T]) Sin() *Matrix[T] { return typed[T](m.core().Unary(driver.Sin)) }
@@ -132,9 +148,30 @@ func (m *Matrix[T]) Acosh() *Matrix[T] { return typed[T](m.core().Unary(driver.A
 // Atanh returns the inverse hyperbolic tangent of each element.
 func (m *Matrix[T]) Atanh() *Matrix[T] { return typed[T](m.core().Unary(driver.Atanh)) }
 
+// Hypot returns √(m² + b²), element by element, without overflow or underflow on the way.
+func (m *Matrix[T]) Hypot(b *Matrix[T]) *Matrix[T] {
+	return typed[T](m.core().Binary(driver.Hypot, b.core()))
+}
+
+// Erf returns the error function of each element.
+func (m *Matrix[T]) Erf() *Matrix[T] { return typed[T](m.core().Unary(driver.Erf)) }
+
+// Erfc returns 1 − erf(x) for each element x, and is accurate where that is tiny.
+func (m *Matrix[T]) Erfc() *Matrix[T] { return typed[T](m.core().Unary(driver.Erfc)) }
+
 // Sigmoid returns 1/(1+e⁻ˣ) for each element x.
 func (m *Matrix[T]) Sigmoid() *Matrix[T] { return typed[T](m.core().Unary(driver.Sigmoid)) }
 
 // Floor returns the greatest whole number that is not above each element. It
 // keeps −0, NaN and the infinities.
 func (m *Matrix[T]) Floor() *Matrix[T] { return typed[T](m.core().Unary(driver.Floor)) }
+
+// Ceil returns the least whole number that is not below each element.
+func (m *Matrix[T]) Ceil() *Matrix[T] { return typed[T](m.core().Unary(driver.Ceil)) }
+
+// Round returns the whole number nearest to each element, and the even one of two
+// that are equally near.
+func (m *Matrix[T]) Round() *Matrix[T] { return typed[T](m.core().Unary(driver.Round)) }
+
+// Trunc returns each element without its fraction.
+func (m *Matrix[T]) Trunc() *Matrix[T] { return typed[T](m.core().Unary(driver.Trunc)) }

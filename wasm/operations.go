@@ -27,11 +27,17 @@ func init() {
 	define("powScalar", func(c *call) (any, error) {
 		return c.matrix(0).PowScalar(c.scalar(1)), nil
 	})
+	define("modScalar", func(c *call) (any, error) {
+		return c.matrix(0).ModScalar(c.scalar(1)), nil
+	})
 	define("scalarSub", func(c *call) (any, error) {
 		return c.matrix(0).ScalarSub(c.scalar(1)), nil
 	})
 	define("scalarDiv", func(c *call) (any, error) {
 		return c.matrix(0).ScalarDiv(c.scalar(1)), nil
+	})
+	define("angle", func(c *call) (any, error) {
+		return c.matrix(0).Angle(), nil
 	})
 	define("clip", func(c *call) (any, error) {
 		return c.matrix(0).Clip(c.scalar(1), c.scalar(2)), nil

@@ -27,6 +27,11 @@ func (m *Matrix) PowScalar(s complex128) *Matrix {
 	return m.withScalar("PowScalar", driver.AllTypes, opcode(driver.Pow), s)
 }
 
+// ModScalar returns each element modulo s.
+func (m *Matrix) ModScalar(s complex128) *Matrix {
+	return m.withScalar("ModScalar", driver.OrderedTypes, opcode(driver.Mod), s)
+}
+
 // ScalarSub returns s − m.
 func (m *Matrix) ScalarSub(s complex128) *Matrix {
 	return m.withScalar("ScalarSub", driver.AllTypes, swapped(opcode(driver.Sub)), s)

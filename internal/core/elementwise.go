@@ -99,6 +99,14 @@ func (m *Matrix) Clip(low, high complex128) *Matrix {
 	}, c.pinBatch(m), c.constant(m, low), c.constant(m, high)))
 }
 
+// Angle returns the argument of each element, in m's type.
+func (m *Matrix) Angle() *Matrix {
+	return m.unary("Angle", driver.FloatTypes, func(e *driver.Expr, z, _, _ driver.Value) driver.Value {
+		t := typeOf(e, z)
+		return e.Convert(t, e.Apply(driver.Atan2, e.Apply(driver.Imag, z), e.Convert(t.Real(), z)))
+	})
+}
+
 // ReplaceNaN returns m with v in place of each NaN.
 func (m *Matrix) ReplaceNaN(v complex128) *Matrix {
 	return m.withScalar("ReplaceNaN", driver.AllTypes, func(e *driver.Expr, x, v, _ driver.Value) driver.Value {

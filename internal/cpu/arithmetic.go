@@ -170,7 +170,7 @@ func applyInt(op driver.Opcode, dst []byte, a, b []int32) {
 		for i, x := range a {
 			d[i] = max(x, -x)
 		}
-	case driver.Div, driver.Rem:
+	case driver.Div, driver.Rem, driver.Mod:
 		for i, x := range a {
 			switch y := b[i]; {
 			case y == 0:
@@ -178,7 +178,10 @@ func applyInt(op driver.Opcode, dst []byte, a, b []int32) {
 			case op == driver.Div:
 				d[i] = x / y
 			default:
-				d[i] = x % y
+				if x %= y; op == driver.Mod && x != 0 && x^y < 0 {
+					x += y
+				}
+				d[i] = x
 			}
 		}
 	case driver.Pow:

@@ -56,6 +56,7 @@ const (
 	// overflows only if the result does.
 	Div
 	Rem // has the sign of A; x%0 is 0
+	Mod // has the sign of B
 	Pow // follows C's pow
 	Minimum
 	Maximum
@@ -74,8 +75,11 @@ const (
 
 	Sqrt
 	Exp
+	Expm1
 	Log
 	Log1p
+	Log2
+	Log10
 	Sin
 	Cos
 	Tan
@@ -89,8 +93,14 @@ const (
 	Asinh
 	Acosh
 	Atanh
+	Hypot
+	Erf
+	Erfc
 	Sigmoid
 	Floor
+	Ceil
+	Round
+	Trunc
 
 	// OpcodeCount is not an opcode: range over it to visit them all.
 	OpcodeCount
@@ -335,5 +345,68 @@ var definitions = [OpcodeCount]Definition{
 	Atan2: {
 		Name: "Atan2", Public: true, Args: 2, Types: RealTypes, Result: SameType, Cost: 40,
 		WGSL: "atan2", Real2: elementary.Atan2,
+	},
+
+	// Ceil returns the least whole number that is not below each element.
+	Ceil: {
+		Name: "Ceil", Public: true, Args: 1, Types: OrderedTypes, Result: SameType, Exact: true, Cost: 10,
+		WGSL: "ceil", Real: math.Ceil, KeepsIntegers: true,
+	},
+
+	// Round returns the whole number nearest to each element, and the even one of two
+	// that are equally near.
+	Round: {
+		Name: "Round", Public: true, Args: 1, Types: OrderedTypes, Result: SameType, Exact: true, Cost: 20,
+		WGSL: "round_even", Real: math.RoundToEven, KeepsIntegers: true,
+	},
+
+	// Trunc returns each element without its fraction.
+	Trunc: {
+		Name: "Trunc", Public: true, Args: 1, Types: OrderedTypes, Result: SameType, Exact: true, Cost: 10,
+		WGSL: "trunc", Real: math.Trunc, KeepsIntegers: true,
+	},
+
+	// Mod returns m − b·⌊m/b⌋, element by element, which has the sign of b. It is exact
+	// for a quotient of any size, but for one rounding where m and b differ in sign.
+	// Where b is 0 it gives NaN, or 0 for int32.
+	Mod: {
+		Name: "Mod", Public: true, Args: 2, Types: OrderedTypes, Result: SameType, Cost: 100,
+		WGSL: "mod", Loops: true, Real2: elementary.Mod,
+	},
+
+	// Expm1 returns eˣ − 1 for each element x, and is accurate where x is near 0.
+	Expm1: {
+		Name: "Expm1", Public: true, Args: 1, Types: FloatTypes, Result: SameType, Cost: 30,
+		WGSL: "expm1", Real: elementary.Expm1, Complex: elementary.ComplexExpm1,
+	},
+
+	// Log2 returns the logarithm of each element to base 2.
+	Log2: {
+		Name: "Log2", Public: true, Args: 1, Types: FloatTypes, Result: SameType, Cost: 40,
+		WGSL: "log2", Real: elementary.Log2, Complex: elementary.ComplexLog2,
+	},
+
+	// Log10 returns the logarithm of each element to base 10.
+	Log10: {
+		Name: "Log10", Public: true, Args: 1, Types: FloatTypes, Result: SameType, Cost: 40,
+		WGSL: "log10", Real: elementary.Log10, Complex: elementary.ComplexLog10,
+	},
+
+	// Hypot returns √(m² + b²), element by element, without overflow or underflow on the way.
+	Hypot: {
+		Name: "Hypot", Public: true, Args: 2, Types: RealTypes, Result: SameType, Cost: 40,
+		WGSL: "hypot", Real2: elementary.Hypot,
+	},
+
+	// Erf returns the error function of each element.
+	Erf: {
+		Name: "Erf", Public: true, Args: 1, Types: RealTypes, Result: SameType, Cost: 100,
+		WGSL: "erf", Real: math.Erf,
+	},
+
+	// Erfc returns 1 − erf(x) for each element x, and is accurate where that is tiny.
+	Erfc: {
+		Name: "Erfc", Public: true, Args: 1, Types: RealTypes, Result: SameType, Cost: 100,
+		WGSL: "erfc", Real: math.Erfc,
 	},
 }

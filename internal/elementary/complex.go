@@ -58,6 +58,28 @@ func ComplexLog1p(z complex128) complex128 {
 	return ComplexLog(complex(1+x, y))
 }
 
+// ComplexExpm1 returns e^z − 1.
+func ComplexExpm1(z complex128) complex128 {
+	w := ComplexExp(z)
+	if math.Abs(real(z)) < 1 {
+		sine := Sin(imag(z) / 2)
+		versine := 2 * sine * sine // 1 − cos y, without cancelling
+		return complex(math.Expm1(real(z))*(1-versine)-versine, imag(w))
+	}
+	return complex(real(w)-1, imag(w))
+}
+
+// ComplexLog2 returns the principal binary logarithm of z.
+func ComplexLog2(z complex128) complex128 { return scaledLog(z, math.Log2E) }
+
+// ComplexLog10 returns the principal decimal logarithm of z.
+func ComplexLog10(z complex128) complex128 { return scaledLog(z, math.Log10E) }
+
+func scaledLog(z complex128, scale float64) complex128 {
+	w := ComplexLog(z)
+	return complex(real(w)*scale, imag(w)*scale)
+}
+
 func logAbs(z complex128) float64 {
 	if s := largerPart(z); s > 0.5 && s < 2 {
 		// Near the unit circle, |z|² − 1 cancels.

@@ -9,12 +9,64 @@ import "math"
 // Exp returns eˣ.
 func Exp(x float64) float64 { return expOfSum(x, 0) }
 
+// Expm1 is math.Expm1, mended: that overflows early.
+func Expm1(x float64) float64 {
+	if x > 2*oneSided {
+		return Exp(x)
+	}
+	return math.Expm1(x)
+}
+
 // Log returns the natural logarithm of x.
 func Log(x float64) float64 {
 	if x > 0 && x < 0x1p-1022 {
 		return math.Log(x*0x1p54) - 54*math.Ln2
 	}
 	return math.Log(x)
+}
+
+// Log2 returns the binary logarithm of x.
+func Log2(x float64) float64 { return logToBase(x, 1, 0, math.Log2E) }
+
+// Log10 returns the decimal logarithm of x.
+func Log10(x float64) float64 {
+	const high = 1233.0 / 4096
+	return logToBase(x, high, math.Ln2/math.Ln10-high, math.Log10E)
+}
+
+// logToBase takes a base in which the logarithm of 2 is high + low, and that of e is
+// scale. With x = m·2ⁿ and m near 1, n·high is exact and the rest small. So a power of
+// the base gives a whole number.
+func logToBase(x, high, low, scale float64) float64 {
+	m, n := math.Frexp(x)
+	if m < math.Sqrt2/2 {
+		m, n = 2*m, n-1
+	}
+	return float64(n)*high + (float64(n)*low + math.Log(m)*scale)
+}
+
+// Hypot returns √(x² + y²). Unlike math.Hypot, it is exact for whole triples such as 5, 12 and 13.
+func Hypot(x, y float64) float64 { return ComplexAbs(complex(x, y)) }
+
+// Mod returns x − y·⌊x/y⌋ with the sign of y, rounded once.
+func Mod(x, y float64) float64 {
+	rest, size := math.Abs(x), math.Abs(y)
+	switch quotient := math.Floor(rest / size); {
+	case rest < size:
+	case quotient < 1<<26 && rest < 0x1p1023:
+		// So short a quotient has an exact product with each half of the divisor.
+		// It may have been rounded up by 1.
+		high := math.Float64frombits(math.Float64bits(size) &^ (1<<27 - 1))
+		if rest = rest - quotient*high - quotient*(size-high); rest < 0 {
+			rest += size
+		}
+	default:
+		rest = math.Mod(rest, size)
+	}
+	if rest != 0 && (x < 0) != (y < 0) {
+		rest = size - rest
+	}
+	return math.Copysign(rest, y)
 }
 
 // Asin returns the inverse sine of x.

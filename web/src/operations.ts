@@ -46,6 +46,11 @@ export abstract class Operations<T extends ElementType> extends Resource {
     return this.session.call("powScalar", this, s) as Matrix<T>;
   }
 
+  /** Returns each element modulo s, with the sign of s, as mod does. */
+  modScalar(s: ScalarInput<T>): Matrix<T> {
+    return this.session.call("modScalar", this, s) as Matrix<T>;
+  }
+
   /** Returns s − m. */
   scalarSub(s: ScalarInput<T>): Matrix<T> {
     return this.session.call("scalarSub", this, s) as Matrix<T>;
@@ -54,6 +59,14 @@ export abstract class Operations<T extends ElementType> extends Resource {
   /** Returns s divided by each element. */
   scalarDiv(s: ScalarInput<T>): Matrix<T> {
     return this.session.call("scalarDiv", this, s) as Matrix<T>;
+  }
+
+  /**
+   * Returns the argument of each element, from −π to π; a complex one keeps its
+   * type. That of a real number is π if it has a minus sign, and else 0.
+   */
+  angle(): Matrix<T> {
+    return this.session.call("angle", this) as Matrix<T>;
   }
 
   /** Returns each element brought within [low, high]. NaN stays. */
@@ -189,6 +202,15 @@ export abstract class Operations<T extends ElementType> extends Resource {
   }
 
   /**
+   * Returns m − b·⌊m/b⌋, element by element, which has the sign of b. It is exact
+   * for a quotient of any size, but for one rounding where m and b differ in sign.
+   * Where b is 0 it gives NaN, or 0 for int32.
+   */
+  mod(b: Matrix<T> | ScalarInput<T>): Matrix<T> {
+    return this.session.call("mod", this, b) as Matrix<T>;
+  }
+
+  /**
    * Returns m raised to the power b, element by element. For int32, a negative
    * power is 0 unless the base is ±1.
    */
@@ -266,6 +288,11 @@ export abstract class Operations<T extends ElementType> extends Resource {
     return this.session.call("exp", this) as Matrix<T>;
   }
 
+  /** Returns eˣ − 1 for each element x, and is accurate where x is near 0. */
+  expm1(): Matrix<T> {
+    return this.session.call("expm1", this) as Matrix<T>;
+  }
+
   /** Returns the natural logarithm of each element. */
   log(): Matrix<T> {
     return this.session.call("log", this) as Matrix<T>;
@@ -274,6 +301,16 @@ export abstract class Operations<T extends ElementType> extends Resource {
   /** Returns ln(1 + x) for each element x, and is accurate where x is near 0. */
   log1p(): Matrix<T> {
     return this.session.call("log1p", this) as Matrix<T>;
+  }
+
+  /** Returns the logarithm of each element to base 2. */
+  log2(): Matrix<T> {
+    return this.session.call("log2", this) as Matrix<T>;
+  }
+
+  /** Returns the logarithm of each element to base 10. */
+  log10(): Matrix<T> {
+    return this.session.call("log10", this) as Matrix<T>;
   }
 
   /** Returns the sine of each element. */
@@ -344,6 +381,21 @@ export abstract class Operations<T extends ElementType> extends Resource {
     return this.session.call("atanh", this) as Matrix<T>;
   }
 
+  /** Returns √(m² + b²), element by element, without overflow or underflow on the way. */
+  hypot(b: Matrix<T> | ScalarInput<T>): Matrix<T> {
+    return this.session.call("hypot", this, b) as Matrix<T>;
+  }
+
+  /** Returns the error function of each element. */
+  erf(): Matrix<T> {
+    return this.session.call("erf", this) as Matrix<T>;
+  }
+
+  /** Returns 1 − erf(x) for each element x, and is accurate where that is tiny. */
+  erfc(): Matrix<T> {
+    return this.session.call("erfc", this) as Matrix<T>;
+  }
+
   /** Returns 1/(1+e⁻ˣ) for each element x. */
   sigmoid(): Matrix<T> {
     return this.session.call("sigmoid", this) as Matrix<T>;
@@ -355,6 +407,24 @@ export abstract class Operations<T extends ElementType> extends Resource {
    */
   floor(): Matrix<T> {
     return this.session.call("floor", this) as Matrix<T>;
+  }
+
+  /** Returns the least whole number that is not below each element. */
+  ceil(): Matrix<T> {
+    return this.session.call("ceil", this) as Matrix<T>;
+  }
+
+  /**
+   * Returns the whole number nearest to each element, and the even one of two
+   * that are equally near.
+   */
+  round(): Matrix<T> {
+    return this.session.call("round", this) as Matrix<T>;
+  }
+
+  /** Returns each element without its fraction. */
+  trunc(): Matrix<T> {
+    return this.session.call("trunc", this) as Matrix<T>;
   }
 
   /**

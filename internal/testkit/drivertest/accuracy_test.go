@@ -29,6 +29,8 @@ func sweep(typ driver.DType) []float64 {
 	for k := 1.0; k < 1e6; k = math.Ceil(k * 1.3) {
 		sizes = append(sizes, k*math.Pi/2)
 	}
+	// Ties for rounding, the largest values that have a fraction, and the tail of erfc.
+	sizes = append(sizes, 1.5, 2.5, 0.5-typ.Epsilon()/4, 1/typ.Epsilon()-0.5, 1/typ.Epsilon()+1, 9.1, 26.5, 27.1)
 	overflow := float64(greatest+1) * math.Ln2
 	sizes = append(sizes, math.Ldexp(2-typ.Epsilon(), greatest), math.Ldexp(1, least), 12, 89, 1000,
 		overflow-0.01, overflow+0.01, overflow+0.68, overflow+0.7,

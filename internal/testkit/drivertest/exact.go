@@ -124,6 +124,53 @@ func bigAtanh(x *big.Float) *big.Float {
 
 func bigSigmoid(x *big.Float) *big.Float { return bigQuo(bigOne, bigAdd(bigOne, bigExp(bigNeg(x)))) }
 
+func bigExpm1(x *big.Float) *big.Float {
+	if x.MantExp(nil) <= 0 {
+		return series(x, x, func(k int) (int, int) { return 1, k + 1 })
+	}
+	return bigSub(bigExp(x), bigOne)
+}
+
+// bigMod divides as fractions, and so exactly.
+func bigMod(x, y *big.Float) *big.Float {
+	a, _ := x.Rat(nil)
+	b, _ := y.Rat(nil)
+	quotient := new(big.Rat).Quo(a, b)
+	quotient.SetInt(new(big.Int).Div(quotient.Num(), quotient.Denom()))
+	rest := new(big.Float).SetRat(a.Sub(a, b.Mul(b, quotient)))
+	return bigMul(rest.Abs(rest), bigOf(float64(y.Sign())))
+}
+
+// gaussian returns exp(−x²)/√π.
+func gaussian(x *big.Float) *big.Float {
+	return bigQuo(bigExp(bigNeg(bigMul(x, x))), bigSqrt(bigShort(bigScale(bigHalfPi(), 1))))
+}
+
+// bigErf sums a series whose terms all have one sign.
+func bigErf(x *big.Float) *big.Float {
+	if x.MantExp(nil) > 2 {
+		return bigSub(bigOne, bigErfc(x))
+	}
+	return bigMul(bigScale(gaussian(x), 1), series(x, bigMul(x, x), func(k int) (int, int) { return 2, 2*k + 1 }))
+}
+
+// bigErfc takes Laplace's continued fraction from 4 on.
+func bigErfc(x *big.Float) *big.Float {
+	switch {
+	case x.MantExp(nil) <= 2:
+		return bigSub(bigOne, bigErf(x))
+	case x.Sign() < 0:
+		return bigSub(bigOf(2), bigErfc(bigNeg(x)))
+	case x.MantExp(nil) > 5:
+		return bigOf(0)
+	}
+	fraction := x
+	for k := 60.0; k > 0; k-- {
+		fraction = bigAdd(x, bigQuo(bigOf(k/2), fraction))
+	}
+	return bigQuo(gaussian(x), fraction)
+}
+
 // ExactPow is Exact for xʸ.
 func ExactPow(x, y float64) float64 {
 	rough := math.Pow(x, y)

@@ -3,6 +3,7 @@ package drivertest
 import (
 	"math"
 	"slices"
+	"strconv"
 	"testing"
 
 	"github.com/tilemat/tilemat/internal/driver"
@@ -90,6 +91,46 @@ func TestPowHitsItsExactValues(t *testing.T) {
 		for i, got := range evaluate(t, dev, driver.Pow, column(t, dev, typ, xs), column(t, dev, typ, ys)) {
 			if ulps(typ, real(got), want[i]) != 0 {
 				t.Fatalf("pow(%v, %v) is %v, want exactly %v", xs[i], ys[i], real(got), want[i])
+			}
+		}
+	})
+}
+
+func TestLogarithmsOfPowersAreExact(t *testing.T) {
+	eachType(t, realTypes[:2], func(t *testing.T, dev driver.Device, typ driver.DType) {
+		least, greatest := exponents(typ)
+		var twos, tens []float64
+		for n := least; n <= greatest; n++ {
+			twos = append(twos, math.Ldexp(1, n))
+		}
+		decades := int(float64(-least) * math.Log10(2))
+		for n := -decades; n <= decades; n++ {
+			power, _ := strconv.ParseFloat("1e"+strconv.Itoa(n), 8*typ.Size())
+			tens = append(tens, power)
+		}
+		expect := func(op driver.Opcode, powers []float64, first int) {
+			for i, got := range evaluate(t, dev, op, column(t, dev, typ, powers)) {
+				if real(got) != float64(first+i) {
+					t.Errorf("%v(%v) is %v, want exactly %d", op, powers[i], real(got), first+i)
+				}
+			}
+		}
+		expect(driver.Log2, twos, least)
+		expect(driver.Log10, tens, -decades)
+	})
+}
+
+func TestHypotOfWholeTriplesIsExact(t *testing.T) {
+	eachType(t, realTypes[:2], func(t *testing.T, dev driver.Device, typ driver.DType) {
+		var xs, ys, want []float64
+		for m := 2.0; m < 40; m++ {
+			for n := 1.0; n < m; n++ {
+				xs, ys, want = append(xs, m*m-n*n), append(ys, -2*m*n), append(want, m*m+n*n)
+			}
+		}
+		for i, got := range evaluate(t, dev, driver.Hypot, column(t, dev, typ, xs), column(t, dev, typ, ys)) {
+			if real(got) != want[i] {
+				t.Fatalf("Hypot(%v, %v) is %v, want exactly %v", xs[i], ys[i], real(got), want[i])
 			}
 		}
 	})

@@ -50,17 +50,10 @@ var Functions = []Function{
 	{Op: driver.Acosh, Real: math.Acosh, exact: bigAcosh, Complex: cmplx.Acosh, Domain: func(z complex128) complex128 { return z + 2 }},
 	{Op: driver.Atanh, Real: math.Atanh, exact: odd(bigAtanh), Complex: cmplx.Atanh},
 	{Op: driver.Sigmoid, Real: func(x float64) float64 { return 1 / (1 + math.Exp(-x)) }, exact: bigSigmoid},
-	{
-		Op: driver.Floor, Real: math.Floor, Integers: true, Exact: true,
-		Domain: func(z complex128) complex128 { return 5 * z },
-		exact: func(x *big.Float) *big.Float {
-			truncated, side := x.Int(nil)
-			if side == big.Above {
-				truncated.Sub(truncated, big.NewInt(1))
-			}
-			return new(big.Float).SetInt(truncated)
-		},
-	},
+	rounding(driver.Floor, math.Floor, big.ToNegativeInf),
+	rounding(driver.Ceil, math.Ceil, big.ToPositiveInf),
+	rounding(driver.Round, math.RoundToEven, big.ToNearestEven),
+	rounding(driver.Trunc, math.Trunc, big.ToZero),
 	{
 		Op: driver.Log1p, Real: math.Log1p,
 		exact:   func(x *big.Float) *big.Float { return bigLongLog(new(big.Float).SetPrec(1200).Add(x, bigOne)) },
@@ -78,7 +71,68 @@ var Functions = []Function{
 		},
 	},
 	{Op: driver.Atan2, Real2: math.Atan2, exact2: bigAtan2},
+	{Op: driver.Hypot, Real2: math.Hypot, exact2: func(x, y *big.Float) *big.Float { return bigComplex{x, y}.abs() }},
+	{Op: driver.Mod, Real2: flooredMod, exact2: bigMod, Integers: true, Exact: true, Domain: awayFromZero},
+	{
+		Op: driver.Expm1, Real: math.Expm1, exact: bigExpm1, exactComplex: exactComplexExpm1,
+		Complex: func(z complex128) complex128 { return cmplx.Exp(z) - 1 },
+		cancels: func(z complex128) bool { return isFinite(z) && imag(z) != 0 && math.Abs(real(z)) < 40 },
+	},
+	logarithm(driver.Log2, math.Log2, 2),
+	logarithm(driver.Log10, math.Log10, 10),
+	{Op: driver.Erf, Real: math.Erf, exact: bigErf},
+	{Op: driver.Erfc, Real: math.Erfc, exact: bigErfc},
 }
+
+// rounding returns the row of a function that rounds to whole numbers.
+func rounding(op driver.Opcode, f func(float64) float64, mode big.RoundingMode) Function {
+	return Function{
+		Op: op, Real: f, Integers: true, Exact: true,
+		Domain: func(z complex128) complex128 { return 4 * z },
+		exact: func(x *big.Float) *big.Float {
+			if x.IsInt() {
+				return x
+			}
+			// Beside 2⁶⁰, the last of 61 bits is worth 1.
+			shift := bigOf(float64(x.Sign()) * 0x1p60)
+			whole := bigSub(new(big.Float).SetPrec(61).SetMode(mode).Add(x, shift), shift)
+			return bigMul(whole.Abs(whole), bigOf(float64(x.Sign())))
+		},
+	}
+}
+
+// logarithm returns the row of the logarithm to a base.
+func logarithm(op driver.Opcode, f func(float64) float64, base float64) Function {
+	scaled := func(w complex128) complex128 { return complex(real(w)/math.Log(base), imag(w)/math.Log(base)) }
+	divisor := bigLog(bigOf(base))
+	return Function{
+		Op: op, Real: f, cancels: nearUnitCircle, Domain: rightHalf,
+		exact:        func(x *big.Float) *big.Float { return bigQuo(bigLog(x), divisor) },
+		Complex:      func(z complex128) complex128 { return scaled(cmplx.Log(z)) },
+		exactComplex: func(z complex128) complex128 { return scaled(annexG(driver.Log, z)) },
+	}
+}
+
+// flooredMod is the remainder that has the sign of the divisor.
+func flooredMod(x, y float64) float64 {
+	rest := math.Mod(x, y)
+	if rest != 0 && (rest < 0) != (y < 0) {
+		rest += y
+	}
+	return math.Copysign(rest, y)
+}
+
+func exactComplexExpm1(z complex128) complex128 {
+	w := annexG(driver.Exp, z)
+	if !isFinite(z) {
+		return w - 1
+	}
+	sine := bigSin(bigScale(bigOf(imag(z)), -1), 0)
+	re, _ := bigSub(bigMul(bigExpm1(bigOf(real(z))), bigSin(bigOf(imag(z)), 1)), bigScale(bigMul(sine, sine), 1)).Float64()
+	return complex(re, imag(w))
+}
+
+func awayFromZero(z complex128) complex128 { return z + complex(math.Copysign(1, real(z)), 0) }
 
 func rightHalf(z complex128) complex128 { return complex(math.Abs(real(z)), imag(z)) }
 

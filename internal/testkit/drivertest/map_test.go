@@ -157,6 +157,7 @@ func TestIntegerRules(t *testing.T) {
 	want := map[driver.Opcode][]complex128{
 		driver.Div: {3, -3, 0, minInt, 0, 0, 0, -2},
 		driver.Rem: {1, -1, 0, 0, 0, -1, 3, 0},
+		driver.Mod: {1, 1, 0, 0, 0, -1, 3, 0},
 		driver.Mul: {14, -14, 0, minInt, 0, 3, 63, -2},
 		driver.Pow: {49, 49, 1, 0, 1, -1, 1870418611, 0},
 	}

@@ -27,6 +27,9 @@ fn T_log(z: T) -> T {
   return T_make(select(size, R_inf(), T_is_inf(z)), R_atan2(T_im(z), T_re(z)));
 }
 
+fn T_log2(z: T) -> T { return T_scale(T_fence(T_log(z)), R_log2e()); }
+fn T_log10(z: T) -> T { return T_scale(T_fence(T_log(z)), R_log10e()); }
+
 fn T_log1p(z: T) -> T {
   let x = T_re(z);
   let y = T_im(z);
@@ -63,6 +66,15 @@ fn T_exp(z: T) -> T {
   }
   let halvings = T_halvings(x);
   return T_stretch(T_cis(y), R_exp(R_ldexp(x, -halvings)), 1 << u32(halvings));
+}
+
+// For |x| < 1, the real part is (eˣ − 1)·cos y − (1 − cos y), and 1 − cos y is 2·sin²(y/2).
+fn T_expm1(z: T) -> T {
+  let w = T_fence(T_exp(z));
+  if (R_reaches(T_re(z), 0) | !T_is_finite(z)) { return T_make(R_sub(T_re(w), R_one()), T_im(w)); }
+  let sine = R_fence(R_sin(R_half(T_im(z))));
+  let versine = R_fence(R_mul(R_add(sine, sine), sine));
+  return T_make(R_sub(R_fence(R_mul(R_expm1(T_re(z)), R_fence(R_sub(R_one(), versine)))), versine), T_im(w));
 }
 
 // A whole power of a finite z ≠ 0 by multiplying, which is exact where it can be.

@@ -12,6 +12,10 @@ const T_BIAS = 127;
 
 fn T_pi() -> T { return 3.141592653589793; }
 fn T_ln2() -> T { return 0.6931471805599453; }
+fn T_log2e() -> T { return 1.4426950408889634; }
+fn T_log10e() -> T { return 0.4342944819032518; }
+// log₁₀2 − 1233/4096
+fn T_log10_2_low() -> T { return 4.605039e-6; }
 fn T_uniform(words: vec2u) -> T { return f32(words.x >> 8u) * 0x1p-24; }
 fn T_round_half(x: T) -> f32 { return half_decode(half_encode(x)); }
 

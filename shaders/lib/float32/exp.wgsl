@@ -31,7 +31,7 @@ fn T_expm1_moderate(x: T) -> T {
 
 fn T_expm1(x: T) -> T {
   if (T_reaches(x, 6)) { return T_exp(x) - 1.0; }
-  return T_expm1_moderate(x);
+  return select(x, T_expm1_moderate(x), T_reaches(x, -27));
 }
 
 // Networks lean on these two, so they go without branches and exact division.

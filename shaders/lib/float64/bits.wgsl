@@ -9,6 +9,10 @@ const T_BIAS = 1023;
 
 fn T_pi() -> T { return T_from_bits(vec2u(0x54442d18u, 0x400921fbu)); }
 fn T_ln2() -> T { return T_from_bits(vec2u(0xfefa39efu, 0x3fe62e42u)); }
+fn T_log2e() -> T { return T_from_bits(vec2u(0x652b82feu, 0x3ff71547u)); }
+fn T_log10e() -> T { return T_from_bits(vec2u(0x1526e50eu, 0x3fdbcb7bu)); }
+// log₁₀2 − 1233/4096
+fn T_log10_2_low() -> T { return T_from_bits(vec2u(0x79fef312u, 0x3ed3509fu)); }
 
 fn T_uniform(words: vec2u) -> T { return T_round(false, wide_normal(vec2u(words.y & 0xfffff800u, words.x), -1)); }
 

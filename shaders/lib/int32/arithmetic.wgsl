@@ -23,6 +23,11 @@ fn T_div(a: T, b: T) -> T {
 
 fn T_rem(a: T, b: T) -> T { return select(T_sub(a, T_mul(T_div(a, b), b)), 0, b == 0); }
 
+fn T_mod(a: T, b: T) -> T {
+  let rest = T_rem(a, b);
+  return select(rest, T_add(rest, b), (rest != 0) & ((rest ^ b) < 0));
+}
+
 fn T_pow(base: T, power: T) -> T {
   if (power < 0 && base != 1 && base != -1) { return 0; }
   var result = 1;

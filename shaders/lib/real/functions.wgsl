@@ -80,18 +80,19 @@ fn T_sigmoid(x: T) -> T {
   return T_div(select(T_one(), e, T_is_negative(x)), T_add(T_one(), e));
 }
 
-// By the bits, which serves emulated float64 too, and keeps a negative subnormal
-// value from being flushed to 0 first.
-fn T_floor(x: T) -> T {
-  let e = T_exponent(x);
-  if (e >= i32(T_FRACTION_BITS) + 32 || T_is_zero(x)) { return x; }
-  // A compiler may turn a choice between the values 0 and −1 into a negation, which gives −0.
-  if (e < 0) { return T_flip(select(T(), T_one(), T_is_negative(x)), T_sign_bit(x)); }
-  // The bits worth less than 1. Adding them to a negative x carries, unless it is whole.
-  let fraction = u64_shr(vec2u(0xffffffffu, (1u << T_FRACTION_BITS) - 1u), u32(e));
-  let words = u64_add(T_words(x), select(vec2u(), fraction, T_is_negative(x)));
-  return T_from_words(words & ~fraction);
+// The logarithm to a base in which that of 2 is high + low, and that of e is scale.
+// With x = m·2ⁿ and m near 1, n·high is exact and the rest small. So a power of
+// the base gives a whole number.
+fn T_log_to_base(x: T, high: f32, low: T, scale: T) -> T {
+  let lift = select(64, 0, T_reaches(x, 0)); // clear of the subnormal values
+  let n = T_exponent(T_mul(T_ldexp(x, lift), T_from(0.7071))) + 1 - lift;
+  let part = T_fence(T_log(T_ldexp(x, -n)));
+  let rest = T_fence(T_fma(part, scale, T_mul(T_from(f32(n)), low)));
+  return select(part, T_add(T_from(f32(n) * high), rest), T_is_finite(part));
 }
+
+fn T_log2(x: T) -> T { return T_log_to_base(x, 1.0, T(), T_log2e()); }
+fn T_log10(x: T) -> T { return T_log_to_base(x, 1233.0 / 4096.0, T_log10_2_low(), T_log10e()); }
 
 // 0 if y is no integer, 1 if it is odd, and 2 if it is even or infinite.
 fn T_parity(y: T) -> u32 {
