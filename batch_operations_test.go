@@ -79,7 +79,7 @@ func TestOperationsOnBatches(t *testing.T) {
 func testOperationsOnBatches[T tilemat.Element](t *testing.T, dev *tilemat.Device) {
 	dtype := devicetest.Type[T]()
 	for k, op := range operations[T](t) {
-		if name, _, _ := strings.Cut(op.name, "/"); slices.Contains(op.types, dtype) && !slices.Contains(notMemberWise, name) {
+		if name, _, _ := strings.Cut(op.name, "/"); slices.Contains(op.types, dtype) && op.runsOn(dev) && !slices.Contains(notMemberWise, name) {
 			t.Run(op.name, func(t *testing.T) {
 				for _, c := range batchCases(dev, dtype, op.name, k) {
 					op.checkBatch(t, dev, c)

@@ -14,9 +14,16 @@ func (m *Matrix[T]) GreaterEqual(b *Matrix[T]) *Matrix[T] {
 	return typed[T](m.core().GreaterEqual(b.core()))
 }
 
-// Select returns a where the mask m is not 0, and b elsewhere.
+// Select returns a where the mask m is not 0, and b elsewhere. The function [Select]
+// takes an int32 mask.
 func (m *Matrix[T]) Select(a, b *Matrix[T]) *Matrix[T] {
 	return typed[T](m.core().Select(a.core(), b.core()))
+}
+
+// Select returns a where mask is not 0, and b elsewhere. It is [Matrix.Select] for a mask
+// that comes from indices or counts, beside matrices of any type.
+func Select[T Element](mask *Matrix[int32], a, b *Matrix[T]) *Matrix[T] {
+	return typed[T](mask.core().Select(a.core(), b.core()))
 }
 
 // Contains waits to report whether an element equals v or, if v is NaN, is NaN.

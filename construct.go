@@ -28,6 +28,20 @@ func Identity[T Element](p Place, n int, _ ...MatrixOption) *Matrix[T] {
 	return typed[T](core.Identity(untyped(p), core.TypeOf[T](), n))
 }
 
+// Arange returns the column of start, start + step, start + 2·step and so on, up to but
+// not including stop: ⌈(stop − start)/step⌉ values, or none. They are computed in float64,
+// and then rounded to T. For a step that is no whole number, [Linspace] is surer of the count.
+func Arange[T Element](p Place, start, stop, step float64, _ ...MatrixOption) *Matrix[T] {
+	return typed[T](core.Arange(untyped(p), core.TypeOf[T](), start, stop, step))
+}
+
+// Linspace returns a column of n evenly spaced values. The first is exactly start and,
+// if n > 1, the last exactly stop. They are computed in float64, and then rounded to T,
+// which cannot be int32.
+func Linspace[T Element](p Place, start, stop float64, n int, _ ...MatrixOption) *Matrix[T] {
+	return typed[T](core.Linspace(untyped(p), core.TypeOf[T](), start, stop, n))
+}
+
 // FromSlice returns a rows×cols matrix with a copy of data, which is in row-major order.
 func FromSlice[T Element](p Place, rows, cols int, data []T, _ ...MatrixOption) *Matrix[T] {
 	return typed[T](core.FromBytes(untyped(p), core.TypeOf[T](), rows, cols, core.Bytes(data)))

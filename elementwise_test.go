@@ -88,6 +88,7 @@ func elementwise[T tilemat.Element]() []operation[T] {
 	unary("Neg", allTypes, (*M).Neg, func(x C) C { return -x }).exact = true
 	unary("Abs", allTypes, (*M).Abs, func(x C) C { return complex(cmplx.Abs(x), 0) })
 	unary("Sign", allTypes, (*M).Sign, func(x C) C { return div(x, complex(cmplx.Abs(x), 0)) })
+	unary("Angle", floatTypes, (*M).Angle, func(x C) C { return complex(cmplx.Phase(x), 0) })
 	unary("Conj", allTypes, (*M).Conj, cmplx.Conj).exact = true
 	unary("Relu", orderedTypes, (*M).Relu, func(x C) C { return complex(max(real(x), 0), 0) }).exact = true
 	unary("Clip", orderedTypes, func(a *M) *M { return a.Clip(number(0), number(2)) },
@@ -115,6 +116,7 @@ func elementwise[T tilemat.Element]() []operation[T] {
 	scalar("Scale", (*M).Scale, mul)
 	scalar("DivScalar", (*M).DivScalar, div)
 	scalar("PowScalar", (*M).PowScalar, func(x, _ C) C { return x * x * x })
+	scalar("ModScalar", (*M).ModScalar, func(x, s C) C { return x - s*complex(math.Floor(real(x/s)), 0) }).types = orderedTypes
 	scalar("ScalarSub", (*M).ScalarSub, func(x, s C) C { return s - x })
 	scalar("ScalarDiv", (*M).ScalarDiv, func(x, s C) C { return div(s, x) })
 	scalar("Constant", func(a *M, s T) *M { return a.Constant(s).Sub(a) }, func(x, s C) C { return s - x })
@@ -213,4 +215,29 @@ func TestWholeComparisons(t *testing.T) {
 		is(false)(row[int32](dev, math.MaxInt32).AllClose(ctx, row[int32](dev, math.MinInt32), 0, 1))
 		is(true)(row(dev, 1+1i).AllClose(ctx, row(dev, 1+1.1i), 0, 0.11))
 	})
+}
+
+func TestAngleOfZerosAndInfinities(t *testing.T) {
+	devicetest.Each(t, func(t *testing.T, dev *tilemat.Device) {
+		const pi, tolerance = math.Pi, 8 * 0x1p-22
+		minus0 := float32(math.Copysign(0, -1))
+		devicetest.Expect(t, row(dev, 0, minus0, -inf, inf, nan).Angle(), tolerance, 0, pi, pi, 0, cNaN)
+		devicetest.Expect(t, row(dev, complex(-1, minus0), complex(-inf, inf), -2i).Angle(), tolerance, -pi, 3*pi/4, -pi/2)
+	})
+}
+
+func TestSelectTakesAnInt32Mask(t *testing.T) {
+	devicetest.Each(t, func(t *testing.T, dev *tilemat.Device) {
+		mask, a := row[int32](dev, 0, math.MinInt32, 1), counting(dev, 2, 3)
+		exactly(t, tilemat.Select(mask, a, a.Constant(nan)), cNaN, 1, 2, cNaN, 4, 5)
+	})
+	dev := cpu(t)
+	mask, halves := row[int32](dev, 0, 1<<20), row(dev, tilemat.NewFloat16(1), tilemat.NewFloat16(2))
+	link := tilemat.Select(mask.Link(), halves, halves.Neg())
+	must(t, mask.Set(0, 0, 1))
+	exactly(t, link.T(), 1, 2)
+	exactly(t, tilemat.Select(tilemat.Stack(mask, mask.Scale(0)), row(dev, 1i), row(dev, 2i)), 1i, 1i, 2i, 2i)
+	expectError(t, tilemat.Select(mask, counting(dev, 1, 3), counting(dev, 1, 3)).Err(), tilemat.ErrShape)
+	expectError(t, tilemat.Select(nil, halves, halves).Err(), tilemat.ErrArgument)
+	expectError(t, tilemat.Select(mask, nil, halves).Err(), tilemat.ErrArgument)
 }

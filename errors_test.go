@@ -177,3 +177,10 @@ func TestConcurrentWritesKeepABadIndex(t *testing.T) {
 		expectError(t, target.Wait(ctx), tilemat.ErrIndex)
 	}
 }
+
+func TestErrorOfAClosedScopeNamesKeep(t *testing.T) {
+	scope := cpu(t).NewScope()
+	m := counting(scope, 2, 2)
+	scope.Close()
+	expectError(t, m.Neg().Err(), tilemat.ErrFreed, "Keep")
+}

@@ -185,3 +185,62 @@ func ExampleMatrix_Batched() {
 	// [3  4]
 	// [5  6]
 }
+
+func ExampleMatrix_LogSumExp() {
+	dev := open()
+	defer dev.Close()
+
+	logits := tilemat.FromRows(dev, [][]float32{{100, 100}, {0, 0}}) // e¹⁰⁰ overflows float32
+	show(logits.LogSumExp(tilemat.PerRow))
+	// Output:
+	// [  101]
+	// [0.693]
+}
+
+func ExampleLinspace() {
+	dev := open()
+	defer dev.Close()
+
+	x := tilemat.Linspace[float64](dev, 0, 1, 5)
+	show(x.T().Erf())
+	// Output: [0  0.276  0.52  0.711  0.843]
+}
+
+func ExampleMatrix_Corr() {
+	dev := open()
+	defer dev.Close()
+
+	samples := tilemat.FromRows(dev, [][]float64{{1, 10}, {2, 30}, {3, 20}})
+	show(samples.Cov())
+	show(samples.Corr())
+	// Output:
+	// [1    5]
+	// [5  100]
+	// [  1  0.5]
+	// [0.5    1]
+}
+
+func ExampleMatrix_Distances() {
+	dev := open()
+	defer dev.Close()
+
+	points := tilemat.FromRows(dev, [][]float32{{0, 0}, {3, 4}, {6, 8}})
+	centres := tilemat.FromRows(dev, [][]float32{{6, 8}, {0, 0}})
+	show(points.Distances(centres, tilemat.Euclidean))
+	// Output:
+	// [10   0]
+	// [ 5   5]
+	// [ 0  10]
+}
+
+func ExampleMatrix_Convolve() {
+	dev := open()
+	defer dev.Close()
+
+	image := tilemat.FromRows(dev, [][]float32{{0, 0, 5, 5}, {0, 7, 7, 7}})
+	edges := tilemat.FromRows(dev, [][]float32{{1, -1}})
+	show(image.Convolve(edges, tilemat.ConvolveValid))
+	// Output:
+	// [0  5  0]
+	// [7  0  0]
+}

@@ -97,12 +97,27 @@ func thorough(dev *tilemat.Device) bool { return dev.Info().Backend == "cpu" || 
 
 // operations returns the table of all that can be done to a matrix of T.
 func operations[T tilemat.Element](t *testing.T) []operation[T] {
-	return slices.Concat(elementwise[T](), reductions[T](), rearrangements[T](), accesses[T](apart(cpu(t))))
+	return slices.Concat(elementwise[T](), reductions[T](), rearrangements[T](), structures[T](), statistics[T](), accesses[T](apart(cpu(t))))
+}
+
+// A software GPU takes long to compile. Of the sampledMethods it runs only the sampledRows,
+// in float32. The back ends' suite has their kernels in other types.
+var (
+	sampledMethods = strings.Fields(`Ceil Round Trunc Mod ModScalar Expm1 Log2 Log10 Hypot Erf Erfc Angle
+		Prod Any Every LogSumExp Diag Tril Triu Outer Kron Cov Corr Distances Convolve`)
+	sampledRows = strings.Fields("Prod/PerColumn Any/PerRow LogSumExp/PerRow Tril/1 Kron Corr Distances/Euclidean Convolve/same")
+)
+
+// runsOn reports whether dev has the time for the row, in its type.
+func (op *operation[T]) runsOn(dev *tilemat.Device) bool {
+	method, _, _ := strings.Cut(op.name, "/")
+	return thorough(dev) || !slices.Contains(sampledMethods, method) ||
+		devicetest.Type[T]() == driver.Float32 && slices.Contains(sampledRows, op.name)
 }
 
 func TestEveryMethodIsInTheTable(t *testing.T) {
 	// These compute nothing, and the table's checks or other tests call them.
-	covered := strings.Fields("Cols Device Err Free In IsLinked Link Rows Shape Strides String Wait")
+	covered := strings.Fields("Cols Device Err Format Free In IsLinked Link Rows Shape Strides String Wait")
 	// These make batches or take them apart, and TestRegrouping has them.
 	covered = append(covered, strings.Fields("AsRows Batched Count IsBatch Member Members RowsAsMembers Stacked")...)
 	for _, op := range operations[float32](t) {
@@ -131,6 +146,9 @@ func TestOperations(t *testing.T) {
 func testOperations[T tilemat.Element](t *testing.T, dev *tilemat.Device) {
 	dtype := devicetest.Type[T]()
 	for k, op := range operations[T](t) {
+		if !op.runsOn(dev) {
+			continue
+		}
 		t.Run(op.name, func(t *testing.T) {
 			if !slices.Contains(op.types, dtype) {
 				m := tilemat.FromSlice(dev, 2, 2, make([]T, 4))

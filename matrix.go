@@ -40,6 +40,10 @@ func (m *Matrix[T]) String() string { return m.core().String() }
 // Link returns a live handle on m. Element-wise operations and views that take
 // it compute nothing and are linked in turn. Each use of a link runs the chain,
 // fused into one kernel, on the values that its sources have then.
+//
+// A result that takes a link is one too. So w = w.Sub(g.Link()) makes w a link for good:
+// in a loop its chain grows, and keeps every g alive. Write w.Assign(w.Link().Sub(g)),
+// or end the chain with [Matrix.Copy].
 func (m *Matrix[T]) Link() *Matrix[T] { return typed[T](m.core().Link()) }
 
 // IsLinked reports whether m is a link.

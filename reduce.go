@@ -29,6 +29,28 @@ func (m *Matrix[T]) Sum(axis Axis, opts ...ReduceOption) *Matrix[T] {
 	return typed[T](m.core().Sum(driver.Axis(axis), settings(opts)))
 }
 
+// Prod returns the products, multiplied pairwise. A product of nothing is 1. A partial
+// product may overflow or underflow though the whole would fit.
+func (m *Matrix[T]) Prod(axis Axis, opts ...ReduceOption) *Matrix[T] {
+	return typed[T](m.core().Prod(driver.Axis(axis), settings(opts)))
+}
+
+// LogSumExp returns the logarithms of the sums of eˣ, without overflow or underflow on
+// the way. That of nothing is −Inf.
+func (m *Matrix[T]) LogSumExp(axis Axis, opts ...ReduceOption) *Matrix[T] {
+	return typed[T](m.core().LogSumExp(driver.Axis(axis), settings(opts)))
+}
+
+// Any returns the mask that is 1 where some element is not 0. NaN counts as such, unless it is skipped.
+func (m *Matrix[T]) Any(axis Axis, opts ...ReduceOption) *Matrix[T] {
+	return typed[T](m.core().Any(driver.Axis(axis), settings(opts)))
+}
+
+// Every returns the mask that is 1 where no element is 0, and so also where there is none.
+func (m *Matrix[T]) Every(axis Axis, opts ...ReduceOption) *Matrix[T] {
+	return typed[T](m.core().Every(driver.Axis(axis), settings(opts)))
+}
+
 // Mean returns the means. A mean of nothing is NaN.
 func (m *Matrix[T]) Mean(axis Axis, opts ...ReduceOption) *Matrix[T] {
 	return typed[T](m.core().Mean(driver.Axis(axis), settings(opts)))

@@ -41,6 +41,14 @@ func sum(x []complex128) (total complex128) {
 	return total
 }
 
+func product(x []complex128) complex128 {
+	total := complex(1, 0)
+	for _, v := range x {
+		total *= v
+	}
+	return total
+}
+
 func mean(x []complex128) complex128 {
 	total, n := sum(x), float64(len(x))
 	return complex(real(total)/n, imag(total)/n)
@@ -128,6 +136,9 @@ func reductions[T tilemat.Element]() []operation[T] {
 		}
 		total("Sum", allTypes, (*M).Sum, sum)
 		total("Mean", floatTypes, (*M).Mean, mean)
+		total("LogSumExp", realTypes, (*M).LogSumExp, func(x []C) C {
+			return complex(math.Log(real(sum(model{1, len(x), x}.each(cmplx.Exp).data))), 0)
+		})
 		extreme("Min", (*M).Min, (*M).ArgMin, -1)
 		extreme("Max", (*M).Max, (*M).ArgMax, 1)
 		total("Var", floatTypes, (*M).Var, func(x []C) C { return variance(x, 0) })
@@ -135,6 +146,29 @@ func reductions[T tilemat.Element]() []operation[T] {
 			return a.Std(axis, append(opts, tilemat.DDOF(1))...)
 		}, func(x []C) C { return cmplx.Sqrt(variance(x, 1)) })
 		total("VectorNorm", floatTypes, (*M).VectorNorm, func(x []C) C { return complex(math.Sqrt(squares(x)), 0) })
+		// mapped is total for other values than the samples, with the same holes.
+		mapped := func(name string, run method, f func([]C) C, domain func(C) C) {
+			total(name, allTypes, run, f)
+			for k, v := range variants {
+				table[len(table)-len(variants)+k].domain = func(x C) C {
+					if v.domain != nil && cmplx.IsNaN(v.domain(x)) {
+						return cNaN
+					}
+					return domain(x)
+				}
+			}
+		}
+		// Units, so that products of any length are exact.
+		mapped("Prod", (*M).Prod, product, func(x C) C {
+			if imag(x) > 0 {
+				return complex(0, math.Copysign(1, real(x)))
+			}
+			return complex(math.Copysign(1, real(x)), 0)
+		})
+		mapped("Any", (*M).Any, func(x []C) C { return truth(slices.ContainsFunc(x, func(v C) bool { return v != 0 })) },
+			func(x C) C { return x * truth(real(x) == 0.875 || real(x) == 4) })
+		mapped("Every", (*M).Every, func(x []C) C { return truth(!slices.Contains(x, 0)) },
+			func(x C) C { return x * truth(real(x) != 0.875) })
 		whole("CountNonzero"+suffix, allTypes, func(a *M) *M { return recast[T](a.CountNonzero(axis)) }, func(a model) model {
 			return a.each(func(x C) C { return truth(x != 0) }).reduce(axis, sum)
 		}).domain = func(x C) C { return x * truth(real(x) > 0) }
@@ -221,5 +255,17 @@ func TestReductionsKeepTheirAccuracy(t *testing.T) {
 		wide := row(dev, tilemat.NewFloat16(-60000), tilemat.NewFloat16(60000))
 		exactly(t, wide.Std(tilemat.All), 60000)
 		exactly(t, row[float32](dev, 0.1, 0.1, 0.1, 0.1, 0.1, 0.1, 0.1).Var(tilemat.All), 0)
+	})
+}
+
+func TestLogSumExpKeepsItsRange(t *testing.T) {
+	devicetest.Each(t, func(t *testing.T, dev *tilemat.Device) {
+		m := tilemat.FromRows(dev, [][]float32{{1000, 1000}, {-1000, -1000}, {3e38, -3e38}, {-inf, 2}, {-inf, -inf}, {inf, inf}, {inf, -inf}, {inf, nan}})
+		cInf := complex(math.Inf(1), 0)
+		devicetest.Expect(t, m.LogSumExp(tilemat.PerRow), 1000*0x1p-23,
+			1000+math.Ln2, -1000+math.Ln2, complex(float64(float32(3e38)), 0), 2, -cInf, cInf, cInf, cNaN)
+		exactly(t, row(dev, nan, nan).LogSumExp(tilemat.PerRow, tilemat.SkipNaN()), -cInf)
+		tiny := math.Exp(-40)
+		devicetest.Expect(t, row[float32](dev, 0, -40).LogSumExp(tilemat.PerRow), 16*0x1p-23*tiny, complex(tiny, 0))
 	})
 }

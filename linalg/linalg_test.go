@@ -348,3 +348,12 @@ func TestProgressAndCancellation(t *testing.T) {
 		}
 	})
 }
+
+func TestSolveOfATallMatrixNamesLstsq(t *testing.T) {
+	tall := tilemat.Ones[float64](devicetest.Device(t, "cpu"), 6, 2)
+	for _, a := range []*tilemat.Matrix[float64]{tall, tall.Batched(2)} {
+		if _, err := linalg.Solve(t.Context(), a, a); !errors.Is(err, tilemat.ErrShape) || !strings.Contains(err.Error(), "Lstsq") {
+			t.Errorf("of a %v: got %v", a, err)
+		}
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/tilemat/tilemat/internal/driver"
+	"github.com/tilemat/tilemat/shaders/distances"
 	"github.com/tilemat/tilemat/shaders/elementwise"
 	"github.com/tilemat/tilemat/shaders/factor"
 	"github.com/tilemat/tilemat/shaders/gemm"
@@ -108,6 +109,8 @@ func (p *Planner) planFamily(op driver.Op) {
 		elementwise.Plan(p.kernels, op)
 	case *driver.Reduce:
 		reduce.Plan(p.kernels, op)
+	case *driver.Distances:
+		distances.Plan(p.kernels, op)
 	case *driver.Scan:
 		scan.Plan(p.kernels, op)
 	case *driver.Softmax:

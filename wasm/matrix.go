@@ -21,6 +21,12 @@ func init() {
 		return core.Full(c.device(), c.dtype(0), c.int(1), c.int(2), c.scalar(3)), nil
 	})
 	define("identity", func(c *call) (any, error) { return core.Identity(c.device(), c.dtype(0), c.int(1)), nil })
+	define("arange", func(c *call) (any, error) {
+		return core.Arange(c.device(), c.dtype(0), c.float(1), c.float(2), c.float(3)), nil
+	})
+	define("linspace", func(c *call) (any, error) {
+		return core.Linspace(c.device(), c.dtype(0), c.float(1), c.float(2), c.int(3)), nil
+	})
 	define("randomUniform", func(c *call) (any, error) {
 		return core.RandomUniform(c.device(), c.dtype(0), c.int(1), c.int(2), c.seed(3)), nil
 	})
@@ -41,6 +47,15 @@ func init() {
 	})
 
 	define("convert", func(c *call) (any, error) { return c.matrix(0).Convert(c.dtype(1)), nil })
+	define("select", func(c *call) (any, error) {
+		mask, model := c.matrix(0), 0 // a scalar takes the type of the other choice, if that is a matrix
+		for i := 1; i <= 2; i++ {
+			if c.kind(i) == kindHandle {
+				model = i
+			}
+		}
+		return mask.Select(c.operandBeside(1, model), c.operandBeside(2, model)), nil
+	})
 	define("oneHot", func(c *call) (any, error) { return c.matrix(0).OneHot(c.dtype(1), c.int(2)), nil })
 	define("real", func(c *call) (any, error) {
 		z := c.matrix(0)
@@ -69,9 +84,12 @@ func init() {
 func (c *call) seed(i int) uint64 { return uint64(c.int(i)) | uint64(c.int(i+1))<<32 }
 
 // operand takes a matrix, or a scalar that stands for one beside argument 0.
-func (c *call) operand(i int) *core.Matrix {
+func (c *call) operand(i int) *core.Matrix { return c.operandBeside(i, 0) }
+
+// operandBeside is operand for a scalar that takes the type of another argument.
+func (c *call) operandBeside(i, model int) *core.Matrix {
 	if k := c.kind(i); k == kindNumber || k == kindComplex {
-		return c.matrix(0).Constant(c.scalar(i)) // it holds no memory, so needs no Free
+		return c.matrix(model).Constant(c.scalar(i)) // it holds no memory, so needs no Free
 	}
 	c.expect(i, kindHandle, "a matrix or a number")
 	return c.matrix(i)

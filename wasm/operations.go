@@ -12,68 +12,35 @@ import (
 )
 
 func init() {
-	define("addScalar", func(c *call) (any, error) {
-		return c.matrix(0).AddScalar(c.scalar(1)), nil
-	})
-	define("subScalar", func(c *call) (any, error) {
-		return c.matrix(0).SubScalar(c.scalar(1)), nil
-	})
-	define("scale", func(c *call) (any, error) {
-		return c.matrix(0).Scale(c.scalar(1)), nil
-	})
-	define("divScalar", func(c *call) (any, error) {
-		return c.matrix(0).DivScalar(c.scalar(1)), nil
-	})
-	define("powScalar", func(c *call) (any, error) {
-		return c.matrix(0).PowScalar(c.scalar(1)), nil
-	})
-	define("modScalar", func(c *call) (any, error) {
-		return c.matrix(0).ModScalar(c.scalar(1)), nil
-	})
-	define("scalarSub", func(c *call) (any, error) {
-		return c.matrix(0).ScalarSub(c.scalar(1)), nil
-	})
-	define("scalarDiv", func(c *call) (any, error) {
-		return c.matrix(0).ScalarDiv(c.scalar(1)), nil
-	})
-	define("angle", func(c *call) (any, error) {
-		return c.matrix(0).Angle(), nil
-	})
+	defineWithScalar("addScalar", (*core.Matrix).AddScalar)
+	defineWithScalar("subScalar", (*core.Matrix).SubScalar)
+	defineWithScalar("scale", (*core.Matrix).Scale)
+	defineWithScalar("divScalar", (*core.Matrix).DivScalar)
+	defineWithScalar("powScalar", (*core.Matrix).PowScalar)
+	defineWithScalar("modScalar", (*core.Matrix).ModScalar)
+	defineWithScalar("scalarSub", (*core.Matrix).ScalarSub)
+	defineWithScalar("scalarDiv", (*core.Matrix).ScalarDiv)
+	defineUnary("angle", (*core.Matrix).Angle)
 	define("clip", func(c *call) (any, error) {
 		return c.matrix(0).Clip(c.scalar(1), c.scalar(2)), nil
 	})
-	define("replaceNaN", func(c *call) (any, error) {
-		return c.matrix(0).ReplaceNaN(c.scalar(1)), nil
-	})
-	define("replaceNonFinite", func(c *call) (any, error) {
-		return c.matrix(0).ReplaceNonFinite(c.scalar(1)), nil
-	})
-	define("batched", func(c *call) (any, error) {
-		return c.matrix(0).Batched(c.int(1)), nil
-	})
+	defineWithScalar("replaceNaN", (*core.Matrix).ReplaceNaN)
+	defineWithScalar("replaceNonFinite", (*core.Matrix).ReplaceNonFinite)
+	defineWithInt("batched", (*core.Matrix).Batched)
 	define("rowsAsMembers", func(c *call) (any, error) {
 		return c.matrix(0).RowsAsMembers(c.int(1), c.int(2)), nil
 	})
-	define("member", func(c *call) (any, error) {
-		return c.matrix(0).Member(c.int(1)), nil
-	})
+	defineWithInt("member", (*core.Matrix).Member)
 	define("members", func(c *call) (any, error) {
 		return c.matrix(0).Members(c.int(1), c.int(2)), nil
 	})
-	define("stacked", func(c *call) (any, error) {
-		return c.matrix(0).Stacked(), nil
-	})
-	define("asRows", func(c *call) (any, error) {
-		return c.matrix(0).AsRows(), nil
-	})
+	defineUnary("stacked", (*core.Matrix).Stacked)
+	defineUnary("asRows", (*core.Matrix).AsRows)
 	define("greater", func(c *call) (any, error) {
 		return c.matrix(0).Greater(c.operand(1)), nil
 	})
 	define("greaterEqual", func(c *call) (any, error) {
 		return c.matrix(0).GreaterEqual(c.operand(1)), nil
-	})
-	define("select", func(c *call) (any, error) {
-		return c.matrix(0).Select(c.operand(1), c.operand(2)), nil
 	})
 	defineAsync("contains", func(c *call) task {
 		m := c.matrix(0)
@@ -103,45 +70,24 @@ func init() {
 	define("like", func(c *call) (any, error) {
 		return c.matrix(0).Like(c.int(1), c.int(2)), nil
 	})
-	define("constant", func(c *call) (any, error) {
-		return c.matrix(0).Constant(c.scalar(1)), nil
+	defineWithScalar("constant", (*core.Matrix).Constant)
+	define("convolve", func(c *call) (any, error) {
+		return c.matrix(0).Convolve(c.matrix(1), core.ConvolveMode(c.int(2))), nil
 	})
-	define("link", func(c *call) (any, error) {
-		return c.matrix(0).Link(), nil
-	})
+	defineUnary("link", (*core.Matrix).Link)
 	define("isLinked", func(c *call) (any, error) {
 		return c.matrix(0).IsLinked(), nil
 	})
-	define("copy", func(c *call) (any, error) {
-		return c.matrix(0).Copy(), nil
-	})
-	define("relu", func(c *call) (any, error) {
-		return c.matrix(0).Relu(), nil
-	})
-	define("sigmoidGrad", func(c *call) (any, error) {
-		return c.matrix(0).SigmoidGrad(c.matrix(1)), nil
-	})
-	define("tanhGrad", func(c *call) (any, error) {
-		return c.matrix(0).TanhGrad(c.matrix(1)), nil
-	})
-	define("reluGrad", func(c *call) (any, error) {
-		return c.matrix(0).ReluGrad(c.matrix(1)), nil
-	})
-	define("softmax", func(c *call) (any, error) {
-		return c.matrix(0).Softmax(), nil
-	})
-	define("logSoftmax", func(c *call) (any, error) {
-		return c.matrix(0).LogSoftmax(), nil
-	})
-	define("expandFrames", func(c *call) (any, error) {
-		return c.matrix(0).ExpandFrames(c.int(1)), nil
-	})
-	define("rearrangeFrames", func(c *call) (any, error) {
-		return c.matrix(0).RearrangeFrames(c.int(1)), nil
-	})
-	define("matMul", func(c *call) (any, error) {
-		return c.matrix(0).MatMul(c.matrix(1)), nil
-	})
+	defineUnary("copy", (*core.Matrix).Copy)
+	defineUnary("relu", (*core.Matrix).Relu)
+	defineBinary("sigmoidGrad", (*core.Matrix).SigmoidGrad)
+	defineBinary("tanhGrad", (*core.Matrix).TanhGrad)
+	defineBinary("reluGrad", (*core.Matrix).ReluGrad)
+	defineUnary("softmax", (*core.Matrix).Softmax)
+	defineUnary("logSoftmax", (*core.Matrix).LogSoftmax)
+	defineWithInt("expandFrames", (*core.Matrix).ExpandFrames)
+	defineWithInt("rearrangeFrames", (*core.Matrix).RearrangeFrames)
+	defineBinary("matMul", (*core.Matrix).MatMul)
 	define("gemm", func(c *call) (any, error) {
 		return nil, c.matrix(0).Gemm(c.scalar(1), c.matrix(2), c.matrix(3), c.scalar(4))
 	})
@@ -183,48 +129,26 @@ func init() {
 	define("vStack", func(c *call) (any, error) {
 		return c.matrix(0).VStack(c.matrices(1)...), nil
 	})
-	define("gatherRows", func(c *call) (any, error) {
-		return c.matrix(0).GatherRows(c.matrix(1)), nil
-	})
+	defineBinary("gatherRows", (*core.Matrix).GatherRows)
 	define("takeRows", func(c *call) (any, error) {
 		return c.matrix(0).TakeRows(c.ints(1)), nil
 	})
-	define("sum", func(c *call) (any, error) {
-		return c.matrix(0).Sum(driver.Axis(c.int(1)), core.ReduceOptions{SkipNaN: c.bool(2), DDOF: c.int(3)}), nil
-	})
-	define("mean", func(c *call) (any, error) {
-		return c.matrix(0).Mean(driver.Axis(c.int(1)), core.ReduceOptions{SkipNaN: c.bool(2), DDOF: c.int(3)}), nil
-	})
-	define("min", func(c *call) (any, error) {
-		return c.matrix(0).Min(driver.Axis(c.int(1)), core.ReduceOptions{SkipNaN: c.bool(2), DDOF: c.int(3)}), nil
-	})
-	define("max", func(c *call) (any, error) {
-		return c.matrix(0).Max(driver.Axis(c.int(1)), core.ReduceOptions{SkipNaN: c.bool(2), DDOF: c.int(3)}), nil
-	})
-	define("argMin", func(c *call) (any, error) {
-		return c.matrix(0).ArgMin(driver.Axis(c.int(1)), core.ReduceOptions{SkipNaN: c.bool(2), DDOF: c.int(3)}), nil
-	})
-	define("argMax", func(c *call) (any, error) {
-		return c.matrix(0).ArgMax(driver.Axis(c.int(1)), core.ReduceOptions{SkipNaN: c.bool(2), DDOF: c.int(3)}), nil
-	})
-	define("var", func(c *call) (any, error) {
-		return c.matrix(0).Var(driver.Axis(c.int(1)), core.ReduceOptions{SkipNaN: c.bool(2), DDOF: c.int(3)}), nil
-	})
-	define("std", func(c *call) (any, error) {
-		return c.matrix(0).Std(driver.Axis(c.int(1)), core.ReduceOptions{SkipNaN: c.bool(2), DDOF: c.int(3)}), nil
-	})
-	define("cumSum", func(c *call) (any, error) {
-		return c.matrix(0).CumSum(driver.Axis(c.int(1)), core.ReduceOptions{SkipNaN: c.bool(2), DDOF: c.int(3)}), nil
-	})
-	define("center", func(c *call) (any, error) {
-		return c.matrix(0).Center(driver.Axis(c.int(1)), core.ReduceOptions{SkipNaN: c.bool(2), DDOF: c.int(3)}), nil
-	})
-	define("vectorNorm", func(c *call) (any, error) {
-		return c.matrix(0).VectorNorm(driver.Axis(c.int(1)), core.ReduceOptions{SkipNaN: c.bool(2), DDOF: c.int(3)}), nil
-	})
-	define("countNonzero", func(c *call) (any, error) {
-		return c.matrix(0).CountNonzero(driver.Axis(c.int(1)), core.ReduceOptions{SkipNaN: c.bool(2), DDOF: c.int(3)}), nil
-	})
+	defineReduction("sum", (*core.Matrix).Sum)
+	defineReduction("prod", (*core.Matrix).Prod)
+	defineReduction("logSumExp", (*core.Matrix).LogSumExp)
+	defineReduction("any", (*core.Matrix).Any)
+	defineReduction("every", (*core.Matrix).Every)
+	defineReduction("mean", (*core.Matrix).Mean)
+	defineReduction("min", (*core.Matrix).Min)
+	defineReduction("max", (*core.Matrix).Max)
+	defineReduction("argMin", (*core.Matrix).ArgMin)
+	defineReduction("argMax", (*core.Matrix).ArgMax)
+	defineReduction("var", (*core.Matrix).Var)
+	defineReduction("std", (*core.Matrix).Std)
+	defineReduction("cumSum", (*core.Matrix).CumSum)
+	defineReduction("center", (*core.Matrix).Center)
+	defineReduction("vectorNorm", (*core.Matrix).VectorNorm)
+	defineReduction("countNonzero", (*core.Matrix).CountNonzero)
 	define("countEqual", func(c *call) (any, error) {
 		return c.matrix(0).CountEqual(c.matrix(1), driver.Axis(c.int(2)), core.ReduceOptions{SkipNaN: c.bool(3), DDOF: c.int(4)}), nil
 	})
@@ -234,18 +158,20 @@ func init() {
 	define("norm", func(c *call) (any, error) {
 		return c.matrix(0).Norm(normKinds[c.int(1)], core.ReduceOptions{SkipNaN: c.bool(2), DDOF: c.int(3)}), nil
 	})
-	define("t", func(c *call) (any, error) {
-		return c.matrix(0).T(), nil
+	defineUnary("cov", (*core.Matrix).Cov)
+	defineUnary("corr", (*core.Matrix).Corr)
+	define("distances", func(c *call) (any, error) {
+		return c.matrix(0).Distances(c.matrix(1), core.Metric(c.int(2))), nil
 	})
-	define("h", func(c *call) (any, error) {
-		return c.matrix(0).H(), nil
-	})
-	define("row", func(c *call) (any, error) {
-		return c.matrix(0).Row(c.int(1)), nil
-	})
-	define("col", func(c *call) (any, error) {
-		return c.matrix(0).Col(c.int(1)), nil
-	})
+	defineUnary("diag", (*core.Matrix).Diag)
+	defineWithInt("tril", (*core.Matrix).Tril)
+	defineWithInt("triu", (*core.Matrix).Triu)
+	defineBinary("outer", (*core.Matrix).Outer)
+	defineBinary("kron", (*core.Matrix).Kron)
+	defineUnary("t", (*core.Matrix).T)
+	defineUnary("h", (*core.Matrix).H)
+	defineWithInt("row", (*core.Matrix).Row)
+	defineWithInt("col", (*core.Matrix).Col)
 	define("rowRange", func(c *call) (any, error) {
 		return c.matrix(0).RowRange(c.int(1), c.int(2)), nil
 	})
@@ -255,9 +181,7 @@ func init() {
 	define("block", func(c *call) (any, error) {
 		return c.matrix(0).Block(c.int(1), c.int(2), c.int(3), c.int(4)), nil
 	})
-	define("diagonal", func(c *call) (any, error) {
-		return c.matrix(0).Diagonal(), nil
-	})
+	defineUnary("diagonal", (*core.Matrix).Diagonal)
 	define("step", func(c *call) (any, error) {
 		return c.matrix(0).Step(c.int(1), c.int(2)), nil
 	})

@@ -20,12 +20,16 @@ func nonzero(e *driver.Expr, x, _, _ driver.Value) driver.Value {
 	return e.Apply(driver.NotEqual, x, like(e, x, 0))
 }
 
-// Select returns a where m is not 0, and b elsewhere.
+// Select returns a where m is not 0, and b elsewhere. m has their type, or is Int32.
 func (m *Matrix) Select(a, b *Matrix) *Matrix {
 	c := m.Begin("Select")
+	mask := c.pinBatch(m)
+	if m.Type() == driver.Int32 {
+		mask = converted(mask, a.Type())
+	}
 	return c.deliver(c.combine(func(e *driver.Expr, mask, a, b driver.Value) driver.Value {
 		return e.Apply(driver.Select, nonzero(e, mask, 0, 0), a, b)
-	}, c.pinBatch(m), c.pinBatch(a), c.pinBatch(b)))
+	}, mask, c.pinBatch(a), c.pinBatch(b)))
 }
 
 // count returns how often a test of the arguments gives 1, along an axis.
@@ -49,6 +53,26 @@ func (m *Matrix) CountNonzero(axis driver.Axis, opts ReduceOptions) *Matrix {
 	c := m.Begin("CountNonzero")
 	n := c.pinBatch(m)
 	return c.Result(c.count(axis, nonzero, opts.present(n, n)))
+}
+
+// Any returns the mask that is 1 where some element along an axis is not 0.
+func (m *Matrix) Any(axis driver.Axis, opts ReduceOptions) *Matrix {
+	return m.testCount("Any", driver.NotEqual, axis, opts)
+}
+
+// Every returns the mask that is 1 where no element along an axis is 0. NaN is
+// not 0, so that skipping it changes nothing.
+func (m *Matrix) Every(axis driver.Axis, _ ReduceOptions) *Matrix {
+	return m.testCount("Every", driver.Equal, axis, ReduceOptions{})
+}
+
+// testCount compares each element with 0, and then likewise the count of those that pass.
+func (m *Matrix) testCount(name string, comparison driver.Opcode, axis driver.Axis, opts ReduceOptions) *Matrix {
+	c := m.Begin(name)
+	test := func(e *driver.Expr, x, _, _ driver.Value) driver.Value { return e.Apply(comparison, x, like(e, x, 0)) }
+	n := c.pinBatch(m)
+	counts := viewNode(c.count(axis, test, opts.present(n, n)))
+	return c.Result(c.evaluate(converted(counts.derive(driver.Int32, test), m.Type())))
 }
 
 // CountEqual returns the Int32 counts of places where m equals b.

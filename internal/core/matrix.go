@@ -98,7 +98,7 @@ func (m *Matrix) Err() error {
 }
 
 func (m *Matrix) errFreed() error {
-	return driver.Errorf(ErrFreed, "a %s matrix was used after it was freed, or its scope closed", ShapeOf(m.node.view))
+	return driver.Errorf(ErrFreed, "a %s matrix was used after it was freed, or its scope closed: Keep lets a matrix outlive its scope", ShapeOf(m.node.view))
 }
 
 // Free drops the handle. A second Free does nothing.

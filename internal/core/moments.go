@@ -19,11 +19,12 @@ type sample struct {
 func (m *Matrix) sample(name string, axis driver.Axis, opts ReduceOptions) sample {
 	c := m.Begin(name)
 	c.require(driver.FloatTypes, m.Type())
-	s := sample{Call: c, axis: axis, opts: opts, x: c.pinBatch(m)}
-	if s.x.size >= maxNodeSize { // too costly to compute again in each pass
-		s.x = viewNode(c.materialize(s.x))
-	}
-	t := m.Type().Real().Compute()
+	return c.sample(c.reusable(c.pinBatch(m)), axis, opts)
+}
+
+func (c *Call) sample(x *node, axis driver.Axis, opts ReduceOptions) sample {
+	s := sample{Call: c, axis: axis, opts: opts, x: x}
+	t := x.view.Type.Real().Compute()
 	s.size = constantNode(t, 1, 1, complex(float64(length(s.x, axis)), 0))
 	if opts.SkipNaN {
 		s.size = converted(viewNode(c.count(axis, func(e *driver.Expr, x, _, _ driver.Value) driver.Value {

@@ -64,16 +64,21 @@ func (c *Call) indexColumn(m *Matrix) driver.Operand {
 	if index.Type != driver.Int32 {
 		c.Failf(ErrType, "indices must be int32, not %v", index.Type)
 	}
+	return c.asColumn(index, "indices")
+}
+
+// asColumn returns a row or a column as a column. An error calls it what.
+func (c *Call) asColumn(o driver.Operand, what string) driver.Operand {
 	switch {
-	case index.Cols == 1:
-	case index.Rows == 1:
-		index = index.T()
-	case index.Rows == 0:
-		index.Cols = 1
+	case o.Cols == 1:
+	case o.Rows == 1:
+		o = o.T()
+	case o.Rows == 0:
+		o.Cols = 1
 	default:
-		c.Failf(ErrShape, "indices must be a row or a column, not %s", ShapeOf(index))
+		c.Failf(ErrShape, "%s must be a row or a column, not %s", what, ShapeOf(o))
 	}
-	return index
+	return o
 }
 
 // GatherRows returns the rows of m that a vector of Int32 indices names.

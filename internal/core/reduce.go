@@ -1,6 +1,10 @@
 package core
 
-import "github.com/tilemat/tilemat/internal/driver"
+import (
+	"math"
+
+	"github.com/tilemat/tilemat/internal/driver"
+)
 
 // ReduceOptions are the choices in a reduction.
 type ReduceOptions struct {
@@ -11,12 +15,15 @@ type ReduceOptions struct {
 }
 
 // present returns n with 0 for each element that is skipped in source.
-func (o ReduceOptions) present(n, source *node) *node {
+func (o ReduceOptions) present(n, source *node) *node { return o.presentOr(n, source, 0) }
+
+// presentOr is present with another value in place of 0.
+func (o ReduceOptions) presentOr(n, source *node, neutral float64) *node {
 	if !o.SkipNaN || n.view.Type == driver.Int32 {
 		return n
 	}
 	return n.derive(n.view.Type, func(e *driver.Expr, x, source, _ driver.Value) driver.Value {
-		return e.Apply(driver.Select, e.Apply(driver.IsNaN, source), like(e, x, 0), x)
+		return e.Apply(driver.Select, e.Apply(driver.IsNaN, source), like(e, x, complex(neutral, 0)), x)
 	}, source)
 }
 
@@ -36,6 +43,43 @@ func (m *Matrix) Sum(axis driver.Axis, opts ReduceOptions) *Matrix {
 	c := m.Begin("Sum")
 	n := c.pinBatch(m)
 	return c.Result(c.reduce(opts.present(n, n), m.Type(), driver.Sum, axis, false))
+}
+
+// Prod returns the products along an axis.
+func (m *Matrix) Prod(axis driver.Axis, opts ReduceOptions) *Matrix {
+	c := m.Begin("Prod")
+	n := c.pinBatch(m)
+	return c.Result(c.reduce(opts.presentOr(n, n, 1), m.Type(), driver.Product, axis, false))
+}
+
+// LogSumExp returns ln Σeˣ along an axis. That is peak + ln(ties + rest), where ties
+// counts the elements that equal the greatest, and rest adds e^(x − peak) for the others.
+// So no infinity is taken from itself, and Log1p keeps a rest that is tiny.
+func (m *Matrix) LogSumExp(axis driver.Axis, opts ReduceOptions) *Matrix {
+	c := m.Begin("LogSumExp")
+	c.require(driver.RealTypes, m.Type())
+	t, x := m.Type().Compute(), c.reusable(c.pinBatch(m))
+	x = opts.presentOr(x, x, math.Inf(-1))
+	peak := constantNode(t, 1, 1, 0)
+	if length(x, axis) > 0 {
+		peak = viewNode(c.reduce(x, t, driver.Max, axis, false))
+	}
+	ties := c.reduce(x.derive(driver.Int32, opcode(driver.Equal), peak), driver.Int32, driver.Sum, axis, false)
+	rest := c.reduce(x.derive(t, func(e *driver.Expr, x, peak, _ driver.Value) driver.Value {
+		return e.Apply(driver.Select, e.Apply(driver.Equal, x, peak), like(e, x, 0), e.Apply(driver.Exp, e.Apply(driver.Sub, x, peak)))
+	}, peak), t, driver.Sum, axis, false)
+	return c.Result(c.evaluate(viewNode(rest).derive(m.Type(), func(e *driver.Expr, rest, ties, peak driver.Value) driver.Value {
+		others := e.Convert(t, e.Apply(driver.Sub, ties, e.Int(1)))
+		return e.Apply(driver.Add, peak, e.Apply(driver.Log1p, e.Apply(driver.Add, rest, others)))
+	}, viewNode(ties), peak)))
+}
+
+// reusable returns n, or its elements if it is too costly to compute again in each pass.
+func (c *Call) reusable(n *node) *node {
+	if n.size >= maxNodeSize {
+		return viewNode(c.materialize(n))
+	}
+	return n
 }
 
 func (m *Matrix) extreme(name string, t driver.DType, kind driver.Reduction, axis driver.Axis, opts ReduceOptions) *Matrix {

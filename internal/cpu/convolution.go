@@ -42,9 +42,11 @@ func (a *ConvolutionAxis) span(tap, start, count int) (skip, inside, pixel int) 
 
 func (d *Device) convolve(op *Convolution) {
 	// A tile of positions has about so many bytes of patches, and enough of them for a product's kernel.
-	const patchBytes, leastPositions = 256 << 10, 256
+	// Only a huge kernel gets fewer, to keep within maxPatchBytes.
+	const patchBytes, leastPositions, maxPatchBytes = 256 << 10, 256, 64 << 20
 	compute, depth := op.Results.Type.Compute(), op.Kernels.Cols
-	positions := max(leastPositions, patchBytes/max(1, depth*compute.Size()))
+	each := max(1, depth*compute.Size())
+	positions := max(min(leastPositions, 1+maxPatchBytes/each), patchBytes/each)
 	g := newTiling(op.Y.Positions, op.X.Positions, false, positions, positions)
 	g.tileRows = equalPartLength(g.rows, g.tileRows)
 	tiles := g.count() * op.Results.Members()
@@ -64,7 +66,7 @@ func (d *Device) convolve(op *Convolution) {
 		})
 		p := product{op.Results.Block(0, t.i*g.cols+t.j, op.Results.Rows, t.size()), op.Kernels, driver.Dense(patches, compute, depth, t.size()), 1, 0}
 		p.b.RowStride = stride
-		toMember(t.member, &p.c)
+		toMember(t.member, &p.c, &p.a)
 		p.multiply(within)
 	})
 }

@@ -106,6 +106,8 @@ func (d *Device) dispatch(op driver.Op) (err error) {
 		d.reflect(op)
 	case *driver.Small:
 		d.solveSmall(op)
+	case *driver.Distances:
+		d.distances(op)
 	case *Convolution:
 		d.convolve(op)
 	default:

@@ -34,7 +34,7 @@ func (d *Device) reduce(op *driver.Reduce) {
 		return
 	}
 	if op.Rows == 0 || op.Cols == 0 {
-		d.mapExpr(driver.Fill(op.Dst, 0))
+		d.mapExpr(driver.Fill(op.Dst, complex(float64(boolToInt(op.Kind == driver.Product)), 0)))
 		return
 	}
 	if !compact && d.searchRows(op) || d.reduceNarrow(op) {
@@ -175,7 +175,7 @@ func (r *reduction) runSegment(dst []byte, segment, first, end int, mem *arena) 
 // fold combines the lines of src, each width bytes, into one. It works in dst,
 // which may be src.
 func (r *reduction) fold(dst, src []byte, width int) []byte {
-	vectors := width == r.state.Size() && !r.op.SkipNaN
+	vectors := width == r.state.Size() && !r.op.SkipNaN && r.op.Kind != driver.Product
 	for len(src) > width {
 		if vectors {
 			src = simd.Fold(r.op.Kind, r.state, dst, src)
@@ -265,6 +265,8 @@ func (r *reduction) combine(dst, a, b []byte) {
 	switch {
 	case kind == driver.Sum || kind == driver.Norm:
 		apply(driver.Add, r.state, dst, a, b)
+	case kind == driver.Product:
+		apply(driver.Mul, r.state, dst, a, b)
 	case r.indexed():
 		combineExtremes(cast[extreme](dst), cast[extreme](a), cast[extreme](b), r.op.SkipNaN)
 	case r.op.SkipNaN && r.state == driver.Float32:

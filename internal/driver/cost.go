@@ -152,6 +152,10 @@ func (s *TridiagonalStep) Bytes() int64 {
 func (o *Operand) elements() float64 { return float64(o.Members()) * float64(o.Rows) * float64(o.Cols) }
 
 // bytes returns the size of one member's distinct elements: a broadcast one counts once.
+//
+// Every primitive calls it, so inlining would add to the wasm download.
+//
+//go:noinline
 func (o *Operand) bytes() int64 {
 	rows, cols := o.Rows, o.Cols
 	if o.RowStride == 0 {

@@ -36,6 +36,9 @@ type Value = uint8
 // Type returns the type of the result.
 func (e *Expr) Type() DType { return e.Code[len(e.Code)-1].Type }
 
+// Formulas call emit and Scalar so often that inlining them would add to the wasm download.
+
+//go:noinline
 func (e *Expr) emit(in Instr) Value {
 	e.Code = append(e.Code, in)
 	return Value(len(e.Code) - 1)
@@ -54,6 +57,8 @@ func (e *Expr) Take(o Operand, row, col Value) Value {
 }
 
 // Scalar appends the constant v, of t's Compute type.
+//
+//go:noinline
 func (e *Expr) Scalar(t DType, v complex128) Value {
 	e.Scalars = append(e.Scalars, v)
 	return e.emit(Instr{Op: Scalar, Type: t.Compute(), Slot: uint8(len(e.Scalars) - 1)})

@@ -43,7 +43,7 @@ const (
 // Reduction is a way to combine values.
 type Reduction uint8
 
-// The reductions. Only Sum and Norm take complex values or no values at all.
+// The reductions. Only Sum, Product and Norm take complex values or no values at all.
 const (
 	// Sum adds in a fixed order whose error grows as a tree's does. Int32 wraps.
 	Sum Reduction = iota
@@ -56,6 +56,8 @@ const (
 	// Norm is √Σ|x|², of the Real type, without overflow or underflow on the way.
 	// It is NaN if a value is NaN, and otherwise +Inf if one is infinite.
 	Norm
+	// Product multiplies in the order in which Sum adds. Int32 wraps.
+	Product
 )
 
 // Reduce combines an expression, evaluated over Rows×Cols, along an axis.

@@ -82,9 +82,14 @@ func (j *job) input(m *core.Matrix) *view {
 }
 
 func (j *job) requireSquare(a *view) {
-	if a.Rows != a.Cols {
-		j.fail(core.ErrShape, "the matrix is %d×%d, and must be square", a.Rows, a.Cols)
+	if a.Rows == a.Cols {
+		return
 	}
+	advice := ""
+	if j.name == "Solve" {
+		advice = ": Lstsq takes any shape"
+	}
+	j.fail(core.ErrShape, "the matrix is %d×%d, and must be square%s", a.Rows, a.Cols, advice)
 }
 
 // rightSide takes the b of a·x = b.

@@ -38,6 +38,7 @@ func checks() []check {
 		{"sums of columns", f64, 301, reduction(driver.Sum, driver.PerColumn)},
 		{"norms of rows", f32, 257, reduction(driver.Norm, driver.PerRow)},
 		{"maxima of rows", f32, 0, reduction(driver.ArgMax, driver.PerRow)},
+		{"distances", f32, 19, distances},
 		{"cumulative sums of columns", f32, 301, scan(301, 33, driver.PerColumn)},
 		{"cumulative sum", i32, 0, scan(1, 300001, driver.All)},
 		{"softmax", f32, 301, softmax(false)},
@@ -132,6 +133,13 @@ func reduction(kind driver.Reduction, axis driver.Axis) func(*trial) {
 		op.Expr.Load(t.random(op.Rows, op.Cols))
 		t.run(op)
 	}
+}
+
+// distances has made-up inner products, so that some distances are kept and others summed anew.
+func distances(t *trial) {
+	t.run(&driver.Distances{
+		Dst: t.output(t.random(30, 41)), A: t.random(30, 19), B: t.random(41, 19), SquaresA: t.random(30, 1), SquaresB: t.random(41, 1),
+	})
 }
 
 func scan(rows, cols int, axis driver.Axis) func(*trial) {

@@ -61,7 +61,7 @@ func TestASmallErrorInOneElementIsReported(t *testing.T) {
 		return err
 	})
 	text := report.Text("a browser")
-	for _, want := range []string{"FAILED product, float64: 1 of 18496 elements are wrong; at (3, 5)", "1 of 41 checks failed", "limits:", "a browser"} {
+	for _, want := range []string{"FAILED product, float64: 1 of 18496 elements are wrong; at (3, 5)", "1 of 42 checks failed", "limits:", "a browser"} {
 		if !strings.Contains(text, want) {
 			t.Errorf("the report lacks %q:\n%s", want, text)
 		}
@@ -69,7 +69,7 @@ func TestASmallErrorInOneElementIsReported(t *testing.T) {
 }
 
 func TestErrorsOfTheDeviceAreReported(t *testing.T) {
-	for fault, want := range map[error]string{driver.ErrCompile: "2 of 41 checks failed", driver.ErrDeviceLost: "was lost in check"} {
+	for fault, want := range map[error]string{driver.ErrCompile: "2 of 42 checks failed", driver.ErrDeviceLost: "was lost in check"} {
 		report := checkFaulty(t, func(dev driver.Device, op driver.Op) error {
 			if _, ok := op.(*driver.LUPanel); ok {
 				return fault

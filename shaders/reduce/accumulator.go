@@ -32,7 +32,7 @@ type accumulator struct {
 
 func accumulatorFor(kind driver.Reduction, t driver.DType) accumulator {
 	switch {
-	case kind == driver.Sum:
+	case kind == driver.Sum || kind == driver.Product:
 		return accumulator{source: sumSource, elem: t, field: t, fields: 1, resumable: true}
 	case kind == driver.Norm:
 		return accumulator{source: normSource, elem: t, field: t.Real(), fields: 3}
@@ -49,7 +49,8 @@ func (a *accumulator) declare(k *kernel.Kernel, op *driver.Reduce) {
 	k.Int("FIELDS", a.fields)
 	k.Bool("resumable", a.resumable)
 	switch op.Kind {
-	case driver.Sum:
+	case driver.Sum, driver.Product:
+		k.Bool("multiplies", op.Kind == driver.Product)
 	case driver.Norm:
 		// Within 2^±bound, 2³¹ squares neither overflow nor underflow; values
 		// beyond get there when scaled by 2^∓shift.

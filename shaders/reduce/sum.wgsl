@@ -1,10 +1,16 @@
-// The accumulator of Sum. reduce.inc.wgsl has the kernel, and says how it divides the work.
+// The accumulator of Sum and Product. reduce.inc.wgsl has the kernel, and says how it divides the work.
 
-struct State { sum: T }
+struct State { total: T }
 
+$if multiplies
+fn start() -> State { return State(T_one()); }
+fn combine(a: State, b: State) -> State { return State(T_mul(a.total, b.total)); }
+$else
 fn start() -> State { return State(); }
+fn combine(a: State, b: State) -> State { return State(T_add(a.total, b.total)); }
+$end
+
 fn lift(v: T, index: u32) -> State { return State(v); }
-fn combine(a: State, b: State) -> State { return State(T_add(a.sum, b.sum)); }
-fn finish(s: State) -> T { return s.sum; }
+fn finish(s: State) -> T { return s.total; }
 
 $include "reduce.inc.wgsl"

@@ -14,7 +14,7 @@ import (
 
 // byHand lists the methods that web/src/matrix.ts provides in a form that suits
 // JavaScript, or that have no place there.
-var byHand = strings.Fields(`Cols Count Data Device Err Free In IsBatch MatMulOn ReadInto Rows SetData Shape
+var byHand = strings.Fields(`Cols Count Data Device Err Free In IsBatch MatMulOn ReadInto Rows Select SetData Shape
 	Strides String To ToRows Values`)
 
 // method is a method of tilemat.Matrix.
@@ -80,7 +80,7 @@ func readMethod(f *ast.FuncDecl, elementWise bool) (method, error) {
 		case "context.Context":
 			m.waits = true
 			continue
-		case "...MatrixOption": // there are none yet
+		case "...MatrixOption", "...CovOption", "...DistanceOption", "...ConvolveOption": // there are none yet
 			continue
 		}
 		c, ok := conversions[goType]

@@ -34,6 +34,16 @@ var conversions = map[string]conversion{
 		send:    []string{`indexOfChoice("$op", normKinds, $name)`},
 		receive: "normKinds[c.int($0)]",
 	},
+	"Metric": {
+		declare: `$name: Metric = "euclidean"`,
+		send:    []string{`indexOfChoice("$op", metrics, $name)`},
+		receive: "core.Metric(c.int($0))",
+	},
+	"ConvolveMode": {
+		declare: `$name: ConvolveMode = "full"`,
+		send:    []string{`indexOfChoice("$op", convolveModes, $name)`},
+		receive: "core.ConvolveMode(c.int($0))",
+	},
 	"...ReduceOption": {
 		options: "ReduceOptions",
 		send:    []string{`optionsOf("$op", options)?.skipNaN`, "options?.ddof ?? 0"},

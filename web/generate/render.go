@@ -25,6 +25,15 @@ import (
 func init() {
 `
 
+// sharedBindings names the functions of wasm/signatures.go, by the arguments that they pass.
+var sharedBindings = map[string]string{
+	"":            "defineUnary",
+	"c.matrix(1)": "defineBinary",
+	"c.scalar(1)": "defineWithScalar",
+	"c.int(1)":    "defineWithInt",
+	"driver.Axis(c.int(1)), core.ReduceOptions{SkipNaN: c.bool(2), DDOF: c.int(3)}": "defineReduction",
+}
+
 func renderGo(methods []method) ([]byte, error) {
 	b := bytes.NewBufferString(goHead)
 	for _, m := range methods {
@@ -40,6 +49,10 @@ func renderGo(methods []method) ([]byte, error) {
 		}
 		body := func(receiver string, arguments []string) string {
 			return strings.ReplaceAll(m.result.body, "$call", receiver+"."+m.name+"("+strings.Join(arguments, ", ")+")")
+		}
+		if helper, ok := sharedBindings[strings.Join(values, ", ")]; ok && strings.HasPrefix(m.result.tsType, "Matrix") {
+			fmt.Fprintf(b, "%s(%q, (*core.Matrix).%s)\n", helper, camelCase(m.name), m.name)
+			continue
 		}
 		if !m.waits {
 			fmt.Fprintf(b, "define(%q, func(c *call) (any, error) {\n%s\n})\n", camelCase(m.name), body("c.matrix(0)", values))
@@ -67,7 +80,9 @@ import { Resource } from "./resource.js";
 import type {
   Axis,
   CompareOptions,
+  ConvolveMode,
   ElementType,
+  Metric,
   NormKind,
   ReduceOptions,
   Scalar,
@@ -79,6 +94,9 @@ import type {
 // In the order of driver.Axis, and of normKinds in wasm/matrix.go.
 const axes: Axis[] = ["all", "perRow", "perColumn"];
 const normKinds: NormKind[] = ["frobenius", "oneNorm", "infNorm"];
+// In the order of core.Metric and core.ConvolveMode.
+const metrics: Metric[] = ["euclidean", "squaredEuclidean", "cosine"];
+const convolveModes: ConvolveMode[] = ["full", "same", "valid"];
 
 /** The methods of {@link Matrix} that mirror Go's. Their docs call the matrix m. */
 export abstract class Operations<T extends ElementType> extends Resource {`
@@ -115,6 +133,7 @@ func renderTypeScript(methods []method) []byte {
 		doc := "/** " + m.doc + " */"
 		if strings.Contains(m.doc, "\n") {
 			doc = "/**\n   * " + strings.ReplaceAll(m.doc, "\n", "\n   * ") + "\n   */"
+			doc = strings.ReplaceAll(doc, "* \n", "*\n")
 		}
 		fmt.Fprintf(b, "\n  %s\n  %s(%s): %s {\n    %s;\n  }\n", doc, name, strings.Join(declared, ", "), returned, body)
 	}

@@ -3,7 +3,7 @@ import { TilematError, badArgument } from "./errors.js";
 import { Operations } from "./operations.js";
 import { Session } from "./session.js";
 import type { Tilemat } from "./tilemat.js";
-import type { ComplexOf, DataOf, ElementType, GPUBufferView, PartOf, Scalar, TypeOptions, WaitOptions } from "./types.js";
+import type { ComplexOf, DataOf, ElementType, GPUBufferView, PartOf, Scalar, ScalarInput, TypeOptions, WaitOptions } from "./types.js";
 
 /**
  * A handle on a dense matrix on a device. Make one with {@link Tilemat.matrix}
@@ -109,6 +109,18 @@ export class Matrix<T extends ElementType = ElementType> extends Operations<T> {
    */
   convert<U extends ElementType>(type: U): Matrix<U> {
     return this.session.call("convert", this, typeNumber("convert", type)) as Matrix<U>;
+  }
+
+  /** Returns a where this mask is not 0, and b elsewhere. */
+  select(a: Matrix<T> | ScalarInput<T>, b: Matrix<T> | ScalarInput<T>): Matrix<T>;
+  /** An int32 mask selects among matrices of any type. A number beside a matrix takes its type. */
+  select<U extends ElementType>(
+    this: Matrix<"int32">,
+    a: Matrix<U> | ScalarInput<NoInfer<U>>,
+    b: Matrix<U> | ScalarInput<NoInfer<U>>,
+  ): Matrix<U>;
+  select(a: unknown, b: unknown): Matrix {
+    return this.session.call("select", this, a, b) as Matrix;
   }
 
   /** Returns the real parts. */

@@ -6,7 +6,9 @@ import { Resource } from "./resource.js";
 import type {
   Axis,
   CompareOptions,
+  ConvolveMode,
   ElementType,
+  Metric,
   NormKind,
   ReduceOptions,
   Scalar,
@@ -18,6 +20,9 @@ import type {
 // In the order of driver.Axis, and of normKinds in wasm/matrix.go.
 const axes: Axis[] = ["all", "perRow", "perColumn"];
 const normKinds: NormKind[] = ["frobenius", "oneNorm", "infNorm"];
+// In the order of core.Metric and core.ConvolveMode.
+const metrics: Metric[] = ["euclidean", "squaredEuclidean", "cosine"];
+const convolveModes: ConvolveMode[] = ["full", "same", "valid"];
 
 /** The methods of {@link Matrix} that mirror Go's. Their docs call the matrix m. */
 export abstract class Operations<T extends ElementType> extends Resource {
@@ -139,11 +144,6 @@ export abstract class Operations<T extends ElementType> extends Resource {
     return this.session.call("greaterEqual", this, b) as Matrix<T>;
   }
 
-  /** Returns a where the mask m is not 0, and b elsewhere. */
-  select(a: Matrix<T> | ScalarInput<T>, b: Matrix<T> | ScalarInput<T>): Matrix<T> {
-    return this.session.call("select", this, a, b) as Matrix<T>;
-  }
-
   /** Waits to report whether an element equals v or, if v is NaN, is NaN. */
   contains(v: ScalarInput<T>, options?: WaitOptions): Promise<boolean> {
     return this.session.start("contains", options, this, v);
@@ -179,6 +179,15 @@ export abstract class Operations<T extends ElementType> extends Resource {
    */
   constant(v: ScalarInput<T>): Matrix<T> {
     return this.session.call("constant", this, v) as Matrix<T>;
+  }
+
+  /**
+   * Returns the two-dimensional convolution of m, which counts as 0 outside its
+   * edges, with a kernel. As in mathematics, the kernel is turned by half a circle. The time
+   * grows as the result's size times the kernel's, but the memory does not.
+   */
+  convolve(kernel: Matrix<T>, mode: ConvolveMode = "full"): Matrix<T> {
+    return this.session.call("convolve", this, kernel, indexOfChoice("convolve", convolveModes, mode)) as Matrix<T>;
   }
 
   /** Returns m + b. */
@@ -431,6 +440,10 @@ export abstract class Operations<T extends ElementType> extends Resource {
    * Returns a live handle on m. Element-wise operations and views that take
    * it compute nothing and are linked in turn. Each use of a link runs the chain,
    * fused into one kernel, on the values that its sources have then.
+   *
+   * A result that takes a link is one too. So w = w.sub(g.link()) makes w a link for good:
+   * in a loop its chain grows, and keeps every g alive. Write w.assign(w.link().sub(g)),
+   * or end the chain with copy.
    */
   link(): Matrix<T> {
     return this.session.call("link", this) as Matrix<T>;
@@ -536,7 +549,8 @@ export abstract class Operations<T extends ElementType> extends Resource {
 
   /**
    * Returns a copy of m's elements, in row-major order, as rows×cols. One
-   * of the two may be −1, to be worked out.
+   * of the two may be −1, to be worked out. Unlike NumPy's, it is never a view, so writing
+   * to it leaves m as it was: asStrided views a contiguous matrix in another shape.
    */
   reshape(rows: number, cols: number): Matrix<T> {
     return this.session.call("reshape", this, rows, cols) as Matrix<T>;
@@ -554,7 +568,7 @@ export abstract class Operations<T extends ElementType> extends Resource {
 
   /**
    * Returns the rows of m that a row or column of indices names.
-   * 
+   *
    * The device checks the indices later. If one is out of range, reading the result,
    * or anything computed from it, fails with the code "index". Writing such a result into
    * part of a matrix makes that whole matrix unreadable, so if the indices may be
@@ -572,6 +586,32 @@ export abstract class Operations<T extends ElementType> extends Resource {
   /** Returns the sums, added pairwise. A sum of nothing is 0. */
   sum(axis: Axis = "all", options?: ReduceOptions): Matrix<T> {
     return this.session.call("sum", this, indexOfChoice("sum", axes, axis), optionsOf("sum", options)?.skipNaN, options?.ddof ?? 0) as Matrix<T>;
+  }
+
+  /**
+   * Returns the products, multiplied pairwise. A product of nothing is 1. A partial
+   * product may overflow or underflow though the whole would fit.
+   */
+  prod(axis: Axis = "all", options?: ReduceOptions): Matrix<T> {
+    return this.session.call("prod", this, indexOfChoice("prod", axes, axis), optionsOf("prod", options)?.skipNaN, options?.ddof ?? 0) as Matrix<T>;
+  }
+
+  /**
+   * Returns the logarithms of the sums of eˣ, without overflow or underflow on
+   * the way. That of nothing is −Inf.
+   */
+  logSumExp(axis: Axis = "all", options?: ReduceOptions): Matrix<T> {
+    return this.session.call("logSumExp", this, indexOfChoice("logSumExp", axes, axis), optionsOf("logSumExp", options)?.skipNaN, options?.ddof ?? 0) as Matrix<T>;
+  }
+
+  /** Returns the mask that is 1 where some element is not 0. NaN counts as such, unless it is skipped. */
+  any(axis: Axis = "all", options?: ReduceOptions): Matrix<T> {
+    return this.session.call("any", this, indexOfChoice("any", axes, axis), optionsOf("any", options)?.skipNaN, options?.ddof ?? 0) as Matrix<T>;
+  }
+
+  /** Returns the mask that is 1 where no element is 0, and so also where there is none. */
+  every(axis: Axis = "all", options?: ReduceOptions): Matrix<T> {
+    return this.session.call("every", this, indexOfChoice("every", axes, axis), optionsOf("every", options)?.skipNaN, options?.ddof ?? 0) as Matrix<T>;
   }
 
   /** Returns the means. A mean of nothing is NaN. */
@@ -651,6 +691,66 @@ export abstract class Operations<T extends ElementType> extends Resource {
   /** Returns a norm as a 1×1 matrix of m's type, without overflow or underflow on the way. */
   norm(kind: NormKind = "frobenius", options?: ReduceOptions): Matrix<T> {
     return this.session.call("norm", this, indexOfChoice("norm", normKinds, kind), optionsOf("norm", options)?.skipNaN, options?.ddof ?? 0) as Matrix<T>;
+  }
+
+  /**
+   * Returns the covariances of the columns, over n − 1 for n rows. It is exactly
+   * symmetric, or Hermitian, and keeps its accuracy far from the origin. A column that holds
+   * NaN or Inf makes NaN of its own row and column, and fewer than two rows make NaN of all.
+   */
+  cov(): Matrix<T> {
+    return this.session.call("cov", this) as Matrix<T>;
+  }
+
+  /**
+   * Returns Pearson's correlation coefficients of the columns: within [−1, 1], exactly 1
+   * on the diagonal, and without overflow on the way. It gives NaN where cov does, and
+   * for a constant column.
+   */
+  corr(): Matrix<T> {
+    return this.session.call("corr", this) as Matrix<T>;
+  }
+
+  /**
+   * Returns the matrix whose element (i, j) is the distance from row i of m to
+   * row j of b. It comes from a matrix product, or from the rows' differences where that
+   * would cancel. So it is never negative, is accurate for near rows far from the origin,
+   * and as a Euclidean distance is exactly 0 for equal rows. NaN or Inf in a row changes no
+   * other row's distances beyond rounding.
+   */
+  distances(b: Matrix<T>, metric: Metric = "euclidean"): Matrix<T> {
+    return this.session.call("distances", this, b, indexOfChoice("distances", metrics, metric)) as Matrix<T>;
+  }
+
+  /**
+   * Returns the square matrix that has the row or column m on its diagonal, and zeros
+   * elsewhere. diagonal goes the other way.
+   */
+  diag(): Matrix<T> {
+    return this.session.call("diag", this) as Matrix<T>;
+  }
+
+  /** Returns a copy of m with zeros above diagonal k. The main diagonal is 0, and those above it are positive. */
+  tril(k: number): Matrix<T> {
+    return this.session.call("tril", this, k) as Matrix<T>;
+  }
+
+  /** Returns a copy of m with zeros below diagonal k. The main diagonal is 0, and those above it are positive. */
+  triu(k: number): Matrix<T> {
+    return this.session.call("triu", this, k) as Matrix<T>;
+  }
+
+  /**
+   * Returns the matrix whose element (i, j) is mᵢ·bⱼ, with no conjugation. Each of m
+   * and b is a row or a column.
+   */
+  outer(b: Matrix<T>): Matrix<T> {
+    return this.session.call("outer", this, b) as Matrix<T>;
+  }
+
+  /** Returns the Kronecker product, whose block (i, j) is b times element (i, j) of m. */
+  kron(b: Matrix<T>): Matrix<T> {
+    return this.session.call("kron", this, b) as Matrix<T>;
   }
 
   /** Returns the transpose, as a view. */

@@ -139,6 +139,16 @@ export class Tilemat {
     return this.#make("identity", options, n);
   }
 
+  /** Returns the column of start, start + step and so on, up to but not including stop. */
+  arange<T extends ElementType = "float32">(start: number, stop: number, step = 1, options?: TypeOptions<T>): Matrix<T> {
+    return this.#make("arange", options, start, stop, step);
+  }
+
+  /** Returns a column of n evenly spaced values. The first is exactly start and, if n > 1, the last exactly stop. */
+  linspace<T extends ElementType = "float32">(start: number, stop: number, n: number, options?: TypeOptions<T>): Matrix<T> {
+    return this.#make("linspace", options, start, stop, n);
+  }
+
   /**
    * Returns values drawn evenly from [0, 1): in both parts if complex, and from
    * all values if int32. A seed gives the same bits on every back end, and in Go.

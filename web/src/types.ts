@@ -38,6 +38,12 @@ export type Axis = "all" | "perRow" | "perColumn";
 /** A matrix norm: the root of the sum of squares, or the greatest sum of magnitudes in a column or in a row. */
 export type NormKind = "frobenius" | "oneNorm" | "infNorm";
 
+/** A distance between rows x and y: |x − y|, its square, or 1 − x·y/(|x|·|y|). */
+export type Metric = "euclidean" | "squaredEuclidean" | "cosine";
+
+/** The part of a convolution that is kept: all, the middle in the image's shape, or where one matrix lies within the other. */
+export type ConvolveMode = "full" | "same" | "valid";
+
 /** Options of reductions. */
 export interface ReduceOptions {
   /** Treats NaN as a missing value. Without it, NaN spreads to the result. */

@@ -16,6 +16,33 @@ eachDevice("matrices", (context) => {
     await assertRows(product, Array.from({ length: 37 }, (_, i) => Array.from({ length: 29 }, (_, j) => dot(i, j))));
   });
 
+  test("ranges take their numbers and a type", async () => {
+    const { tm } = context;
+    await assertRows(tm.arange(0, 3), [[0], [1], [2]]);
+    await assertRows(tm.arange(5, 0, -3, { type: "int32" }).mod(3), [[2], [2]]);
+    await assertRows(tm.linspace(0, 1, 3), [[0], [0.5], [1]]);
+  });
+
+  test("an int32 mask selects among matrices of another type, and numbers beside them", async () => {
+    const { tm } = context;
+    const [mask, m] = [tm.matrix([[1, 0, 7]], { type: "int32" }), tm.matrix(six)];
+    await assertRows(mask.select(m, 0.5), [[1, 0.5, 3], [4, 0.5, 6]]);
+    await assertRows(mask.select(0.5, m), [[0.5, 2, 0.5], [0.5, 5, 0.5]]);
+    assert.equal(mask.select(1, 2).type, "int32");
+  });
+
+  test("metrics and modes of convolution go by name", async () => {
+    const { tm } = context;
+    const [a, b] = [tm.matrix([[4, 0]]), tm.matrix([[0, 3]])];
+    await assertRows(a.distances(b), [[5]]);
+    await assertRows(a.distances(b, "squaredEuclidean"), [[25]]);
+    await assertRows(a.distances(b, "cosine"), [[1]]);
+    await assertRows(a.convolve(b), [[0, 12, 0]]);
+    await assertRows(a.convolve(b, "same"), [[0, 12]]);
+    await assertRows(a.convolve(b, "valid"), [[12]]);
+    assert.throws(() => a.distances(b, "manhattan"), { code: "argument", message: /cosine/ });
+  });
+
   test("a matrix describes itself", async () => {
     const m = context.tm.matrix(six).t();
     assert.deepEqual([m.shape, m.rows, m.cols, m.strides, m.type], [[3, 2], 3, 2, [1, 3], "float32"]);

@@ -22,6 +22,7 @@ const renamed = {
 /** What JavaScript has no use for, and why. */
 const absent = {
   "Matrix.Err": "errors are thrown, not carried",
+  "Matrix.Format": "it serves Go's package fmt",
   "Matrix.In": "a scope owns all that is made while it runs",
   "Scope.Close": "a scope ends with its function",
   "Scope.NewScope": "scopes nest as their functions do",

@@ -3,6 +3,7 @@ package drivertest
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/tilemat/tilemat/internal/driver"
@@ -112,6 +113,14 @@ func opcodesWith(test func(Function) bool) (ops []driver.Opcode) {
 	return ops
 }
 
+// affordable returns those of ops that dev has the time to compile for a type.
+func affordable(dev driver.Device, typ driver.DType, ops []driver.Opcode) []driver.Opcode {
+	if dev.Info().Kind != driver.SoftwareGPU || Full() || typ != driver.Float16 && typ != driver.Complex128 {
+		return ops
+	}
+	return slices.DeleteFunc(slices.Clone(ops), func(op driver.Opcode) bool { return functionOf(op).sampled })
+}
+
 func TestEveryFunctionHasARow(t *testing.T) {
 	for op := range driver.OpcodeCount {
 		d, f := op.Definition(), functionOf(op)
@@ -124,7 +133,7 @@ func TestEveryFunctionHasARow(t *testing.T) {
 func TestRealFunctionsKeepWithin8Ulp(t *testing.T) {
 	ops := opcodesWith(func(f Function) bool { return f.Real != nil })
 	eachType(t, realTypes, func(t *testing.T, dev driver.Device, typ driver.DType) {
-		xs := sweep(typ)
+		xs, ops := sweep(typ), affordable(dev, typ, ops)
 		for n, got := range evaluateEach(t, dev, ops, column(t, dev, typ, xs)) {
 			op := ops[n]
 			want := reference(op.String()+typ.String(), len(xs), func(i int) float64 { return Exact(op, xs[i]) })
@@ -143,7 +152,7 @@ func TestFunctionsOfTwoArgumentsKeepWithin8Ulp(t *testing.T) {
 			}
 			return values[rng.IntN(len(values))]
 		})
-		for _, op := range opcodesWith(func(f Function) bool { return f.Real2 != nil }) {
+		for _, op := range affordable(dev, typ, opcodesWith(func(f Function) bool { return f.Real2 != nil })) {
 			want := reference(op.String()+typ.String(), len(xs), func(i int) float64 { return Exact2(op, xs[i], ys[i]) })
 			expectUlps(t, typ, op, evaluate(t, dev, op, column(t, dev, typ, xs), column(t, dev, typ, ys)), want, xs, ys)
 		}

@@ -161,7 +161,7 @@ func TestComplexReferenceAgreesWithPackageCmplx(t *testing.T) {
 func TestComplexFunctionsKeepWithin16Ulp(t *testing.T) {
 	ops := append(opcodesWith(func(f Function) bool { return f.Complex != nil }), driver.Abs, driver.Sign)
 	eachType(t, complexTypes, func(t *testing.T, dev driver.Device, typ driver.DType) {
-		zs := append(specialPoints(), complexSweep(typ)...)
+		zs, ops := append(specialPoints(), complexSweep(typ)...), affordable(dev, typ, ops)
 		for n, got := range evaluateEach(t, dev, ops, column(t, dev, typ, zs)) {
 			op, cancels := ops[n], functionOf(ops[n]).cancels
 			want := complexReference(op.String()+typ.String(), len(zs), func(i int) complex128 { return ExactComplex(op, zs[i]) })

@@ -108,8 +108,9 @@ func TestLogarithmsOfPowersAreExact(t *testing.T) {
 			power, _ := strconv.ParseFloat("1e"+strconv.Itoa(n), 8*typ.Size())
 			tens = append(tens, power)
 		}
+		ops := opcodesWith(func(f Function) bool { return f.Real != nil }) // whose kernels other tests compile
 		expect := func(op driver.Opcode, powers []float64, first int) {
-			for i, got := range evaluate(t, dev, op, column(t, dev, typ, powers)) {
+			for i, got := range evaluateEach(t, dev, ops, column(t, dev, typ, powers))[slices.Index(ops, op)] {
 				if real(got) != float64(first+i) {
 					t.Errorf("%v(%v) is %v, want exactly %d", op, powers[i], real(got), first+i)
 				}

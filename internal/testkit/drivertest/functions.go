@@ -28,6 +28,9 @@ type Function struct {
 	cancels func(z complex128) bool
 	// Integers says that Int32 is taken too, and Exact that no error is allowed.
 	Integers, Exact bool
+	// sampled spares a software GPU the types Float16 and Complex128, whose kernels are
+	// the same text as those of Float32 and Complex64.
+	sampled bool
 	// Domain, if not nil, maps a value in ±(0, 1) to one that suits the function.
 	Domain func(z complex128) complex128
 }
@@ -71,23 +74,23 @@ var Functions = []Function{
 		},
 	},
 	{Op: driver.Atan2, Real2: math.Atan2, exact2: bigAtan2},
-	{Op: driver.Hypot, Real2: math.Hypot, exact2: func(x, y *big.Float) *big.Float { return bigComplex{x, y}.abs() }},
-	{Op: driver.Mod, Real2: flooredMod, exact2: bigMod, Integers: true, Exact: true, Domain: awayFromZero},
+	{Op: driver.Hypot, Real2: math.Hypot, exact2: func(x, y *big.Float) *big.Float { return bigComplex{x, y}.abs() }, sampled: true},
+	{Op: driver.Mod, Real2: flooredMod, exact2: bigMod, Integers: true, Exact: true, Domain: awayFromZero, sampled: true},
 	{
-		Op: driver.Expm1, Real: math.Expm1, exact: bigExpm1, exactComplex: exactComplexExpm1,
+		Op: driver.Expm1, Real: math.Expm1, exact: bigExpm1, exactComplex: exactComplexExpm1, sampled: true,
 		Complex: func(z complex128) complex128 { return cmplx.Exp(z) - 1 },
 		cancels: func(z complex128) bool { return isFinite(z) && imag(z) != 0 && math.Abs(real(z)) < 40 },
 	},
 	logarithm(driver.Log2, math.Log2, 2),
 	logarithm(driver.Log10, math.Log10, 10),
-	{Op: driver.Erf, Real: math.Erf, exact: bigErf},
-	{Op: driver.Erfc, Real: math.Erfc, exact: bigErfc},
+	{Op: driver.Erf, Real: math.Erf, exact: bigErf, sampled: true},
+	{Op: driver.Erfc, Real: math.Erfc, exact: bigErfc, sampled: true},
 }
 
 // rounding returns the row of a function that rounds to whole numbers.
 func rounding(op driver.Opcode, f func(float64) float64, mode big.RoundingMode) Function {
 	return Function{
-		Op: op, Real: f, Integers: true, Exact: true,
+		Op: op, Real: f, Integers: true, Exact: true, sampled: op != driver.Floor,
 		Domain: func(z complex128) complex128 { return 4 * z },
 		exact: func(x *big.Float) *big.Float {
 			if x.IsInt() {
@@ -106,7 +109,7 @@ func logarithm(op driver.Opcode, f func(float64) float64, base float64) Function
 	scaled := func(w complex128) complex128 { return complex(real(w)/math.Log(base), imag(w)/math.Log(base)) }
 	divisor := bigLog(bigOf(base))
 	return Function{
-		Op: op, Real: f, cancels: nearUnitCircle, Domain: rightHalf,
+		Op: op, Real: f, cancels: nearUnitCircle, Domain: rightHalf, sampled: true,
 		exact:        func(x *big.Float) *big.Float { return bigQuo(bigLog(x), divisor) },
 		Complex:      func(z complex128) complex128 { return scaled(cmplx.Log(z)) },
 		exactComplex: func(z complex128) complex128 { return scaled(annexG(driver.Log, z)) },

@@ -102,6 +102,33 @@ func TestReduceSum(t *testing.T) {
 	})
 }
 
+func TestReduceProduct(t *testing.T) {
+	types := []driver.DType{driver.Float64, driver.Float32, driver.Int32, driver.Complex64, driver.Complex128, driver.Float16}
+	sampledTypes(t, 1, types, func(t *testing.T, dev driver.Device, typ driver.DType) {
+		// Odd integers never wrap to 0, and values near ±1 stay within range.
+		random := seeded(typ, 1)
+		value := func(i, j int) complex128 {
+			if typ == driver.Int32 {
+				return 2*random(i, j) + 1
+			}
+			return roundedComplex(typ, (1+random(i, j)/128)*complex(math.Copysign(1, real(random(j, i))), 0))
+		}
+		for n, s := range []shape{{0, 3}, {3, 5}, {300, 7}, {2, 9001}} {
+			src := newFixture(t, dev, typ, s, someLayouts[n], value)
+			checkReduce(t, dev, src, driver.Reduce{Kind: driver.Product}, typ, func(values []complex128) (complex128, float64) {
+				product, wrapped := complex(1, 0), int32(1)
+				for _, v := range values {
+					product, wrapped = product*v, wrapped*int32(real(v))
+				}
+				if typ == driver.Int32 {
+					return complex(float64(wrapped), 0), 0
+				}
+				return product, (2*float64(len(values))*typ.Compute().Epsilon() + typ.Epsilon()) * cmplx.Abs(product)
+			})
+		}
+	})
+}
+
 func TestReduceNormKeepsItsRange(t *testing.T) {
 	sampledTypes(t, 2, []driver.DType{driver.Float32, driver.Float64, driver.Complex64}, func(t *testing.T, dev driver.Device, typ driver.DType) {
 		check := func(src fixture) {

@@ -138,15 +138,20 @@ func reductions() (ops []driver.Op) {
 		ops = append(ops, op)
 	}
 	// Min and ArgMin differ from their opposites only in a parameter.
-	for _, kind := range []driver.Reduction{driver.Sum, driver.Norm, driver.Max, driver.ArgMax} {
+	for _, kind := range []driver.Reduction{driver.Sum, driver.Product, driver.Norm, driver.Max, driver.ArgMax} {
 		for _, t := range driver.DTypes {
-			if kind == driver.Sum || kind == driver.Norm && t != i32 || kind != driver.Norm && !t.IsComplex() {
+			if kind == driver.Sum || kind == driver.Product || kind == driver.Norm && t != i32 || kind != driver.Norm && !t.IsComplex() {
 				add(kind, driver.All, matrix(t, 261, 263))
 			}
 		}
 		add(kind, driver.PerRow, matrix(f32, 37, 67))
 		add(kind, driver.PerColumn, matrix(f32, 67, 37))
 		add(kind, driver.All, matrix(f32, 8192, 8192))
+	}
+	for _, t := range []driver.DType{f32, f64} {
+		ops = append(ops, &driver.Distances{
+			Dst: matrix(t, 7, 5), A: matrix(t, 7, 3), B: matrix(t, 5, 3), SquaresA: matrix(t, 7, 1), SquaresB: matrix(t, 5, 1), Root: true,
+		})
 	}
 	return ops
 }

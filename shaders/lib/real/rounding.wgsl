@@ -45,6 +45,10 @@ fn T_mod(a: T, b: T) -> T {
   if (!T_is_finite(a) | T_is_nan(b) | T_is_zero(b)) { return T_nan(); }
   var rest = T_abs(a);
   if (!T_before(rest, T_abs(b))) { rest = T_remainder(a, b); }
-  let wraps = (T_is_negative(a) != T_is_negative(b)) & !T_is_zero(rest);
-  return T_copysign(select(rest, T_sub(T_abs(b), rest), wraps), b);
+  if ((T_is_negative(a) != T_is_negative(b)) & !T_is_zero(rest)) {
+    // Scaled up, a subnormal rest cannot be flushed to 0.
+    let lift = select(64, 0, T_reaches(b, 0));
+    rest = T_ldexp(T_sub(T_ldexp(T_abs(b), lift), T_ldexp(rest, lift)), -lift);
+  }
+  return T_copysign(rest, b);
 }
