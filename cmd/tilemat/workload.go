@@ -68,6 +68,13 @@ func statsWorkload(in []*table.Table) workload {
 	return workload{dtype: a.Type, flops: statsFlops * elements(a), transferred: elements(a), compileSeconds: statsCompileSeconds}
 }
 
+func covarianceWorkload(in []*table.Table) workload {
+	w, cols := statsWorkload(in), float64(in[0].Cols)
+	w.flops += elements(in[0]) * cols
+	w.transferred += cols * cols
+	return w
+}
+
 // solverWorkload is that of a solver that does so many flops on a.
 func solverWorkload(a *table.Table, flops float64) workload {
 	return workload{
