@@ -8,10 +8,15 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 
 	"github.com/evanw/esbuild/pkg/api"
 )
+
+// docComment matches the comments that esbuild keeps within a class. Editors read them
+// from the declarations, and they would be a third of the script's download.
+var docComment = regexp.MustCompile(`(?ms)^ +/\*\*.*?\*/\n`)
 
 // buildPackage makes web/dist, and returns the files that a browser downloads.
 func (p *project) buildPackage(ctx context.Context, types bool) (tree, error) {
@@ -23,6 +28,7 @@ func (p *project) buildPackage(ctx context.Context, types bool) (tree, error) {
 	if err != nil {
 		return nil, err
 	}
+	library["index.js"] = docComment.ReplaceAll(library["index.js"], nil)
 	if library["tilemat.wasm"], err = p.compileWasm(ctx, "./wasm", "tilemat.wasm"); err != nil {
 		return nil, err
 	}
