@@ -12,19 +12,7 @@ func (c *Call) indices(m *Matrix) driver.Operand {
 }
 
 // indexColumn returns a vector of indices as a column.
-func (c *Call) indexColumn(m *Matrix) driver.Operand {
-	index := c.indices(m)
-	switch {
-	case index.Cols == 1:
-	case index.Rows == 1:
-		index = index.T()
-	case index.Rows == 0:
-		index.Cols = 1
-	default:
-		c.Failf(ErrShape, "indices must be a row or a column, not %s", ShapeOf(index))
-	}
-	return index
-}
+func (c *Call) indexColumn(m *Matrix) driver.Operand { return c.asColumn(c.indices(m), "indices") }
 
 // takenAlong returns the elements of src that index names: for PerRow by their columns, and
 // for PerColumn by their rows. The two broadcast in the other direction. An index that is out

@@ -58,6 +58,20 @@ func (m *Matrix) stack(name string, across bool, others []*Matrix) *Matrix {
 	return c.Result(dst)
 }
 
+// asColumn returns a row or a column as a column. An error calls it what.
+func (c *Call) asColumn(o driver.Operand, what string) driver.Operand {
+	switch {
+	case o.Cols == 1:
+	case o.Rows == 1:
+		o = o.T()
+	case o.Rows == 0:
+		o.Cols = 1
+	default:
+		c.Failf(ErrShape, "%s must be a row or a column, not %s", what, ShapeOf(o))
+	}
+	return o
+}
+
 // Stack returns a batch whose members are copies of m and the others, or of their members.
 func (m *Matrix) Stack(others ...*Matrix) *Matrix {
 	c := m.Begin("Stack")

@@ -3,6 +3,7 @@ package drivertest
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/tilemat/tilemat/internal/driver"
@@ -29,6 +30,8 @@ func sweep(typ driver.DType) []float64 {
 	for k := 1.0; k < 1e6; k = math.Ceil(k * 1.3) {
 		sizes = append(sizes, k*math.Pi/2)
 	}
+	// Ties for rounding, the largest values that have a fraction, and the tail of erfc.
+	sizes = append(sizes, 1.5, 2.5, 0.5-typ.Epsilon()/4, 1/typ.Epsilon()-0.5, 1/typ.Epsilon()+1, 9.1, 26.5, 27.1)
 	overflow := float64(greatest+1) * math.Ln2
 	sizes = append(sizes, math.Ldexp(2-typ.Epsilon(), greatest), math.Ldexp(1, least), 12, 89, 1000,
 		overflow-0.01, overflow+0.01, overflow+0.68, overflow+0.7,
@@ -110,6 +113,14 @@ func opcodesWith(test func(Function) bool) (ops []driver.Opcode) {
 	return ops
 }
 
+// affordable returns those of ops that dev has the time to compile for a type.
+func affordable(dev driver.Device, typ driver.DType, ops []driver.Opcode) []driver.Opcode {
+	if dev.Info().Kind != driver.SoftwareGPU || Full() || typ != driver.Float16 && typ != driver.Complex128 {
+		return ops
+	}
+	return slices.DeleteFunc(slices.Clone(ops), func(op driver.Opcode) bool { return functionOf(op).sampled })
+}
+
 func TestEveryFunctionHasARow(t *testing.T) {
 	for op := range driver.OpcodeCount {
 		d, f := op.Definition(), functionOf(op)
@@ -122,7 +133,7 @@ func TestEveryFunctionHasARow(t *testing.T) {
 func TestRealFunctionsKeepWithin8Ulp(t *testing.T) {
 	ops := opcodesWith(func(f Function) bool { return f.Real != nil })
 	eachType(t, realTypes, func(t *testing.T, dev driver.Device, typ driver.DType) {
-		xs := sweep(typ)
+		xs, ops := sweep(typ), affordable(dev, typ, ops)
 		for n, got := range evaluateEach(t, dev, ops, column(t, dev, typ, xs)) {
 			op := ops[n]
 			want := reference(op.String()+typ.String(), len(xs), func(i int) float64 { return Exact(op, xs[i]) })
@@ -141,7 +152,7 @@ func TestFunctionsOfTwoArgumentsKeepWithin8Ulp(t *testing.T) {
 			}
 			return values[rng.IntN(len(values))]
 		})
-		for _, op := range opcodesWith(func(f Function) bool { return f.Real2 != nil }) {
+		for _, op := range affordable(dev, typ, opcodesWith(func(f Function) bool { return f.Real2 != nil })) {
 			want := reference(op.String()+typ.String(), len(xs), func(i int) float64 { return Exact2(op, xs[i], ys[i]) })
 			expectUlps(t, typ, op, evaluate(t, dev, op, column(t, dev, typ, xs), column(t, dev, typ, ys)), want, xs, ys)
 		}
