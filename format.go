@@ -2,9 +2,9 @@ package tilemat
 
 import "fmt"
 
-// Format makes every verb of package fmt print what [Matrix.String] gives, for a matrix and
-// for a pointer to one. It never waits: [Matrix.Text] gives the values.
-func (m Matrix[T]) Format(f fmt.State, verb rune) { //nolint:govet // fmt finds only a value's own methods; the copy is just read
+// Format makes every verb of package fmt print what [Matrix.String] gives. It never
+// waits: [Matrix.Text] gives the values.
+func (m *Matrix[T]) Format(f fmt.State, verb rune) {
 	layout := "%*s"
 	if verb == 'q' {
 		layout = "%*q"

@@ -92,8 +92,19 @@ func init() {
 	define("histogram", func(c *call) (any, error) {
 		return c.matrix(0).Histogram(c.int(1), c.float(2), c.float(3)), nil
 	})
-	defineUnary("nonzero", (*core.Matrix).Nonzero)
-	defineBinary("filterRows", (*core.Matrix).FilterRows)
+	defineAsync("nonzero", func(c *call) task {
+		m := c.matrix(0)
+		return func(ctx context.Context) (any, error) {
+			return m.Nonzero(ctx)
+		}
+	})
+	defineAsync("filterRows", func(c *call) task {
+		m := c.matrix(0)
+		mask := c.matrix(1)
+		return func(ctx context.Context) (any, error) {
+			return m.FilterRows(ctx, mask)
+		}
+	})
 	defineUnary("link", (*core.Matrix).Link)
 	define("isLinked", func(c *call) (any, error) {
 		return c.matrix(0).IsLinked(), nil
@@ -127,7 +138,12 @@ func init() {
 	define("searchSorted", func(c *call) (any, error) {
 		return c.matrix(0).SearchSorted(c.matrix(1), core.SearchOptions{Right: c.bool(2)}), nil
 	})
-	defineUnary("unique", (*core.Matrix).Unique)
+	defineAsync("unique", func(c *call) task {
+		m := c.matrix(0)
+		return func(ctx context.Context) (any, error) {
+			return m.Unique(ctx)
+		}
+	})
 	define("tile", func(c *call) (any, error) {
 		return c.matrix(0).Tile(c.int(1), c.int(2)), nil
 	})

@@ -14,7 +14,7 @@ import (
 
 // byHand lists the methods that web/src/matrix.ts provides in a form that suits
 // JavaScript, or that have no place there.
-var byHand = strings.Fields(`Cols Count Data Device Err Free In IsBatch MatMulOn ReadInto Rows Select SetData Shape
+var byHand = strings.Fields(`Cols Count Data Device Err Format Free In IsBatch MatMulOn ReadInto Rows Select SetData Shape
 	Strides String To ToRows Values`)
 
 // method is a method of tilemat.Matrix.

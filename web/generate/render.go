@@ -50,7 +50,7 @@ func renderGo(methods []method) ([]byte, error) {
 		body := func(receiver string, arguments []string) string {
 			return strings.ReplaceAll(m.result.body, "$call", receiver+"."+m.name+"("+strings.Join(arguments, ", ")+")")
 		}
-		if helper, ok := sharedBindings[strings.Join(values, ", ")]; ok && strings.HasPrefix(m.result.tsType, "Matrix") {
+		if helper, ok := sharedBindings[strings.Join(values, ", ")]; ok && !m.waits && strings.HasPrefix(m.result.tsType, "Matrix") {
 			fmt.Fprintf(b, "%s(%q, (*core.Matrix).%s)\n", helper, camelCase(m.name), m.name)
 			continue
 		}
