@@ -7,7 +7,8 @@
 //	c := a.MatMul(a.T()).Add(a).Tanh() // queued; returns at once
 //	data, err := c.Data(ctx)           // waits
 //
-// Package blas has the BLAS, linalg the solvers, and matio the file formats.
+// Package blas has the BLAS, linalg the solvers, fft the Fourier transforms, and matio
+// the file formats.
 //
 // # Waiting
 //

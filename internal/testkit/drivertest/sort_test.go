@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -126,6 +127,9 @@ func TestSort(t *testing.T) {
 
 func TestSortOfManyElements(t *testing.T) {
 	sampledTypes(t, 1, orderedTypes, func(t *testing.T, dev driver.Device, typ driver.DType) {
+		if runtime.GOOS == "js" && typ != driver.Float32 && !Full() {
+			return // A browser's CPU has no threads, which are what the other types would try.
+		}
 		shapes := []batchShape{{1, 1, 270001}}
 		if Full() || dev.Info().Backend != "opencl" || dev.Info().Kind != driver.SoftwareGPU { // PoCL is slowest by far
 			shapes = append(shapes, batchShape{2, 33, 4096})
