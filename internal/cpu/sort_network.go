@@ -8,8 +8,9 @@ import (
 // Many short rows of floats are sorted side by side, one in each lane of a vector.
 
 const (
-	// maxNetworkBytes bounds a row: a network's work grows faster than a radix sort's.
-	maxNetworkBytes = 16 << 10
+	// A network's work grows faster than a radix sort's. It wins up to a length of
+	// networkReach times the square of the count of lanes.
+	networkReach = 64
 	// networkBlockBytes of rows are taken together, if that is more than a vector of them.
 	networkBlockBytes = 16 << 10
 )
@@ -19,7 +20,7 @@ func suitsNetwork(op *driver.Sort) bool {
 	size := op.Src.Type.Compute().Size()
 	lanes := simd.Width() / size
 	return lanes > 0 && !op.Indices && op.Src.Type != driver.Int32 && op.Dst.Cols == op.Src.Cols &&
-		2*op.Src.Rows > lanes && op.Src.Cols*size <= maxNetworkBytes*simd.Width()/64
+		2*op.Src.Rows > lanes && op.Src.Cols <= networkReach*lanes*lanes
 }
 
 func sortByNetwork[K sortKey](d *Device, op *driver.Sort) {
@@ -40,21 +41,17 @@ func sortByNetwork[K sortKey](d *Device, op *driver.Sort) {
 			clear(block)
 		}
 		load(block, height, src, t)
-		simd.SortColumns(size, block, length)
-		store(&dst, t, block, height)
-
-		// The network loses the order of zeros, and all of a row with a NaN. Such rows are sorted again.
+		// The network keeps neither NaN nor the order of zeros. Rows with those are sorted again.
 		again := mem.take(height)
-		for r, v := range cast[K](block)[:height] {
-			if again[r] = 0; v&^sign > k.infinity {
-				again[r] = 1
-			}
-		}
+		clear(again)
 		for at, v := range cast[K](block) {
-			if v == sign {
+			if v == sign || v&^sign > k.infinity {
 				again[at%height] = 1
 			}
 		}
+		simd.SortColumns(size, block, length)
+		store(&dst, t, block, height)
+
 		line, result := mem.take(length*size), mem.take(length*size)
 		for r := range t.rows {
 			if row := (tile{member: t.member, i: t.i + r, rows: 1, cols: length}); again[r] != 0 {

@@ -3,7 +3,7 @@ package simd
 import "math/bits"
 
 // SortColumns sorts each column of a, whose count lines are whole vectors of floats of the
-// given size. −0 comes before 0, and a NaN spreads to the first element of its column.
+// given size. A column with a NaN or −0 may come out with other elements.
 // Width must not be 0, and wasm lacks the routine.
 //
 // It is Batcher's merge exchange: a sorting network, whose steps do not depend on the

@@ -115,6 +115,10 @@ func (m *arm) op(o operation, d, a, b vec) {
 		m.word("fcmeq", 0x4e20e400, d, a, b)
 	case less:
 		m.word("fcmgt", 0x6ea0e400, d, b, a)
+	case lesser:
+		m.op(minimum, d, a, b)
+	case greater:
+		m.op(maximum, d, a, b)
 	default:
 		name := [...]string{add: "fadd", sub: "fsub", mul: "fmul", div: "fdiv", minimum: "fmin", maximum: "fmax"}[o]
 		m.word(name, [...]uint32{

@@ -88,6 +88,9 @@ const (
 	div
 	minimum // NaN if either is, and −0 is less than 0
 	maximum
+	// lesser and greater may be quicker, as they may give either argument for a NaN or two zeros. wasm lacks them.
+	lesser
+	greater
 	less  // gives a mask
 	equal // gives a mask
 	and

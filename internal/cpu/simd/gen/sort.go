@@ -8,7 +8,7 @@ func sortRoutines() []routine {
 // orderPairs is a step of a sorting network. In each line of dst, it leaves the lesser of
 // each element and the one bStride bytes on, and there it leaves the greater.
 func orderPairs(b *builder) {
-	const x, y, lesser, greater = 0, 1, 2, 3
+	const x, y, low, high = 0, 1, 2, 3
 	line, stride, distance, lines := b.arg("dst"), b.arg("dstStride"), b.arg("bStride"), b.arg("lines")
 	first, second, left := b.newReg(), b.newReg(), b.newReg()
 	b.loop(lines, 1, func() {
@@ -19,10 +19,10 @@ func orderPairs(b *builder) {
 		b.sweep(left, 1, func(_, offset int) {
 			b.load(x, at(first, offset))
 			b.load(y, at(second, offset))
-			b.op(minimum, lesser, x, y)
-			b.op(maximum, greater, x, y)
-			b.store(at(first, offset), lesser)
-			b.store(at(second, offset), greater)
+			b.op(lesser, low, x, y)
+			b.op(greater, high, x, y)
+			b.store(at(first, offset), low)
+			b.store(at(second, offset), high)
 		}, first, second)
 		b.add(line, stride)
 	})

@@ -153,7 +153,7 @@ func (m *x86) op(o operation, d, a, b vec) {
 		m.emit("VPADD%s %s, %s, %s", m.pick("D", "Q"), m.vec(b), m.vec(a), m.vec(d))
 	default:
 		m.packed(map[operation]string{
-			add: "VADD", sub: "VSUB", mul: "VMUL", div: "VDIV", and: "VAND", or: "VOR", xor: "VXOR",
+			lesser: "VMIN", greater: "VMAX", add: "VADD", sub: "VSUB", mul: "VMUL", div: "VDIV", and: "VAND", or: "VOR", xor: "VXOR",
 			zipLow: "VUNPCKL", zipHigh: "VUNPCKH",
 		}[o], d, a, b)
 	}
