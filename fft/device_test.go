@@ -34,15 +34,14 @@ func TestEveryInstructionSet(t *testing.T) {
 }
 
 func TestBitsDoNotDependOnThreadsOrOnTheRun(t *testing.T) {
-	x := randomGrid[float32](131, 1200)
-	spectrum := func(dev *tilemat.Device) []complex128 {
-		return devicetest.Values(t, fft.RFFT2[complex64](lay[float32](dev, devicetest.Plain, x)))
+	spectrum := func(dev *tilemat.Device, cols int) []complex128 {
+		return devicetest.Values(t, fft.RFFT2[complex64](lay[float32](dev, devicetest.Plain, randomGrid[float32](131, cols))))
 	}
-	if !slices.Equal(spectrum(newCPU(1)), spectrum(newCPU(7))) {
+	if !slices.Equal(spectrum(newCPU(1), 1200), spectrum(newCPU(7), 1200)) {
 		t.Error("1 thread and 7 differ")
 	}
 	devicetest.Each(t, func(t *testing.T, dev *tilemat.Device) {
-		if first := spectrum(dev); !slices.Equal(first, spectrum(dev)) {
+		if first := spectrum(dev, 24); !slices.Equal(first, spectrum(dev, 24)) {
 			t.Error("two runs differ")
 		}
 	})

@@ -55,7 +55,10 @@ func output(x []complex128, k int, inverse bool) complex128 {
 		k = (n - k) % n
 	}
 	var sum, lost complex128
-	for j, power := 0, 0; j < n; j, power = j+1, (power+k)%n {
+	for j, power := 0, 0; j < n; j, power = j+1, power+k {
+		if power >= n {
+			power -= n
+		}
 		term := x[j] * roots[power]
 		next := sum + term
 		added := next - sum

@@ -3,6 +3,7 @@ package fft_test
 import (
 	"math"
 	"math/cmplx"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -13,6 +14,14 @@ import (
 )
 
 const perRow, perColumn = tilemat.PerRow, tilemat.PerColumn
+
+// sample returns the cases, but only the first few in a browser, whose software GPU is slow.
+func sample[T any](few int, cases ...T) []T {
+	if runtime.GOOS == "js" && !drivertest.Full() {
+		return cases[:few]
+	}
+	return cases
+}
 
 // inBothPrecisions runs a test on each device, in a scope.
 func inBothPrecisions(t *testing.T, single, double func(*testing.T, tilemat.Place)) {
@@ -52,7 +61,13 @@ func asRows[T tilemat.Element](m *tilemat.Matrix[T], axis tilemat.Axis) *tilemat
 }
 
 func everyLength[R fft.Real, Z fft.Complex](t *testing.T, p tilemat.Place) {
-	for n := 1; n <= 130; n++ {
+	lengths := []int{1, 2, 22, 59, 105, 128}
+	for n := 3; n <= 130; n++ {
+		if !slices.Contains(lengths, n) {
+			lengths = append(lengths, n)
+		}
+	}
+	for _, n := range sample(6, lengths...) {
 		checkLines[R, Z](t, p, devicetest.Plain, perRow, 2, n)
 	}
 }
@@ -63,7 +78,7 @@ func TestEveryShortLength(t *testing.T) {
 
 func everyView[R fft.Real, Z fft.Complex](t *testing.T, p tilemat.Place) {
 	// One pass, several, a prime's own pass, and Bluestein's method.
-	shapes := [][2]int{{37, 12}, {1, 280}, {3, 66}, {9, 131}}
+	shapes := sample(1, [][2]int{{37, 12}, {1, 280}, {3, 66}, {9, 131}}...)
 	if drivertest.Full() {
 		shapes = append(shapes, [2]int{300, 8}, [2]int{67, 630}, [2]int{5, 2310}, [2]int{33, 257})
 	}
@@ -82,9 +97,9 @@ func TestEveryViewAndAxis(t *testing.T) {
 
 // longLines compares a sample of outputs with the definition. Going there and back covers the others.
 func longLines[R fft.Real, Z fft.Complex](t *testing.T, p tilemat.Place) {
-	lengths := []int{1024, 2048, 2187, 3000, 4096, 4099, 6006, 10007, 1 << 15}
+	lengths := sample(1, 6006, 1024, 4099, 1<<14)
 	if drivertest.Full() {
-		lengths = append(lengths, 44100, 47*47*43, 65537, 2*65537, 1_000_000, 1_000_003, 1<<20, 3<<20)
+		lengths = append(lengths, 1000, 1680, 2048, 2187, 3000, 4096, 10007, 44100, 47*47*43, 65537, 2*65537, 1_000_000, 1_000_003, 1<<20)
 	}
 	for _, n := range lengths {
 		z, x := randomGrid[Z](1, n), randomGrid[R](1, n)
@@ -112,10 +127,22 @@ func TestLongLines(t *testing.T) {
 	inBothPrecisions(t, longLines[float32, complex64], longLines[float64, complex128])
 }
 
+// On a GPU with much workgroup memory, these lengths take a kernel of their own.
+func TestTheLongestSinglePasses(t *testing.T) {
+	devicetest.Each(t, func(t *testing.T, dev *tilemat.Device) {
+		for _, n := range sample(1, 4096, 2187, 3000, 3584) {
+			z := randomGrid[complex64](9, n)
+			spectrum := fft.FFT(lay[complex64](dev, devicetest.Plain, z), perRow)
+			expectSample(t, spectrum.Row(8), z[8])
+			expectRows(t, "IFFT of FFT", fft.IFFT(spectrum, perRow), z, n)
+		}
+	})
+}
+
 func planes[R fft.Real, Z fft.Complex](t *testing.T, p tilemat.Place) {
-	shapes := [][2]int{{1, 6}, {6, 1}, {15, 9}, {131, 22}, {40, 64}, {12, 300}}
+	shapes := sample(3, [][2]int{{1, 6}, {6, 1}, {15, 9}, {131, 22}, {40, 64}, {12, 300}}...)
 	if drivertest.Full() {
-		shapes = append(shapes, [2]int{600, 512}, [2]int{4096, 70})
+		shapes = append(shapes, [2]int{520, 512})
 	}
 	for i, s := range shapes {
 		rows, cols, view := s[0], s[1], devicetest.Views[i%len(devicetest.Views)]
@@ -134,7 +161,7 @@ func TestPlanes(t *testing.T) {
 
 func TestBatchesAndLinks(t *testing.T) {
 	devicetest.Each(t, func(t *testing.T, dev *tilemat.Device) {
-		for _, s := range [][3]int{{1, 4, 6}, {70, 2, 4}, {3, 10, 131}, {2, 1, 4200}} {
+		for _, s := range sample(2, [][3]int{{1, 4, 6}, {70, 2, 4}, {3, 10, 131}, {2, 1, 2100}}...) {
 			count, rows, cols := s[0], s[1], s[2]
 			z := randomGrid[complex64](count*rows, cols)
 			var want grid

@@ -63,7 +63,7 @@ func (p *project) goLicence() []byte {
 var notInlined = []string{
 	"./wasm/...", "./shaders/...", "./webgpu", "./internal/backend", "./internal/blas", "./internal/core",
 	"./internal/gpu", "./internal/hostmem", "./internal/lapack", "./internal/linalg", "./internal/pending",
-	"./internal/fft", "./internal/selfcheck", "./internal/tune",
+	"./internal/selfcheck", "./internal/tune",
 }
 
 func (p *project) compileWasm(ctx context.Context, pkg, name string) ([]byte, error) {

@@ -83,14 +83,15 @@ func simulable(k *kernel, most int) (launches []shaders.Launch) {
 
 // launchesFor returns how many launches of k to simulate. The pattern of accesses
 // hardly depends on the type, so float32 has all variants of a kernel, and each
-// other type has one. Maps are cheap, and their functions index tables.
+// other type has one. Maps are cheap, and their functions index tables. The Fourier
+// kernels have only complex types.
 func launchesFor(k *kernel, firstOfItsType bool) int {
 	kind, _, _ := strings.Cut(k.name, "_")
 	emulated := !k.device.NativeFloat64 && (strings.Contains(k.name, "float64") || strings.Contains(k.name, "complex128"))
 	switch {
 	case emulated && kind != "map" && kind != "ozaki":
 		return 0 // it would take minutes
-	case strings.Contains(k.name, "float32") && kind != "gemm":
+	case strings.Contains(k.name, "float32") && kind != "gemm", kind == "fourier":
 		return 4
 	case strings.Contains(k.name, "float32") || kind == "map" || firstOfItsType:
 		return 1
