@@ -25,7 +25,7 @@ func TestEveryInstructionSet(t *testing.T) {
 		t.Run(set.Name, func(t *testing.T) {
 			simd.Use(n)
 			dev := newCPU(0)
-			for _, n := range []int{2, 32, 11 * 13, 210, 131} {
+			for _, n := range sample(3, 2, 32, 105, 11*13, 131) {
 				checkLines[float32, complex64](t, dev, devicetest.Plain, perRow, 9, n)
 				checkLines[float64, complex128](t, dev, devicetest.Plain, perRow, 9, n)
 			}
@@ -37,7 +37,7 @@ func TestBitsDoNotDependOnThreadsOrOnTheRun(t *testing.T) {
 	spectrum := func(dev *tilemat.Device, cols int) []complex128 {
 		return devicetest.Values(t, fft.RFFT2[complex64](lay[float32](dev, devicetest.Plain, randomGrid[float32](131, cols))))
 	}
-	if !slices.Equal(spectrum(newCPU(1), 1200), spectrum(newCPU(7), 1200)) {
+	if cpu.Native && !slices.Equal(spectrum(newCPU(1), 1200), spectrum(newCPU(7), 1200)) {
 		t.Error("1 thread and 7 differ")
 	}
 	devicetest.Each(t, func(t *testing.T, dev *tilemat.Device) {

@@ -29,6 +29,10 @@ func commonOps() map[string]driver.Op {
 		"gemv":    productOf(driver.Float32, n, 1, n),
 		"dot":     productOf(driver.Float32, 1, 1, n*n),
 		"softmax": &driver.Softmax{Dst: square(), Src: square()},
+		"fourier": &driver.FourierPass{
+			Dst: newOperand(driver.Complex64, n, 64), Src: newOperand(driver.Complex64, n, 64),
+			Length: 64, Radix: 64, Done: 1, Roots: newOperand(driver.Complex64, 1, 64),
+		},
 		"scatter": &driver.Scatter{Dst: square(), Src: square(), Index: newOperand(driver.Int32, n, 1)},
 	}
 }

@@ -1,4 +1,7 @@
 package simd
 
 // The largest radices that Butterflies takes. Each routine adds to the download.
-const MaxEvenRadix, MaxButterflyPrime = 4, 7
+const (
+	MaxEvenRadix      = 4
+	MaxButterflyPrime = 7
+)

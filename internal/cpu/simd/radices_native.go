@@ -3,4 +3,7 @@
 package simd
 
 // The largest radices that Butterflies takes. Beyond this prime, Bluestein's method is faster.
-const MaxEvenRadix, MaxButterflyPrime = 8, 127
+const (
+	MaxEvenRadix      = 8
+	MaxButterflyPrime = 127
+)

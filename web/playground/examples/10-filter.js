@@ -8,18 +8,19 @@ const image = full.step(skip, skip);
 const [rows, cols] = image.shape;
 show(image, { title: "Picture", as: "image" }); // replaced below
 
-// The squared frequency of each element, in cycles per pixel.
 const spectrum = tm.fft.fft2(image);
-const squares = (n) => tm.fft.frequencies(n).powScalar(2);
+// The squared frequency of each element, in cycles per pixel.
+const squares = (n) => tm.fft.frequencies(n).link().powScalar(2);
 const squared = squares(rows).add(squares(cols).t());
-const magnitudes = spectrum.abs().real();
+const magnitudes = spectrum.link().abs().real().copy();
 const [imageNorm, spectrumNorm] = [image.norm().item(), magnitudes.norm().item()];
 
 await slider("Cutoff", { min: 0.01, max: 0.5, step: 0.01, value: 0.08 }, (cutoff) =>
   tm.scope(() => {
     // A Gaussian fades the high frequencies out. A sharp edge would ring.
-    const gain = squared.scale(-1 / cutoff ** 2).exp();
-    const smooth = tm.fft.ifft2(spectrum.mulElem(gain.convert("complex64"))).real();
+    const gain = squared.scale(-1 / cutoff ** 2).exp().copy();
+    const filtered = spectrum.mulElem(gain.link().convert("complex64"));
+    const smooth = tm.fft.ifft2(filtered).real();
     const [kept, detail] = [magnitudes.mulElem(gain), image.sub(smooth)];
     show(smooth, { title: "Picture", as: "image" });
     show(detail, { title: "What is taken out", as: "heatmap" });
