@@ -127,7 +127,9 @@ func (f *fourierTiles) run(mem *arena, task int) {
 		x, spare = spare, x
 	}
 
-	if o := &f.Factors; o.Buf != nil {
+	if o := &f.Factors; Native && o.Buf != nil && f.across.factor == 0 && simd.HasButterflies() {
+		simd.MulRuns(t, x, f.Radix, bytesOf(o.Buf), at.factor, o.RowStride, f.Inverse)
+	} else if o.Buf != nil {
 		tile.bytes = spare
 		factors, vectors := stridedLines{bytesOf(o.Buf), at.factor, o.RowStride, f.across.factor}, simd.HasButterflies()
 		if write(tile, factors, f.Radix, at.count, t, f.Inverse && !vectors); vectors {

@@ -4,7 +4,7 @@ import "github.com/tilemat/tilemat/internal/driver"
 
 // The routines here work on whole vectors of a complex type t, and have no form in plain Go.
 
-// HasButterflies reports whether Butterflies and MulComplex can run.
+// HasButterflies reports whether the routines here can run.
 func HasButterflies() bool { return Active().width > 0 }
 
 // Butterflies runs one stage of Stockham's transform, with a radix from driver.ButterflyRadix.
@@ -51,6 +51,15 @@ func primeButterflies(t driver.DType, dst, src, roots []byte, radix, count, step
 // MulComplex multiplies each element of x by that of y, or by its conjugate.
 func MulComplex(t driver.DType, x, y []byte, conj bool) {
 	runComplex(mulComplexRoutine, t, conj, &args{dst: pointer(x), a: pointer(y[:len(x)]), length: len(x)})
+}
+
+// MulRuns cuts x into count equal runs, and multiplies run k by element at + k·step of y,
+// or by its conjugate. It does not run in wasm.
+func MulRuns(t driver.DType, x []byte, count int, y []byte, at, step int, conj bool) {
+	size := t.Size()
+	_ = y[(at+(count-1)*step)*size+size-1]
+	runComplex(twiddleRunsRoutine, t, conj, &args{dst: pointer(x), a: pointer(x), b: pointer(y[at*size:][:size]),
+		length: len(x) / count, lines: count, bStride: step * size})
 }
 
 // runComplex passes the signs that turn an element, once its parts are swapped, into its
