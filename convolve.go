@@ -17,7 +17,7 @@ type ConvolveOption struct{ _ func() }
 
 // Convolve returns the two-dimensional convolution of m, which counts as 0 outside its
 // edges, with a kernel. As in mathematics, the kernel is turned by half a circle. The time
-// grows as the result's size times the kernel's, but the memory does not.
+// grows as the result's size times the smaller matrix's, but the memory does not.
 func (m *Matrix[T]) Convolve(kernel *Matrix[T], mode ConvolveMode, _ ...ConvolveOption) *Matrix[T] {
 	return typed[T](m.core().Convolve(kernel.core(), core.ConvolveMode(mode)))
 }

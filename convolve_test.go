@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/tilemat/tilemat"
+	host "github.com/tilemat/tilemat/internal/cpu"
 	"github.com/tilemat/tilemat/internal/driver"
 	"github.com/tilemat/tilemat/internal/testkit/devicetest"
 )
@@ -59,6 +60,30 @@ func TestConvolveStoresNoPatches(t *testing.T) {
 			t.Errorf("the peak is %d bytes", peak)
 		}
 	})
+}
+
+func TestConvolveByALargerKernelCostsNoMore(t *testing.T) {
+	monitor := &tapCounter{Device: devicetest.Driver(cpu(t))}
+	dev := devicetest.Over(monitor)
+	small, large := counting(dev, 3, 3), counting(dev, 40, 40)
+	for mode := range tilemat.ConvolveValid + 1 {
+		if must(t, small.Convolve(large, mode).Err()); monitor.taps != 9 {
+			t.Errorf("in mode %d, each result has %d terms", mode, monitor.taps)
+		}
+	}
+}
+
+// tapCounter notes the size of the last convolution's kernel.
+type tapCounter struct {
+	driver.Device
+	taps int
+}
+
+func (d *tapCounter) Run(op driver.Op, meter *driver.Meter) error {
+	if c, ok := op.(*host.Convolution); ok {
+		d.taps = c.Y.Taps * c.X.Taps
+	}
+	return d.Device.Run(op, meter)
 }
 
 func TestConvolveRefusesBadArguments(t *testing.T) {

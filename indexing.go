@@ -47,11 +47,13 @@ func (m *Matrix[T]) ScatterAddRows(indices *Matrix[int32], src *Matrix[T]) *Matr
 
 // Bincount returns the column that counts how often each of 0 to n−1 occurs in m, which must be
 // int32. Its elements are checked as indices are in [Matrix.GatherRows].
-func (m *Matrix[T]) Bincount(n int) *Matrix[int32] { return typed[int32](m.core().Bincount(n)) }
+func (m *Matrix[T]) Bincount(n int, _ ...MatrixOption) *Matrix[int32] {
+	return typed[int32](m.core().Bincount(n))
+}
 
 // Histogram returns the column that counts m's elements in bins of equal width from low to high.
 // Each bin includes its lower edge, and the last also high. Other elements, and NaN, are left out.
-func (m *Matrix[T]) Histogram(bins int, low, high float64) *Matrix[int32] {
+func (m *Matrix[T]) Histogram(bins int, low, high float64, _ ...MatrixOption) *Matrix[int32] {
 	return typed[int32](m.core().Histogram(bins, low, high))
 }
 
@@ -61,11 +63,8 @@ func (m *Matrix[T]) Nonzero(ctx context.Context) (*Matrix[int32], error) {
 	return typed[int32](positions), err
 }
 
-// Mask is a *[Matrix] of any element type, which counts as true where it is not 0.
-type Mask interface{ core() *core.Matrix }
-
-// FilterRows waits for the rows of m where mask, a row or column with an element for each, is not 0.
-func (m *Matrix[T]) FilterRows(ctx context.Context, mask Mask) (*Matrix[T], error) {
+// FilterRows waits for the rows of m where mask, a row or column of any type with an element for each, is not 0.
+func (m *Matrix[T]) FilterRows(ctx context.Context, mask AnyMatrix) (*Matrix[T], error) {
 	var untyped *core.Matrix
 	if mask != nil {
 		untyped = mask.core()

@@ -177,7 +177,7 @@ func TestBadIndicesSpoilOnlyTheResult(t *testing.T) {
 func TestIndexingRefusesBadArguments(t *testing.T) {
 	dev := cpu(t)
 	m, indices := counting(dev, 2, 3), row[int32](dev, 0, 1, 0)
-	filtered := func(ctx context.Context, mask tilemat.Mask) error {
+	filtered := func(ctx context.Context, mask tilemat.AnyMatrix) error {
 		_, err := m.FilterRows(ctx, mask)
 		return err
 	}
@@ -193,6 +193,7 @@ func TestIndexingRefusesBadArguments(t *testing.T) {
 	expectError(t, m.Bincount(9).Err(), tilemat.ErrType, "int32")
 	expectError(t, indices.Bincount(-1).Err(), tilemat.ErrShape, "negative")
 	expectError(t, m.Histogram(0, 0, 1).Err(), tilemat.ErrArgument, "bins")
+	expectError(t, m.Histogram(math.MaxInt, 0, 1).Err(), tilemat.ErrArgument, "bins")
 	for _, high := range []float64{0, math.NaN(), 1e39} {
 		expectError(t, m.Histogram(3, 0, high).Err(), tilemat.ErrArgument, "range")
 	}

@@ -67,7 +67,7 @@ func (m *Matrix[T]) SearchSorted(values *Matrix[T], opts ...SearchOption) *Matri
 }
 
 // Unique waits for the distinct elements of m, as an ascending column. All NaNs count as one, and so do both zeros.
-func (m *Matrix[T]) Unique(ctx context.Context) (*Matrix[T], error) {
+func (m *Matrix[T]) Unique(ctx context.Context, _ ...MatrixOption) (*Matrix[T], error) {
 	distinct, err := m.core().Unique(ctx)
 	return typed[T](distinct), err
 }

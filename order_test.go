@@ -160,6 +160,7 @@ func TestQuantilesAtTheExtremes(t *testing.T) {
 		exactly(t, pairs.Median(tilemat.PerRow, tilemat.SkipNaN()), huge, 0, cInf, cInf, cNaN, 1, cNaN)
 		exactly(t, pairs.Quantile(0, tilemat.PerRow), huge, -huge, 4, cInf, complex(-float64(inf), 0), cNaN, cNaN)
 		exactly(t, row(dev, -inf, 3).Quantile(1-1e-12, tilemat.All), complex(-float64(inf), 0))
+		exactly(t, row(dev, 1, inf).Quantile(1e-60, tilemat.All), cInf)
 		exactly(t, row(dev, -math.MaxFloat64, math.MaxFloat64).Quantiles([]float64{0, 0.5, 1}, tilemat.All), -math.MaxFloat64, 0, math.MaxFloat64)
 
 		// 0.07·100 and 0.29·100 miss their whole numbers, on either side.

@@ -150,6 +150,23 @@ func testDistances[T float32 | float64](t *testing.T, dev *tilemat.Device) {
 	devicetest.Expect(t, cosine.ColRange(2, 4), 2*256*6*eps, 2, cNaN)
 }
 
+func TestStatisticsAtTheExtremes(t *testing.T) {
+	devicetest.Each(t, func(t *testing.T, dev *tilemat.Device) {
+		// The near pair is summed anew, over more terms than lavapipe lets a loop have.
+		const length = 70000
+		b := tilemat.FromRows(dev, [][]float32{{100}, {-100}}).BroadcastTo(2, length)
+		exactly(t, tilemat.Full[float32](dev, 1, length, 101).Distances(b, tilemat.SquaredEuclidean).Col(0), length)
+
+		// The first length overflows, and the second is subnormal, if the device keeps those.
+		ends := tilemat.FromRows(dev, [][]float32{{1, 1}, {-1, -1}})
+		devicetest.Expect(t, row[float32](dev, 3e38, 3e38).Distances(ends, tilemat.Cosine), 1e-6, 0, 2)
+		if dev.Info().Backend == "cpu" {
+			devicetest.Expect(t, row[float32](dev, 1e-45, 1e-45).Distances(ends, tilemat.Cosine), 1e-6, 0, 2)
+		}
+		exactly(t, row(dev, nan, 1).BroadcastTo(3, 2).Cov(), cNaN, cNaN, cNaN, 0)
+	})
+}
+
 func TestDistancesRefuseBadArguments(t *testing.T) {
 	m := counting(cpu(t), 2, 3)
 	expectError(t, m.Distances(m.T(), tilemat.Euclidean).Err(), tilemat.ErrShape, "2×3", "3×2")

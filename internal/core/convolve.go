@@ -36,6 +36,11 @@ func (m *Matrix) Convolve(kernel *Matrix, mode ConvolveMode) *Matrix {
 	c.SameType(m.Type(), kernel.Type())
 	mode.axis(&op.Y, m.Rows(), kernel.Rows())
 	mode.axis(&op.X, m.Cols(), kernel.Cols())
+	if kernel.Rows()*kernel.Cols() > m.Rows()*m.Cols() { // Most of its taps would fall outside the image.
+		op.Images, op.Kernels = op.Kernels, op.Images
+		op.Y.Pixels, op.Y.Taps = op.Y.Taps, op.Y.Pixels
+		op.X.Pixels, op.X.Taps = op.X.Taps, op.X.Pixels
+	}
 	if mode > ConvolveValid {
 		c.Failf(ErrArgument, "mode %d is none of ConvolveFull, ConvolveSame and ConvolveValid", int(mode))
 	} else if mode == ConvolveValid && min(op.Y.Positions, op.X.Positions) < 1 {

@@ -37,6 +37,9 @@ func (m *Matrix) Corr() *Matrix {
 // is x less its means. If there are scales, x is multiplied by them first. One triangle
 // is computed and the other mirrors it, so the result is exactly Hermitian.
 func (c *Call) deviationProducts(x driver.Operand, scales *node) driver.Operand {
+	if x.RowStride == 0 { // A shader compiler could see that the rows are one, and take NaN − NaN for 0.
+		x = c.Clone(x)
+	}
 	t, first := x.Type.Compute(), x
 	first.RowStride = 0
 	values, origin := viewNode(x), viewNode(first)

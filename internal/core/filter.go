@@ -46,6 +46,14 @@ func (m *Matrix) FilterRows(ctx context.Context, mask *Matrix) (*Matrix, error) 
 	if length(keep, driver.All) != m.Rows() || mask.Rows() > 1 && mask.Cols() > 1 {
 		c.Failf(ErrShape, "the mask must be a row or a column of %d elements, one for each row, not %s", m.Rows(), ShapeOf(keep.view))
 	}
+	// The rows are those of the moment of the call, though a write may be queued during the wait.
+	src := c.InputBatch(m)
+	if c.OK() && m.Count() > 0 && c.dev.info.Kind != driver.CPU && c.scratchIndex(src.Buf) < 0 {
+		src = c.Clone(src)
+	}
 	rows := c.positions(ctx, keep.derive(driver.Int32, nonzero))
-	return withError(c.gather(c.inputBatch(m), rows))
+	if m.IsBatch() { // only now, as the mask is not one
+		c.meet(m.Count())
+	}
+	return withError(c.gather(src, rows))
 }

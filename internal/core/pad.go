@@ -62,7 +62,9 @@ func (m *Matrix) Pad(top, bottom, left, right int, opts PadOptions) *Matrix {
 		}
 		return c.Result(dst)
 	}
-	if length(n, driver.All) == 0 && rows > 0 && cols > 0 {
+	if opts.Value != 0 {
+		c.Failf(ErrArgument, "only the constant mode takes a value")
+	} else if length(n, driver.All) == 0 && rows > 0 && cols > 0 {
 		c.Failf(ErrShape, "a %s matrix has no elements to pad with", ShapeOf(n.view))
 	}
 	return c.Result(c.extended(c.materialize(n), top, left, rows, cols, opts.Mode))

@@ -68,8 +68,8 @@ func interpolate(e *driver.Expr, a, b, fraction driver.Value) driver.Value {
 	gap := e.Apply(driver.Sub, b, a)
 	stepped := e.Apply(driver.Select, e.Apply(driver.Less, ofB, ofA),
 		e.Apply(driver.Add, a, e.Apply(driver.Mul, gap, ofB)), e.Apply(driver.Sub, b, e.Apply(driver.Mul, gap, ofA)))
-	// Where the gap overflows, or an end is infinite, the weighted sum is right.
-	weighted := e.Apply(driver.Add, e.Apply(driver.Mul, a, ofA), e.Apply(driver.Mul, b, ofB))
+	// Where the gap overflows, or an end is infinite, the weighted sum is right. No weight may round to 0.
+	weighted := e.Apply(driver.Add, e.Apply(driver.Mul, a, ofA), e.Apply(driver.Mul, b, e.Apply(driver.Maximum, ofB, like(e, ofB, 0x1p-100))))
 	between := e.Apply(driver.Select, e.Apply(driver.IsFinite, gap), stepped, weighted)
 	return e.Apply(driver.Select, nonzero(e, fraction, 0, 0), between, a)
 }

@@ -89,6 +89,8 @@ func readMethod(f *ast.FuncDecl, elementWise bool) (method, error) {
 		}
 		if goType == "*Matrix[T]" && elementWise && !m.waits {
 			c = matrixOrScalar
+		} else if goType == "int" && slices.Contains(defaultsToZero, m.name) {
+			c = optionalInt
 		}
 		for _, name := range field.Names {
 			m.parameters = append(m.parameters, parameter{name.Name, c})

@@ -33,7 +33,7 @@ var conversions = map[string]conversion{
 	"float64":        plain("number", "float"),
 	"[]int":          plain("ArrayLike<number>", "ints"),
 	"[]float64":      plain("ArrayLike<number>", "floats"),
-	"Mask":           plain("Matrix", "matrix"),
+	"AnyMatrix":      plain("Matrix", "matrix"),
 	"...*Matrix[T]":  {declare: "...$name: Matrix<T>[]", send: []string{"$name"}, receive: "c.matrices($0)..."},
 	"Axis": {
 		declare: `$name: Axis = "all"`,
@@ -82,6 +82,12 @@ var conversions = map[string]conversion{
 
 // tableMethodsFile has the methods that come from the table of element-wise operations.
 const tableMethodsFile = "elementwise_gen.go"
+
+// In these methods, JavaScript may leave out the integer, which is then 0.
+var (
+	defaultsToZero = []string{"Tril", "Triu"}
+	optionalInt    = conversion{declare: "$name = 0", send: []string{"$name"}, receive: "c.int($0)"}
+)
 
 // In the methods of these files, JavaScript may give a scalar for a matrix.
 var (

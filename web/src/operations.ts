@@ -190,7 +190,7 @@ export abstract class Operations<T extends ElementType> extends Resource {
   /**
    * Returns the two-dimensional convolution of m, which counts as 0 outside its
    * edges, with a kernel. As in mathematics, the kernel is turned by half a circle. The time
-   * grows as the result's size times the kernel's, but the memory does not.
+   * grows as the result's size times the smaller matrix's, but the memory does not.
    */
   convolve(kernel: Matrix<T>, mode: ConvolveMode = "full"): Matrix<T> {
     return this.session.call("convolve", this, kernel, indexOfChoice("convolve", convolveModes, mode)) as Matrix<T>;
@@ -511,7 +511,7 @@ export abstract class Operations<T extends ElementType> extends Resource {
     return this.session.start("nonzero", options, this);
   }
 
-  /** Waits for the rows of m where mask, a row or column with an element for each, is not 0. */
+  /** Waits for the rows of m where mask, a row or column of any type with an element for each, is not 0. */
   filterRows(mask: Matrix, options?: WaitOptions): Promise<Matrix<T>> {
     return this.session.start("filterRows", options, this, mask);
   }
@@ -865,12 +865,12 @@ export abstract class Operations<T extends ElementType> extends Resource {
   }
 
   /** Returns a copy of m with zeros above diagonal k. The main diagonal is 0, and those above it are positive. */
-  tril(k: number): Matrix<T> {
+  tril(k = 0): Matrix<T> {
     return this.session.call("tril", this, k) as Matrix<T>;
   }
 
   /** Returns a copy of m with zeros below diagonal k. The main diagonal is 0, and those above it are positive. */
-  triu(k: number): Matrix<T> {
+  triu(k = 0): Matrix<T> {
     return this.session.call("triu", this, k) as Matrix<T>;
   }
 

@@ -34,8 +34,16 @@ eachDevice("order and indexing", (context) => {
     await assertRows(await m.row(0).unique(), [[1], [3], [NaN]]);
     await assertRows(await m.greater(3).nonzero(), [[6], [7]]);
     await assertRows(await m.filterRows(m.argMax("perRow").equal(2)), [[0, -2, 8, 4]]);
+    const [x, mask] = [sample(), context.tm.matrix([[0, 1]])];
+    const filtering = x.filterRows(mask);
+    x.fill(9);
+    await assertRows(await filtering, [[0, -2, 8, 4]]);
     await assert.rejects(m.filterRows(m), failure("shape", /filterRows: the mask/));
     await assert.rejects(m.unique({ signal: AbortSignal.abort() }), { name: "AbortError" });
+  });
+
+  test("tril and triu keep to the main diagonal unless told", async () => {
+    await assertRows(context.tm.ones(2, 2).tril().add(context.tm.ones(2, 2).triu(1)), [[1, 1], [1, 1]]);
   });
 
   test("pad takes a mode or a value", async () => {
@@ -44,6 +52,7 @@ eachDevice("order and indexing", (context) => {
       await assertRows(m.pad(0, 0, 2, 0, { mode }), [[...before, 1, 2, 3]]);
     }
     await assertRows(m.pad(0, 0, 0, 1, { value: 9 }), [[1, 2, 3, 9]]);
+    assert.throws(() => m.pad(1, 1, 1, 1, { mode: "edge", value: 9 }), failure("argument", /only the constant mode/));
     assert.throws(() => m.pad(1, 1, 1, 1, { mode: "mirror" }), failure("argument", /"reflect"/));
   });
 });
