@@ -221,6 +221,12 @@ func TestIRFFTIgnoresTheImaginaryPartsOfTheEnds(t *testing.T) {
 	})
 }
 
+func TestRFFTOverflowsOnlyWhereItsResultDoes(t *testing.T) {
+	const huge = 0x1.8p127
+	impulse := tilemat.FromRows(devicetest.Device(t, "cpu"), [][]float32{{huge, 0, 0, 0}})
+	devicetest.Expect(t, fft.RFFT[complex64](impulse, tilemat.PerRow), 0, huge, huge, huge)
+}
+
 func TestNaNAndInfStayInTheirLines(t *testing.T) {
 	devicetest.Each(t, func(t *testing.T, dev *tilemat.Device) {
 		for _, n := range []int{12, 22, 131} {

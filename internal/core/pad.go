@@ -88,8 +88,11 @@ func (m *Matrix) Tile(down, across int) *Matrix {
 }
 
 // Roll returns m with each line along an axis moved on by shift places, around its end.
-func (m *Matrix) Roll(shift int, axis driver.Axis) *Matrix {
-	c := m.Begin("Roll")
+func (m *Matrix) Roll(shift int, axis driver.Axis) *Matrix { return m.RollAs("Roll", shift, axis) }
+
+// RollAs is Roll for an operation of another name.
+func (m *Matrix) RollAs(name string, shift int, axis driver.Axis) *Matrix {
+	c := m.Begin(name)
 	src := c.asLines(c.inputBatch(m), axis)
 	dst := c.ScratchBatch(m.Type(), c.members(), m.Rows(), m.Cols())
 	if lines, n := c.asLines(dst, axis), src.Cols; src.Rows*n > 0 {

@@ -45,7 +45,7 @@ func packedSpectrum[T simd.Float](d *Device, op *PackedSpectrum) {
 			member, i := row/op.Dst.Rows, row%op.Dst.Rows
 			to, from := dst[op.Dst.Index(i, 0)+member*op.Dst.BatchStride:], src[op.Src.Index(i, 0)+member*op.Src.BatchStride:]
 			if z := from[0]; first == 0 && op.Inverse {
-				to[0] = pair[T]{(z.re + from[h].re) / 2, (z.re - from[h].re) / 2}
+				to[0] = pair[T]{z.re/2 + from[h].re/2, z.re/2 - from[h].re/2}
 			} else if first == 0 {
 				to[0], to[h] = pair[T]{z.re + z.im, 0}, pair[T]{z.re - z.im, 0}
 			}
@@ -57,14 +57,16 @@ func packedSpectrum[T simd.Float](d *Device, op *PackedSpectrum) {
 // mixMirrored computes elements k and h−k, for each k from first to the end of roots.
 func mixMirrored[T simd.Float](to, from, roots []pair[T], first int, inverse bool) {
 	// The inverse has the conjugate of −i·wᵏ.
-	half := T(-0.5)
+	sign := T(-1)
 	if inverse {
-		half = 0.5
+		sign = 1
 	}
 	for k := first; k < len(roots); k++ {
+		// Halving comes first, so that no sum overflows where the result fits.
 		a, b := from[k], from[len(from)-k]
-		re, im := roots[k].im*0.5, roots[k].re*half
-		even, odd := pair[T]{(a.re + b.re) * 0.5, (a.im - b.im) * 0.5}, pair[T]{a.re - b.re, a.im + b.im}
+		a, b = pair[T]{a.re / 2, a.im / 2}, pair[T]{b.re / 2, b.im / 2}
+		re, im := roots[k].im, roots[k].re*sign
+		even, odd := pair[T]{a.re + b.re, a.im - b.im}, pair[T]{a.re - b.re, a.im + b.im}
 		odd = pair[T]{odd.re*re - odd.im*im, odd.re*im + odd.im*re}
 		to[k], to[len(from)-k] = pair[T]{even.re + odd.re, even.im + odd.im}, pair[T]{even.re - odd.re, odd.im - even.im}
 	}

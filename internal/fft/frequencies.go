@@ -43,7 +43,7 @@ func Shift(m *core.Matrix, axis driver.Axis, back bool) *core.Matrix {
 		places = m.Rows() / 2
 	}
 	if back {
-		places = -places
+		return m.RollAs("fft.InverseShift", -places, axis)
 	}
-	return m.Roll(places, axis)
+	return m.RollAs("fft.Shift", places, axis)
 }

@@ -37,11 +37,11 @@ fn load_point(t: Transform, r: u32) -> T {
 
 // Returns the value of point r, for which load_point gave x.
 fn decode_point(t: Transform, r: u32, x: T) -> T {
-  $if src.complex
   if (p.half_spectrum != 0u) {
     let col = t.src_col + r * p.per_row;
     if ((col == 0u) | (2u * col == p.per_row * p.radix)) { return T_from_real(R_mul(T_re(x), R_from(0.5))); }
   }
+  $if src.complex
   return T_flip(x, p.src_conj ^ (p.inverse << 31u));
   $else
   return x;

@@ -75,7 +75,7 @@ export class FFT {
   }
 
   #transform<T extends ElementType>(name: string, m: unknown, options: FFTOptions | undefined, axis: Axis, n: number): Matrix<T> {
-    return this.#session.call(name, m, indexOfChoice(name, axes, axis), n, optionsOf(name, options)?.orthonormal) as Matrix<T>;
+    return this.#session.call(name, m, 1 + indexOfChoice(name, axes.slice(1), axis), n, optionsOf(name, options)?.orthonormal) as Matrix<T>;
   }
 
   /** Rotates each row or column so that frequency 0 is in the middle. With "all", it rotates along both axes. */

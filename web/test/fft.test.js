@@ -23,7 +23,12 @@ eachDevice("fft", (context) => {
     await assertData(tm.fft.irfft(half, 3, "perColumn"), "float64", [3, 1], [-9, 1, 3]);
   });
 
-  test("and along both", async () => {
+  test("a real spectrum has an inverse", async () => {
+    const { tm } = context;
+    await assertData(tm.fft.irfft(tm.matrix([[4, 2, 8]], { type: "float64" }), 4, "perRow"), "float64", [1, 4], [4, -1, 2, -1]);
+  });
+
+  test("a matrix is transformed along both axes", async () => {
     const { tm } = context;
     const x = tm.matrix([[1, 2], [3, 5]], { type: "float64" });
     const orthonormal = { orthonormal: true };
@@ -46,7 +51,7 @@ eachDevice("fft", (context) => {
     const { tm } = context;
     const m = tm.ones(2, 4);
     assert.throws(() => tm.fft.fft(m), failure("argument", /perRow/));
-    assert.throws(() => tm.fft.fft(m, "all"), failure("argument", /FFT2/i));
+    assert.throws(() => tm.fft.fft(m, "all"), failure("argument", /one of "perRow", "perColumn"/));
     assert.throws(() => tm.fft.irfft(m, "perRow"), failure("argument"));
     assert.throws(() => tm.fft.irfft2(m), failure("argument", /integer/));
     assert.throws(() => tm.fft.fft2([[1, 2]]), failure("argument", /matrix/));
