@@ -85,31 +85,41 @@ func scratchBytes(op *driver.Sort, size, elements int, stagesValues, stagesResul
 // sortLine fills result with the first values or indices of a sorted line.
 func (k keying[K]) sortLine(op *driver.Sort, result []byte, line []K, workers int, mem *arena) {
 	defer mem.rewind(mem.used)
-	if keepsFew(op) {
+	n := len(line)
+	switch {
+	case keepsFew(op):
 		k.selectFirst(cast[int32](result), line, mem)
-		return
+	case op.Indices:
+		s := newItems[K](mem, n, true)
+		k.encode(s.keys, line)
+		for i := range s.columns {
+			s.columns[i] = int32(i)
+		}
+		s.sortWithScratch(workers, mem)
+		copy(cast[int32](result), s.columns)
+	case op.Dst.Cols < n:
+		whole := newItems[K](mem, n, false).keys
+		k.sortValues(whole, line, workers, mem)
+		copy(cast[K](result), whole)
+	case Native && op.Src.Type == driver.Float64 && sortByBuckets(k, cast[float64](result), cast[float64](line), workers, mem):
+	case Native && op.Src.Type.Compute() == driver.Float32 && sortByBuckets(k, cast[float32](result), cast[float32](line), workers, mem):
+	default:
+		k.sortValues(cast[K](result), line, workers, mem)
 	}
-	// Where the result is a whole line, it is sorted in place.
-	n, s := len(line), items[K]{keys: cast[K](result)}
-	if op.Indices || op.Dst.Cols < n {
-		s = newItems[K](mem, n, op.Indices)
-	}
-	k.encode(s.keys, line)
-	for i := range s.columns {
-		s.columns[i] = int32(i)
-	}
-	if spare := newItems[K](mem, n, op.Indices); Native && workers > 1 {
+}
+
+// sortValues fills result with the sorted line, by a radix sort.
+func (k keying[K]) sortValues(result, line []K, workers int, mem *arena) {
+	k.encode(result, line)
+	items[K]{keys: result}.sortWithScratch(workers, mem)
+	k.decode(result, line)
+}
+
+func (s items[K]) sortWithScratch(workers int, mem *arena) {
+	if spare := newItems[K](mem, len(s.keys), s.columns != nil); Native && workers > 1 {
 		s.sortOnThreads(spare, workers)
 	} else {
 		s.sort(spare, mem)
-	}
-	if op.Indices {
-		copy(cast[int32](result), s.columns)
-		return
-	}
-	k.decode(s.keys[:op.Dst.Cols], line)
-	if op.Dst.Cols < n {
-		copy(cast[K](result), s.keys)
 	}
 }
 

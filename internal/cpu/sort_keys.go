@@ -47,7 +47,7 @@ func (k keying[K]) encode(keys, values []K) {
 	}
 }
 
-// decode turns the first sorted keys of a line back into values, in place. The keys do
+// decode turns the sorted keys of a line back into values, in place. The keys do
 // not tell zeros or NaNs apart, so those are copied from the line, in their order.
 func (k keying[K]) decode(keys, line []K) {
 	sign := ^(^K(0) >> 1)
@@ -67,10 +67,10 @@ func (k keying[K]) decode(keys, line []K) {
 		return
 	}
 	for _, v := range line {
-		if v&^sign == 0 && zero < len(keys) {
+		if v&^sign == 0 {
 			keys[zero] = v
 			zero++
-		} else if v&^sign > k.infinity && nan < len(keys) {
+		} else if v&^sign > k.infinity {
 			keys[nan] = v
 			nan++
 		}

@@ -26,7 +26,7 @@ func checkSort[T float32 | float64](t *testing.T, dev *cpu.Device, typ driver.DT
 	}
 	for at, index := range indices {
 		line := values[at-at%cols:][:cols]
-		if sorted[at] != line[index] {
+		if math.Float64bits(float64(sorted[at])) != math.Float64bits(float64(line[index])) {
 			t.Fatalf("%d×%d: element %d is %v, and its index names %v", rows, cols, at, sorted[at], line[index])
 		}
 		// Strictly rising pairs of a value and its index are a stable permutation.
@@ -51,21 +51,24 @@ func checkSortInBothTypes(t *testing.T, dev *cpu.Device, rows, cols int, value f
 func TestSortAtEveryShortLength(t *testing.T) {
 	eachSet(t, func(t *testing.T) {
 		dev, rng := cpu.Open(driver.Options{}), rand.New(rand.NewPCG(1, 1))
-		for _, cols := range slices.Concat(rng.Perm(140), []int{510, 511, 512, 1023, 1024, 2046}) {
+		for _, cols := range slices.Concat(rng.Perm(140), []int{510, 511, 512, 1023, 1024, 2046, 4200}) {
 			checkSortInBothTypes(t, dev, 37, cols+1, rng.NormFloat64)
 		}
 	})
 }
 
-func TestSortOfALongLineOnThreads(t *testing.T) {
+func TestSortOfALongLine(t *testing.T) {
 	rng := rand.New(rand.NewPCG(2, 1))
 	for _, value := range []func() float64{
 		rng.NormFloat64,
 		func() float64 { return 7 },
+		func() float64 { return math.Exp(3 * rng.NormFloat64()) },
+		func() float64 { return math.Round(100 * rng.NormFloat64()) },
 		func() float64 { return float64(rng.IntN(3)) },
 		// Nearly all fall into one bucket, again and again.
 		func() float64 { return 1 + math.Ldexp(rng.Float64(), -50+rng.IntN(1000)/999*rng.IntN(90)) },
 	} {
 		checkSortInBothTypes(t, cpu.Open(driver.Options{Threads: 5}), 1, 300_007, value)
+		eachSet(t, func(t *testing.T) { checkSortInBothTypes(t, cpu.Open(driver.Options{}), 1, 20_011, value) })
 	}
 }
