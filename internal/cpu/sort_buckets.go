@@ -12,12 +12,12 @@ import (
 // equal size, and one stable pass moves each element to its bucket.
 
 const (
-	// minBucketedLine fills the lanes of a few networks.
+	// minBucketedLine has buckets for most of a network's lanes.
 	minBucketedLine = 2048
 	// A bucket has room for minBucket elements, or more if there would be over maxBuckets:
 	// a short network is quicker, but so is a pass that writes to few places.
-	minBucket, maxBuckets = 128, 1024
-	binsPerBucket         = 8
+	minBucket, maxBuckets = 256, 1024
+	binsPerBucket         = 4
 	// rangeSamples elements give the range. Those outside it join the first or the last bin.
 	rangeSamples = 256
 )
