@@ -99,7 +99,8 @@ func sortByBuckets[T simd.Float, K sortKey](k keying[K], result, line []T, worke
 	})
 
 	// Bucket j lies from bounds[j] to bounds[j+1]. Each thread has a count of its elements in it.
-	bounds, bucketOf := append(cast[uint32](mem.take(4 * (bins + 2)))[:0], 0), cast[uint16](mem.take(2*(bins+1)))
+	bounds, bucketOf := cast[uint32](mem.take(4 * (bins + 2)))[:0], cast[uint16](mem.take(2*(bins+1)))
+	bounds = append(bounds, 0)
 	starts, total := cast[uint32](mem.take(4*len(counts))), 0
 	clear(starts)
 	for bin := range bins + 1 {
@@ -140,7 +141,8 @@ func sortByBuckets[T simd.Float, K sortKey](k keying[K], result, line []T, worke
 				group[lane] = bucket
 			} else {
 				used := mem.used
-				if values := append(takeSlice[T](mem, len(bucket))[:0], bucket...); !sortByBuckets(k, bucket, values, 1, mem) {
+				values := takeSlice[T](mem, len(bucket))
+				if copy(values, bucket); !sortByBuckets(k, bucket, values, 1, mem) {
 					k.sortValues(cast[K](bucket), cast[K](values), 1, mem)
 				}
 				mem.rewind(used)
