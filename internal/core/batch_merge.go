@@ -123,6 +123,13 @@ func (c *Call) RunMerged(op driver.Op) {
 			c.Release(scratch)
 			return
 		}
+	case *driver.Sort:
+		if smallMembers(&op.Dst) {
+			merged := *op
+			operands{&merged.Dst, &merged.Src}.lengthen(op.Src.Rows * op.Src.Cols)
+			c.Run(&merged)
+			return
+		}
 	}
 	c.Run(op)
 }

@@ -47,29 +47,16 @@ func (m *Matrix) Convolve(kernel *Matrix, mode ConvolveMode) *Matrix {
 		c.Failf(ErrShape, "neither of %s and %s fits within the other", ShapeOf(op.Images), ShapeOf(op.Kernels))
 	}
 	result := c.ScratchBatch(m.Type(), c.members(), op.Y.Positions, op.X.Positions)
-	op.Results = result
-	asOneRow(&op.Results)
+	op.Results = c.asLines(result, driver.All)
 	switch {
 	case !c.OK() || op.Results.Cols == 0:
 	case c.dev.info.Kind == driver.CPU:
-		c.flattened(&op.Images)
-		c.flattened(&op.Kernels)
+		op.Images, op.Kernels = c.asLines(op.Images, driver.All), c.asLines(op.Kernels, driver.All)
 		c.Run(op)
 	default:
 		c.sumTaps(op)
 	}
 	return c.Result(result)
-}
-
-// asOneRow views each member of o, which is contiguous, as one row.
-func asOneRow(o *driver.Operand) { o.Rows, o.Cols, o.ColStride = 1, o.Rows*o.Cols, 1 }
-
-// flattened is asOneRow for any view, which it copies if need be.
-func (c *Call) flattened(o *driver.Operand) {
-	if !o.Contiguous() {
-		*o = c.Clone(*o)
-	}
-	asOneRow(o)
 }
 
 // sumTaps is a GPU's convolution: a sum along each row of an expression that has a row for

@@ -19,8 +19,7 @@ func (m *Matrix) Corr() *Matrix {
 	// Each column is brought near 1 by a power of two, so that nothing overflows or underflows.
 	var scales *node
 	if x.Rows > 0 {
-		largest := c.reduce(viewNode(x).derive(part, opcode(driver.Abs)), part, driver.Max, driver.PerColumn, false)
-		scales = viewNode(c.evaluate(converted(viewNode(largest).derive(part, opcode(driver.Normalizer)), x.Type.Compute())))
+		scales = viewNode(c.evaluate(converted(c.normalizers(viewNode(x), driver.PerColumn), x.Type.Compute())))
 	}
 	sums := c.deviationProducts(x, scales)
 	return c.generate(x.Type, x.Cols, x.Cols, func(e *driver.Expr, i, j driver.Value) driver.Value {

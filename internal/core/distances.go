@@ -58,9 +58,7 @@ func (c *Call) points(m *Matrix, metric Metric) driver.Operand {
 	n, t := c.pinBatch(m), m.Type().Compute()
 	if metric == Cosine {
 		if m.Cols() > 0 { // A power of two first brings each row near 1, so that its length is a normal number.
-			largest := c.reduce(n.derive(t, opcode(driver.Abs)), t, driver.Max, driver.PerRow, false)
-			n = n.derive(t, opcode(driver.Mul), viewNode(largest).derive(t, opcode(driver.Normalizer)))
-			n = viewNode(c.evaluate(n))
+			n = viewNode(c.evaluate(n.derive(t, opcode(driver.Mul), c.normalizers(n, driver.PerRow))))
 		}
 		n = n.derive(t, opcode(driver.Div), viewNode(c.reduce(n, t, driver.Norm, driver.PerRow, false)))
 	} else if t != m.Type() {

@@ -42,9 +42,6 @@ func (m *Matrix) Histogram(bins int, low, high float64) *Matrix {
 		values = converted(values, t)
 	}
 	edges := c.Scratch(t, 1, bins+1)
-	if !c.OK() {
-		return c.filled(driver.Int32, 0, 0, 0) // which carries the error
-	}
 	if data := c.hostBytes(byteLen(edges)); c.OK() {
 		fillEdges(data, t, bins, low, high)
 		c.write(edges, data)

@@ -49,18 +49,10 @@ func (c *Call) perLine(m *Matrix, axis driver.Axis, t driver.DType, count int) d
 	return c.ScratchBatch(t, c.members(), rows, cols)
 }
 
-// runSort is Run for a sort that may have many small members.
-func (c *Call) runSort(op *driver.Sort) {
-	if smallMembers(&op.Dst) {
-		operands{&op.Dst, &op.Src}.lengthen(op.Src.Rows * op.Src.Cols)
-	}
-	c.Run(op)
-}
-
 // sorted returns the rows of lines in ascending order, in scratch.
 func (c *Call) sorted(lines driver.Operand) driver.Operand {
 	dst := c.ScratchBatch(lines.Type, c.members(), lines.Rows, lines.Cols)
-	c.runSort(&driver.Sort{Dst: dst, Src: lines})
+	c.RunMerged(&driver.Sort{Dst: dst, Src: lines})
 	return dst
 }
 
@@ -71,7 +63,7 @@ func (m *Matrix) sort(name string, axis driver.Axis, opts SortOptions, indices b
 		t = driver.Int32
 	}
 	dst := c.ScratchBatch(t, c.members(), m.Rows(), m.Cols())
-	c.runSort(&driver.Sort{Dst: c.asLines(dst, axis), Src: src, Descending: opts.Descending, Indices: indices})
+	c.RunMerged(&driver.Sort{Dst: c.asLines(dst, axis), Src: src, Descending: opts.Descending, Indices: indices})
 	return c.Result(dst)
 }
 
@@ -94,7 +86,7 @@ func (m *Matrix) TopK(k int, axis driver.Axis, opts TopKOptions) (values, indice
 	}
 	places, best := c.perLine(m, axis, driver.Int32, k), c.perLine(m, axis, m.Type(), k)
 	placeLines := c.asLines(places, axis)
-	c.runSort(&driver.Sort{Dst: placeLines, Src: src, Descending: !opts.Smallest, Indices: true})
+	c.RunMerged(&driver.Sort{Dst: placeLines, Src: src, Descending: !opts.Smallest, Indices: true})
 	c.assign(c.asLines(best, axis), takenAlong(src, placeLines, driver.PerRow))
 	return c.Matrix(best), c.Result(places)
 }

@@ -42,12 +42,11 @@ func (mode PadMode) source(e *driver.Expr, at driver.Value, before, n int) drive
 	return e.Apply(driver.Select, reversed, e.Apply(driver.Sub, last, at), at)
 }
 
-// extended returns a rows×cols block of the endless matrix that a mode makes of src, which starts at (top, left) in it.
-func (c *Call) extended(src driver.Operand, top, left, rows, cols int, mode PadMode) driver.Operand {
-	return c.evaluate(c.spread(formulaNode(src.Type, rows, cols, func(e *driver.Expr, _, _, _ driver.Value) driver.Value {
-		i, j := mode.source(e, e.Apply(driver.Row), top, src.Rows), mode.source(e, e.Apply(driver.Col), left, src.Cols)
-		return e.Take(src, i, j)
-	})))
+// extended ends the call with a rows×cols block of the endless matrix that a mode makes of src, which starts at (top, left) in it.
+func (c *Call) extended(src driver.Operand, top, left, rows, cols int, mode PadMode) *Matrix {
+	return c.generate(src.Type, rows, cols, func(e *driver.Expr, i, j driver.Value) driver.Value {
+		return e.Take(src, mode.source(e, i, top, src.Rows), mode.source(e, j, left, src.Cols))
+	})
 }
 
 // Pad returns m with so many more rows and columns on each side.
@@ -67,7 +66,7 @@ func (m *Matrix) Pad(top, bottom, left, right int, opts PadOptions) *Matrix {
 	} else if length(n, driver.All) == 0 && rows > 0 && cols > 0 {
 		c.Failf(ErrShape, "a %s matrix has no elements to pad with", ShapeOf(n.view))
 	}
-	return c.Result(c.extended(c.materialize(n), top, left, rows, cols, opts.Mode))
+	return c.extended(c.materialize(n), top, left, rows, cols, opts.Mode)
 }
 
 // grown returns n·times + before + after, and fails the call unless those are counts and it is a length.
@@ -84,7 +83,7 @@ func (c *Call) grown(n, times, before, after int) int {
 func (m *Matrix) Tile(down, across int) *Matrix {
 	c := m.Begin("Tile")
 	src := c.inputBatch(m)
-	return c.Result(c.extended(src, 0, 0, c.grown(src.Rows, down, 0, 0), c.grown(src.Cols, across, 0, 0), PadWrap))
+	return c.extended(src, 0, 0, c.grown(src.Rows, down, 0, 0), c.grown(src.Cols, across, 0, 0), PadWrap)
 }
 
 // Roll returns m with each line along an axis moved on by shift places, around its end.

@@ -74,6 +74,13 @@ func (m *Matrix) LogSumExp(axis driver.Axis, opts ReduceOptions) *Matrix {
 	}, viewNode(ties), peak)))
 }
 
+// normalizers returns the real powers of two that bring the largest magnitude of each line near 1.
+// The lines must not be empty.
+func (c *Call) normalizers(n *node, axis driver.Axis) *node {
+	t := n.view.Type.Real().Compute()
+	return viewNode(c.reduce(n.derive(t, opcode(driver.Abs)), t, driver.Max, axis, false)).derive(t, opcode(driver.Normalizer))
+}
+
 // reusable returns n, or its elements if it is too costly to compute again in each pass.
 func (c *Call) reusable(n *node) *node {
 	if n.size >= maxNodeSize {

@@ -35,6 +35,9 @@ func (c *Call) checkLength(o driver.Operand, bytes int) bool {
 
 // hostBytes returns a new array in Go's heap, or fails the call if there is no room for it.
 func (c *Call) hostBytes(size int) []byte {
+	if !c.OK() {
+		return nil
+	}
 	data, err := hostmem.Make[byte](size)
 	c.Fail(err)
 	return data

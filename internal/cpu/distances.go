@@ -8,10 +8,7 @@ import (
 )
 
 func (d *Device) distances(op *driver.Distances) {
-	rows, finish := op.Dst.Members()*op.Dst.Rows, finishDistances[float32]
-	if op.Dst.Type == driver.Float64 {
-		finish = finishDistances[float64]
-	}
+	rows, finish := op.Dst.Members()*op.Dst.Rows, byPrecision(op.Dst.Type, finishDistances[float32], finishDistances[float64])
 	step := ceilDiv(tileSize, max(op.Dst.Cols, 1))
 	parallelFor(d.workers(8*float64(rows*op.Dst.Cols)), ceilDiv(rows, step), func(_ *arena, task int) {
 		for row := task * step; row < min(rows, (task+1)*step); row++ {

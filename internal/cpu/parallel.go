@@ -2,7 +2,9 @@ package cpu
 
 import (
 	"sync"
+	"sync/atomic"
 	"unsafe"
+	"weak"
 
 	"github.com/tilemat/tilemat/internal/hostmem"
 )
@@ -84,18 +86,34 @@ func (a *arena) release() {
 	clear(a.values) // They may point into operands, which must not be kept alive.
 	if len(a.bytes) <= maxPooledArena {
 		arenas.Put(a)
+	} else if Native {
+		lastLargeArena.Store(new(weak.Make(&buffer{a.bytes})))
 	}
+}
+
+// lastLargeArena has the memory of the last arena that was too large to keep, until the next
+// garbage collection. Mapping it anew would take a third of the time of a long sort.
+var lastLargeArena atomic.Pointer[weak.Pointer[buffer]]
+
+// arenaMemory returns at least capacity bytes, with any contents.
+func arenaMemory(capacity int) []byte {
+	if capacity <= maxPooledArena {
+		return allocate(capacity)
+	}
+	if last := lastLargeArena.Swap(nil); Native && last != nil {
+		if b := last.Value(); b != nil && b.Size() >= capacity {
+			return b.bytes
+		}
+	}
+	hostmem.Require(int64(capacity))
+	return allocate(capacity)
 }
 
 // take returns size bytes, with any contents, that start a cache line.
 func (a *arena) take(size int) []byte {
 	if a.used+size > len(a.bytes) {
 		// Earlier results keep the old memory. The new has room for them next time.
-		capacity := max(a.used+size, len(a.bytes)*3/2) + cacheLine
-		if capacity > maxPooledArena {
-			hostmem.Require(int64(capacity))
-		}
-		grown := allocate(capacity)
+		grown := arenaMemory(max(a.used+size, len(a.bytes)*3/2) + cacheLine)
 		a.bytes = grown[-uintptr(unsafe.Pointer(&grown[0]))%cacheLine:]
 	}
 	taken := a.bytes[a.used : a.used+size : a.used+size]

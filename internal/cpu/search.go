@@ -51,11 +51,7 @@ func searchSorted[K sortKey](d *Device, op *driver.Search) {
 				} else {
 					other = keysOf(&op.Sorted, tile{j: middle, rows: 1, cols: 1}, probe)[0]
 				}
-				passed := 0 // set without a branch, which would be a guess
-				if other < key {
-					passed = 1
-				}
-				before += -passed & (left - left/2)
+				before += -int(boolToInt(other < key)) & (left - left/2) // with no branch, which would be a guess
 			}
 			cast[int32](places)[i] = int32(before)
 		}

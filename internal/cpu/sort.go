@@ -45,13 +45,6 @@ func sortRows[K sortKey](d *Device, op *driver.Sort) {
 		out := in
 		out.cols = dst.Cols
 		values, results := packedInPlace(src, in), packedInPlace(dst, out)
-		if Native && !keepsFew(op) && 2*length*size > maxPooledArena {
-			// Mapping new memory would take a third of the time, and the device keeps its own for reuse.
-			if scratch, err := d.Alloc(scratchBytes(op, size, in.size(), values == nil, results == nil)); err == nil {
-				defer d.Free(scratch)
-				mem = &arena{bytes: bytesOf(scratch)}
-			}
-		}
 		if values == nil {
 			values = fetch(src, in, mem.take(in.size()*size))
 		}
@@ -66,20 +59,6 @@ func sortRows[K sortKey](d *Device, op *driver.Sort) {
 			store(dst, out, results, out.cols)
 		}
 	})
-}
-
-// scratchBytes returns what sorting so many elements of op's rows takes from an arena.
-func scratchBytes(op *driver.Sort, size, elements int, stagesValues, stagesResults bool) int {
-	bytes := 1<<20 + op.Src.Cols*size // the counts of digits, and the spare keys
-	if op.Indices || op.Dst.Cols < op.Src.Cols {
-		bytes += op.Src.Cols * (size + 8)
-	}
-	for _, staged := range []bool{stagesValues, stagesResults} {
-		if staged {
-			bytes += elements * size
-		}
-	}
-	return bytes
 }
 
 // sortLine fills result with the first values or indices of a sorted line.

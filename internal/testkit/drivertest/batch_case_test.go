@@ -109,15 +109,7 @@ func (c batchCase) check(t *testing.T, dev driver.Device) {
 	if !changed {
 		t.Fatal("the case changes nothing")
 	}
-	for buffer := range want {
-		for at, v := range got[buffer].Values {
-			if w := want[buffer].Values[at]; !identical(v, w) {
-				first := c.operands[0]
-				t.Fatalf("%s of %d members of %v: element %d of buffer %d is %v, want %v",
-					c.op(operands).Name(), c.members, first.shape, at, buffer, v, w)
-			}
-		}
-	}
+	c.compare(t, operands, got, want, identical)
 }
 
 // checkValues runs the case, and compares every buffer with what reference makes of its contents, member by member.
@@ -129,10 +121,17 @@ func (c batchCase) checkValues(t *testing.T, dev driver.Device, same func(got, w
 	for member := range c.members {
 		reference(operands, want, member)
 	}
+	c.compare(t, operands, got, want, same)
+}
+
+// compare fails the test unless every element of every buffer is the same in got as in want.
+func (c batchCase) compare(t *testing.T, operands []driver.Operand, got, want []*Shadow, same func(got, want complex128) bool) {
+	t.Helper()
 	for buffer := range want {
 		for at, v := range got[buffer].Values {
 			if w := want[buffer].Values[at]; !same(v, w) {
-				t.Fatalf("%+v: element %d of buffer %d is %v, want %v", c.op(operands), at, buffer, v, w)
+				op := c.op(operands)
+				t.Fatalf("%s %+v: element %d of buffer %d is %v, want %v", op.Name(), op, at, buffer, v, w)
 			}
 		}
 	}
