@@ -89,6 +89,12 @@ func (j *job) finishBatch(work float64, p *batchProblem) ([]*core.Matrix, error)
 	return j.finishEach(work, func() ([]*view, verdicts) { return j.solveMembers(p) })
 }
 
+// finishOneByOne is finishBatch for an operation that has no method for a whole batch. It calls alone,
+// the operation on plain matrices, for each member. The results give only types and shapes.
+func (j *job) finishOneByOne(work float64, inputs, results []*view, alone func(inputs []*core.Matrix) ([]*core.Matrix, error)) ([]*core.Matrix, error) {
+	return j.finishBatch(work, &batchProblem{inputs: inputs, results: results, alone: alone})
+}
+
 // finishEach is finish for a batch, where the work is that of one member. The results come
 // with a [BatchError] if any member has failed, or has a warning.
 func (j *job) finishEach(work float64, algorithm func() ([]*view, verdicts)) ([]*core.Matrix, error) {
