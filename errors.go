@@ -46,7 +46,7 @@ var (
 	ErrValidation = driver.ErrValidation
 )
 
-// Errors of the solvers in package linalg.
+// Errors of the solvers in packages linalg and sparse.
 var (
 	// ErrSingular reports a matrix that has no inverse.
 	ErrSingular = core.ErrSingular
@@ -58,4 +58,6 @@ var (
 	ErrNotSymmetric = core.ErrNotSymmetric
 	// ErrNotFinite reports NaN or an infinity where a number is needed.
 	ErrNotFinite = core.ErrNotFinite
+	// ErrNoConvergence reports an iteration that ended before it reached its answer.
+	ErrNoConvergence = core.ErrNoConvergence
 )

@@ -18,9 +18,9 @@ import (
 var layers = [][]string{
 	{"internal/testkit"}, // at the top, so that only tests can import it
 	{"cmd", "wasm", "web", "bench", "examples"},
-	{"blas", "fft", "linalg", "matio"},
+	{"blas", "fft", "linalg", "matio", "sparse"},
 	{"."},
-	{"internal/selfcheck"},
+	{"internal/selfcheck", "internal/gonumroute", "internal/sparse"},
 	{"internal/linalg", "internal/fft"},
 	{"internal/lapack"},
 	{"internal/blas"},

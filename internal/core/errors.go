@@ -21,6 +21,7 @@ var (
 	ErrNotPositiveDefinite = errors.New("matrix is not positive definite")
 	ErrNotSymmetric        = errors.New("matrix is not symmetric")
 	ErrNotFinite           = errors.New("matrix holds NaN or Inf")
+	ErrNoConvergence       = errors.New("no convergence")
 )
 
 // ShapeOf returns o's shape as messages give it: "2×3".
