@@ -17,8 +17,8 @@ func Progress(report func(fraction float64)) Option {
 	return Option{func(s *settings) { s.Progress = report }}
 }
 
-// Tolerance makes [Rank], [Pinv] and [Lstsq] count as 0 the singular values that
-// are at most this fraction of the largest.
+// Tolerance makes [Rank], [NullSpace], [Pinv] and [Lstsq] count as 0 the singular values that
+// are at most this fraction of the largest. In [TruncatedSVD] it bounds the residuals.
 func Tolerance(fraction float64) Option {
 	return Option{func(s *settings) { s.Tolerance = &fraction }}
 }
@@ -26,7 +26,20 @@ func Tolerance(fraction float64) Option {
 // ReportRank makes [Lstsq] store the rank that it found. A batch has no one rank: see [RankEach].
 func ReportRank(rank *int) Option { return Option{func(s *settings) { s.rank = rank }} }
 
-// LowerTriangle makes [Cholesky], [Eigh] and [EighValues] read only the diagonal
+// FullMatrices makes the u and v of [SVD], and the q of [QR], square. The columns
+// that it adds are an orthonormal basis of all that the thin ones leave out.
+func FullMatrices() Option { return Option{func(s *settings) { s.Full = true }} }
+
+// IndexRange makes [Eigh], [EighValues] and [EighGeneralized] give only the values, and their
+// vectors, from position start up to but not including end. The least value is at position 0.
+func IndexRange(start, end int) Option {
+	return Option{func(s *settings) { s.Range = &[2]int{start, end} }}
+}
+
+// Seed chooses the random start of [TruncatedSVD]. The default is 0.
+func Seed(seed uint64) Option { return Option{func(s *settings) { s.Seed = seed }} }
+
+// LowerTriangle makes [Cholesky], [Eigh], [EighValues] and [EighGeneralized] read only the diagonal
 // and what is below it. The rest of the matrix may hold anything, even NaN, and
 // so may the imaginary parts of the diagonal.
 func LowerTriangle() Option { return Option{func(s *settings) { s.Triangle = linalg.LowerTriangle }} }

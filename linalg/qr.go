@@ -27,7 +27,8 @@ func (f *QRFactorization[T]) Solve(ctx context.Context, b *tilemat.Matrix[T], op
 
 // Factors returns the thin factors. For an m×n matrix and k = min(m, n), q is
 // m×k with orthonormal columns, and r is k×n and upper triangular, with a
-// diagonal that is real and not negative.
+// diagonal that is real and not negative. With [FullMatrices], given here or to
+// [QR], q is m×m and r is m×n.
 func (f *QRFactorization[T]) Factors(ctx context.Context, opts ...Option) (q, r *tilemat.Matrix[T], err error) {
 	results, err := f.untyped().Factors(ctx, options(opts))
 	return nth[T](results, 0), nth[T](results, 1), public(err)

@@ -72,6 +72,17 @@ func beginBatch(ctx context.Context, name string, m *core.Matrix, options Option
 	return j
 }
 
+// beginFor is beginBatch if any of the inputs is a batch, and otherwise begin.
+func beginFor(ctx context.Context, name string, options Options, inputs ...*core.Matrix) *job {
+	if slices.ContainsFunc(inputs, (*core.Matrix).IsBatch) {
+		return beginBatch(ctx, name, inputs[0], options)
+	}
+	return begin(ctx, name, inputs[0], options)
+}
+
+// hasMembers is false for an empty batch, on whose results nothing may run.
+func (j *job) hasMembers() bool { return !j.batched || j.Members > 0 }
+
 // inputBatch takes m, whose count must be that of the batches before it.
 func (j *job) inputBatch(m *core.Matrix) driver.Operand {
 	o := j.Call.InputBatch(m)
@@ -87,6 +98,16 @@ func (j *job) inputBatch(m *core.Matrix) driver.Operand {
 // finishBatch is finishEach for a problem.
 func (j *job) finishBatch(work float64, p *batchProblem) ([]*core.Matrix, error) {
 	return j.finishEach(work, func() ([]*view, verdicts) { return j.solveMembers(p) })
+}
+
+// finishAndAdjust is finishBatch, with a last step that makes the caller's results from the problem's.
+func (j *job) finishAndAdjust(work float64, p *batchProblem, adjust func(results []*view) []*view) ([]*core.Matrix, error) {
+	return j.finishEach(work, func() ([]*view, verdicts) {
+		results, v := j.solveMembers(p)
+		results = adjust(results)
+		j.markFailed(results, v)
+		return results, v
+	})
 }
 
 // finishOneByOne is finishBatch for an operation that has no method for a whole batch. It calls alone,

@@ -13,7 +13,7 @@ import (
 
 // factorEach finishes the factorization of the batch a.
 func (j *job) factorEach(a *view, work float64, p *batchProblem) (*Factorization, error) {
-	f := &Factorization{name: j.name, t: a.Type, rows: a.Rows, cols: a.Cols, factorCount: len(p.results)}
+	f := &Factorization{name: j.name, t: a.Type, rows: a.Rows, cols: a.Cols, full: j.options.Full, factorCount: len(p.results)}
 	var err error
 	f.handles, err = j.finishEach(work, func() (held []*view, _ verdicts) {
 		if held, f.verdicts = j.solveMembers(p); j.name != "Cholesky" {
@@ -29,7 +29,7 @@ func (j *job) factorEach(a *view, work float64, p *batchProblem) (*Factorization
 
 // copyOfMembers is result for a batch that may have no members.
 func (j *job) copyOfMembers(a *view) *view {
-	if j.Members == 0 {
+	if !j.hasMembers() {
 		return j.output(a.Type, a.Rows, a.Cols)
 	}
 	return j.result(a)
@@ -75,11 +75,15 @@ func (j *job) luByBlocks(inputs, results []*view) verdicts {
 func choleskyEach(ctx context.Context, m *core.Matrix, options Options) (*Factorization, error) {
 	j := beginBatch(ctx, "Cholesky", m, options)
 	a := j.square(m)
-	return j.factorEach(a, luWork(a)*0.75, &batchProblem{
+	return j.factorEach(a, luWork(a)*0.75, j.choleskyProblem(a))
+}
+
+func (j *job) choleskyProblem(a *view) *batchProblem {
+	return &batchProblem{
 		inputs: []*view{a}, results: []*view{a},
 		methods: []batchMethod{j.inOneLaunch(driver.SmallCholesky), j.blocked(j.choleskyByBlocks)},
 		alone:   j.factorsAlone(Cholesky),
-	})
+	}
 }
 
 // hermitianPart sets dst to the mean of a and its adjoint, with 0 for what is not finite.
@@ -192,6 +196,9 @@ func (f *Factorization) factorsEach(ctx context.Context, options Options) ([]*co
 	return j.finishEach(0, func() (results []*view, _ verdicts) {
 		for _, factor := range held[:f.factorCount] {
 			results = append(results, j.copyOfMembers(factor))
+		}
+		if f.name == "QR" && options.Full {
+			j.markFailed(j.completeQR(results), f.verdicts)
 		}
 		return results, f.verdicts
 	})

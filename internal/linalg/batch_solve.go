@@ -214,10 +214,10 @@ func (j *job) sideBySide(solve func(inputs []*core.Matrix) ([]*core.Matrix, erro
 	}
 }
 
-// nested returns the options for an operation that is a part of the job.
+// nested returns the options for an operation that is a part of the job. Its results have the usual shapes.
 func (j *job) nested() Options {
 	options := j.options
-	options.Progress = nil
+	options.Progress, options.Full, options.Range = nil, false, nil
 	return options
 }
 

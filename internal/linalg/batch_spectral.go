@@ -31,11 +31,16 @@ func svdShapes(a *view, wantVectors bool) []*view {
 func eighEach(ctx context.Context, m *core.Matrix, wantVectors bool, options Options) ([]*core.Matrix, error) {
 	j := beginBatch(ctx, "Eigh", m, options)
 	a := j.square(m)
-	return j.finishBatch(svdWork(a, wantVectors), &batchProblem{
+	wanted := j.wantedValues(a)
+	return j.finishAndAdjust(svdWork(a, wantVectors), j.eighProblem(a, wantVectors), func(results []*view) []*view { return j.selectPairs(results, wanted) })
+}
+
+func (j *job) eighProblem(a *view, wantVectors bool) *batchProblem {
+	return &batchProblem{
 		inputs: []*view{a}, results: eighShapes(a, wantVectors),
 		methods: []batchMethod{j.inOneLaunch(driver.SmallEigh), j.blocked(j.eighByBlocks)},
-		alone:   func(in []*core.Matrix) ([]*core.Matrix, error) { return Eigh(ctx, in[0], wantVectors, j.nested()) },
-	})
+		alone:   func(in []*core.Matrix) ([]*core.Matrix, error) { return Eigh(j.ctx, in[0], wantVectors, j.nested()) },
+	}
 }
 
 func (j *job) svdProblem(a *view, wantVectors bool) *batchProblem {
@@ -49,7 +54,7 @@ func (j *job) svdProblem(a *view, wantVectors bool) *batchProblem {
 func svdEach(ctx context.Context, m *core.Matrix, wantVectors bool, options Options) ([]*core.Matrix, error) {
 	j := beginBatch(ctx, "SVD", m, options)
 	a := j.input(m)
-	return j.finishBatch(svdWork(a, wantVectors), j.svdProblem(a, wantVectors))
+	return j.finishAndAdjust(svdWork(a, wantVectors), j.svdProblem(a, wantVectors), j.completeSVD)
 }
 
 // valuesOfEach stores in dst the values that solve finds for each member, over their scale.

@@ -71,6 +71,15 @@ func eachBatch(t *testing.T, square bool, check func(b *batch)) {
 	})
 }
 
+// someBatches is eachBatch for an operation that is built on those of this suite, and so by default needs only small members.
+func someBatches(t *testing.T, square bool, check func(b *batch)) {
+	eachBatch(t, square, func(b *batch) {
+		if drivertest.Full() || b.rows < 10 || b.rows == 35 && !b.sampled() {
+			check(b)
+		}
+	})
+}
+
 // fill makes a member of each kind. If shape is not nil, it gives the matrix for the kind's.
 func (b *batch) fill(hermitian bool, kinds []string, shape func(p *problem, a *dense) *dense) *core.Matrix {
 	b.members = nil

@@ -59,6 +59,9 @@ func (j *job) upperCholesky(gram *view) *view {
 
 // innerProducts returns aᴴ·b, as a tree of sums over the products of their blocks of rows.
 func (j *job) innerProducts(a, b *view) *view {
+	if a.Rows < rowsPerSum {
+		return j.Product(a.Adjoint(), b)
+	}
 	whole, rest := a.Rows/rowsPerSum, a.Rows%rowsPerSum
 	// Each column of parts holds the product of one block.
 	parts := j.Alloc(a.Type, a.Cols*b.Cols, whole+min(rest, 1))

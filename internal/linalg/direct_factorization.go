@@ -51,7 +51,7 @@ func factorDirectly(ctx context.Context, method small.Method, m *core.Matrix, op
 		parts.factors.MoveTo(simd.Cast[float64](memory))
 		f = &parts.Factorization
 		f.name, f.direct, f.handles = name, &parts.factors, parts.handles[:]
-		f.t, f.rows, f.cols = d.t, a.Rows, a.Cols
+		f.t, f.rows, f.cols, f.full = d.t, a.Rows, a.Cols, options.Full
 		return true
 	})
 	if !done {
@@ -96,7 +96,7 @@ func (f *directFactors) solvable(d *direct) bool {
 }
 
 func (f *Factorization) factorsDirectly(ctx context.Context, options *Options) (results []*core.Matrix, done bool) {
-	done = f.IsDirect() && f.runDirect(ctx, directNames[f.direct.Method].factors, options, func(d *direct) bool {
+	done = f.IsDirect() && (!options.Full || f.rows <= f.cols) && f.runDirect(ctx, directNames[f.direct.Method].factors, options, func(d *direct) bool {
 		if f.direct.Method == small.LU {
 			order, memory := d.output(driver.Int32, f.rows, 1)
 			if memory == nil {

@@ -59,9 +59,17 @@ func fitDirectly(ctx context.Context, a, b *core.Matrix, options *Options) (x *c
 }
 
 func eighDirectly(ctx context.Context, m *core.Matrix, wantVectors bool, options *Options) (results []*core.Matrix, done bool) {
-	done = isSquare(m) && runDirect(ctx, "Eigh", m, options, func(d *direct) bool {
+	wanted, valid := options.wantedValues(m.Rows())
+	done = isSquare(m) && valid && wanted.count > 0 && runDirect(ctx, "Eigh", m, options, func(d *direct) bool {
 		if a := d.loadSymmetric(m, options.Triangle); a != nil {
-			results = d.results(d.Eigh(a, wantVectors, &d.limits))
+			values, vectors := d.Eigh(a, wantVectors, &d.limits)
+			if values != nil && wanted.count < a.Rows {
+				values = d.Block(values, wanted.first, 0, wanted.count, 1)
+				if wantVectors {
+					vectors = d.Block(vectors, 0, wanted.first, vectors.Rows, wanted.count)
+				}
+			}
+			results = d.results(values, vectors)
 		}
 		return results != nil
 	})
@@ -69,7 +77,7 @@ func eighDirectly(ctx context.Context, m *core.Matrix, wantVectors bool, options
 }
 
 func svdDirectly(ctx context.Context, m *core.Matrix, wantVectors bool, options *Options) (results []*core.Matrix, done bool) {
-	done = runDirect(ctx, "SVD", m, options, func(d *direct) bool {
+	done = (!options.Full || !wantVectors || isSquare(m)) && runDirect(ctx, "SVD", m, options, func(d *direct) bool {
 		wide := m.Rows() < m.Cols()
 		if a := d.load(m, wide); a != nil {
 			values, u, v := d.SVD(a, wantVectors, &d.limits)

@@ -25,6 +25,8 @@ type Factorization struct {
 	// These are the matrix's type and shape.
 	t          driver.DType
 	rows, cols int
+	// full is the option of that name, which Factors obeys whether it or QR was given it.
+	full bool
 	// handles keep the method's views alive.
 	handles []*core.Matrix
 	// direct, if not nil, has the factors of the direct path. There is then no method.
@@ -85,7 +87,7 @@ func QR(ctx context.Context, m *core.Matrix, options Options) (*Factorization, e
 }
 
 func (j *job) factor(a *view, work float64, algorithm func() method) (*Factorization, error) {
-	f := &Factorization{name: j.name, t: a.Type, rows: a.Rows, cols: a.Cols}
+	f := &Factorization{name: j.name, t: a.Type, rows: a.Rows, cols: a.Cols, full: j.options.Full}
 	var err error
 	f.handles, err = j.finish(work, func() []*view {
 		f.method = algorithm()
@@ -150,6 +152,7 @@ func (f *Factorization) requireSolvableShape(j *job, a *view) {
 
 // Factors returns the rows' order, L and U; or L; or Q and R.
 func (f *Factorization) Factors(ctx context.Context, options Options) ([]*core.Matrix, error) {
+	options.Full = options.Full || f != nil && f.full
 	if f.isBatch() {
 		return f.factorsEach(ctx, options)
 	}
@@ -157,7 +160,13 @@ func (f *Factorization) Factors(ctx context.Context, options Options) ([]*core.M
 		return results, nil
 	}
 	j, a := f.begin(ctx, "Factors", options)
-	return j.finish(solveWork(a, a.Cols), func() []*view { return f.general(j).factors(j) })
+	return j.finish(solveWork(a, a.Cols), func() []*view {
+		results := f.general(j).factors(j)
+		if f.name == "QR" {
+			return j.completeQR(results)
+		}
+		return results
+	})
 }
 
 // CondEstimate estimates the condition number in the 1-norm, from LU or Cholesky.

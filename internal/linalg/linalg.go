@@ -17,6 +17,14 @@ type Options struct {
 	Tolerance *float64
 	// Triangle is the part of the matrix that Cholesky and Eigh read.
 	Triangle Triangle
+	// Full asks for square unitary factors from the SVD and QR, and not the thin ones.
+	Full bool
+	// Range, if not nil, limits a Hermitian eigenproblem to the values from Range[0] up to Range[1].
+	Range *[2]int
+	// Seed chooses the random start of TruncatedSVD.
+	Seed uint64
+	// DiscreteTime makes SolveSylvester and SolveLyapunov solve the equation of discrete time.
+	DiscreteTime bool
 }
 
 func (o *Options) validTolerance() bool {
@@ -180,16 +188,17 @@ func Eigh(ctx context.Context, m *core.Matrix, vectors bool, options Options) ([
 	}
 	j := begin(ctx, "Eigh", m, options)
 	a := j.square(m)
+	wanted := j.wantedValues(a)
 	return j.finish(svdWork(a, vectors), func() []*view {
 		if results, _ := j.trySmall(driver.SmallEigh, []*view{a}, eighShapes(a, vectors), nil); results != nil {
-			return results
+			return j.selectPairs(results, wanted)
 		}
-		return j.eigh(j.mirrored(a), vectors)
+		return j.eighPart(j.mirrored(a), vectors, wanted, 0)
 	})
 }
 
 // SVD returns the descending singular values as a column, followed on request
-// by the thin U and V.
+// by U and V.
 func SVD(ctx context.Context, m *core.Matrix, vectors bool, options Options) ([]*core.Matrix, error) {
 	if m.IsBatch() {
 		return svdEach(ctx, m, vectors, options)
@@ -201,13 +210,13 @@ func SVD(ctx context.Context, m *core.Matrix, vectors bool, options Options) ([]
 	a := j.input(m)
 	return j.finish(svdWork(a, vectors), func() []*view {
 		if results, _ := j.trySmall(driver.SmallSVD, []*view{a}, svdShapes(a, vectors), nil); results != nil {
-			return results
+			return j.completeSVD(results)
 		}
 		s, exponent := j.normalizedSVD(a, vectors)
 		values := j.valuesResult(a.Type, s.values, exponent)
 		if !vectors {
 			return []*view{values}
 		}
-		return []*view{values, j.result(s.u), j.result(s.v)}
+		return j.completeSVD([]*view{values, j.result(s.u), j.result(s.v)})
 	})
 }

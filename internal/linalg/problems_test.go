@@ -42,6 +42,11 @@ var (
 // eachProblem runs check on each back end, type, kind of matrix and shape. By
 // default it samples: a software GPU compiles for longer than it computes.
 func eachProblem(t *testing.T, square bool, kinds []string, check func(p *problem)) {
+	eachProblemOf(t, square, kinds, 1, check)
+}
+
+// eachProblemOf is eachProblem, but of the cases that are slow, by default takes only one in every so many.
+func eachProblemOf(t *testing.T, square bool, kinds []string, every int, check func(p *problem)) {
 	eachPath(t, func(t *testing.T, drv driver.Device, types []driver.DType) {
 		dev := core.NewDevice(drv)
 		shapes := [][2]int{{0, 0}, {1, 1}, {2, 2}, {7, 7}, {37, 37}, {0, 3}, {3, 0}, {1, 4}, {5, 1}, {40, 33}, {9, 35}}
@@ -55,6 +60,7 @@ func eachProblem(t *testing.T, square bool, kinds []string, check func(p *proble
 		if slices.Contains(kinds, trivialKinds[0]) { // which come last
 			worthy -= len(trivialKinds)
 		}
+		slowCases := 0
 		for ti, elem := range types {
 			emulated := info.Kind == driver.SoftwareGPU && info.Emulates(elem)
 			for si, shape := range append(shapes, large...) {
@@ -74,6 +80,12 @@ func eachProblem(t *testing.T, square bool, kinds []string, check func(p *proble
 					}
 					if !sampled || square && shape[0] != shape[1] {
 						continue
+					}
+					if every > 1 && !drivertest.Full() && (si >= len(shapes) || info.Kind == driver.SoftwareGPU || runtime.GOOS == "js") {
+						// Each further type would compile all the kernels again.
+						if slowCases++; slowCases%every != 1 || info.Kind == driver.SoftwareGPU && elem.Real() != driver.Float32 {
+							continue
+						}
 					}
 					t.Run(fmt.Sprintf("%v/%s/%dx%d", elem, kind, shape[0], shape[1]), func(t *testing.T) {
 						p := &problem{T: t, scope: dev.NewScope(), t: elem, kind: kind, rows: shape[0], cols: shape[1]}

@@ -102,6 +102,13 @@ func (w *Workspace) Identity(rows, cols int) *Matrix {
 	return a
 }
 
+// Block returns a copy of the rows×cols block of a whose first element is (i, j).
+func (w *Workspace) Block(a *Matrix, i, j, rows, cols int) *Matrix {
+	block := w.Zeros(rows, cols)
+	copyRows(block.Data, block.Stride, a.from(i, j), a.Stride, rows, cols)
+	return block
+}
+
 // Load fills a from the elements at src[offset + i·rowStride + j·colStride].
 func Load[T simd.Float](a *Matrix, src []T, offset, rowStride, colStride int) {
 	if same, ok := any(src).([]float64); ok && colStride == 1 && rowStride > 0 && a.Cols >= leastCopiedLength {
