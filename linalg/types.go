@@ -18,6 +18,7 @@ var (
 	ErrNotPositiveDefinite = tilemat.ErrNotPositiveDefinite
 	ErrNotSymmetric        = tilemat.ErrNotSymmetric
 	ErrNotFinite           = tilemat.ErrNotFinite
+	ErrNoConvergence       = tilemat.ErrNoConvergence
 )
 
 func untyped[T Number](m *tilemat.Matrix[T]) *core.Matrix { return (*core.Matrix)(m) }

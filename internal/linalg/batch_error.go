@@ -15,6 +15,12 @@ type BatchError struct {
 	Message string
 }
 
+// The verdicts that only the host gives.
+const (
+	notConverged = driver.NotSymmetric + 1 + iota
+	outOfRange
+)
+
 // causes has the sentinel for each verdict that has one.
 var causes = [...]error{
 	driver.IllConditioned: core.ErrIllConditioned,
@@ -22,6 +28,8 @@ var causes = [...]error{
 	driver.Singular:       core.ErrSingular,
 	driver.NotDefinite:    core.ErrNotPositiveDefinite,
 	driver.NotSymmetric:   core.ErrNotSymmetric,
+	notConverged:          core.ErrNoConvergence,
+	outOfRange:            core.ErrNotFinite,
 }
 
 var descriptions = [...]string{
@@ -30,6 +38,8 @@ var descriptions = [...]string{
 	driver.Singular:       "is singular",
 	driver.NotDefinite:    "is not positive definite",
 	driver.NotSymmetric:   "is not symmetric or Hermitian",
+	notConverged:          "has eigenvalues that do not converge",
+	outOfRange:            "has a result that overflows",
 }
 
 // newBatchError returns nil if all count members are solved.

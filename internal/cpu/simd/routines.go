@@ -108,7 +108,9 @@ const (
 	radix5Routine                routine = 160
 	radix7Routine                routine = 162
 	radix8Routine                routine = 164
-	routineCount                         = 166
+	reflectRowsRoutine           routine = 166
+	reflectColumnsRoutine        routine = 168
+	routineCount                         = 170
 )
 
 // The counts of matrices that are interleaved.

@@ -27,7 +27,7 @@ func notWidest(t traits, _ int) bool { return t.width <= 32 }
 func routines() []routine {
 	return slices.Concat(productRoutines(), vectorRoutines(), powerRoutines(), randomRoutines(), searchRoutines(), narrowRoutines(),
 		movingRoutines(), elementwiseRoutines(), factorRoutines(), spectralRoutines(), stripRoutines(), interleavedRoutines(), sortRoutines(),
-		fourierRoutines())
+		fourierRoutines(), chainRoutines())
 }
 
 func render(m machine) []byte {

@@ -1,0 +1,80 @@
+package linalg_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"runtime"
+	"testing"
+
+	"github.com/tilemat/tilemat/internal/core"
+	"github.com/tilemat/tilemat/internal/driver"
+	"github.com/tilemat/tilemat/internal/linalg"
+	"github.com/tilemat/tilemat/internal/testkit/drivertest"
+)
+
+// eachGeneral checks the decompositions on each back end, type, kind of matrix and order. By default
+// it takes one case in so many, and fewer on a slow device, where emulated types get the fewest.
+func eachGeneral(t *testing.T, orders []int, oneIn, slowOneIn int) {
+	drivertest.Each(t, func(t *testing.T, drv driver.Device) {
+		dev, info := core.NewDevice(drv), drv.Info()
+		for ti, elem := range solverTypes {
+			step := oneIn
+			if drivertest.Full() {
+				step = 1
+			} else if info.Kind == driver.SoftwareGPU || runtime.GOOS == "js" {
+				if step = slowOneIn; info.Emulates(elem) {
+					step *= 4
+				}
+			}
+			for ni, n := range orders {
+				for ki, kind := range generalKinds {
+					if step == 0 || (ki+ti+7*ni)%step != 0 {
+						continue
+					}
+					t.Run(fmt.Sprintf("%v/%s/%d", elem, kind, n), func(t *testing.T) {
+						p := &problem{T: t, scope: dev.NewScope(), t: elem, kind: kind, rows: n, cols: n}
+						p.random = rand.New(rand.NewPCG(uint64(n), uint64(ki)))
+						defer p.scope.Close()
+						p.checkDecompositions(p.general())
+					})
+				}
+			}
+		}
+	})
+}
+
+func (p *problem) checkDecompositions(a *dense) {
+	results, err := linalg.Hessenberg(p.Context(), p.upload(a), linalg.Options{})
+	p.factors(a, results, err)
+	p.schur(a)
+	values := p.eig(a)
+
+	results, err = linalg.Eig(p.Context(), p.upload(a), false, linalg.Options{})
+	p.must(err)
+	alone := p.download(results[0], a.rows, 1, p.shift)
+	p.checkValues(a, alone)
+	// The eigenvalues of these are well conditioned.
+	switch p.kind {
+	case "cycle", "permutation", "skew", "random", "unbalanced":
+		p.small("the distance from Eig's values", distances(alone, values), a.norm())
+	}
+}
+
+func TestEigOfSmallMatrices(t *testing.T) {
+	eachGeneral(t, []int{0, 1, 2, 3, 4, 5, 8, 13, 30}, 1, 5)
+}
+
+func TestEigInShrunkenBlocks(t *testing.T) {
+	t.Run("host", func(t *testing.T) {
+		linalg.ShrinkEigBlocks(t, 100)
+		eachGeneral(t, []int{7, 21, 40}, 2, 11)
+	})
+	t.Run("device", func(t *testing.T) {
+		linalg.ShrinkEigBlocks(t, 0)
+		eachGeneral(t, []int{1, 2, 3, 12, 33, 50}, 1, 9)
+	})
+}
+
+func TestEigInWholeBlocks(t *testing.T) {
+	eachGeneral(t, []int{117, 210}, 11, 80)
+}
