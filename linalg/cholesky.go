@@ -25,6 +25,29 @@ func (f *CholeskyFactorization[T]) Solve(ctx context.Context, b *tilemat.Matrix[
 	return typed[T](f.untyped().Solve(ctx, untyped(b), options(opts)))
 }
 
+// SolveT returns the x with aᵀ·x = b, for the factored matrix a.
+func (f *CholeskyFactorization[T]) SolveT(ctx context.Context, b *tilemat.Matrix[T], opts ...Option) (*tilemat.Matrix[T], error) {
+	return typed[T](f.untyped().SolveTransposed(ctx, untyped(b), false, options(opts)))
+}
+
+// SolveH returns the x with aᴴ·x = b. As a is Hermitian, that is what Solve returns.
+func (f *CholeskyFactorization[T]) SolveH(ctx context.Context, b *tilemat.Matrix[T], opts ...Option) (*tilemat.Matrix[T], error) {
+	return typed[T](f.untyped().SolveTransposed(ctx, untyped(b), true, options(opts)))
+}
+
+// Update returns the factorization of a + x·xᴴ, for the factored matrix a and a column x, in
+// O(n²) work. It leaves f as it was, so each must be freed.
+func (f *CholeskyFactorization[T]) Update(ctx context.Context, x *tilemat.Matrix[T], opts ...Option) (*CholeskyFactorization[T], error) {
+	updated, err := f.untyped().Update(ctx, untyped(x), false, options(opts))
+	return (*CholeskyFactorization[T])(updated), public(err)
+}
+
+// Downdate is Update for a − x·xᴴ. It gives [ErrNotPositiveDefinite] if that is not.
+func (f *CholeskyFactorization[T]) Downdate(ctx context.Context, x *tilemat.Matrix[T], opts ...Option) (*CholeskyFactorization[T], error) {
+	updated, err := f.untyped().Update(ctx, untyped(x), true, options(opts))
+	return (*CholeskyFactorization[T])(updated), public(err)
+}
+
 // Factor returns l, lower triangular with a positive diagonal.
 func (f *CholeskyFactorization[T]) Factor(ctx context.Context, opts ...Option) (l *tilemat.Matrix[T], err error) {
 	results, err := f.untyped().Factors(ctx, options(opts))

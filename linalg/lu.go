@@ -24,6 +24,16 @@ func (f *LUFactorization[T]) Solve(ctx context.Context, b *tilemat.Matrix[T], op
 	return typed[T](f.untyped().Solve(ctx, untyped(b), options(opts)))
 }
 
+// SolveT returns the x with aᵀ·x = b, for the factored matrix a.
+func (f *LUFactorization[T]) SolveT(ctx context.Context, b *tilemat.Matrix[T], opts ...Option) (*tilemat.Matrix[T], error) {
+	return typed[T](f.untyped().SolveTransposed(ctx, untyped(b), false, options(opts)))
+}
+
+// SolveH returns the x with aᴴ·x = b. For a real matrix it is SolveT.
+func (f *LUFactorization[T]) SolveH(ctx context.Context, b *tilemat.Matrix[T], opts ...Option) (*tilemat.Matrix[T], error) {
+	return typed[T](f.untyped().SolveTransposed(ctx, untyped(b), true, options(opts)))
+}
+
 // Factors returns l, lower triangular with a unit diagonal, and u, upper
 // triangular. Row i of l·u is row rows[i] of the matrix.
 func (f *LUFactorization[T]) Factors(ctx context.Context, opts ...Option) (rows *tilemat.Matrix[int32], l, u *tilemat.Matrix[T], err error) {

@@ -26,7 +26,7 @@ func Tolerance(fraction float64) Option {
 // ReportRank makes [Lstsq] store the rank that it found. A batch has no one rank: see [RankEach].
 func ReportRank(rank *int) Option { return Option{func(s *settings) { s.rank = rank }} }
 
-// FullMatrices makes the u and v of [SVD], and the q of [QR], square. The columns
+// FullMatrices makes the u and v of [SVD], and the q of [QR] and [PivotedQR], square. The columns
 // that it adds are an orthonormal basis of all that the thin ones leave out.
 func FullMatrices() Option { return Option{func(s *settings) { s.Full = true }} }
 
@@ -41,7 +41,8 @@ func Seed(seed uint64) Option { return Option{func(s *settings) { s.Seed = seed 
 
 // LowerTriangle makes [Cholesky], [Eigh], [EighValues] and [EighGeneralized] read only the diagonal
 // and what is below it. The rest of the matrix may hold anything, even NaN, and
-// so may the imaginary parts of the diagonal.
+// so may the imaginary parts of the diagonal. [SolveTriangular] takes the rest as 0,
+// and the diagonal as it is.
 func LowerTriangle() Option { return Option{func(s *settings) { s.Triangle = linalg.LowerTriangle }} }
 
 // UpperTriangle is [LowerTriangle] for the diagonal and what is above it.

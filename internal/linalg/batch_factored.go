@@ -16,14 +16,15 @@ func (f *Factorization) solveEach(ctx context.Context, b *core.Matrix, options O
 	f.requireSolvableShape(j, a)
 	right := j.rightSide(a, b)
 	p := &batchProblem{inputs: append(held, right), failed: f.verdicts}
+	solve := func(f *Factorization, b *core.Matrix) (*core.Matrix, error) { return f.Solve(ctx, b, j.nested()) }
 	switch {
 	case !f.isBatch(): // The first handle stands for the matrix that the members share.
 		p.inputs = []*view{held[0], right}
-		p.alone = func(in []*core.Matrix) ([]*core.Matrix, error) { return listed(f.Solve(ctx, in[1], j.nested())) }
+		p.alone = func(in []*core.Matrix) ([]*core.Matrix, error) { return listed(solve(f, in[1])) }
 	case f.name == "LU":
-		j.solveWithLU(p)
+		j.solveWithLU(p, false)
 	case f.name == "QR":
-		j.solveWithQR(p)
+		j.solveWithQR(p, false, solve)
 	default:
 		j.solveWithCholesky(p)
 	}
@@ -55,12 +56,21 @@ func warnOfCondition(t driver.DType) func(int, float64) driver.Verdict {
 	}
 }
 
-func (j *job) solveWithLU(p *batchProblem) {
+// solveWithLU gives p the methods for a solve with each matrix, or with its adjoint.
+func (j *job) solveWithLU(p *batchProblem, adjoint bool) {
 	const order, lower, upper, matrix, sides = 0, 1, 2, 3, 4
+	if adjoint {
+		p.inputs[matrix] = p.inputs[matrix].Adjoint()
+	}
 	// Substitution takes the members for which plain partial pivoting was safe.
 	substitute := func(in, results []*view) verdicts {
 		f, a := &triangles{in[lower].Lower(true), in[upper].Upper(false), in[order]}, in[matrix]
-		j.Copy(results[0], f.solve(j, in[sides]))
+		if adjoint {
+			a = a.Adjoint() // the matrix that was factored
+			j.Run(&driver.Scatter{Dst: results[0].Operand, Src: f.substitute(j, in[sides], true).Operand, Index: f.order.Operand})
+		} else {
+			j.Copy(results[0], f.solve(j, in[sides]))
+		}
 		rows, sums := j.maxima(a, driver.PerRow), j.columnSums(a)
 		read := j.readNumbers(j.minimum(rows), j.maxima(rows, driver.All), j.growth(f.upper, sums))
 		return j.judgeByCondition(rows, j.maxima(sums, driver.All), f.inverseNorms(j), func(i int, cond float64) driver.Verdict {
@@ -120,10 +130,11 @@ func (j *job) solveWithCholesky(p *batchProblem) {
 	}
 }
 
-func (j *job) solveWithQR(p *batchProblem) {
+// solveWithQR is solveWithLU for QR. solve does the same for a plain matrix.
+func (j *job) solveWithQR(p *batchProblem, adjoint bool, solve func(f *Factorization, b *core.Matrix) (*core.Matrix, error)) {
 	const q, r, matrix, sides = 0, 1, 2, 3
 	p.methods = []batchMethod{j.withScaledSides(func(in, results []*view) verdicts {
-		return j.fitByQR(in[q], in[r], in[sides], results[0], false, warnOfCondition(results[0].Type))
+		return j.fitByQR(in[q], in[r], in[sides], results[0], adjoint, warnOfCondition(results[0].Type))
 	})}
 	p.alone = func(in []*core.Matrix) ([]*core.Matrix, error) {
 		member, err := QR(j.ctx, in[matrix], j.nested())
@@ -131,7 +142,7 @@ func (j *job) solveWithQR(p *batchProblem) {
 			return nil, err
 		}
 		defer member.Free()
-		return listed(member.Solve(j.ctx, in[sides], j.nested()))
+		return listed(solve(member, in[sides]))
 	}
 }
 

@@ -67,14 +67,18 @@ func (j *job) estimateNorm(m *operator, quick bool) float64 {
 	return estimate
 }
 
-// arbitraryColumn returns the same values at each call, with no pattern, and moduli from 1 to 2.
-func (j *job) arbitraryColumn(t driver.DType, rows int) *view {
-	source, values := rand.NewPCG(0, 0), make([]complex128, rows)
+// arbitraryValues returns the same values at each call, with no pattern, and moduli from 1 to 2.
+func arbitraryValues(count int) []complex128 {
+	source, values := rand.NewPCG(0, 0), make([]complex128, count)
 	for i := range values {
 		x := float64(int64(source.Uint64())) * 0x1p-63
 		values[i] = complex(x+math.Copysign(1, x), 0)
 	}
-	return j.Upload(t, rows, 1, values)
+	return values
+}
+
+func (j *job) arbitraryColumn(t driver.DType, rows int) *view {
+	return j.Upload(t, rows, 1, arbitraryValues(rows))
 }
 
 // plainlyWellConditioned reports that a condition number is far under 1/ε, given a

@@ -150,12 +150,19 @@ func (f *lu) solveUnchecked(j *job, b *view) *view {
 		return f.refactored.solve(j, b)
 	}
 	x, columns := j.scaledRightSide(b, nil, 0)
+	f.requireRegular(j)
+	return j.scaledResult(f.applyInverse(j, x, false), f.columns.negated(), columns)
+}
+
+func (f *lu) requireRegular(j *job) {
+	if f.refactored != nil && !f.singular() {
+		return
+	}
 	if at := zeroAt(f.pivots); at >= 0 {
 		j.fail(core.ErrSingular, "the matrix is singular: column %d has no pivot", at)
 	} else if f.refactored != nil {
 		j.fail(core.ErrSingular, "the matrix is singular")
 	}
-	return j.scaledResult(f.applyInverse(j, x, false), f.columns.negated(), columns)
 }
 
 // condition is that of A as it was given, however it is scaled.

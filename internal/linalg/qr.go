@@ -142,11 +142,15 @@ func (f *qr) solveProjected(j *job, c *view, columns exponents) *view {
 	return j.scaledResult(c, f.columns.negated(), columns)
 }
 
-func (f *qr) solve(j *job, b *view) *view {
-	c, columns := f.project(j, b)
+func (f *qr) requireIndependent(j *job) {
 	if at := zeroAt(f.diagonal); at >= 0 {
 		j.fail(core.ErrSingular, "the matrix is singular: column %d depends on those before it", at)
 	}
+}
+
+func (f *qr) solve(j *job, b *view) *view {
+	c, columns := f.project(j, b)
+	f.requireIndependent(j)
 	x := j.checkOverflow(f.solveProjected(j, c, columns))
 	f.cachedCondition.check(j, b.Type, f.condition)
 	return x
@@ -184,15 +188,29 @@ func (f *qr) factors(j *job) []*view {
 	if f.thin != nil {
 		return []*view{j.result(f.thin.basis), j.checkOverflow(j.scaledResult(f.r, nil, f.columns))}
 	}
-	t, steps := f.r.Type, f.r.Rows
-	phases, conjugates, sizes := make([]complex128, steps), make([]complex128, steps), make([]complex128, steps)
+	q, r := f.factorsWithDiagonal(j, f.diagonalSizes())
+	return []*view{j.result(q), r}
+}
+
+func (f *qr) diagonalSizes() []complex128 {
+	sizes := make([]complex128, len(f.diagonal))
 	for i, z := range f.diagonal {
-		phases[i], conjugates[i], sizes[i] = lapack.Phase(z), cmplx.Conj(lapack.Phase(z)), complex(cmplx.Abs(z), 0)
+		sizes[i] = complex(cmplx.Abs(z), 0)
 	}
-	q := j.reordered(j.Ungqr(f.q, phases), inverseOrder(f.order))
-	r := j.Clone(f.r)
+	return sizes
+}
+
+// factorsWithDiagonal returns the thin Q in scratch, and R as a result. Q takes the phases of R's diagonal, which the sizes replace.
+func (f *qr) factorsWithDiagonal(j *job, sizes []complex128) (q, r *view) {
+	t, steps := f.r.Type, f.r.Rows
+	phases, conjugates := make([]complex128, steps), make([]complex128, steps)
+	for i, z := range f.diagonal {
+		phases[i], conjugates[i] = lapack.Phase(z), cmplx.Conj(lapack.Phase(z))
+	}
+	q = j.reordered(j.Ungqr(f.q, phases), inverseOrder(f.order))
+	r = j.Clone(f.r)
 	j.ScaleRows(r, conjugates)
 	j.Copy(r.Diagonal(), j.Upload(t, steps, 1, sizes))
 	// Copying the triangle turns the −0 under it back to 0.
-	return []*view{j.result(q), j.checkOverflow(j.scaledResult(j.Clone(r.Upper(false)), nil, f.columns))}
+	return q, j.checkOverflow(j.scaledResult(j.Clone(r.Upper(false)), nil, f.columns))
 }
