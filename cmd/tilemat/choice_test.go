@@ -81,6 +81,10 @@ func TestCheapestDevice(t *testing.T) {
 		{"broad fit", lstsqWorkload(shapes(f64, 1e5, 4000, 1e5, 1)), 16, dataCentre, gpu},
 		{"spectrum 1024", spectralWorkload(shapes(f64, 1024, 1024)[0], true), 16, dataCentre, noDriver},
 		{"spectrum 4096", spectralWorkload(shapes(f64, 4096, 4096)[0], false), 16, dataCentre, gpu},
+		{"a few values of a wide spectrum", truncatedWorkload(shapes(f64, 4096, 4096)[0], 10), 16, dataCentre, noDriver},
+		{"exponential 500", expmWorkload(shapes(f64, 500, 500)), 2, dataCentre, noDriver},
+		{"exponential 4000", expmWorkload(shapes(f64, 4000, 4000)), 2, dataCentre, gpu},
+		{"eigenvectors 4000", eigWorkload(shapes(f64, 4000, 4000)[0], true), 16, dataCentre, gpu},
 		{"stats of a survey", statsWorkload(shapes(f64, 1e5, 100)), 2, dataCentre, noDriver},
 		{"stats of gigabytes", statsWorkload(shapes(f64, 1e7, 100)), 2, dataCentre, gpu},
 	} {
@@ -110,7 +114,10 @@ func TestCheapestDevice(t *testing.T) {
 }
 
 // smallJobs has a command line for each command that computes on files.
-var smallJobs = []string{"matmul s.csv s.csv", "stats s.csv", "solve s.csv s.csv", "lstsq s.csv s.csv", "inv s.csv", "det s.csv", "eigh s.csv", "svd s.csv"}
+var smallJobs = []string{
+	"matmul s.csv s.csv", "stats s.csv", "solve s.csv s.csv", "lstsq s.csv s.csv", "inv s.csv", "det s.csv", "eigh s.csv", "svd s.csv",
+	"svd s.csv --rank 1", "eig s.csv", "qr s.csv", "chol s.csv", "expm s.csv",
+}
 
 var smallFiles = map[string]string{"s.csv": "4,1,0\n1,4,1\n0,1,4\n"}
 

@@ -27,6 +27,8 @@ type job struct {
 	device  *string
 	verbose bool
 
+	// flagChecks run before any file is read.
+	flagChecks []func() error
 	// computeType, if set, gives the type to compute in, from that of the files.
 	computeType func(driver.DType) driver.DType
 	// otherOutputs are the files that the command writes besides its result.
@@ -59,6 +61,16 @@ func newHostJob(use, short, long string) *job {
 	j.output.add(j.cmd)
 	j.input.add(j.cmd)
 	return j
+}
+
+// requireFlag makes it a fault to give any of the dependent flags without the needed one.
+func (j *job) requireFlag(needed string, dependents ...string) {
+	j.flagChecks = append(j.flagChecks, func() error {
+		if i := slices.IndexFunc(dependents, j.cmd.Flags().Changed); i >= 0 && !j.cmd.Flags().Changed(needed) {
+			return usageError{fmt.Errorf("--%s needs --%s", dependents[i], needed)}
+		}
+		return nil
+	})
 }
 
 func addDeviceFlag(cmd *cobra.Command) *string {
@@ -164,8 +176,10 @@ func withDevice(name string, use func(*core.Device) error) error {
 
 // load checks the flags, and reads the files into one element type.
 func (j *job) load(args []string) ([]*table.Table, error) {
-	if err := j.output.check(); err != nil {
-		return nil, err
+	for _, check := range append(j.flagChecks, j.output.check) {
+		if err := check(); err != nil {
+			return nil, err
+		}
 	}
 	tables, err := j.input.read(j.cmd, args)
 	if err != nil {

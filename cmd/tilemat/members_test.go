@@ -40,7 +40,7 @@ func TestCommandsWorkOnEachMember(t *testing.T) {
 	members := [][4]float64{{2, 1, 1, 3}, {-1, 4, 4, 2}, {5, -2, -2, 9}}
 	for _, line := range []string{
 		"convert IN", "matmul IN IN", "matmul IN b.csv", "stats IN --quantiles 0.25,1", "solve IN b.csv", "solve IN IN", "lstsq IN b.csv",
-		"inv IN", "det IN", "det IN --log", "eigh IN", "svd IN",
+		"inv IN", "det IN", "det IN --log", "eigh IN", "svd IN", "svd IN --rank 1", "eigh IN --count 1", "eig IN", "qr IN", "expm IN",
 	} {
 		result := func(path string) *table.Table {
 			succeed(t, strings.Fields(strings.ReplaceAll(line, "IN", path)+" --device cpu -o out.npy")...)

@@ -34,6 +34,7 @@ var solverFiles = map[string]string{
 	"near.csv": "1,1\n1,1.0000000000000002\n", "nan.csv": "1,nan\nnan,1\n", "vast.csv": "1e200,0\n0,-1e200\n",
 	"hermitian.csv": "2,0+1j\n0-1j,2\n", "wide.csv": "3,0,0\n0,0,-4\n",
 	"lower.csv": "2,nan\n1,2\n", "units.csv": "1e-30,2e-30\n3e30,4e30\n", "overflow.csv": "1e-308,0\n0,1e-308\n",
+	"shear.csv": "1,2\n0,1\n", "spin.csv": "0,-1e6\n1e6,0\n",
 }
 
 func TestSolvers(t *testing.T) {
@@ -58,6 +59,13 @@ func TestSolvers(t *testing.T) {
 		{"eigh lopsided.csv --triangle upper", "", []float64{0, 5}},
 		{"solve units.csv units.csv", "", []float64{1, 0, 0, 1}},
 		{"svd wide.csv", "", []float64{4, 3}},
+		{"svd wide.csv --rank 1", "", []float64{4}},
+		{"eigh spd.csv --count 1", "", []float64{3}},
+		{"eigh hermitian.csv --count 1 --smallest --quiet", "", []float64{1}},
+		{"qr rhs.csv", "", []float64{math.Sqrt(41)}},
+		{"chol lower.csv --triangle lower", "", []float64{math.Sqrt2, 0, math.Sqrt(0.5), math.Sqrt(1.5)}},
+		{"expm shear.csv", "", []float64{math.E, 2 * math.E, 0, math.E}},
+		{"expm spin.csv --type float32 -o out.npy", "warning", nil},
 	} {
 		got := succeed(t, strings.Fields(c.line+" --device cpu")...)
 		values := numbersIn(t, got.stdout)
@@ -89,6 +97,16 @@ func TestSolversNameWhatIsWrong(t *testing.T) {
 		{"eigh spd.csv --vectors -", "standard output", exitUsage},
 		{"svd spd.csv --u u.npy --v ./u.npy", "u.npy", exitUsage},
 		{"svd spd.csv --u u.xlsx", "xlsx", exitUsage},
+		{"svd wide.csv --rank 3", "only 2 singular values", exitFailure},
+		{"svd wide.csv --rank 0", "--rank", exitUsage},
+		{"eigh spd.csv --count 3", "only 2 eigenvalues", exitFailure},
+		{"eigh spd.csv --smallest", "--count", exitUsage},
+		{"eig wide.csv", "2×3", exitFailure},
+		{"eig nan.csv", "NaN", exitFailure},
+		{"qr spd.csv --q -", "standard output", exitUsage},
+		{"chol singular.csv", "not positive definite", exitFailure},
+		{"chol lopsided.csv", "not symmetric", exitFailure},
+		{"expm vast.csv", "overflows", exitFailure},
 	} {
 		got := execute(t, strings.Fields(c.line+" --device cpu")...)
 		if got.status != c.status || got.stdout != "" || !strings.Contains(got.stderr, c.says) {

@@ -117,3 +117,49 @@ func spectralWorkload(a *table.Table, vectors bool) workload {
 	}
 	return w
 }
+
+// truncatedWorkload is that of the largest singular values. Each round multiplies
+// by a and its adjoint, on a block that is somewhat wider than the rank.
+func truncatedWorkload(a *table.Table, rank int) workload {
+	const typicalProducts, spareColumns = 20, 10
+	w := solverWorkload(a, typicalProducts*2*elements(a)*float64(rank+spareColumns))
+	w.streamed += typicalProducts * elements(a)
+	if whole := spectralWorkload(a, true); whole.flops < w.flops {
+		return whole
+	}
+	return w
+}
+
+// eigWorkload counts only what a device does. The small steps of the QR iteration
+// are on the host either way.
+func eigWorkload(a *table.Table, vectors bool) workload {
+	_, n := sides(a)
+	w := solverWorkload(a, 10*n*n*n)
+	w.streamed += n * n * n / 3
+	if vectors {
+		w.flops += 15 * n * n * n
+		w.transferred += 2 * n * n
+	}
+	return w
+}
+
+func qrWorkload(a *table.Table, _ bool) workload {
+	w := solverWorkload(a, 2*qrFlops(sides(a))) // Q is formed too, wanted or not
+	w.transferred += elements(a)
+	return w
+}
+
+func choleskyWorkload(in []*table.Table) workload {
+	w := luWorkload(in)
+	w.flops /= 2
+	w.transferred *= 2
+	return w
+}
+
+func expmWorkload(in []*table.Table) workload {
+	const typicalProducts = 12
+	_, n := sides(in[0])
+	w := solverWorkload(in[0], typicalProducts*2*n*n*n)
+	w.transferred *= 2
+	return w
+}
