@@ -45,23 +45,6 @@ fn stored_item(line: u32, at: u32) -> vec3u {
 }
 $end
 
-// Defines merge_path, over a function of (line, position) that reads items. Two sorted ranges
-// lie side by side, from first to middle and from there to end. Of the first count items
-// of their merge, it returns how many come from the first range. That range wins ties.
-$macro merge_path(read)
-fn merge_path(line: u32, first: u32, middle: u32, end: u32, count: u32) -> u32 {
-  var low = count - min(count, end - middle);
-  var high = min(count, middle - first);
-  while (low < high) {
-    let taken = (low + high) / 2u;
-    let more = in_order(${read}(line, first + taken), ${read}(line, middle + count - 1u - taken));
-    low = select(low, taken + 1u, more);
-    high = select(taken, high, more);
-  }
-  return low;
-}
-$end
-
 // A merge pass joins pairs of sorted ranges, each of p.span tiles. This returns where
 // the pair that holds a tile starts, where its second range starts, and where it ends.
 $macro pair_bounds()

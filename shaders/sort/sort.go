@@ -27,7 +27,8 @@ var (
 const (
 	// A lane merges a run of 2ⁿ+1 items, so that a line of a power of 2 just fits its tiles.
 	// The short run compiles fastest, and a longer one needs fewer searches and passes.
-	shortRun, longestRun = 5, 17
+	// One of 17 is no faster, as fewer of its tiles fit on a compute unit.
+	shortRun, longRun = 5, 9
 	// manyItems, in lines of at least longLine, repay a longer run.
 	manyItems, longLine = 4 * kernel.LargeWork, 128
 	// maxTileBytes leaves room for several workgroups on a compute unit.
@@ -94,11 +95,10 @@ func (s *sorter) runLength(length int) int {
 	if s.Indices {
 		itemBytes += 4
 	}
-	run := longestRun
-	for run > shortRun && s.Lanes()*run*itemBytes > min(maxTileBytes, s.Info.Limits.WorkgroupMemory) {
-		run = run/2 + 1
+	if s.Lanes()*longRun*itemBytes > min(maxTileBytes, s.Info.Limits.WorkgroupMemory) {
+		return shortRun
 	}
-	return run
+	return longRun
 }
 
 // declareItems gives k what item.inc.wgsl needs, and returns it.

@@ -32,5 +32,5 @@ fn run(group: u32, lane: u32) {
   workgroupBarrier();
 
   merge(lane, 0u, count_a, TILE);
-  for (var at = lane; at < count; at += LANES) { store_item(line, start + at, tile_item(0u, at)); }
+  for (var at = lane; at < count; at += LANES) { store_item(line, start + at, tile_item(at)); }
 }

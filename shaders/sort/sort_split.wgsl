@@ -4,7 +4,6 @@
 
 $include "item.inc.wgsl"
 $expand read_stored()
-$expand merge_path("stored_item")
 $expand pair_bounds()
 
 fn run(group: u32, lane: u32) {
@@ -13,5 +12,23 @@ fn run(group: u32, lane: u32) {
   if (line >= p.lines) { return; }
   let nth = id - line * p.tiles;
   let pair = pair_bounds(nth);
-  splits_set(0u, line, nth, i32(merge_path(line, pair.x, pair.y, pair.z, nth * p.tile - pair.x)));
+  let count = nth * p.tile - pair.x;
+  var low = count - min(count, pair.z - pair.y);
+  var high = min(count, pair.y - pair.x);
+  // This is merge_path's search, but in eight parts at a time, so that the loads overlap.
+  while (low < high) {
+    let part = (high - low + 7u) / 8u;
+    var passed = 0u;
+    $for n in 1..8
+    let taken${n} = min(low + ${n}u * part, high) - 1u;
+    let a${n} = stored_item(line, pair.x + taken${n});
+    let b${n} = stored_item(line, pair.y + count - 1u - taken${n});
+    $end
+    $for n in 1..8
+    passed += u32(in_order(a${n}, b${n}));
+    $end
+    low = min(low + passed * part, high);
+    high = min(low + part - u32(passed < 7u), high);
+  }
+  splits_set(0u, line, nth, i32(low));
 }

@@ -40,7 +40,7 @@ fn run(group: u32, lane: u32) {
 
   // Odd-even transposition sort, which is stable as it swaps only neighbours.
   $for n in 0..RUN
-  item${n} = tile_item(0u, lane * RUN + ${n}u);
+  item${n} = tile_item(lane * RUN + ${n}u);
   $end
   for (var left = RUN / 2u + 1u; left > 0u; left--) {
     $for parity in 0..2
@@ -67,6 +67,6 @@ fn run(group: u32, lane: u32) {
 
   for (var at = lane; at < TILE; at += LANES) {
     let place = locate(first_line, first_position, at);
-    if ((place.x < p.lines) & (place.y < p.length)) { store_item(place.x, place.y, tile_item(0u, at)); }
+    if ((place.x < p.lines) & (place.y < p.length)) { store_item(place.x, place.y, tile_item(at)); }
   }
 }

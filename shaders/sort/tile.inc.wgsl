@@ -13,8 +13,7 @@ $if indices
 var<workgroup> origins: array<u32, TILE>;
 $end
 
-// The first argument is unused. It gives this the form that merge_path reads through.
-fn tile_item(line: u32, at: u32) -> vec3u {
+fn tile_item(at: u32) -> vec3u {
   return vec3u(${T.double ? "lows[at]" : "0u"}, highs[at], ${indices ? "origins[at]" : "0u"});
 }
 
@@ -28,23 +27,35 @@ fn put(at: u32, item: vec3u) {
   $end
 }
 
-$expand merge_path("tile_item")
+// Two sorted ranges lie side by side, from first to middle and from there to end. Of the first
+// count items of their merge, this returns how many come from the first range, which wins ties.
+fn merge_path(first: u32, middle: u32, end: u32, count: u32) -> u32 {
+  var low = count - min(count, end - middle);
+  var high = min(count, middle - first);
+  while (low < high) {
+    let taken = (low + high) / 2u;
+    let more = in_order(tile_item(first + taken), tile_item(middle + count - 1u - taken));
+    low = select(low, taken + 1u, more);
+    high = select(taken, high, more);
+  }
+  return low;
+}
 
 // Replaces a lane's run of the tile by that of the merge of two ranges. All lanes call it together.
 fn merge(lane: u32, first: u32, middle: u32, end: u32) {
   let count = lane * RUN - first;
-  let taken = merge_path(0u, first, middle, end, count);
+  let taken = merge_path(first, middle, end, count);
   var i = first + taken;
   var j = middle + count - taken;
-  var a = tile_item(0u, min(i, TILE - 1u));
-  var b = tile_item(0u, min(j, TILE - 1u));
+  var a = tile_item(min(i, TILE - 1u));
+  var b = tile_item(min(j, TILE - 1u));
   $for n in 0..RUN
   let from_a${n} = (j >= end) | ((i < middle) & in_order(a, b));
   let merged${n} = select(b, a, from_a${n});
     $if n < RUN - 1
   i += u32(from_a${n});
   j += u32(!from_a${n});
-  let next${n} = tile_item(0u, min(select(j, i, from_a${n}), TILE - 1u));
+  let next${n} = tile_item(min(select(j, i, from_a${n}), TILE - 1u));
   a = select(a, next${n}, from_a${n});
   b = select(next${n}, b, from_a${n});
     $end

@@ -84,12 +84,16 @@ func (c sortCase) check(t *testing.T, dev driver.Device, typ driver.DType) {
 	if c.indices {
 		dstType = driver.Int32
 	}
+	same := sameWithSign
+	if typ == driver.Float16 {
+		same = identical // Halves pass through float32, and NVIDIA's conversion drops the sign of a NaN.
+	}
 	batchCase{c.members, []batchOperand{
 		{typ: typ, shape: shape{c.rows, c.cols}, layout: c.src, value: mixedLines(typ, c.firstKind)},
 		{typ: dstType, shape: shape{c.rows, c.kept}, layout: inBuffer(1, c.dst), backward: c.dst.ColMajor},
 	}, func(o []driver.Operand) driver.Op {
 		return &driver.Sort{Src: o[0], Dst: o[1], Indices: c.indices, Descending: c.descending}
-	}}.checkValues(t, dev, sameWithSign, func(o []driver.Operand, memory []*Shadow, member int) {
+	}}.checkValues(t, dev, same, func(o []driver.Operand, memory []*Shadow, member int) {
 		line, order := make([]float64, c.cols), make([]int, c.cols)
 		for i := range c.rows {
 			for j := range line {
