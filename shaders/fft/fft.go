@@ -24,6 +24,9 @@ const (
 	largeTile = 32 << 10
 )
 
+// swizzled is the count of neighbouring points that a tile permutes among themselves.
+const swizzled = 16
+
 // minRun is how many neighbouring bytes a workgroup should take from each place that it reads.
 const minRun = 64
 
@@ -41,65 +44,96 @@ func MaxRadix(info *driver.Info, t driver.DType, strided bool) int {
 	return smallTile / t.Size()
 }
 
+// specializedGain is that of knowing the stages of a pass.
+var specializedGain = &kernel.Gain{Factor: 1}
+
 // Plan plans the launch that carries out op.
 func Plan(p *kernel.Planner, op *driver.FourierPass) {
-	t, rows, perRow := op.Roots.Type, op.Dst.Rows, op.Length/op.Radix
-	transforms := op.Dst.Members() * rows * perRow
-	source := tilesSource
+	s := pass{Planner: p, FourierPass: op, perRow: op.Length / op.Radix}
+	s.transforms = op.Dst.Members() * op.Dst.Rows * s.perRow
+	s.rowsFirst = op.Dst.Rows > 1 && kernel.Abs(op.Src.RowStride) < kernel.Abs(op.Src.ColStride)
 	if op.Direct() {
-		source = directSource
+		work := float64(s.transforms*op.Radix) * float64(kernel.ElementWork/2+op.Radix)
+		k := p.Kernel(directSource, op.Roots.Type)
+		s.declarePoints(k, false)
+		k.Launch(kernel.CeilDiv(s.transforms, p.Lanes())*op.Radix, p.Lanes(), work)
+	} else if !s.launchTiles(true) {
+		s.launchTiles(false)
 	}
-	k := p.Kernel(source, t)
-	k.In("src", &op.Src)
-	k.Out("dst", &op.Dst)
-	k.In("roots", &op.Roots)
-	factors, run := op.Factors, op.FactorRun()
+}
+
+// pass plans one FourierPass.
+type pass struct {
+	*kernel.Planner
+	*driver.FourierPass
+	// perRow and transforms count the short transforms of a row, and of all rows.
+	perRow, transforms int
+	// rowsFirst says how transforms are numbered, which is so that neighbours lie side by side in memory.
+	rowsFirst bool
+}
+
+// declarePoints gives k what points.inc.wgsl needs.
+func (s *pass) declarePoints(k *kernel.Kernel, specialized bool) {
+	t := s.Roots.Type
+	k.In("src", &s.Src)
+	k.Out("dst", &s.Dst)
+	k.In("roots", &s.Roots)
+	factors, run := s.Factors, s.FactorRun()
 	if factors.Buf == nil {
-		factors, run = p.Temp(t, 1, 1), 0 // A placeholder spares a second variant.
+		factors, run = s.Temp(t, 1, 1), 0 // A placeholder spares a second variant.
 	}
 	k.In("factors", &factors)
-	k.Scalar("scale", t.Real(), complex(op.Scale, 0))
-
-	// Transforms are numbered so that neighbours lie side by side in memory.
-	rowsFirst := rows > 1 && kernel.Abs(op.Src.RowStride) < kernel.Abs(op.Src.ColStride)
-	k.BoolParam("rows_first", rowsFirst)
-	k.BoolParam("inverse", op.Inverse)
-	k.BoolParam("half_spectrum", op.HalfSpectrum)
-	k.Param("transforms", transforms)
-	k.Param("rows", rows)
-	k.Param("per_row", perRow)
-	k.Param("radix", op.Radix)
-	k.Param("done", op.Done)
+	k.Scalar("scale", t.Real(), complex(s.Scale, 0))
+	k.Bool("whole", specialized && min(s.Src.Cols, s.Dst.Cols) >= s.Length)
+	k.BoolParam("rows_first", s.rowsFirst)
+	k.BoolParam("inverse", s.Inverse)
+	k.BoolParam("half_spectrum", s.HalfSpectrum)
+	k.Param("transforms", s.transforms)
+	k.Param("rows", s.Dst.Rows)
+	k.Param("per_row", s.perRow)
+	k.Param("radix", s.Radix)
+	k.Param("done", s.Done)
 	k.Param("factor_run", run)
-	k.Param("src_cols", op.Src.Cols)
-	k.Param("dst_cols", op.Dst.Cols)
-	lanes, points := p.Lanes(), float64(transforms*op.Radix)
-	if op.Direct() {
-		k.Launch(kernel.CeilDiv(transforms, lanes)*op.Radix, lanes, points*float64(kernel.ElementWork/2+op.Radix))
-		return
-	}
+	k.Param("src_cols", s.Src.Cols)
+	k.Param("dst_cols", s.Dst.Cols)
+}
 
+// launchTiles launches fourier_tiles.wgsl, and returns false if the specialized kernel is declined.
+func (s *pass) launchTiles(specialized bool) bool {
+	t := s.Roots.Type
+	// held is the most points in a butterfly. It shapes the arithmetic, so both kernels agree on it.
 	tile, held := smallTile/t.Size(), 8
-	if op.Radix > tile {
+	if s.Radix > tile {
 		if tile = largeTile / t.Size(); t == driver.Complex64 {
 			held = 16
 		}
 	}
-	lanes = min(lanes, tile/held)
-	width := min(lanes, kernel.FloorPow2(tile/op.Radix))
+	lanes := min(s.Lanes(), tile/held)
+	width := min(lanes, kernel.FloorPow2(tile/s.Radix))
 	stages, count := 0, 0
-	for n := op.Radix; n > 1; count++ {
+	for n := s.Radix; n > 1; count++ {
 		radix := driver.ButterflyRadix(n, held)
 		stages |= (radix - 1) << (4 * count)
 		n /= radix
 	}
+
+	k := s.Kernel(tilesSource, t)
+	s.declarePoints(k, specialized)
+	shape := k.Param
+	if specialized {
+		k.Gain, shape = specializedGain, k.Constant
+		k.Int("TEAM", lanes/width)
+		tile = kernel.CeilDiv(width*s.Radix, swizzled) * swizzled
+	}
+	k.Bool("specialized", specialized)
 	k.Constant("TILE", tile)
 	k.Int("HELD", held)
-	k.Param("stages", stages)
-	k.Param("stage_count", count)
-	k.Param("width_shift", kernel.CeilLog2(width))
-	k.Param("team_shift", kernel.CeilLog2(lanes/width))
-	k.BoolParam("src_across", rowsFirst || perRow > 1)
-	k.BoolParam("dst_across", rowsFirst || op.Done > 1)
-	k.Launch(kernel.CeilDiv(transforms, width), lanes, points*kernel.ElementWork)
+	shape("POINTS", s.Radix)
+	shape("STAGES", stages)
+	shape("STAGE_COUNT", count)
+	shape("WIDTH_SHIFT", kernel.CeilLog2(width))
+	shape("TEAM_SHIFT", kernel.CeilLog2(lanes/width))
+	shape("SRC_ACROSS", kernel.AsInt(s.rowsFirst || s.perRow > 1))
+	shape("DST_ACROSS", kernel.AsInt(s.rowsFirst || s.Done > 1))
+	return k.Launch(kernel.CeilDiv(s.transforms, width), lanes, float64(s.transforms*s.Radix)*kernel.ElementWork)
 }

@@ -11,10 +11,11 @@ fn run(group: u32, lane: u32) {
   let t = locate(id);
   var sum = T();
   for (var r = 0u; r < p.radix; r++) {
-    var term = decode_point(t, r, load_point(t, r));
+    var term = conjugate_point(load_point(t, r));
+    if (p.half_spectrum != 0u) { term = halve_end(t, r, term); }
     if (r * k != 0u) { term = T_mul(term, roots_raw_load(k * p.radix + r)); }
     sum = T_add(sum, term);
   }
-  if (p.factor_run != 0u) { sum = apply_factor(t, k, sum); }
+  if (p.factor_run != 0u) { sum = T_mul(sum, factor_of(t, k)); }
   store_point(t, k, sum);
 }

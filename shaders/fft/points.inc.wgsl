@@ -1,5 +1,6 @@
 // How both kernels find the points of a short transform, as driver.FourierPass defines them.
 // An inverse pass conjugates what it reads and what it writes, and is a forward one between.
+// If whole is set, neither the source nor the destination lacks a column.
 
 // Where a transform lies: the addresses of its rows, the columns of its first point in
 // them, and its column of the factors.
@@ -25,7 +26,7 @@ fn locate(id: u32) -> Transform {
 fn load_point(t: Transform, r: u32) -> T {
   let col = t.src_col + r * p.per_row;
   var x = T();
-  if (col < p.src_cols) {
+  if (${whole ? "true" : "col < p.src_cols"}) {
     $if src.complex
     x = src_raw_load(t.src + col * p.src_col);
     $else
@@ -35,12 +36,8 @@ fn load_point(t: Transform, r: u32) -> T {
   return x;
 }
 
-// Returns the value of point r, for which load_point gave x.
-fn decode_point(t: Transform, r: u32, x: T) -> T {
-  if (p.half_spectrum != 0u) {
-    let col = t.src_col + r * p.per_row;
-    if ((col == 0u) | (2u * col == p.per_row * p.radix)) { return T_from_real(R_mul(T_re(x), R_from(0.5))); }
-  }
+// Returns the value of a point, for which load_point gave x.
+fn conjugate_point(x: T) -> T {
   $if src.complex
   return T_flip(x, p.src_conj ^ (p.inverse << 31u));
   $else
@@ -48,11 +45,18 @@ fn decode_point(t: Transform, r: u32, x: T) -> T {
   $end
 }
 
-fn apply_factor(t: Transform, k: u32, x: T) -> T { return T_mul(x, factors_raw_load(factors_index(0u, k, t.factor))); }
+// Returns what point r of a half spectrum counts as, if its value is x.
+fn halve_end(t: Transform, r: u32, x: T) -> T {
+  let col = t.src_col + r * p.per_row;
+  if ((col == 0u) | (2u * col == p.per_row * p.radix)) { return T_from_real(R_mul(T_re(x), R_from(0.5))); }
+  return x;
+}
+
+fn factor_of(t: Transform, k: u32) -> T { return factors_raw_load(factors_index(0u, k, t.factor)); }
 
 fn store_point(t: Transform, k: u32, x: T) {
   let col = t.dst_col + k * p.done;
-  if (col < p.dst_cols) {
+  if (${whole ? "true" : "col < p.dst_cols"}) {
     $if dst.complex
     dst_store(t.dst + col * p.dst_col, T_flip(T_scale(x, scale_value()), p.inverse << 31u));
     $else

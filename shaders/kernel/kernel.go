@@ -80,7 +80,7 @@ func (k *Kernel) Int(name string, value int) {
 
 // Bool gives the template a condition. Each value makes a program of its own.
 func (k *Kernel) Bool(name string, value bool) {
-	k.key.add(boolKind, name, asInt(value))
+	k.key.add(boolKind, name, AsInt(value))
 }
 
 // Text gives the template a short string. Each value makes a program of its own.
@@ -102,7 +102,7 @@ func (k *Kernel) Param(name string, value int) {
 }
 
 // BoolParam is Param with 1 for true and 0 for false.
-func (k *Kernel) BoolParam(name string, value bool) { k.Param(name, asInt(value)) }
+func (k *Kernel) BoolParam(name string, value bool) { k.Param(name, AsInt(value)) }
 
 // Scalar passes a value of t's Compute type at run time, read as name_value().
 func (k *Kernel) Scalar(name string, t driver.DType, v complex128) {
@@ -139,7 +139,7 @@ func (k *Kernel) InMayAlias(name string, o, output *driver.Operand) {
 	}
 	k.pending.Buffers = append(k.pending.Buffers, buf)
 	k.declare(name, o, len(k.pending.Buffers)-1, mayAliasFlag)
-	k.pending.Params = append(k.pending.Params, uint32(asInt(inOutput)))
+	k.pending.Params = append(k.pending.Params, uint32(AsInt(inOutput)))
 }
 
 // Bind declares an operand, which if wide is read, or only written, four elements at a time.
@@ -149,7 +149,7 @@ func (k *Kernel) Bind(name string, o *driver.Operand, write, wide bool) {
 		binding = len(k.pending.Buffers)
 		k.pending.Buffers = append(k.pending.Buffers, o.Buf)
 	}
-	k.declare(name, o, binding, asInt(write)*writeFlag|asInt(wide)*wideFlag)
+	k.declare(name, o, binding, AsInt(write)*writeFlag|AsInt(wide)*wideFlag)
 }
 
 func (k *Kernel) declare(name string, o *driver.Operand, binding, flags int) {
@@ -171,7 +171,7 @@ func (k *Kernel) declare(name string, o *driver.Operand, binding, flags int) {
 		params = append(params, conj)
 	}
 	if s != nil {
-		params = append(params, uint32(s.Lo), uint32(s.Hi), uint32(s.Mirror), uint32(asInt(s.Unit)), uint32(s.RowTri), uint32(s.ColTri))
+		params = append(params, uint32(s.Lo), uint32(s.Hi), uint32(s.Mirror), uint32(AsInt(s.Unit)), uint32(s.RowTri), uint32(s.ColTri))
 	}
 	k.pending.Params = params
 }

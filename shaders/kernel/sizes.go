@@ -17,8 +17,8 @@ func FloorPow2(n int) int { return 1 << (bits.Len(uint(n)) - 1) }
 // Abs returns the magnitude of n.
 func Abs(n int) int { return max(n, -n) }
 
-// asInt returns 1 for true and 0 for false.
-func asInt(b bool) int {
+// AsInt returns 1 for true and 0 for false.
+func AsInt(b bool) int {
 	if b {
 		return 1
 	}

@@ -40,6 +40,10 @@ func outputOfPair(op driver.Op) *driver.Operand {
 		return &op.A
 	case *driver.Reduce:
 		return &op.Dst
+	case *driver.FourierPass:
+		if !op.Direct() {
+			return &op.Dst
+		}
 	case *driver.Map:
 		if op.Dst.Members()*op.Dst.Rows*op.Dst.Cols >= kernel.LargeWork {
 			return &op.Dst

@@ -96,12 +96,20 @@ func TestFourierPass(t *testing.T) {
 			{rows: 9, done: 1, radix: 1, blocks: 30, missing: 7, direct: true},
 			{rows: 2, done: 3, radix: 11, blocks: 4, direct: true},
 		}
-		// Each real operand makes another kernel. The tests of package fft run those too.
+		// Each radix and each real operand make another kernel. The tests of package fft run those too.
 		if Full() || dev.Info().Kind != driver.SoftwareGPU {
 			cases = append(cases,
 				fourierCase{rows: 5, done: 1, radix: 20, blocks: 11, missing: 3, realSrc: true},
 				fourierCase{rows: 5, done: 11, radix: 20, blocks: 1, missing: 3, realDst: true},
 				fourierCase{rows: 5, done: 1, radix: 13, blocks: 1, direct: true, realSrc: true, realDst: true})
+		}
+		if Full() && dev.Info().Kind != driver.CPU {
+			// The most stages, and the largest tiles.
+			for variant, radix := range []int{729, 1024, 2048, 2916, 3000, 4096} {
+				if radix <= limit {
+					fourierCase{rows: 2, done: 1, radix: radix, blocks: 1}.check(t, dev, typ, variant)
+				}
+			}
 		}
 		for _, c := range cases {
 			c.direct = c.direct || c.radix > limit

@@ -5,7 +5,7 @@ import (
 	"github.com/tilemat/tilemat/shaders/fft"
 )
 
-// fourierPasses returns both kernels in each type, and in complex64 each way to walk memory.
+// fourierPasses returns butterflies and direct sums in each type, and in complex64 each way to walk memory.
 func fourierPasses(info *driver.Info) (ops []driver.Op) {
 	add := func(t driver.DType, dst, src driver.Operand, length, radix, done, rootRows int) {
 		if rootRows == 1 && radix > fft.MaxRadix(info, t, false) {
