@@ -13,6 +13,9 @@ type NarrowBandLU struct {
 	ZeroPivot int
 	// Largest is the largest |re| + |im| in a row of U, from which its growth shows.
 	Largest float64
+	// Dominance is at most the least by which an element of A's diagonal exceeds the rest of
+	// its column. If it is positive, the 1-norm of A⁻¹ is at most its reciprocal.
+	Dominance float64
 
 	// Each column has above elements of U, its pivot, and below multipliers.
 	above, below int
@@ -30,9 +33,19 @@ func Gbtf2(band []complex128, lower, upper int, proceed func(work float64) bool)
 	// Exchanging rows widens U by the lower diagonals.
 	given, height := lower+upper+1, 2*lower+upper+1
 	n := len(band) / given
-	f := &NarrowBandLU{ZeroPivot: -1, above: lower + upper, below: lower, columns: make([]complex128, n*height), swaps: make([]int32, n)}
+	f := &NarrowBandLU{ZeroPivot: -1, Dominance: math.Inf(1), above: lower + upper, below: lower, columns: make([]complex128, n*height), swaps: make([]int32, n)}
 	for k := range n {
-		copy(f.columns[k*height+lower:], band[k*given:][:given])
+		column, margin := f.columns[k*height+lower:][:given], 0.0
+		for i, z := range band[k*given:][:given] {
+			if column[i] = z; i == upper {
+				margin += math.Abs(real(z))
+			} else {
+				margin -= roughModulus(z)
+			}
+		}
+		if margin < f.Dominance {
+			f.Dominance = margin
+		}
 	}
 	last := 0 // the last column that the rows so far reach
 	for k := range n {

@@ -1,6 +1,10 @@
 package lapack
 
-import "github.com/tilemat/tilemat/internal/driver"
+import (
+	"math"
+
+	"github.com/tilemat/tilemat/internal/driver"
+)
 
 // Geqp3 computes the QR factorization, with column pivoting, of the m×n matrix A,
 //
@@ -20,10 +24,10 @@ func (ws *Workspace) Geqp3(a *View) (q *Reflectors, r, pivots *View) {
 	steps := min(m, n)
 	q, pivots = ws.newReflectors(t, m, 0, steps), ws.Alloc(driver.Int32, steps, 1)
 	// Each pivot column moves to chosen. The column that takes its place passes through the next one there.
-	chosen, diagonal, squares := ws.Alloc(t, m+1, steps+1), ws.Alloc(t, steps, 1), ws.Alloc(t.Real(), 1, n)
+	chosen, diagonal, norms := ws.Alloc(t, m+1, steps+1), ws.Alloc(t, steps, 1), ws.Alloc(t.Real(), 1, n)
 	for k := 0; k < steps && ws.OK(); k++ {
 		rest, pivot := a.SubCols(k, n-k), pivots.SubRows(k, 1)
-		ws.findPivot(pivot, rest.SubRows(k, m-k), rest.SubRows(m, 1), squares.SubCols(0, n-k))
+		ws.findPivot(pivot, rest.SubRows(k, m-k), rest.SubRows(m, 1), norms.SubCols(0, n-k))
 
 		pair := &driver.Map{Dst: chosen.SubCols(k, 2).Operand}
 		e := &pair.Expr
@@ -37,29 +41,22 @@ func (ws *Workspace) Geqp3(a *View) (q *Reflectors, r, pivots *View) {
 	ws.Copy(r.SubCols(0, steps), chosen.Sub(0, 0, steps, steps).Upper(false))
 	ws.Copy(r.SubCols(steps, n-steps), a.Sub(0, steps, steps, n-steps))
 	ws.Copy(r.Diagonal(), diagonal)
-	ws.Free(chosen, diagonal, squares)
+	ws.Free(chosen, diagonal, norms)
 	return q, r, pivots
 }
 
 // findPivot stores the position of the column of a whose weighted norm is largest. One that a
 // reflection would pass over as negligible counts as 0, whatever its weight.
-func (ws *Workspace) findPivot(pivot, a, weights, squares *View) {
-	t := squares.Type
-	sum := &driver.Reduce{Dst: squares.Operand, Rows: a.Rows, Cols: a.Cols, Axis: driver.PerColumn, Kind: driver.Sum}
-	e := &sum.Expr
-	x := e.Load(a.Operand)
-	if a.Type.IsComplex() {
-		re, im := e.Convert(t, x), e.Apply(driver.Imag, x)
-		e.Apply(driver.Add, e.Apply(driver.Mul, re, re), e.Apply(driver.Mul, im, im))
-	} else {
-		e.Apply(driver.Mul, x, x)
-	}
-	ws.Run(sum)
+func (ws *Workspace) findPivot(pivot, a, weights, norms *View) {
+	t := norms.Type
+	measure := &driver.Reduce{Dst: norms.Operand, Rows: a.Rows, Cols: a.Cols, Axis: driver.PerColumn, Kind: driver.Norm}
+	measure.Expr.Load(a.Operand)
+	ws.Run(measure)
 
 	best := &driver.Reduce{Dst: pivot.Operand, Rows: 1, Cols: a.Cols, Axis: driver.All, Kind: driver.ArgMax}
-	e = &best.Expr
-	square := e.Load(squares.Operand)
-	weighted := e.Apply(driver.Mul, e.Apply(driver.Sqrt, square), e.Convert(t, e.Load(weights.Operand)))
-	e.Apply(driver.Select, e.Apply(driver.Less, square, e.Scalar(t, complex(2*driver.Negligible(t), 0))), e.Scalar(t, 0), weighted)
+	e := &best.Expr
+	norm := e.Load(norms.Operand)
+	weighted := e.Apply(driver.Mul, norm, e.Convert(t, e.Load(weights.Operand)))
+	e.Apply(driver.Select, e.Apply(driver.Less, norm, e.Scalar(t, complex(2*math.Sqrt(driver.Negligible(t)), 0))), e.Scalar(t, 0), weighted)
 	ws.Run(best)
 }

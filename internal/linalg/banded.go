@@ -12,7 +12,7 @@ import (
 
 // leastDeviceBandwidth is the count of diagonals beside the main one from which elimination in blocks
 // on the device is quicker. A narrower band is a serial recurrence, which the host runs best.
-const leastDeviceBandwidth = 96
+const leastDeviceBandwidth = 128
 
 // banded is the structure of a matrix that has so many diagonals under and over its main one.
 // Element (i, k) is stored at (upper + i − k, k).
@@ -107,7 +107,10 @@ func (s banded) invertOnHost(j *job, a, norms *view) *inverse {
 		}
 		return j.Upload(t, n, x.Cols, values)
 	}}
-	if f.zeroPivot < 0 && j.OK() {
+	norm := max(read[1].realParts()[0], lu.Largest)
+	if bound := norm / lu.Dominance; bound > 0 && bound <= scalingGain*float64(n) && bound*t.Epsilon() <= 1 {
+		f.cond = bound // which is low enough to decide all that the estimate would
+	} else if f.zeroPivot < 0 && j.OK() {
 		// This is the estimate of triangles.inverseNorms, without its transfers.
 		x := arbitraryValues(n)
 		lu.Solve(x, false)
@@ -121,7 +124,7 @@ func (s banded) invertOnHost(j *job, a, norms *view) *inverse {
 		for _, z := range x {
 			inverseNorm = max(inverseNorm, modulus(z))
 		}
-		if cond := max(read[1].realParts()[0], lu.Largest) * inverseNorm; finite(cond) {
+		if cond := norm * inverseNorm; finite(cond) {
 			f.cond = cond
 		}
 	}

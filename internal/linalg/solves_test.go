@@ -187,7 +187,7 @@ func TestSolveBanded(t *testing.T) {
 // These bands are eliminated on the device, in several blocks.
 func TestSolveWideBands(t *testing.T) {
 	eachType(t, 1, func(p *problem) {
-		cases := [][3]int{{300, 70, 40}, {257, 150, 0}, {256, 0, 100}, {100, 120, 120}, {400, 3, 140}}
+		cases := [][3]int{{300, 90, 40}, {257, 150, 0}, {256, 0, 130}, {100, 120, 120}, {400, 3, 140}}
 		if p.sampled() {
 			cases = cases[:1]
 		}

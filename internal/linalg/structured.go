@@ -13,7 +13,7 @@ import (
 type structure interface {
 	// transposed returns the transpose of a, and how that is stored.
 	transposed(j *job, a *view) (*view, structure)
-	// invert may overwrite a, whose elements are near 1.
+	// invert takes a matrix whose elements are near 1, and only reads it.
 	invert(j *job, a *view) *inverse
 }
 
@@ -28,7 +28,7 @@ type inverse struct {
 	rows, columns exponents
 }
 
-// solveStructured returns the x with a·x = b, and may overwrite a. The columns of rows have the elements of a's rows.
+// solveStructured returns the x with a·x = b. The columns of rows have the elements of a's rows.
 func (j *job) solveStructured(s structure, a, rows, b *view) *view {
 	t, n := b.Type, b.Rows
 	if n == 0 {

@@ -23,7 +23,7 @@ func SolveTriangular(ctx context.Context, ma, mb *core.Matrix, options Options) 
 	return j.finishOne(solveWork(a, b.Cols), func() *view {
 		shape, w := triangular{options.Triangle == LowerTriangle}, a
 		if options.Triangle != BothTriangles {
-			w = j.triangleOf(a, shape)
+			w = j.result(shape.of(a))
 		} else if a.Rows > 0 {
 			read := j.readAll(j.offTriangleMaxima(a))
 			above, below := read[0].realParts(), read[1].realParts()
@@ -36,7 +36,7 @@ func SolveTriangular(ctx context.Context, ma, mb *core.Matrix, options Options) 
 	})
 }
 
-// triangular is the structure of a matrix that has zeros above its diagonal, or else below it. Its invert only reads the matrix.
+// triangular is the structure of a matrix that has zeros above its diagonal, or else below it.
 type triangular struct{ lower bool }
 
 func (s triangular) of(a *view) *view {
@@ -44,16 +44,6 @@ func (s triangular) of(a *view) *view {
 		return a.Lower(false)
 	}
 	return a.Upper(false)
-}
-
-// isOutside appends whether the current element lies outside the triangle.
-func (s triangular) isOutside(e *driver.Expr) driver.Value {
-	// The sign travels as a scalar, so that one kernel serves both triangles.
-	sign := 1
-	if s.lower {
-		sign = -1
-	}
-	return e.Apply(driver.Less, e.Int(0), e.Apply(driver.Mul, e.Int(sign), e.Apply(driver.Sub, e.Apply(driver.Row), e.Apply(driver.Col))))
 }
 
 func (s triangular) transposed(_ *job, a *view) (*view, structure) {
@@ -67,21 +57,14 @@ func (s triangular) invert(j *job, a *view) *inverse {
 	})
 }
 
-// triangleOf returns a copy of a with zeros outside the triangle.
-func (j *job) triangleOf(a *view, s triangular) *view {
-	return j.store(j.output(a.Type, a.Rows, a.Cols), func(e *driver.Expr, in []driver.Value) {
-		e.Apply(driver.Select, s.isOutside(e), e.Scalar(a.Type, 0), in[0])
-	}, a)
-}
-
 // offTriangleMaxima returns the largest magnitudes above the diagonal of a, and below it.
 func (j *job) offTriangleMaxima(a *view) (above, below *view) {
-	outside := func(s triangular) *view {
-		return j.measure(driver.Max, driver.All, func(e *driver.Expr, in []driver.Value) {
-			e.Apply(driver.Select, s.isOutside(e), magnitude(e, in[0]), e.Scalar(a.Type.Real(), 0))
-		}, a)
+	outside := func(lo, hi int) *view {
+		part := *a
+		part.Storage = &driver.Storage{Lo: lo, Hi: hi}
+		return j.maxima(&part, driver.All)
 	}
-	return outside(triangular{true}), outside(triangular{false})
+	return outside(1, driver.Unbounded), outside(-driver.Unbounded, -1)
 }
 
 // substituteMembers is the method for a batch. Where the options name no triangle it takes that of
@@ -90,7 +73,7 @@ func (j *job) substituteMembers(inputs, results []*view) verdicts {
 	a, b, x := inputs[0], inputs[1], results[0]
 	shape, outside := triangular{j.options.Triangle == LowerTriangle}, make([]float64, j.Members)
 	if j.options.Triangle != BothTriangles {
-		a = j.triangleOf(a, shape)
+		a = j.result(shape.of(a))
 	} else {
 		read := j.readNumbers(j.offTriangleMaxima(a))
 		above, below := read[0], read[1]

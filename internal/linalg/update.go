@@ -6,6 +6,7 @@ import (
 	"math/cmplx"
 
 	"github.com/tilemat/tilemat/internal/core"
+	"github.com/tilemat/tilemat/internal/cpu/simd"
 	"github.com/tilemat/tilemat/internal/driver"
 )
 
@@ -114,6 +115,9 @@ func (j *job) rotateInto(l, x *view, downdate bool) (*view, verdicts) {
 		}
 		return findRotations(coefficients[3*n*i:][:3*n], values[n*i:][:n], downdate)
 	})
+	if dst := j.rotateInMemory(l, x, values, coefficients, downdate); dst != nil {
+		return dst, v
+	}
 	all := j.uploadColumns(t, 3*n, coefficients)
 	row := func(i int) *view { return &view{Operand: all.SubRows(i*n, n).T()} }
 
@@ -141,6 +145,43 @@ func (j *job) rotateInto(l, x *view, downdate bool) (*view, verdicts) {
 	j.store(terms.Diagonal(), func(e *driver.Expr, in []driver.Value) { e.Apply(driver.Mul, in[0], in[1]) }, l.Diagonal(), all.SubRows(2*n, n))
 	j.Free(sums)
 	return terms, v
+}
+
+// rotateInMemory does the rest of rotateInto in one pass, for a real matrix on the CPU. For any other it returns nil.
+func (j *job) rotateInMemory(l, x *view, p, coefficients []complex128, downdate bool) *view {
+	if !j.OnCPU() || j.Members > 1 || l.Type.IsComplex() || j.Call.HostMemory(l.Buf) == nil || j.Call.HostMemory(x.Buf) == nil {
+		return nil
+	}
+	dst, sum := j.Clone(l), j.Zeros(l.Type, l.Rows, 1)
+	if !downdate {
+		j.Copy(sum, x)
+	}
+	switch columns, sums := j.Call.HostMemory(dst.Buf), j.Call.HostMemory(sum.Buf); {
+	case !j.OK():
+	case l.Type == driver.Float32:
+		rotateColumns(simd.Cast[float32](columns), dst.ColStride, simd.Cast[float32](sums), p, coefficients, downdate)
+	default:
+		rotateColumns(simd.Cast[float64](columns), dst.ColStride, simd.Cast[float64](sums), p, coefficients, downdate)
+	}
+	return dst
+}
+
+func rotateColumns[T simd.Float](l []T, stride int, sum []T, p, coefficients []complex128, downdate bool) {
+	n := len(p)
+	before := make([]T, n)
+	for step := range n {
+		k := step
+		if downdate {
+			k = n - 1 - step
+		}
+		column := l[k*stride:][:n]
+		clear(column[:k])
+		copy(before, column[k:])
+		column[k] *= T(real(coefficients[2*n+k]))
+		simd.Scale(T(real(coefficients[k])), column[k+1:])
+		simd.Axpy(T(real(coefficients[n+k])), sum[k+1:n], column[k+1:])
+		simd.Axpy(-T(real(p[k])), before[:n-k], sum[k:])
+	}
 }
 
 // backwards returns a with its columns in the opposite order.
