@@ -2,7 +2,7 @@
 // OpenCL. It and the packages under it serve tilemat's back ends and are not for direct use.
 //
 // [Planner.Plan] hands each primitive to a family: gemm, elementwise, reduce, scan,
-// softmax, scatter, sort, distances, fft or factor. A family's folder has its kernels, as .wgsl templates,
+// softmax, scatter, sort, distances, fft, sparse or factor. A family's folder has its kernels, as .wgsl templates,
 // beside the Go that chooses and launches them. Package kernel builds, caches and links
 // the programs, package template renders their text, lib holds the functions that all
 // share, and package clc translates WGSL to OpenCL C.

@@ -15,6 +15,7 @@ import (
 	"github.com/tilemat/tilemat/shaders/scatter"
 	"github.com/tilemat/tilemat/shaders/softmax"
 	"github.com/tilemat/tilemat/shaders/sort"
+	"github.com/tilemat/tilemat/shaders/sparse"
 )
 
 type (
@@ -125,6 +126,10 @@ func (p *Planner) planFamily(op driver.Op) {
 		sort.PlanSearch(p.kernels, op)
 	case *driver.FourierPass:
 		fft.Plan(p.kernels, op)
+	case *driver.SparseProduct:
+		sparse.PlanProduct(p.kernels, op)
+	case *driver.CGStep:
+		sparse.PlanCGStep(p.kernels, op)
 	case *driver.TriangularSolve:
 		factor.PlanTriangularSolve(p.kernels, op)
 	case *driver.LUPanel:

@@ -114,6 +114,10 @@ func (d *Device) dispatch(op driver.Op) (err error) {
 		d.solveSmall(op)
 	case *driver.Distances:
 		d.distances(op)
+	case *driver.SparseProduct:
+		d.sparseProduct(op)
+	case *driver.CGStep:
+		byPrecision(op.X.Type, cgStep[float32], cgStep[float64])(d, op)
 	case *Convolution:
 		d.convolve(op)
 	default:

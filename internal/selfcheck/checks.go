@@ -49,6 +49,9 @@ func checks() []check {
 		{"log-softmax", f32, 301, softmax(true)},
 		{"Fourier transform", c64, 840, fourier(840, false)},
 		{"Fourier transform", c128, 11, fourier(11, true)},
+		{"sparse product with a vector", f32, sparseCols, sparseProduct(1)},
+		{"sparse product", f32, sparseCols, sparseProduct(19)},
+		{"step of conjugate gradients", f32, cgLength, cgStep},
 
 		{"product in large tiles", f32, 77, tiledProduct(gemm.Large)},
 		{"product in medium tiles", f32, 77, tiledProduct(gemm.Medium)},

@@ -56,7 +56,7 @@ func lowerTriangle(o driver.Operand, mirror driver.Mirror) driver.Operand {
 
 // workloads returns the operations to plan on a device.
 func workloads(info *driver.Info) []driver.Op {
-	return slices.Concat(functions(), mapLayouts(), reductions(), scans(), orderings(), fourierPasses(info),
+	return slices.Concat(functions(), mapLayouts(), reductions(), scans(), orderings(), fourierPasses(info), sparseWork(),
 		products(), tileTrials(info), solverSteps(), smallProblems(info))
 }
 

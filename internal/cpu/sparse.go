@@ -1,0 +1,116 @@
+package cpu
+
+import (
+	"github.com/tilemat/tilemat/internal/driver"
+	"github.com/tilemat/tilemat/internal/hostmem"
+)
+
+type sparseElement interface {
+	float32 | float64 | complex64 | complex128
+}
+
+func (d *Device) sparseProduct(op *driver.SparseProduct) {
+	// A task takes so many blocks that its streams from memory get up to speed.
+	const blocksPerTask, workPerEntry = 16, 4
+	multiply := [...]func(dst, src, values []byte, starts, columns []int32, cols int){
+		driver.Float32: multiplyRows[float32], driver.Float64: multiplyRows[float64],
+		driver.Complex64: multiplyRows[complex64], driver.Complex128: multiplyRows[complex128],
+	}[op.Dst.Type]
+	p, cols, size := &op.Pattern, op.Dst.Cols, op.Dst.Type.Size()
+	if op.Dst.Rows == 0 || cols == 0 {
+		return
+	}
+	tables, values, rowBytes := Slice[int32](p.Tables.Buf), bytesOf(op.Values.Buf)[op.Values.Offset*size:], cols*size
+	hostmem.Require(int64(p.Pieces) * int64(rowBytes))
+	pieces := allocate(p.Pieces * rowBytes)
+	workers := d.workers(workPerEntry * float64(p.BlocksAt) * float64(cols))
+
+	for member := range op.Dst.Members() {
+		dst := bytesOf(op.Dst.Buf)[rowStart(&op.Dst, member, 0)*size:]
+		var src []byte
+		if op.Src.Rows > 0 {
+			src = bytesOf(op.Src.Buf)[rowStart(&op.Src, member, 0)*size:]
+		}
+		parallelFor(workers, ceilDiv(p.Blocks, blocksPerTask), func(_ *arena, task int) {
+			for b := task * blocksPerTask; b < min(p.Blocks, (task+1)*blocksPerTask); b++ {
+				block := tables[p.BlocksAt+3*b:]
+				if row, piece := int(block[0]), int(block[2]); piece < 0 {
+					multiply(dst[row*rowBytes:], src, values, tables[p.StartsAt:][row:block[3]+1], tables, cols)
+				} else {
+					multiply(pieces[piece*rowBytes:], src, values, []int32{block[1], block[4]}, tables, cols)
+				}
+			}
+		})
+		for i := range p.LongRows {
+			long := tables[p.LongRowsAt+2*i:]
+			byPrecision(op.Dst.Type.Real(), addPieces[float32], addPieces[float64])(
+				dst[int(long[0])*rowBytes:][:rowBytes], pieces[int(long[1])*rowBytes:int(long[3])*rowBytes])
+		}
+	}
+}
+
+// multiplyRows computes a row of the product for each pair of neighbours in starts.
+func multiplyRows[T sparseElement](dstBytes, srcBytes, valueBytes []byte, starts, columns []int32, cols int) {
+	dst, src, values := cast[T](dstBytes), cast[T](srcBytes), cast[T](valueBytes)
+	if cols == 1 {
+		multiplyVector(dst, src, values, starts, columns)
+		return
+	}
+	for i, end := range starts[1:] {
+		multiplyRow(dst[i*cols:][:cols], src, values[starts[i]:end], columns[starts[i]:end])
+	}
+}
+
+// multiplyVector is a function of its own so that all that its loop needs stays in registers.
+//
+//go:noinline
+func multiplyVector[T sparseElement](dst, src, values []T, starts, columns []int32) {
+	k, ends := uint(starts[0]), starts[1:]
+	dst, columns = dst[:len(ends)], columns[:starts[len(ends)]]
+	values = values[:len(columns)]
+	for i, end := range ends {
+		var sum T
+		for ; k < uint(end); k++ {
+			sum += values[k] * src[columns[k]]
+		}
+		dst[i] = sum
+	}
+}
+
+// multiplyRow sums several columns at a time, in registers.
+//
+//go:noinline
+func multiplyRow[T sparseElement](dst, src, values []T, columns []int32) {
+	cols, j := len(dst), 0
+	values = values[:len(columns)]
+	for ; j+8 <= cols; j += 8 {
+		var s0, s1, s2, s3, s4, s5, s6, s7 T
+		for k, column := range columns {
+			at := int(column)*cols + j
+			v, x := values[k], src[at:at+8:at+8]
+			s0, s1, s2, s3 = s0+v*x[0], s1+v*x[1], s2+v*x[2], s3+v*x[3]
+			s4, s5, s6, s7 = s4+v*x[4], s5+v*x[5], s6+v*x[6], s7+v*x[7]
+		}
+		y := dst[j : j+8 : j+8]
+		y[0], y[1], y[2], y[3], y[4], y[5], y[6], y[7] = s0, s1, s2, s3, s4, s5, s6, s7
+	}
+	for ; j < cols; j++ {
+		var sum T
+		for k, column := range columns {
+			sum += values[k] * src[int(column)*cols+j]
+		}
+		dst[j] = sum
+	}
+}
+
+// addPieces stores the sum of rows that lie one after another.
+func addPieces[T float32 | float64](dstBytes, pieceBytes []byte) {
+	dst, pieces := cast[T](dstBytes), cast[T](pieceBytes)
+	for j := range dst {
+		sum := 0.0
+		for at := j; at < len(pieces); at += len(dst) {
+			sum += float64(pieces[at])
+		}
+		dst[j] = T(sum)
+	}
+}
