@@ -380,8 +380,10 @@ func (c *Call) Matrix(o driver.Operand) *Matrix {
 
 func (c *Call) pinnedStorage(b driver.Buffer) *storage {
 	for _, n := range c.pinned {
-		if n.store != nil && n.store.buf == b {
-			return n.store
+		for s := n.store; s != nil; s = s.attached {
+			if s.buf == b {
+				return s
+			}
 		}
 	}
 	return nil

@@ -21,6 +21,8 @@ type storage struct {
 	// through cleanup for a GPU's buffer, and through group for one on the host.
 	cleanup *runtime.Cleanup
 	group   *cleanupGroup
+	// attached, if not nil, is other storage on which this holds a reference (attach.go).
+	attached *storage
 }
 
 // deviceBuffer is a buffer with the device that frees it.
@@ -150,6 +152,9 @@ func (s *storage) release() {
 	s.free(s.group)
 	if s.pending.Load() != nil {
 		s.setPending(nil)
+	}
+	if s.attached != nil {
+		s.attached.release()
 	}
 }
 

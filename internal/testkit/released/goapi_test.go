@@ -17,11 +17,12 @@ import (
 	_ "github.com/tilemat/tilemat/fft"
 	_ "github.com/tilemat/tilemat/linalg"
 	_ "github.com/tilemat/tilemat/matio"
+	_ "github.com/tilemat/tilemat/sparse"
 )
 
 const module = "github.com/tilemat/tilemat"
 
-var publicPackages = []string{module, module + "/blas", module + "/blas/gonumblas", module + "/fft", module + "/linalg", module + "/matio"}
+var publicPackages = []string{module, module + "/blas", module + "/blas/gonumblas", module + "/fft", module + "/linalg", module + "/matio", module + "/sparse"}
 
 func TestGoAPI(t *testing.T) {
 	imports := compiledPackages(t)
