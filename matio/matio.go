@@ -12,6 +12,8 @@
 // An array of three dimensions, in .npy or .npz, is a batch. The other formats
 // cannot hold one, and refuse it with [ErrOption].
 //
+// [LoadSparse] and [SaveSparse] do the same for a sparse matrix.
+//
 // A decimal number becomes the nearest value of the element type. A binary one
 // that the type cannot hold is an error unless [Round] is given, and overflow
 // always is. What is written reads back the same: every bit in .npy and .npz,
@@ -44,20 +46,28 @@ var (
 
 // Load reads the file at path into a matrix at p.
 func Load[T tilemat.Element](ctx context.Context, p tilemat.Place, path string, opts ...ReadOption) (*tilemat.Matrix[T], error) {
-	return read[T](ctx, p, opts, func(o *table.Options) (*table.Table, error) { return matfile.Load(ctx, path, o) })
+	return read[T](ctx, p, opts, fileParser(ctx, path))
 }
 
 // Read reads r into a matrix at p.
 func Read[T tilemat.Element](ctx context.Context, p tilemat.Place, r io.Reader, opts ...ReadOption) (*tilemat.Matrix[T], error) {
-	return read[T](ctx, p, opts, func(o *table.Options) (*table.Table, error) {
+	return read[T](ctx, p, opts, streamParser(ctx, r))
+}
+
+type parser func(*table.Options) (*table.Table, error)
+
+func fileParser(ctx context.Context, path string) parser {
+	return func(o *table.Options) (*table.Table, error) { return matfile.Load(ctx, path, o) }
+}
+
+func streamParser(ctx context.Context, r io.Reader) parser {
+	return func(o *table.Options) (*table.Table, error) {
 		if r == nil {
 			return nil, errNil("reader")
 		}
 		return matfile.Read(ctx, r, "", o)
-	})
+	}
 }
-
-type parser func(*table.Options) (*table.Table, error)
 
 func errNil(argument string) error {
 	return table.Errorf(tilemat.ErrArgument, "the %s is nil", argument)
@@ -65,15 +75,25 @@ func errNil(argument string) error {
 
 // read returns a matrix that carries any error, as well as the error.
 func read[T tilemat.Element](ctx context.Context, p tilemat.Place, opts []ReadOption, parse parser) (*tilemat.Matrix[T], error) {
-	if ctx == nil {
-		parse = func(*table.Options) (*table.Table, error) { return nil, errNil("context") }
-	}
-	// An empty matrix checks the place before any parsing, and gives it and T untyped.
-	probe := (*core.Matrix)(tilemat.FromSlice[T](p, 0, 0, nil))
-	if probe.Err() != nil {
+	probe, t := readTable[T](ctx, p, opts, parse)
+	if t == nil {
 		return (*tilemat.Matrix[T])(probe), probe.Err()
 	}
 	defer probe.Free()
+	m := upload(probe, t.Array)
+	return (*tilemat.Matrix[T])(m), m.Err()
+}
+
+// readTable returns an empty matrix, which checks the place before any parsing and gives it and T
+// untyped, and what was parsed. After an error the table is nil, and the matrix carries the error.
+func readTable[T tilemat.Element](ctx context.Context, p tilemat.Place, opts []ReadOption, parse parser) (*core.Matrix, *table.Table) {
+	if ctx == nil {
+		parse = func(*table.Options) (*table.Table, error) { return nil, errNil("context") }
+	}
+	probe := (*core.Matrix)(tilemat.FromSlice[T](p, 0, 0, nil))
+	if probe.Err() != nil {
+		return probe, nil
+	}
 
 	c := readConfig{Options: table.Options{Type: new(probe.Type()), Spell: spell}}
 	for _, opt := range opts {
@@ -83,13 +103,13 @@ func read[T tilemat.Element](ctx context.Context, p tilemat.Place, opts []ReadOp
 	}
 	t, err := parse(&c.Options)
 	if err != nil {
-		return (*tilemat.Matrix[T])(core.Failed(probe.Device(), probe.Type(), err)), err
+		probe.Free()
+		return core.Failed(probe.Device(), probe.Type(), err), nil
 	}
 	if c.info != nil {
 		*c.info = Info{Header: t.Header, RowNames: t.RowNames, Notes: t.Notes}
 	}
-	m := upload(probe, t.Array)
-	return (*tilemat.Matrix[T])(m), m.Err()
+	return probe, t
 }
 
 // upload returns a matrix or a batch at probe's place.
@@ -108,13 +128,18 @@ func upload(probe *core.Matrix, a table.Array) *core.Matrix {
 // file stays whole.
 func Save[T tilemat.Element](ctx context.Context, path string, m *tilemat.Matrix[T], opts ...WriteOption) error {
 	c := configureWrite(opts)
+	return c.save(ctx, path, func() error { return c.fetch(ctx, (*core.Matrix)(m)) })
+}
+
+// save writes the table, once the format is known and fetch has filled it.
+func (c *writeConfig) save(ctx context.Context, path string, fetch func() error) error {
 	if c.format == "" {
 		var err error
 		if c.format, err = matfile.FormatOf(path); err != nil {
 			return err
 		}
 	}
-	if err := c.fetch(ctx, (*core.Matrix)(m)); err != nil {
+	if err := fetch(); err != nil {
 		return err
 	}
 	return matfile.Replace(path, func(w io.Writer) error { return matfile.Write(ctx, w, &c.table, c.format, c.member) })

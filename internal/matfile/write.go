@@ -28,6 +28,9 @@ func Write(ctx context.Context, w io.Writer, t *table.Table, format Format, memb
 			return err
 		}
 	}
+	if plain, _ := format.Uncompressed(); t.Entries != nil && plain != MTX {
+		return table.Errorf(table.ErrOption, "the %s format cannot hold a sparse matrix: write it as mtx, or make it dense first", plain)
+	}
 	w = cancellableWriter{ctx, w}
 	switch format {
 	case NPY:
@@ -35,7 +38,7 @@ func Write(ctx context.Context, w io.Writer, t *table.Table, format Format, memb
 	case NPZ:
 		return npy.WriteArchive(w, npy.Member{Name: cmp.Or(member, "arr_0"), Array: t.Array})
 	case MTX:
-		return mtx.Write(w, t.Array)
+		return mtx.Write(w, t)
 	case CSV:
 		return delimited.Write(w, t, ',')
 	case TSV:

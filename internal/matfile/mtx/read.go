@@ -23,11 +23,12 @@ type reader struct {
 	words      [][]byte // and its words
 	rows, cols int
 	entries    uint64
+	sparse     bool
 	wide       driver.DType // float64 or complex128, in which entries add up
 }
 
-// Read reads a Matrix Market file into a dense matrix. The file has at most
-// size bytes, unless size is negative.
+// Read reads a Matrix Market file into a dense matrix, unless the options ask for a sparse
+// one. The file has at most size bytes, unless size is negative.
 func Read(src io.Reader, size int64, o *table.Options) (*table.Table, error) {
 	r := &reader{options: o, lines: text.NewLines(src, o), parser: text.NewParser(o), wide: driver.Float64}
 	if err := r.readBanner(); err != nil {
@@ -38,6 +39,9 @@ func Read(src io.Reader, size int64, o *table.Options) (*table.Table, error) {
 	}
 	if err := r.readSize(size); err != nil {
 		return nil, err
+	}
+	if r.sparse {
+		return r.readSparse()
 	}
 	read := r.readArray
 	if r.coordinate {
@@ -113,7 +117,7 @@ func (r *reader) readSize(fileSize int64) error {
 		return r.errorf("expected the counts of %s, found %s", expected, r.quoteLine())
 	}
 	rows, cols := sizes[0], sizes[1]
-	if err := r.options.CheckSize(rows, cols, max(r.wide.Size(), r.options.TypeOr(r.wide).Size())); err != nil {
+	if err := r.chooseForm(sizes); err != nil {
 		return fmt.Errorf("%s: %w", r.where(), err)
 	}
 	if r.symmetry != general && rows != cols {
@@ -135,6 +139,20 @@ func (r *reader) readSize(fileSize int64) error {
 			r.entries, rows, cols, fileSize)
 	}
 	return nil
+}
+
+// chooseForm decides between dense and sparse, and checks the sizes against the limit.
+func (r *reader) chooseForm(sizes []uint64) error {
+	o, size := r.options, r.options.TypeOr(r.wide).Size()
+	signed := func(i int) int64 { return int64(min(sizes[i], math.MaxInt64)) }
+	if r.sparse = r.coordinate && o.Sparse != nil && o.Sparse(signed(0), signed(1), signed(2)); !r.sparse {
+		return o.CheckSize(sizes[0], sizes[1], max(r.wide.Size(), size))
+	}
+	entries := float64(sizes[2])
+	if r.symmetry != general {
+		entries *= 2
+	}
+	return o.CheckSparseSize(sizes[0], sizes[1], entries, size)
 }
 
 func (r *reader) quoteLine() string { return text.Quote(bytes.Join(r.words, []byte(" "))) }
@@ -222,11 +240,7 @@ func (r *reader) readCoordinates() (table.Array, error) {
 		given = make([]uint64, r.rows*r.cols/64+1)
 	}
 	return a, r.eachEntry(2, func(v complex128) error {
-		i, err := r.index(r.words[0], "row", r.rows)
-		if err != nil {
-			return err
-		}
-		j, err := r.index(r.words[1], "column", r.cols)
+		i, j, err := r.position()
 		if err != nil {
 			return err
 		}
@@ -238,17 +252,24 @@ func (r *reader) readCoordinates() (table.Array, error) {
 		switch {
 		case r.symmetry == general:
 		case i == j && r.symmetry == skew && v != 0:
-			return r.errorf("the diagonal of a skew-symmetric matrix is zero, but this entry is not")
+			return r.errorf(skewDiagonal)
 		case i == j:
 		case given[across/64]>>(across%64)&1 == 1:
-			return r.errorf("entries (%d, %d) and (%d, %d) are both given, but a %s file holds one triangle: "+
-				"if it holds both, its banner must say general", i+1, j+1, j+1, i+1, symmetries[r.symmetry])
+			return r.errorf("%s", r.bothTriangles(i, j))
 		default:
 			given[at/64] |= 1 << (at % 64)
 			a.Set(across, r.symmetry.mirror(v))
 		}
 		return nil
 	})
+}
+
+// position returns the row and the column on the present line, from 0.
+func (r *reader) position() (i, j int, err error) {
+	if i, err = r.index(r.words[0], "row", r.rows); err == nil {
+		j, err = r.index(r.words[1], "column", r.cols)
+	}
+	return i, j, err
 }
 
 func (r *reader) index(word []byte, axis string, count int) (int, error) {

@@ -81,6 +81,8 @@ func (a Array) Transposed() (Array, error) {
 // Table is the content of a file.
 type Table struct {
 	Array
+	// Entries is set for a sparse matrix. The Array then has a type and a shape, but no Data.
+	Entries  *Entries
 	Header   []string // a name for each column, or nil
 	RowNames []string // a name for each row, or nil
 	Corner   string   // the header's cell above the row names
@@ -92,6 +94,8 @@ type Table struct {
 func (t *Table) Check() error {
 	size := t.Type.Size()
 	switch {
+	case t.Entries != nil:
+		return t.checkEntries()
 	case t.Rows < 0 || t.Cols < 0 || max(t.Rows, t.Cols) > driver.MaxElements,
 		len(t.Data)%size != 0 || int64(len(t.Data)/size) != int64(t.Members())*int64(t.Rows)*int64(t.Cols):
 		return Errorf(ErrOption, "%d bytes are not %d×%d×%d elements of %v", len(t.Data), t.Members(), t.Rows, t.Cols, t.Type)
