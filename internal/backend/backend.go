@@ -20,14 +20,16 @@ type backend struct {
 	open func(index int, opts driver.Options) (driver.Device, error)
 }
 
-var cpuBackend = backend{
-	name: "cpu",
-	list: func(opts driver.Options) ([]*driver.Info, error) {
-		dev := cpu.Open(opts)
-		return []*driver.Info{dev.Info()}, dev.Close()
-	},
-	open: func(_ int, opts driver.Options) (driver.Device, error) { return cpu.Open(opts), nil },
+// cpuBackend has no function literals, which would have the package initialize its table of back
+// ends at run time. A program that opens none of them could then not leave them out.
+var cpuBackend = backend{"cpu", listCPU, openCPU}
+
+func listCPU(opts driver.Options) ([]*driver.Info, error) {
+	dev := cpu.Open(opts)
+	return []*driver.Info{dev.Info()}, dev.Close()
 }
+
+func openCPU(_ int, opts driver.Options) (driver.Device, error) { return cpu.Open(opts), nil }
 
 // Candidate is a device, or a back end that has none.
 type Candidate struct {
