@@ -38,7 +38,7 @@ func init() {
 		defer handles.releaseAll(dev)
 		return nil, dev.Close()
 	})
-	defineBrief("device.wait", func(c *call) bool { return c.device().Info().Kind == driver.CPU }, func(c *call) task {
+	defineBrief("device.wait", isOnCPU, func(c *call) task {
 		dev := c.device()
 		return func(ctx context.Context) (any, error) { return nil, dev.Wait(ctx) }
 	})

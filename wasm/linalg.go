@@ -4,11 +4,11 @@ package main
 
 import (
 	"context"
-	"errors"
 
 	"github.com/tilemat/tilemat/internal/core"
 	"github.com/tilemat/tilemat/internal/driver"
 	"github.com/tilemat/tilemat/internal/linalg"
+	"github.com/tilemat/tilemat/wasm/wire"
 )
 
 // progressSteps is the total that onProgress is told of.
@@ -16,7 +16,8 @@ const progressSteps = 100
 
 // solverCall has the arguments of an operation of web/src/linalg.ts, which
 // passes whether it wants progress, the tolerance, a matrix or a factorization,
-// and then a matrix, an integer or a triangle if the operation has one.
+// then a matrix, an integer or a triangle, then the indexRange, and then fullMatrices.
+// Those that an operation lacks are undefined.
 type solverCall struct {
 	name    string
 	options linalg.Options
@@ -69,6 +70,14 @@ func defineSolver(name string, takes int, run func(ctx context.Context, s *solve
 		if takes&takesTriangle != 0 && c.has(3) {
 			s.options.Triangle = linalg.LowerTriangle + linalg.Triangle(c.int(3))
 		}
+		if c.has(4) {
+			ends := c.ints(4)
+			if len(ends) != 2 {
+				failCall(core.ErrArgument, "expected [start, end] for indexRange, got %d numbers", len(ends))
+			}
+			s.options.Range = (*[2]int)(ends)
+		}
+		s.options.Full = c.bool(5)
 		return func(ctx context.Context) (any, error) { return run(ctx, s) }
 	})
 }
@@ -100,11 +109,7 @@ func (s *solverCall) warned(results []any, err error) (any, error) {
 		return results, nil
 	}
 	warning := errorToJS(s.name, err)
-	if batch, ok := errors.AsType[*linalg.BatchError](err); ok {
-		members, causes := make([]any, len(batch.Members)), make([]any, len(batch.Members))
-		for i, member := range batch.Members {
-			members[i], causes[i] = member, errorCode(batch.Causes[i])
-		}
+	if members, causes := wire.FailedMembers(err); members != nil {
 		warning.Set("members", members)
 		warning.Set("causes", causes)
 	}

@@ -28,7 +28,7 @@ func TestAProgramRunsWithoutItsLineTables(t *testing.T) {
 	if !knowsLineTables(p.goVersion) {
 		t.Skipf("%s keeps its line tables: see testedGoVersions", p.goVersion)
 	}
-	linked, err := p.compileWasm(t.Context(), "./web/build/testdata/tables", "tables.wasm")
+	linked, err := p.compileWasm(t.Context(), module{file: "tables.wasm", program: "./web/build/testdata/tables"})
 	if err != nil {
 		t.Fatal(err)
 	}

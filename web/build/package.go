@@ -18,6 +18,24 @@ import (
 // from the declarations, and they would be a third of the script's download.
 var docComment = regexp.MustCompile(`(?ms)^ +/\*\*.*?\*/\n`)
 
+// mainModule is the wasm file that every page loads.
+const mainModule = "tilemat.wasm"
+
+// A module is one of the package's wasm files.
+type module struct {
+	file, program string
+	// inlined are exceptions to notInlined.
+	inlined []string
+}
+
+// All modules but the first load on first use.
+var modules = []module{
+	{file: mainModule, program: "./wasm"},
+	{file: "tilemat-io.wasm", program: "./wasm/matio"},
+	// The QR iteration for unsymmetric matrices loops over elements on the host.
+	{file: "tilemat-solvers.wasm", program: "./wasm/solvers", inlined: []string{"./internal/lapack", "./internal/linalg"}},
+}
+
 // buildPackage makes web/dist, and returns the files that a browser downloads.
 func (p *project) buildPackage(ctx context.Context, types bool) (tree, error) {
 	library, err := p.bundle(api.BuildOptions{
@@ -29,11 +47,10 @@ func (p *project) buildPackage(ctx context.Context, types bool) (tree, error) {
 		return nil, err
 	}
 	library["index.js"] = docComment.ReplaceAll(library["index.js"], nil)
-	if library["tilemat.wasm"], err = p.compileWasm(ctx, "./wasm", "tilemat.wasm"); err != nil {
-		return nil, err
-	}
-	if library["tilemat-io.wasm"], err = p.compileWasm(ctx, "./wasm/matio", "tilemat-io.wasm"); err != nil {
-		return nil, err
+	for _, m := range modules {
+		if library[m.file], err = p.compileWasm(ctx, m); err != nil {
+			return nil, err
+		}
 	}
 
 	dist, err := readTree(p.web("package"))
@@ -72,18 +89,20 @@ var notInlined = []string{
 	"./internal/selfcheck", "./internal/tune",
 }
 
-func (p *project) compileWasm(ctx context.Context, pkg, name string) ([]byte, error) {
+func (p *project) compileWasm(ctx context.Context, m module) ([]byte, error) {
 	// Go skips the link when the output that it finds is current.
-	out := p.web(".cache", name)
+	out := p.web(".cache", m.file)
 	overlay, err := p.kernelOverlay()
 	if err != nil {
 		return nil, err
 	}
 	args := []string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-overlay", overlay, "-o", out}
 	for _, pattern := range notInlined {
-		args = append(args, "-gcflags="+pattern+"=-l")
+		if !slices.Contains(m.inlined, pattern) {
+			args = append(args, "-gcflags="+pattern+"=-l")
+		}
 	}
-	cmd := exec.CommandContext(ctx, "go", append(args, pkg)...)
+	cmd := exec.CommandContext(ctx, "go", append(args, m.program)...)
 	cmd.Dir = p.root
 	cmd.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
 	if _, err := output(cmd); err != nil {

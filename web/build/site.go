@@ -46,12 +46,16 @@ func (p *project) buildSite(library tree) error {
 	return site.write(p.web("site"))
 }
 
-var compressors = map[string]func(io.Writer) io.WriteCloser{
-	".br": func(w io.Writer) io.WriteCloser {
-		// The highest quality, 11, saves 4% more and takes four times as long.
-		return brotli.NewWriterOptions(w, brotli.WriterOptions{Quality: 10, LGWin: 24})
+var compressors = map[string]func(w io.Writer, name string) io.WriteCloser{
+	".br": func(w io.Writer, name string) io.WriteCloser {
+		// The highest quality saves 4% more and takes four times as long, which only what every page loads repays.
+		quality := brotli.BestCompression
+		if path.Ext(name) == ".wasm" && path.Base(name) != mainModule {
+			quality--
+		}
+		return brotli.NewWriterOptions(w, brotli.WriterOptions{Quality: quality, LGWin: 24})
 	},
-	".gz": func(w io.Writer) io.WriteCloser {
+	".gz": func(w io.Writer, _ string) io.WriteCloser {
 		z, _ := gzip.NewWriterLevel(w, gzip.BestCompression) // fails only on a bad level
 		return z
 	},
@@ -79,7 +83,7 @@ func precompress(site, old tree) error {
 			j := &job{name: name + suffix}
 			jobs = append(jobs, j)
 			running.Go(func() {
-				w := newWriter(&j.packed)
+				w := newWriter(&j.packed, name)
 				_, err := w.Write(content)
 				j.err = errors.Join(err, w.Close())
 			})

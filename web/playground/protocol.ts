@@ -18,7 +18,7 @@ export const limits = {
 export const matrixViews = ["table", "heatmap", "plot", "image"] as const;
 
 /** The files that the sandbox, which has no network, may ask the page for. */
-export const wasmFiles = ["tilemat.wasm", "tilemat-io.wasm"] as const;
+export const wasmFiles = ["tilemat.wasm", "tilemat-io.wasm", "tilemat-solvers.wasm"] as const;
 export type WasmFile = (typeof wasmFiles)[number];
 
 const label = text(limits.characters);

@@ -137,3 +137,10 @@ export function* elementsOf(type: ElementType, data: DataOf<ElementType>): Gener
   if (numbersPerElement(type) === 1) yield* data;
   else for (let at = 0; at < data.length; at += 2) yield { re: data[at] ?? NaN, im: data[at + 1] ?? NaN };
 }
+
+/** Splits a seed into its low and high 32 bits. @internal */
+export function seedWords(operation: string, seed: number | bigint): [number, number] {
+  const whole = typeof seed === "bigint" || Number.isInteger(seed) ? BigInt(seed) : -1n;
+  if (whole !== BigInt.asUintN(64, whole)) throw badArgument(operation, "a seed from 0 to 2⁶⁴−1", seed);
+  return [Number(whole & 0xffffffffn), Number(whole >> 32n)];
+}

@@ -12,6 +12,7 @@ export type ErrorCode =
   | "notPositiveDefinite"
   | "notSymmetric"
   | "notFinite"
+  | "noConvergence"
   | "format"
   | "ambiguous"
   | "value"
@@ -49,7 +50,8 @@ const outOfMemoryAdvice =
 /** Returns the error for a message of Go's, under the operation's name in JavaScript. @internal */
 export function errorFromGo(code: ErrorCode, operation: string, message: string): TilematError {
   const cause = message.replace(/^(\w+\.)?[A-Z]\w*: /, "").replace(/\b[A-Z](?=\w+Each\b)/g, (first) => first.toLowerCase());
-  return new TilematError(code, `${operation}: ${cause}${code === "outOfMemory" ? outOfMemoryAdvice : ""}`);
+  const advice = code === "outOfMemory" && !cause.includes(outOfMemoryAdvice) ? outOfMemoryAdvice : "";
+  return new TilematError(code, `${operation}: ${cause}${advice}`);
 }
 
 /** Returns the message of anything thrown. @internal */

@@ -5,10 +5,12 @@ import type { Session } from "./session.js";
 import {
   type Determinant,
   type Factored,
+  type FullOptions,
   type LogDet,
   type SolverType,
   detOf,
   logDetOf,
+  startFull,
   startSolver,
   withWarning,
   withWarnings,
@@ -78,9 +80,9 @@ export class CholeskyFactorization<T extends SolverType = SolverType> extends Tr
 /** The result of `linalg.qr`. Its `solve` needs independent columns, where `linalg.lstsq` does not. */
 export class QRFactorization<T extends SolverType = SolverType> extends Factorization<T> {
   /** Returns the thin q, with orthonormal columns, and r, upper triangular with a diagonal that is not negative. */
-  async factors(options?: ProgressOptions): Promise<{ q: Matrix<T>; r: Matrix<T> }> {
+  async factors(options?: FullOptions): Promise<{ q: Matrix<T>; r: Matrix<T> }> {
     const [q, r] = withWarnings(
-      await startSolver<[Matrix<T>, Matrix<T>]>(this.session, "factorization.factors", options, this),
+      await startFull<[Matrix<T>, Matrix<T>]>(this.session, "factorization.factors", options, this),
     );
     return { q, r };
   }

@@ -12,6 +12,7 @@
  */
 export type { Blas } from "./blas.gen.js";
 export type { BlasType, ConvolutionWindow, Diag, KernelMode, Layout, RealBlasType, Rotation, Side, Transpose, Uplo } from "./blas.js";
+export type { GeneralizedOptions, NullSpaceOptions, TruncatedSVDOptions } from "./decompositions.js";
 export { TilematError, type ErrorCode } from "./errors.js";
 export type { CholeskyFactorization, Factorization, LUFactorization, QRFactorization } from "./factorization.js";
 export type { FFT, FFTOptions, FFTType, LineAxis, SpectrumOf } from "./fft.js";
@@ -21,6 +22,7 @@ export { Matrix } from "./matrix.js";
 export { devices, open, type DevicesOptions, type OpenOptions } from "./open.js";
 export type { Resource } from "./resource.js";
 export type { Scope } from "./scope.js";
-export type { LogDet, RankOptions, SolverType, SymmetricOptions } from "./solving.js";
+export type { SolverOptions } from "./solvers.js";
+export type { EighOptions, FullOptions, LogDet, RankOptions, SolverType, SymmetricOptions } from "./solving.js";
 export type { Tilemat } from "./tilemat.js";
 export type * from "./types.js";

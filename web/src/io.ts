@@ -2,6 +2,7 @@ import { bytesOf, viewAs } from "./elements.js";
 import { TilematError, badArgument, messageOf, type ErrorCode } from "./errors.js";
 import { compileFile, isolatedGo } from "./load.js";
 import { Matrix } from "./matrix.js";
+import { checkOptions, flag, text, whole, type Rule } from "./options.js";
 import type { Tilemat } from "./tilemat.js";
 import type { ElementType, WaitOptions, WasmSource } from "./types.js";
 
@@ -124,11 +125,6 @@ async function contentOf(file: unknown): Promise<Uint8Array> {
   throw badArgument("io.read", "a Blob or bytes (for text, pass new Blob([text]))", file);
 }
 
-type Rule = readonly [expected: string, holds: (value: unknown) => boolean];
-
-const text: Rule = ["a string", (value) => typeof value === "string"];
-const flag: Rule = ["true or false", (value) => typeof value === "boolean"];
-const whole: Rule = ["a whole number", (value) => Number.isSafeInteger(value) && (value as number) >= 0];
 const texts: Rule = ["an array of strings", (value) => Array.isArray(value) && Array.from(value).every(text[1])];
 
 type Rules<Options> = Record<Exclude<keyof Options, keyof ModuleOptions>, Rule>;
@@ -149,18 +145,6 @@ const readRules: Rules<ReadOptions> = {
   keepEmpty: flag,
 };
 const writeRules: Rules<WriteOptions> = { header: texts, rowNames: texts, member: text };
-
-/** Returns a copy of the options that Go reads, which trusts their types. */
-function checkOptions(operation: string, options: unknown, rules: Record<string, Rule>): object {
-  if (typeof options !== "object" || !options) throw badArgument(operation, "options", options);
-  const checked: Record<string, unknown> = {};
-  for (const [name, [expected, holds]] of Object.entries(rules)) {
-    const value: unknown = Reflect.get(options, name);
-    if (value !== undefined && !holds(value)) throw badArgument(operation, `${expected} for ${name}`, value);
-    checked[name] = Array.isArray(value) ? Array.from(value) : value;
-  }
-  return checked;
-}
 
 let compiled: WebAssembly.Module | undefined;
 

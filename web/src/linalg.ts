@@ -1,9 +1,11 @@
+import { Decompositions } from "./decompositions.js";
 import { CholeskyFactorization, LUFactorization, QRFactorization } from "./factorization.js";
 import type { TilematError } from "./errors.js";
 import type { Matrix } from "./matrix.js";
-import type { Session } from "./session.js";
 import {
   type Determinant,
+  type EighOptions,
+  type FullOptions,
   type LogDet,
   type RankOptions,
   type SolverType,
@@ -12,6 +14,7 @@ import {
   withWarnings,
   detOf,
   logDetOf,
+  startFull,
   startSolver,
   startSymmetric,
 } from "./solving.js";
@@ -30,22 +33,15 @@ import type { ProgressOptions, Scalar } from "./types.js";
  * the results, whose `warning` lists the `members`. A method that resolves with a number
  * refuses a batch, and has a twin such as {@link detEach} that gives a batch of 1×1.
  */
-export class Linalg {
-  readonly #session: Session;
-
-  /** @internal */
-  constructor(session: Session) {
-    this.#session = session;
-  }
-
+export class Linalg extends Decompositions {
   /** Returns the x with a·x = b, for a square a. If a is nearly singular, `x.warning` is set. */
   async solve<T extends SolverType>(a: Matrix<T>, b: Matrix<NoInfer<T>>, options?: ProgressOptions): Promise<Matrix<T>> {
-    return withWarning<T>(await startSolver(this.#session, "solve", options, a, b));
+    return withWarning<T>(await startSolver(this.session, "solve", options, a, b));
   }
 
   /** Returns a⁻¹, with its `warning` set if a is nearly singular. */
   async inverse<T extends SolverType>(a: Matrix<T>, options?: ProgressOptions): Promise<Matrix<T>> {
-    return withWarning<T>(await startSolver(this.#session, "inverse", options, a));
+    return withWarning<T>(await startSolver(this.session, "inverse", options, a));
   }
 
   /**
@@ -58,46 +54,46 @@ export class Linalg {
     b: Matrix<NoInfer<T>>,
     options?: RankOptions,
   ): Promise<Matrix<T> & { readonly rank: number }> {
-    const [x, more] = await startSolver<[Matrix<T>, (number | TilematError)?]>(this.#session, "lstsq", options, a, b);
+    const [x, more] = await startSolver<[Matrix<T>, (number | TilematError)?]>(this.session, "lstsq", options, a, b);
     if (typeof more === "number") return Object.assign(x, { rank: more });
     return Object.assign(withWarning<T>(more ? [x, more] : [x]), { rank: NaN });
   }
 
   /** Returns the Moore–Penrose pseudo-inverse. */
   async pinv<T extends SolverType>(a: Matrix<T>, options?: RankOptions): Promise<Matrix<T>> {
-    return withWarning<T>(await startSolver(this.#session, "pinv", options, a));
+    return withWarning<T>(await startSolver(this.session, "pinv", options, a));
   }
 
   /** Returns the determinant. That of a large matrix often overflows, where {@link logDet} does not. */
   async det<T extends SolverType>(a: Matrix<T>, options?: ProgressOptions): Promise<Scalar<T>> {
-    const determinant = await startSolver<Determinant>(this.#session, "det", options, a);
+    const determinant = await startSolver<Determinant>(this.session, "det", options, a);
     return detOf(a.type, determinant);
   }
 
   /** Returns the determinant as its sign and the logarithm of its magnitude. */
   async logDet<T extends SolverType>(a: Matrix<T>, options?: ProgressOptions): Promise<LogDet<T>> {
-    const determinant = await startSolver<Determinant>(this.#session, "det", options, a);
+    const determinant = await startSolver<Determinant>(this.session, "det", options, a);
     return logDetOf(a.type, determinant);
   }
 
   /** Counts the singular values that are not lost in rounding errors. */
   rank(a: Matrix<SolverType>, options?: RankOptions): Promise<number> {
-    return startSolver(this.#session, "rank", options, a);
+    return startSolver(this.session, "rank", options, a);
   }
 
   /** Returns the condition number in the 2-norm: the largest singular value over the smallest. */
   cond(a: Matrix<SolverType>, options?: ProgressOptions): Promise<number> {
-    return startSolver(this.#session, "cond", options, a);
+    return startSolver(this.session, "cond", options, a);
   }
 
   /** Estimates the condition number of a square matrix in the 1-norm, for far less work than {@link cond}. */
   condEstimate(a: Matrix<SolverType>, options?: ProgressOptions): Promise<number> {
-    return startSolver(this.#session, "condEstimate", options, a);
+    return startSolver(this.session, "condEstimate", options, a);
   }
 
   /** Returns {@link det} of each member of a batch, as a batch of 1×1. */
   async detEach<T extends SolverType>(a: Matrix<T>, options?: ProgressOptions): Promise<Matrix<T>> {
-    return withWarning<T>(await startSolver(this.#session, "detEach", options, a));
+    return withWarning<T>(await startSolver(this.session, "detEach", options, a));
   }
 
   /** Returns {@link logDet} of each member of a batch, as two batches of 1×1. */
@@ -105,33 +101,33 @@ export class Linalg {
     a: Matrix<T>,
     options?: ProgressOptions,
   ): Promise<{ sign: Matrix<T>; logAbs: Matrix<T> }> {
-    const [sign, logAbs] = withWarnings(await startSolver<[Matrix<T>, Matrix<T>]>(this.#session, "logDetEach", options, a));
+    const [sign, logAbs] = withWarnings(await startSolver<[Matrix<T>, Matrix<T>]>(this.session, "logDetEach", options, a));
     return { sign, logAbs };
   }
 
   /** Returns {@link rank} of each member of a batch, as a batch of 1×1. That of a member that fails is −1. */
   async rankEach(a: Matrix<SolverType>, options?: RankOptions): Promise<Matrix<"int32">> {
-    return withWarning<"int32">(await startSolver(this.#session, "rankEach", options, a));
+    return withWarning<"int32">(await startSolver(this.session, "rankEach", options, a));
   }
 
   /** Returns {@link cond} of each member of a batch, as a batch of 1×1. */
   async condEach<T extends SolverType>(a: Matrix<T>, options?: ProgressOptions): Promise<Matrix<T>> {
-    return withWarning<T>(await startSolver(this.#session, "condEach", options, a));
+    return withWarning<T>(await startSolver(this.session, "condEach", options, a));
   }
 
   /** Returns the condition number in the 1-norm of each member of a batch, as a batch of 1×1. */
   async condEstimateEach<T extends SolverType>(a: Matrix<T>, options?: ProgressOptions): Promise<Matrix<T>> {
-    return withWarning<T>(await startSolver(this.#session, "condEstimateEach", options, a));
+    return withWarning<T>(await startSolver(this.session, "condEstimateEach", options, a));
   }
 
   /** Returns the product of p copies of a, or of its inverse if p is negative. */
   async power<T extends SolverType>(a: Matrix<T>, p: number, options?: ProgressOptions): Promise<Matrix<T>> {
-    return withWarning<T>(await startSolver(this.#session, "power", options, a, p));
+    return withWarning<T>(await startSolver(this.session, "power", options, a, p));
   }
 
   /** Returns the matrix exponential, with its `warning` set if a is so large that few digits may be left. */
   async expm<T extends SolverType>(a: Matrix<T>, options?: ProgressOptions): Promise<Matrix<T>> {
-    return withWarning<T>(await startSolver(this.#session, "expm", options, a));
+    return withWarning<T>(await startSolver(this.session, "expm", options, a));
   }
 
   /**
@@ -140,17 +136,17 @@ export class Linalg {
    */
   async eigh<T extends SolverType>(
     a: Matrix<T>,
-    options?: SymmetricOptions,
+    options?: EighOptions,
   ): Promise<{ values: Matrix<T>; vectors: Matrix<T> }> {
     const [values, vectors] = withWarnings(
-      await startSymmetric<[Matrix<T>, Matrix<T>]>(this.#session, "eigh", options, a),
+      await startSymmetric<[Matrix<T>, Matrix<T>]>(this.session, "eigh", options, a),
     );
     return { values, vectors };
   }
 
   /** Returns the values of {@link eigh} alone, for less work. */
-  async eighValues<T extends SolverType>(a: Matrix<T>, options?: SymmetricOptions): Promise<Matrix<T>> {
-    return withWarning<T>(await startSymmetric(this.#session, "eighValues", options, a));
+  async eighValues<T extends SolverType>(a: Matrix<T>, options?: EighOptions): Promise<Matrix<T>> {
+    return withWarning<T>(await startSymmetric(this.session, "eighValues", options, a));
   }
 
   /**
@@ -159,31 +155,31 @@ export class Linalg {
    */
   async svd<T extends SolverType>(
     a: Matrix<T>,
-    options?: ProgressOptions,
+    options?: FullOptions,
   ): Promise<{ u: Matrix<T>; s: Matrix<T>; v: Matrix<T> }> {
     const [s, u, v] = withWarnings(
-      await startSolver<[Matrix<T>, Matrix<T>, Matrix<T>]>(this.#session, "svd", options, a),
+      await startFull<[Matrix<T>, Matrix<T>, Matrix<T>]>(this.session, "svd", options, a),
     );
     return { u, s, v };
   }
 
   /** Returns the s of {@link svd} alone, for less work. */
   async singularValues<T extends SolverType>(a: Matrix<T>, options?: ProgressOptions): Promise<Matrix<T>> {
-    return withWarning<T>(await startSolver(this.#session, "singularValues", options, a));
+    return withWarning<T>(await startSolver(this.session, "singularValues", options, a));
   }
 
   /** Factors a matrix by elimination with partial pivoting. */
   async lu<T extends SolverType>(a: Matrix<T>, options?: ProgressOptions): Promise<LUFactorization<T>> {
-    return new LUFactorization(this.#session, await startSolver(this.#session, "lu", options, a), a.type);
+    return new LUFactorization(this.session, await startSolver(this.session, "lu", options, a), a.type);
   }
 
   /** Factors a symmetric or Hermitian positive definite matrix as l·lᴴ. */
   async cholesky<T extends SolverType>(a: Matrix<T>, options?: SymmetricOptions): Promise<CholeskyFactorization<T>> {
-    return new CholeskyFactorization(this.#session, await startSymmetric(this.#session, "cholesky", options, a), a.type);
+    return new CholeskyFactorization(this.session, await startSymmetric(this.session, "cholesky", options, a), a.type);
   }
 
   /** Factors a matrix as q·r, by Householder reflections. */
-  async qr<T extends SolverType>(a: Matrix<T>, options?: ProgressOptions): Promise<QRFactorization<T>> {
-    return new QRFactorization(this.#session, await startSolver(this.#session, "qr", options, a), a.type);
+  async qr<T extends SolverType>(a: Matrix<T>, options?: FullOptions): Promise<QRFactorization<T>> {
+    return new QRFactorization(this.session, await startFull(this.session, "qr", options, a), a.type);
   }
 }

@@ -23,6 +23,8 @@ export class Session {
   closed = false;
   /** The device as its user knows it, once it is open. */
   owner!: Tilemat;
+  /** Stops the work that closing the device would not reach. */
+  readonly onClose = new Set<() => void>();
 
   /** Frees the matrices that are garbage collected without having been disposed. */
   readonly #finalizer = new FinalizationRegistry<number>((handle) => {
@@ -86,6 +88,11 @@ export class Session {
     });
   }
 
+  /** Returns work that does not go through `start`. The playground overrides this, to know what a program is waiting for. */
+  follow<R>(work: Promise<R>): Promise<R> {
+    return work;
+  }
+
   release(resource: Resource): void {
     const { handle } = resource;
     if (handle === 0) return;
@@ -104,6 +111,7 @@ export class Session {
       if (!(error instanceof TilematError && error.code === "deviceLost")) throw error;
     } finally {
       this.closed = true;
+      for (const stop of this.onClose) stop();
       this.runtime.wake();
       this.runtime.leave();
     }

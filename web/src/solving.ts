@@ -22,6 +22,21 @@ export interface SymmetricOptions extends ProgressOptions {
   triangle?: "lower" | "upper" | undefined;
 }
 
+/** Options of the symmetric or Hermitian eigenproblems. */
+export interface EighOptions extends SymmetricOptions {
+  /** Gives only the values, and their vectors, from position start up to but not including end. The least is at 0. */
+  indexRange?: readonly [start: number, end: number] | undefined;
+}
+
+/** Options of the decompositions whose unitary factors are thin by default. */
+export interface FullOptions extends ProgressOptions {
+  /** Makes u and v, or q, square. The added columns are an orthonormal basis of all that the thin ones leave out. */
+  fullMatrices?: boolean | undefined;
+}
+
+/** The values of the option `triangle`, in Go's order. @internal */
+export const triangles = ["lower", "upper"];
+
 /** A determinant as `sign * Math.exp(logAbs)`. That of a singular matrix is 0 and −Infinity. */
 export interface LogDet<T extends SolverType> {
   /** ±1, or complex with a modulus of 1. */
@@ -40,15 +55,20 @@ export function startSolver<R>(
   return session.start(name, options, Boolean(options?.onProgress), options?.tolerance, subject, ...rest);
 }
 
-/** Starts an operation that takes {@link SymmetricOptions}. @internal */
+/** Starts an operation that takes {@link SymmetricOptions}, or {@link EighOptions}. @internal */
 export function startSymmetric<R>(
   session: Session,
   name: string,
-  options: SymmetricOptions | undefined,
+  options: EighOptions | undefined,
   a: Resource,
 ): Promise<R> {
-  const triangle = options?.triangle === undefined ? undefined : indexOfChoice(name, ["lower", "upper"], options.triangle);
-  return startSolver(session, name, options, a, triangle);
+  const triangle = options?.triangle === undefined ? undefined : indexOfChoice(name, triangles, options.triangle);
+  return startSolver(session, name, options, a, triangle, options?.indexRange);
+}
+
+/** Starts an operation that takes {@link FullOptions}. @internal */
+export function startFull<R>(session: Session, name: string, options: FullOptions | undefined, subject: Resource): Promise<R> {
+  return startSolver(session, name, options, subject, undefined, undefined, options?.fullMatrices);
 }
 
 /** Returns the matrix that an operation gave, marked with its warning. @internal */

@@ -1,5 +1,5 @@
 import { Blas } from "./blas.gen.js";
-import { checkData, bytesForGo, tabulate, typeNumber, typeOfData, typeOption } from "./elements.js";
+import { checkData, bytesForGo, seedWords, tabulate, typeNumber, typeOfData, typeOption } from "./elements.js";
 import { TilematError, badArgument } from "./errors.js";
 import { FFT } from "./fft.js";
 import { Linalg } from "./linalg.js";
@@ -254,11 +254,4 @@ function countColumns(rows: unknown): number {
     if (length !== cols) throw new TilematError("shape", `matrix: row ${i} has ${length} elements, and row 0 has ${cols}`);
   }
   return cols ?? 0;
-}
-
-/** Splits a seed into its low and high 32 bits. */
-function seedWords(operation: string, seed: number | bigint): [number, number] {
-  const whole = typeof seed === "bigint" || Number.isInteger(seed) ? BigInt(seed) : -1n;
-  if (whole !== BigInt.asUintN(64, whole)) throw badArgument(operation, "a seed from 0 to 2⁶⁴−1", seed);
-  return [Number(whole & 0xffffffffn), Number(whole >> 32n)];
 }

@@ -13,7 +13,7 @@ after(() => rm(scratch, { recursive: true }));
 
 const consumer = join(root, "web/test/consumer");
 const tool = (path) => join(root, "web/node_modules", path);
-const answer = (backend) => `${backend}: 4,8; 1,2`;
+const answer = (backend) => `${backend}: 4,8; 1,2; 3`;
 
 describe("the tarball of npm pack", () => {
   const cwd = join(scratch, "npm");

@@ -103,3 +103,20 @@ test("a missing or foreign wasm file is named, and open can be tried again", asy
     console.log((await open()).device.backend);`);
   assert.match(printed, /^unavailable .*absent\.wasm.*\nunavailable .*not this package's.*\ncpu$/);
 });
+
+test("the solvers' module loads only when it is needed, from where an option says, and can be tried again", async () => {
+  const printed = await script(`const { compile } = WebAssembly;
+    let compiled = 0;
+    WebAssembly.compile = (bytes) => (compiled++, compile(bytes));
+    const tm = await open({ device: "cpu" });
+    const a = tm.identity(2);
+    await Promise.all(["svd", "eigh", "qr", "expm"].map((name) => tm.linalg[name](a)));
+    console.log(compiled);
+    for (const wasm of ["absent.wasm", ${url("../dist/tilemat-io.wasm")}]) {
+      await tm.linalg.nullSpace(a, { wasm }).catch((error) => console.log(error.code, error.message));
+    }
+    compiled = 0;
+    await Promise.all([1, 2].map(() => tm.linalg.nullSpace(a, { wasm: ${url("../dist/tilemat-solvers.wasm")} })));
+    console.log(compiled, Reflect.ownKeys(globalThis).filter((key) => !known.has(key)));`);
+  assert.match(printed, /^1\nunavailable .*absent\.wasm.*\nunavailable .*not this package's.*\n1 \[\]$/);
+});

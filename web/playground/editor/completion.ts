@@ -14,7 +14,7 @@ const builtIns = { Math, Array, Number, Object, JSON, Promise, Float32Array, Flo
 /** The classes whose members may follow a text. Nothing infers types: what is not known is taken for a matrix. */
 const receivers: [before: RegExp, classes: string[]][] = [
   [new RegExp(`\\b(${Object.keys(builtIns).join("|")})\\.$`), []],
-  [/\.linalg\.$/, ["Linalg"]],
+  [/\.linalg\.$/, ["Linalg", "Decompositions"]],
   [/\.blas\.$/, ["Blas", "BlasBase"]],
   [/\.fft\.$/, ["FFT"]],
   [/\.io\.$/, ["IO"]],

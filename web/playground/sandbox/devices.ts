@@ -47,8 +47,12 @@ class Loan extends Session {
   }
 
   override start<R>(name: string, options: ProgressOptions | undefined, ...args: unknown[]): Promise<R> {
+    return this.follow(super.start<R>(name, options, ...args));
+  }
+
+  override follow<R>(work: Promise<R>): Promise<R> {
     // The errors of reads and solvers arise long after their calls.
-    return blameCaller(track(super.start<R>(name, options, ...args)).catch((error: unknown) => this.#rethrow(error)));
+    return blameCaller(track(work).catch((error: unknown) => this.#rethrow(error)));
   }
 
   #rethrow(error: unknown): never {

@@ -1,0 +1,3 @@
+// Package wire holds what tilemat.wasm and tilemat-solvers.wasm, which share no memory,
+// must agree on: how a primitive is written down, and the names of the errors.
+package wire

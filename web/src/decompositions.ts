@@ -1,0 +1,114 @@
+import { seedWords } from "./elements.js";
+import type { SpectrumOf } from "./fft.js";
+import type { Matrix } from "./matrix.js";
+import { checkInteger, flag, real, type Rule } from "./options.js";
+import type { Session } from "./session.js";
+import { runSolver, type SolverOptions } from "./solvers.js";
+import { triangles, type EighOptions, type RankOptions, type SolverType } from "./solving.js";
+import type { ElementType } from "./types.js";
+
+/** Options of {@link Linalg.truncatedSVD}. */
+export interface TruncatedSVDOptions extends SolverOptions {
+  /** Bounds each residual, as a fraction of its singular value. The default is √ε. */
+  tolerance?: number | undefined;
+  /** Chooses the random start. The default is 0. */
+  seed?: number | bigint | undefined;
+}
+
+/** Options of {@link Linalg.nullSpace}. */
+export interface NullSpaceOptions extends SolverOptions, RankOptions {}
+
+/** Options of {@link Linalg.eighGeneralized}. The `triangle` holds for both matrices. */
+export interface GeneralizedOptions extends SolverOptions, EighOptions {}
+
+/** What wasm/solvers/linalg.go reads. An operation passes over those that it has no use for. */
+const rules: Record<string, Rule> = {
+  tolerance: real,
+  triangle: ['"lower" or "upper"', (value) => triangles.includes(value as string)],
+  indexRange: ["[start, end]", (value) => Array.isArray(value) && value.length === 2 && Array.from(value).every(Number.isSafeInteger)],
+  fullMatrices: flag,
+};
+
+type Pair<T extends ElementType> = [Matrix<T>, Matrix<T>];
+
+/** The methods of `tm.linalg` that are in tilemat-solvers.wasm, which loads on first use. */
+export abstract class Decompositions {
+  /** @internal */
+  protected readonly session: Session;
+
+  /** @internal */
+  constructor(session: Session) {
+    this.session = session;
+  }
+
+  /** Runs an operation on matrices and then integers. */
+  #run<R extends Matrix[]>(name: string, options: SolverOptions | undefined, matrices: Matrix[], ...integers: number[]): Promise<R> {
+    return runSolver(this.session, name, options, rules, (loan) => [
+      ...matrices.map((m) => loan.take(m)),
+      ...integers.map((n) => checkInteger(name, n)),
+    ]);
+  }
+
+  async #runForOne<T extends ElementType>(name: string, options: SolverOptions | undefined, matrices: Matrix[], ...integers: number[]) {
+    const [x] = await this.#run<[Matrix<T>]>(name, options, matrices, ...integers);
+    return x;
+  }
+
+  /**
+   * Decomposes a square matrix. The values are a complex column, by falling magnitude, and column i of
+   * the vectors belongs to value i, and has a norm of 1. Those of a real matrix come in exact conjugate pairs.
+   */
+  async eig<T extends SolverType>(
+    a: Matrix<T>,
+    options?: SolverOptions,
+  ): Promise<{ values: Matrix<SpectrumOf<T>>; vectors: Matrix<SpectrumOf<T>> }> {
+    const [values, vectors] = await this.#run<Pair<SpectrumOf<T>>>("eig", options, [a]);
+    return { values, vectors };
+  }
+
+  /** Returns the values of {@link eig} alone, for less work. */
+  eigValues<T extends SolverType>(a: Matrix<T>, options?: SolverOptions): Promise<Matrix<SpectrumOf<T>>> {
+    return this.#runForOne<SpectrumOf<T>>("eigValues", options, [a]);
+  }
+
+  /** Returns a = z·t·zᴴ, with z unitary and t upper triangular. Of a real matrix, t has a 2×2 block for each pair of complex eigenvalues. */
+  async schur<T extends SolverType>(a: Matrix<T>, options?: SolverOptions): Promise<{ t: Matrix<T>; z: Matrix<T> }> {
+    const [t, z] = await this.#run<Pair<T>>("schur", options, [a]);
+    return { t, z };
+  }
+
+  /** Returns a = q·h·qᴴ, with q unitary and h zero below its first subdiagonal. */
+  async hessenberg<T extends SolverType>(a: Matrix<T>, options?: SolverOptions): Promise<{ h: Matrix<T>; q: Matrix<T> }> {
+    const [h, q] = await this.#run<Pair<T>>("hessenberg", options, [a]);
+    return { h, q };
+  }
+
+  /**
+   * Solves a·x = λ·b·x, for a symmetric or Hermitian a and a positive definite b. The
+   * values are an ascending column, and vectorsᴴ·b·vectors is the identity.
+   */
+  async eighGeneralized<T extends SolverType>(
+    a: Matrix<T>,
+    b: Matrix<NoInfer<T>>,
+    options?: GeneralizedOptions,
+  ): Promise<{ values: Matrix<T>; vectors: Matrix<T> }> {
+    const [values, vectors] = await this.#run<Pair<T>>("eighGeneralized", options, [a, b]);
+    return { values, vectors };
+  }
+
+  /** Returns the k largest singular values, and their columns of the u and v of `svd`, by iterating from a random start. */
+  async truncatedSVD<T extends SolverType>(
+    a: Matrix<T>,
+    k: number,
+    options?: TruncatedSVDOptions,
+  ): Promise<{ u: Matrix<T>; s: Matrix<T>; v: Matrix<T> }> {
+    const seed = seedWords("truncatedSVD", options?.seed ?? 0);
+    const [s, u, v] = await this.#run<[Matrix<T>, ...Pair<T>]>("truncatedSVD", options, [a], k, ...seed);
+    return { u, s, v };
+  }
+
+  /** Returns orthonormal columns that span the x with a·x = 0. It refuses a batch, whose members might differ in their count. */
+  nullSpace<T extends SolverType>(a: Matrix<T>, options?: NullSpaceOptions): Promise<Matrix<T>> {
+    return this.#runForOne<T>("nullSpace", options, [a]);
+  }
+}

@@ -1,0 +1,190 @@
+// Runs the operations of wasm/solvers, the module that loads on first use.
+import { TilematError, badArgument, errorFromGo, messageOf, optionsOf, type ErrorCode } from "./errors.js";
+import { compileFile, isolatedGo } from "./load.js";
+import { Loan, type Answer } from "./loan.js";
+import type { Matrix } from "./matrix.js";
+import { checkOptions, type Rule } from "./options.js";
+import { mailbox, type Runtime } from "./runtime.js";
+import type { Session } from "./session.js";
+import type { ProgressOptions, WasmSource } from "./types.js";
+
+/** Options of the solvers that are in tilemat-solvers.wasm, which the first of them to be called loads. */
+export interface SolverOptions extends ProgressOptions {
+  /** Where tilemat-solvers.wasm is, if not beside the package's script. It is loaded once. */
+  wasm?: WasmSource | undefined;
+}
+
+/** The total that onProgress is told of. */
+const progressSteps = 100;
+
+interface Failure extends Pick<TilematError, "members" | "causes"> {
+  code: ErrorCode;
+  message: string;
+}
+
+/** One call, as wasm/solvers/job.go reads it. */
+interface Request {
+  name: string;
+  backend: string;
+  args: unknown[];
+  options: object;
+  send: Loan["send"];
+  start(step: string, ...args: unknown[]): void;
+  progress: ((fraction: number) => void) | undefined;
+  /** A failure that comes with the results is a warning. */
+  finish(delivered: boolean, failure: Failure | null): void;
+}
+
+/** What Go adds to the object that it is given; wasm/solvers/main.go is the other side. */
+interface Exports {
+  start(id: number, request: Request): void;
+  resume(id: number, answer: Answer): void;
+  cancel(id: number): void;
+}
+
+let compiled: Promise<WebAssembly.Module> | undefined;
+const instances = new WeakMap<Runtime, Promise<Instance>>();
+
+/** The running module. It serves all open devices, and goes with the library's own instance. */
+class Instance {
+  /** Returns the instance, and starts one if there is none. */
+  static of(runtime: Runtime, operation: string, source: WasmSource | undefined): Promise<Instance> {
+    let starting = instances.get(runtime);
+    if (!starting) {
+      starting = new Instance(runtime).#start(operation, source);
+      instances.set(runtime, starting);
+      starting.catch(() => {
+        compiled = undefined;
+        instances.delete(runtime);
+      });
+    }
+    return starting;
+  }
+
+  readonly #runtime: Runtime;
+  readonly #exports = { mailbox } as unknown as Exports;
+  readonly #requests = new Map<number, Request>();
+  #lastId = 0;
+  #crashed = false;
+
+  private constructor(runtime: Runtime) {
+    this.#runtime = runtime;
+  }
+
+  async #start(operation: string, source: WasmSource | undefined): Promise<this> {
+    // Bundlers recognise this very expression, and copy the file.
+    compiled ??= compileFile(operation, "tilemat-solvers.wasm", source ?? new URL("./tilemat-solvers.wasm", import.meta.url));
+    const module = await compiled;
+    if (!WebAssembly.Module.exports(module).some(({ name }) => name === "solvers")) {
+      throw new TilematError("unavailable", `${operation}: the wasm file is not this package's tilemat-solvers.wasm`);
+    }
+    const globals = { tilematSolvers: this.#exports, tilematMemory: undefined as unknown };
+    const go = isolatedGo(globals);
+    go.exit = () => {
+      this.#crash("the Go program exited");
+    };
+    const instance = await WebAssembly.instantiate(module, go.importObject);
+    globals.tilematMemory = instance.exports.mem;
+    // The program has set itself up by the time that run returns its promise.
+    go.run(instance).catch(this.#crash);
+    return this;
+  }
+
+  /** Fails all calls, after a fault that Go cannot recover from. The next call starts another instance. */
+  readonly #crash = (cause: unknown): void => {
+    if (!this.#crashed) instances.delete(this.#runtime);
+    this.#crashed = true;
+    const message = `tilemat-solvers.wasm stopped, perhaps for lack of memory: ${messageOf(cause)}`;
+    for (const request of this.#requests.values()) request.finish(false, { code: "internal", message });
+  };
+
+  /** Calls into Go. */
+  #enter<Name extends keyof Exports>(name: Name, ...args: Parameters<Exports[Name]>): void {
+    try {
+      Reflect.apply(this.#exports[name], undefined, args);
+    } catch (cause) {
+      this.#crash(cause);
+    }
+  }
+
+  run(loan: Loan, args: unknown[], options: object, { signal, onProgress }: ProgressOptions): Promise<[boolean, Failure | null]> {
+    const { session } = loan;
+    const id = ++this.#lastId;
+    // The caller's code must not run in the midst of Go's, nor Go's within a scope of the caller's.
+    const cancel = () => {
+      queueMicrotask(() => {
+        this.#enter("cancel", id);
+      });
+    };
+    return new Promise((resolve) => {
+      const request: Request = {
+        name: loan.name,
+        backend: session.owner.device.backend,
+        args,
+        options,
+        send: loan.send,
+        start: (step, ...rest) => {
+          void loan.start(step, signal, rest).then((answer) => {
+            this.#enter("resume", id, answer);
+          });
+        },
+        progress: onProgress && ((fraction) => {
+          queueMicrotask(onProgress.bind(undefined, Math.floor(fraction * progressSteps), progressSteps));
+        }),
+        finish: (...outcome) => {
+          this.#requests.delete(id);
+          session.onClose.delete(cancel);
+          signal?.removeEventListener("abort", cancel);
+          resolve(outcome);
+        },
+      };
+      this.#requests.set(id, request);
+      session.onClose.add(cancel);
+      signal?.addEventListener("abort", cancel);
+      this.#enter("start", id, request);
+    });
+  }
+}
+
+/**
+ * Runs an operation of wasm/solvers, and returns its results, each marked with any warning.
+ * `prepare` runs at once. It takes the matrices, and returns the arguments.
+ * @internal
+ */
+export function runSolver<R extends Matrix[]>(...call: Parameters<typeof solve>): Promise<R> {
+  return call[0].follow(solve(...call)) as Promise<R>;
+}
+
+async function solve(
+  session: Session,
+  name: string,
+  given: SolverOptions | undefined,
+  rules: Record<string, Rule>,
+  prepare: (loan: Loan) => unknown[],
+): Promise<Matrix[]> {
+  const options = optionsOf(name, given) ?? {};
+  const { signal, onProgress } = options;
+  if (onProgress && typeof onProgress !== "function") throw badArgument(name, "a function for onProgress", onProgress);
+  if (signal && !(signal instanceof AbortSignal)) throw badArgument(name, "an AbortSignal", signal);
+  signal?.throwIfAborted();
+  const checked = checkOptions(name, options, rules);
+  const loan = new Loan(session, name);
+  try {
+    const args = prepare(loan);
+    const instance = await Instance.of(session.runtime, name, options.wasm);
+    signal?.throwIfAborted();
+    const [delivered, failure] = await instance.run(loan, args, checked, options);
+    session.checkOpen(name);
+    if (!failure) return loan.results;
+    const { code, message, ...batch } = failure;
+    const error = Object.assign(errorFromGo(code, name, message), batch);
+    if (!delivered) throw signal?.aborted ? (signal.reason as Error) : error;
+    for (const x of loan.results) x.warning = error;
+    return loan.results;
+  } catch (error) {
+    for (const x of loan.results) x.dispose();
+    throw error;
+  } finally {
+    loan.end();
+  }
+}
