@@ -3,7 +3,8 @@
 //
 //	blas64.Use(gonumblas.New(dev))
 //
-// The same value serves blas32, cblas64 and cblas128.
+// The same value serves blas32, cblas64 and cblas128. Package gonumlapack moves the
+// factorizations whole, and its Use installs both switches.
 //
 // gonum's data is on the host, so a call that runs on a GPU copies its arguments
 // there and its result back. Calls too small to repay that, and those that the
@@ -18,14 +19,12 @@ import (
 
 	"github.com/tilemat/tilemat"
 	"github.com/tilemat/tilemat/internal/core"
-	"github.com/tilemat/tilemat/internal/cpu"
-	"github.com/tilemat/tilemat/internal/driver"
+	"github.com/tilemat/tilemat/internal/gonumroute"
 )
 
 // Implementation implements gonum's four BLAS interfaces. It is safe for concurrent use.
 type Implementation struct {
-	device *core.Device
-	host   *core.Device
+	router *gonumroute.Router
 	// onDevice decides where a call runs, and strict forbids the CPU and gonum's own BLAS.
 	onDevice func(*job) bool
 	strict   bool
@@ -50,12 +49,8 @@ func AlwaysOnDevice() Option {
 // New returns a BLAS that computes on dev. Once dev is closed or lost, it goes on
 // on the CPU.
 func New(dev *tilemat.Device, opts ...Option) *Implementation {
-	im := &Implementation{device: (*core.Device)(dev)}
-	var options driver.Options
-	if info := im.device.Info(); info.Backend == "cpu" {
-		options.Threads = info.Limits.ComputeUnits
-	}
-	im.host, im.onDevice = core.NewDevice(cpu.Open(options)), im.repaysTransfer
+	im := &Implementation{router: gonumroute.New((*core.Device)(dev))}
+	im.onDevice = im.repaysTransfer
 	for _, opt := range opts {
 		if opt != nil {
 			opt(im)

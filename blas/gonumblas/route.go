@@ -1,12 +1,8 @@
 package gonumblas
 
 import (
-	"context"
-
 	"github.com/tilemat/tilemat/internal/blas"
-	"github.com/tilemat/tilemat/internal/core"
-	"github.com/tilemat/tilemat/internal/cpu"
-	"github.com/tilemat/tilemat/internal/driver"
+	"github.com/tilemat/tilemat/internal/gonumroute"
 )
 
 // job is a call whose views lie in the caller's slices, and are not yet transposed.
@@ -46,7 +42,7 @@ func (im *Implementation) run(r *blas.Routine, j *job) {
 		}
 	}
 	j.transpose(&j.Args)
-	op := im.host.Begin(r.Name)
+	op := im.router.Host.Begin(r.Name)
 	r.Run(op, &j.Args)
 	if err := op.End(); err != nil {
 		panic(err)
@@ -61,115 +57,49 @@ func (j *job) transpose(c *blas.Args) {
 	}
 }
 
-// Rough rates, by which to choose between the device and the CPU. Products are
-// of float32 and per second.
-const (
-	threadProducts     = 25e9
-	discreteProducts   = 5e12
-	integratedProducts = 5e11
-	transferBytes      = 8e9
-	roundTripSeconds   = 2e-4
-)
-
 func (im *Implementation) repaysTransfer(j *job) bool {
 	if j.products == 0 {
 		return false
 	}
-	info, t := im.device.Info(), j.Views[blas.C].Type
-	rate := discreteProducts
-	switch info.Kind {
-	case driver.DiscreteGPU:
-	case driver.IntegratedGPU:
-		rate = integratedProducts
-	default:
-		return false
-	}
-	work := j.products * float64(t.Size()/4)
-	if t.IsComplex() {
-		work *= 2
-	}
-	if info.Emulates(t) {
-		rate /= 16
-	}
-	var bytes float64
+	cost := gonumroute.Cost{Type: j.Views[blas.C].Type, Products: j.products}
 	for slot, o := range j.Views {
-		bytes += float64(o.Rows) * float64(o.Cols) * float64(t.Size())
+		cost.Elements += float64(o.Rows) * float64(o.Cols)
 		if slot == blas.C && !j.overwrites {
-			bytes += float64(o.Rows) * float64(o.Cols) * float64(t.Size())
+			cost.Elements += float64(o.Rows) * float64(o.Cols)
 		}
 	}
-	onHost := work / threadProducts / float64(im.host.Info().Limits.ComputeUnits)
-	return roundTripSeconds+bytes/transferBytes+work/rate < onHost
+	return im.router.Repays(cost)
 }
 
 // runOnDevice copies the arguments over, and the targets back. If it fails, the
 // call can still run on the CPU: nothing that the routine reads has changed.
 func (im *Implementation) runOnDevice(r *blas.Routine, j *job) error {
-	op := im.device.Begin(r.Name)
+	remote := im.router.Begin(im.router.Device, r.Name)
 	args := j.Args
 	for slot, o := range j.Views {
-		switch {
-		case o.Rows == 0 || o.Cols == 0 || slot == blas.C && j.overwrites:
-			args.Views[slot] = op.Scratch(o.Type, o.Rows, o.Cols)
-		case op.OK():
-			args.Views[slot] = op.Upload(o.Type, o.Rows, o.Cols, im.gather(op, o))
+		if o.Rows == 0 || o.Cols == 0 || slot == blas.C && j.overwrites {
+			args.Views[slot] = remote.Call.Scratch(o.Type, o.Rows, o.Cols)
+		} else {
+			args.Views[slot] = remote.Upload(o)
 		}
 	}
 	j.transpose(&args)
-	r.Run(op, &args)
+	r.Run(remote.Call, &args)
 
 	targets := []int{blas.C}
 	if r.Writes(blas.B) {
 		targets = append(targets, blas.B)
 	}
-	var copies []driver.Op
 	for _, slot := range targets {
 		o := j.Views[slot]
 		if j.halfTarget {
 			o = blas.Triangle(o, j.Ints[blas.UploArg] == blas.Lower, false)
 		}
-		// A read that fails may have written in part, and the caller's padding may
-		// be another goroutine's data: hence the detour.
-		landing := o
-		if !j.overwrites || !o.Contiguous() {
-			landing = im.hostTemp(op, o)
-			copies = append(copies, driver.Copy(o, landing))
-		}
-		if op.OK() {
-			op.Read(context.Background(), args.Views[slot], elements(landing))
+		if j.overwrites {
+			remote.Overwrite(o, args.Views[slot])
+		} else {
+			remote.Download(o, args.Views[slot])
 		}
 	}
-	if err := op.End(); err != nil {
-		return err
-	}
-	for _, back := range copies {
-		if err := im.host.Driver().Run(back, nil); err != nil {
-			panic(err)
-		}
-	}
-	return nil
-}
-
-// gather returns the elements of o in row-major order, in place if they lie so.
-func (im *Implementation) gather(op *core.Call, o driver.Operand) []byte {
-	if o.Contiguous() {
-		return elements(o)
-	}
-	packed := im.hostTemp(op, o)
-	if !op.OK() {
-		return nil
-	}
-	op.Fail(im.host.Driver().Run(driver.Copy(packed, o), nil))
-	return elements(packed)
-}
-
-func (im *Implementation) hostTemp(op *core.Call, like driver.Operand) driver.Operand {
-	buf, err := im.host.Driver().Alloc(like.Rows * like.Cols * like.Type.Size())
-	op.Fail(err)
-	return driver.Dense(buf, like.Type, like.Rows, like.Cols)
-}
-
-// elements returns the memory of a contiguous operand on the host.
-func elements(o driver.Operand) []byte {
-	return cpu.Slice[byte](o.Buf)[o.Offset*o.Type.Size():][:o.Rows*o.Cols*o.Type.Size()]
+	return remote.End()
 }
