@@ -1,0 +1,71 @@
+package gonumlapack
+
+import (
+	gonum "gonum.org/v1/gonum/lapack"
+
+	"github.com/tilemat/tilemat/internal/driver"
+	"github.com/tilemat/tilemat/internal/linalg"
+)
+
+// Dgeev computes the eigenvalues of a general matrix, and on request its left or right
+// eigenvectors. It returns the index of the first value that has converged. The order of
+// the values and the signs of the vectors may differ from gonum's.
+func (im *Implementation) Dgeev(jobvl gonum.LeftEVJob, jobvr gonum.RightEVJob, n int, a []float64, lda int, wr, wi []float64, vl []float64, ldvl int, vr []float64, ldvr int, work []float64, lwork int) (first int) {
+	left, right := jobvl == gonum.LeftEVCompute, jobvr == gonum.RightEVCompute
+	A, VL, VR, leastWork := general(n, n, a, lda), general(n, n, vl, ldvl), general(n, n, vr, ldvr), 3*n
+	if left || right {
+		leastWork = 4 * n
+	}
+	valid := (left || jobvl == gonum.LeftEVNone) && (right || jobvr == gonum.RightEVNone) &&
+		validOutput(VL, left) && validOutput(VR, right) && len(wr) == n && len(wi) == n && validWork(work, lwork, leastWork)
+	// Both kinds of vector would take two decompositions, whose values need not come in one order.
+	if im.takes(forSpectra, n, n, n) && valid && A.valid() && !(left && right) && im.run("Dgeev", eigMethod.on(A), func(j *job) {
+		input := j.upload(A)
+		if left {
+			// The left vectors of A are the conjugates of the right vectors of Aᵀ. Reversing its rows
+			// and columns keeps a Hessenberg matrix Hessenberg, whose values are often more accurate so.
+			input = upsideDown(upsideDown(input).Adjoint())
+		}
+		results := j.decompose(linalg.Eig, input, left || right, linalg.Options{})
+		if !j.OK() {
+			return
+		}
+		values := results[0].Operand
+		j.overwrite(column(wr), j.realMap(values, func(e *driver.Expr, z driver.Value) { e.Convert(driver.Float64, z) }))
+		j.overwrite(column(wi), j.realMap(values, func(e *driver.Expr, z driver.Value) { e.Apply(driver.Imag, z) }))
+		if left {
+			j.overwrite(VL, j.packVectors(values, upsideDown(results[1]).H().T()))
+		} else if right {
+			j.overwrite(VR, j.packVectors(values, results[1].Operand))
+		}
+	}) {
+		lwork = -1 // gonum has only to leave the best size in work[0]
+	} else if valid && A.valid() && refuse(A, wr, wi) {
+		return n
+	}
+	return plain.Dgeev(jobvl, jobvr, n, a, lda, wr, wi, vl, ldvl, vr, ldvr, work, lwork)
+}
+
+func upsideDown(a *view) *view {
+	o := a.Operand
+	o.Offset, o.RowStride = o.Index(o.Rows-1, 0), -o.RowStride
+	return &view{Operand: o}
+}
+
+// packVectors returns complex eigenvectors in LAPACK's real form. The two columns of a conjugate
+// pair hold the real and the imaginary part of its first vector.
+func (j *job) packVectors(values, vectors driver.Operand) *view {
+	return j.realMap(vectors, func(e *driver.Expr, z driver.Value) {
+		value := e.Load(values.T().Broadcast(vectors.Rows, vectors.Cols))
+		isSecond := e.Apply(driver.Less, e.Apply(driver.Imag, value), e.Scalar(driver.Float64, 0))
+		e.Apply(driver.Select, isSecond, e.Apply(driver.Neg, e.Apply(driver.Imag, z)), e.Convert(driver.Float64, z))
+	})
+}
+
+// realMap returns a real function of each element of a complex matrix.
+func (j *job) realMap(a driver.Operand, function func(e *driver.Expr, z driver.Value)) *view {
+	m := &driver.Map{Dst: j.Call.Scratch(driver.Float64, a.Rows, a.Cols)}
+	function(&m.Expr, m.Expr.Load(a))
+	j.Run(m)
+	return &view{Operand: m.Dst}
+}
