@@ -91,8 +91,8 @@ func parseSize(s string) (int64, error) {
 	return int64(min(n, 1<<62)), nil
 }
 
-// read reads each file, and says what it inferred.
-func (in *inputFlags) read(cmd *cobra.Command, args []string) ([]*table.Table, error) {
+// read reads each file, and says what it inferred. The mode may be nil.
+func (in *inputFlags) read(cmd *cobra.Command, args []string, mode *sparseMode) ([]*table.Table, error) {
 	o, err := in.resolve(cmd)
 	if err != nil {
 		return nil, usageError{err}
@@ -103,6 +103,7 @@ func (in *inputFlags) read(cmd *cobra.Command, args []string) ([]*table.Table, e
 		if tables[i] = byName[arg]; tables[i] != nil {
 			continue
 		}
+		o.Sparse = mode.chooser(tables[:i], &o)
 		if tables[i], err = readFile(cmd, arg, o); err != nil {
 			return nil, err
 		}

@@ -33,8 +33,10 @@ type job struct {
 	computeType func(driver.DType) driver.DType
 	// otherOutputs are the files that the command writes besides its result.
 	otherOutputs []*outputFlags
-	// failedMembers, if set, fails the command once its result is written.
-	failedMembers error
+	// sparse, if set, lets the command use a file as a sparse matrix.
+	sparse *sparseMode
+	// failure, if set, fails the command once its result is written.
+	failure error
 }
 
 // newJob returns a job whose files are the words after the first in use, as in
@@ -108,6 +110,9 @@ func (j *job) onTables(estimate estimator, compute func(context.Context, *core.D
 		if err != nil {
 			return err
 		}
+		if slices.ContainsFunc(tables, isSparse) {
+			estimate, compute = j.sparse.estimate, j.sparse.computeTable
+		}
 		dev, err := j.open(estimate.forAllMembers(tables))
 		if err != nil {
 			return err
@@ -121,7 +126,7 @@ func (j *job) onTables(estimate estimator, compute func(context.Context, *core.D
 		if err != nil {
 			return err
 		}
-		return cmp.Or(j.output.write(cmd, result), j.failedMembers)
+		return cmp.Or(j.output.write(cmd, result), j.failure)
 	}
 }
 
@@ -181,8 +186,11 @@ func (j *job) load(args []string) ([]*table.Table, error) {
 			return nil, err
 		}
 	}
-	tables, err := j.input.read(j.cmd, args)
+	tables, err := j.input.read(j.cmd, args, j.sparse)
 	if err != nil {
+		return nil, err
+	}
+	if err := j.settleSparse(args, tables); err != nil {
 		return nil, err
 	}
 	if slices.ContainsFunc(tables, isBatch) {
@@ -202,8 +210,16 @@ func (j *job) load(args []string) ([]*table.Table, error) {
 	if j.computeType != nil {
 		common = j.computeType(common)
 	}
+	if slices.ContainsFunc(tables, isSparse) {
+		common = atLeastFloat32(common)
+	}
 	for _, t := range tables {
-		if t.Array, err = t.As(common); err != nil {
+		if isSparse(t) {
+			err = convertEntries(t, common)
+		} else {
+			t.Array, err = t.As(common)
+		}
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -13,8 +14,20 @@ import (
 func newMatMulCommand() *cobra.Command {
 	j := newJob("matmul A B", "Multiply two matrices", "Matrices that exceed the device's largest buffer are multiplied on it panel by panel.")
 	j.cmd.Example = "  tilemat matmul a.npy b.npy -o c.npy\n  tilemat matmul a.csv b.csv --type float32 --device webgpu"
+	j.addSparseMode(sparseMode{files: 2, denseCopies: 1, pays: fewColumns, estimate: sparseProductWorkload, compute: multiplySparse})
 	j.cmd.RunE = j.onTables(productWorkload, multiply)
 	return j.cmd
+}
+
+func multiplySparse(_ context.Context, dev *core.Device, in []*table.Table) (*core.Matrix, error) {
+	a, b := in[0], in[1]
+	if a.Cols != b.Rows { // The transposed product would name other shapes.
+		return nil, fmt.Errorf("cannot multiply %d×%d by %d×%d", a.Rows, a.Cols, b.Rows, b.Cols)
+	}
+	if isSparse(a) {
+		return uploadSparse(dev, a).MatMul(uploadDense(dev, b)), nil
+	}
+	return uploadSparse(dev, b).T().MatMul(upload(dev, a.Array).T()).T(), nil
 }
 
 // multiply keeps plain matrices on the host, from where dev takes what fits.

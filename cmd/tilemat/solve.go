@@ -28,7 +28,7 @@ func (s solver) run(estimate estimator, compute func(context.Context, []*core.Ma
 		result, err := compute(ctx, in, linalg.Options{Progress: report})
 		erase()
 		if batch, ok := errors.AsType[*linalg.BatchError](err); ok {
-			s.failedMembers = s.reportMembers(batch, result.Count())
+			s.failure = s.reportMembers(batch, result.Count())
 			return result, nil
 		}
 		if errors.Is(err, core.ErrIllConditioned) {
@@ -42,7 +42,9 @@ func (s solver) run(estimate estimator, compute func(context.Context, []*core.Ma
 
 func newSolveCommand() *cobra.Command {
 	s := newSolver("solve A B", "Solve A·X = B for a square A",
-		"If A is nearly singular, the answer comes with a warning.", "  tilemat solve a.csv b.csv -o x.csv")
+		"If A is nearly singular, the answer comes with a warning. A sparse A is solved by iteration,\nand by least squares if it is not square.",
+		"  tilemat solve a.csv b.csv -o x.csv\n  tilemat solve mesh.mtx load.npy --sparse --tolerance 1e-10")
+	s.addSparseMode(sparseMode{files: 1, denseCopies: 2, pays: fewColumns, estimate: sparseSolveWorkload, compute: newIteration(s.job).solve})
 	return s.run(solveWorkload, func(ctx context.Context, in []*core.Matrix, options linalg.Options) (*core.Matrix, error) {
 		return linalg.Solve(ctx, in[0], in[1], options)
 	})
@@ -53,12 +55,7 @@ func newLstsqCommand() *cobra.Command {
 		"A may have any shape. Where many X fit alike, the result is the shortest.", "  tilemat lstsq features.csv targets.csv")
 	tolerance := s.cmd.Flags().Float64("tolerance", 0,
 		"count as 0 the singular values up to this `FRACTION` of the largest, with the columns scaled alike (default: rounding errors)")
-	s.cmd.PreRunE = func(*cobra.Command, []string) error {
-		if !(*tolerance >= 0 && *tolerance <= 1) {
-			return usageError{errors.New("--tolerance must be from 0 to 1")}
-		}
-		return nil
-	}
+	s.flagChecks = append(s.flagChecks, func() error { return checkTolerance(*tolerance) })
 	return s.run(lstsqWorkload, func(ctx context.Context, in []*core.Matrix, options linalg.Options) (*core.Matrix, error) {
 		if s.cmd.Flags().Changed("tolerance") {
 			options.Tolerance = tolerance

@@ -32,7 +32,27 @@ func newEighCommand() *cobra.Command {
 	triangle := addTriangleFlag(s.cmd)
 	s.cmd.Flags().Var(&count, "count", "give only the `K` largest eigenvalues")
 	smallest := s.cmd.Flags().Bool("smallest", false, "make --count give the smallest, which are the most negative")
-	s.requireFlag("count", "smallest")
+	it := newIteration(s.job)
+	s.addSparseMode(sparseMode{
+		files: 1, denseCopies: 3,
+		possible: func() bool { return count > 0 && triangle.name == "" },
+		pays:     func(in []*table.Table) bool { return int(count) <= in[0].Rows/100 },
+		estimate: func(in []*table.Table) workload { return sparseEigenWorkload(in[0], int(count)) },
+		compute: func(ctx context.Context, dev *core.Device, in []*table.Table) (*core.Matrix, error) {
+			pairs, err := it.eigenpairs(ctx, uploadSparse(dev, in[0]), int(count), *smallest)
+			if err != nil {
+				return nil, err
+			}
+			return pairs[0], s.writeOthers([]*outputFlags{&vectors}, pairs[1:])
+		},
+	})
+	s.requireFlag("count", "smallest", "sparse", "tolerance", "max-steps")
+	s.flagChecks = append(s.flagChecks, func() error {
+		if s.sparse.asked && triangle.name != "" {
+			return usageError{errors.New("--sparse reads both triangles, and cannot take --triangle")}
+		}
+		return nil
+	})
 	return s.decompose(spectralWorkload, func(ctx context.Context, a *core.Matrix, vectors bool, options linalg.Options) ([]*core.Matrix, error) {
 		options.Triangle = triangle.value
 		if count == 0 {

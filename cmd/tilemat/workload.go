@@ -1,6 +1,7 @@
 package main
 
 import (
+	"math"
 	"slices"
 
 	"github.com/tilemat/tilemat/internal/driver"
@@ -162,4 +163,37 @@ func expmWorkload(in []*table.Table) workload {
 	w := solverWorkload(in[0], typicalProducts*2*n*n*n)
 	w.transferred *= 2
 	return w
+}
+
+// sparseWorkload is that of so many products of a sparse a with that many columns,
+// each with the passes over vectors that a solver makes beside it.
+func sparseWorkload(a *table.Table, products float64, columns int) workload {
+	const passesPerProduct = 5
+	entries, vectors := float64(len(a.Entries.Row)), float64(a.Rows+a.Cols)*float64(columns)
+	return workload{
+		dtype: a.Type, flops: products * 2 * entries * float64(columns),
+		streamed: products * (2*entries + passesPerProduct*vectors), transferred: 2*entries + vectors, compileSeconds: solverCompileSeconds,
+	}
+}
+
+func sparseProductWorkload(in []*table.Table) workload {
+	a, columns := in[0], in[1].Cols
+	if !isSparse(a) {
+		a, columns = in[1], a.Rows
+	}
+	w := sparseWorkload(a, 1, columns)
+	w.compileSeconds = productCompileSeconds
+	return w
+}
+
+// typicalSteps is the count for a plane mesh. The true one depends on the condition, which is not known.
+func typicalSteps(a *table.Table) float64 { return 2 * math.Sqrt(float64(a.Cols)) }
+
+func sparseSolveWorkload(in []*table.Table) workload {
+	return sparseWorkload(in[0], typicalSteps(in[0])*float64(in[1].Cols), 1)
+}
+
+func sparseEigenWorkload(a *table.Table, count int) workload {
+	const spareColumns = 8
+	return sparseWorkload(a, 2*typicalSteps(a), count+spareColumns)
 }
