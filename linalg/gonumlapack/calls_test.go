@@ -48,6 +48,8 @@ func (c call) String() string {
 	return text
 }
 
+func (c call) isOneOf(routines ...string) bool { return slices.Contains(routines, c.routine) }
+
 // padding is the count of NaN after each row. The strides below are all a width plus it.
 const padding = 3
 
@@ -81,7 +83,7 @@ func allCalls(m, n, nrhs int) (calls []call) {
 	work, iwork := nans(lwork), make(indices, m)
 	transposes := []blas.Transpose{blas.NoTrans, blas.Trans}
 	lineNorms := []lapack.MatrixNorm{lapack.MaxRowSum, lapack.MaxColumnSum}
-	norms := append(lineNorms, lapack.MaxAbs, lapack.Frobenius)
+	norms := append([]lapack.MatrixNorm{lapack.MaxAbs, lapack.Frobenius}, lineNorms...)
 
 	b, lu, pivots := wellConditioned(n, nrhs, blas.All), wellConditioned(n, n, blas.All), make([]int, n)
 	plain.Dgetrf(n, n, lu, ld, pivots)

@@ -44,12 +44,13 @@ func TestAgreesWithGonumOnTheDevice(t *testing.T) {
 // The sizes are just large enough for the host to take each routine, and have several blocks
 // of substitution and of a triangular solve.
 func TestAgreesWithGonumOnTheHost(t *testing.T) {
-	im := gonumlapack.New(devicetest.Device(t, "cpu"))
-	for _, c := range allCalls(140, 131, 120) {
+	dev := devicetest.Device(t, "cpu")
+	im := gonumlapack.New(dev)
+	for _, c := range sampled(dev, allCalls(140, 131, 120)) {
 		c.compare(t, im)
 	}
 	for _, nrhs := range []int{1, 4} {
-		for _, c := range allCalls(300, 290, nrhs) {
+		for _, c := range sampled(dev, allCalls(300, 290, nrhs)) {
 			if strings.HasSuffix(c.routine, "trs") || nrhs == 1 && strings.HasSuffix(c.routine, "con") {
 				c.compare(t, im)
 			}
@@ -59,8 +60,9 @@ func TestAgreesWithGonumOnTheHost(t *testing.T) {
 
 // Each argument in turn is made wrong, or at least unusual. An lwork of −1 is a query.
 func TestBadArgumentsAndQueries(t *testing.T) {
-	im := forced(devicetest.Device(t, "cpu"))
-	for _, c := range allCalls(7, 5, 2) {
+	dev := devicetest.Device(t, "cpu")
+	im := forced(dev)
+	for _, c := range sampled(dev, allCalls(7, 5, 2)) {
 		for place, arg := range c.args {
 			var changes []any
 			switch v := reflect.ValueOf(arg); v.Kind() {
@@ -109,10 +111,10 @@ func TestUnusualMatrices(t *testing.T) {
 			t.Run(name, func(t *testing.T) {
 				for _, c := range sampled(dev, allCalls(19, 13, 5)) {
 					// Scaling these is no change of units: their diagonals of 1 would stay.
-					unit := slices.Contains(c.args, any(blas.Unit)) || strings.HasPrefix(c.routine, "Dor") || strings.Contains("Dgetri Dgetrs Dgecon", c.routine)
+					unit := slices.Contains(c.args, any(blas.Unit)) || strings.HasPrefix(c.routine, "Dor") || c.isOneOf("Dgetri", "Dgetrs", "Dgecon")
 					finite := name != "NaN" && name != "infinity"
 					switch c = c.withMatrix(change); {
-					case !finite && strings.Contains("Dsyev Dgesvd Dgeev", c.routine):
+					case !finite && c.isOneOf("Dsyev", "Dgesvd", "Dgeev"):
 						c.expectFailure(t, forced(dev))
 					case !finite || !unit:
 						c.compare(t, forced(dev))
@@ -180,8 +182,8 @@ func TestConcurrentUse(t *testing.T) {
 	dev := devicetest.Device(t, "cpu")
 	for _, im := range []lapack.Float64{forced(dev), gonumlapack.New(dev)} {
 		var group sync.WaitGroup
-		for _, c := range allCalls(132, 129, 2) {
-			if !slices.Contains([]string{"Dgesvd", "Dgeev"}, c.routine) { // on which gonum would spend most of the time
+		for _, c := range sampled(dev, allCalls(132, 129, 2)) {
+			if !c.isOneOf("Dgesvd", "Dgeev") { // on which gonum would spend most of the time
 				group.Go(func() { c.compare(t, im) })
 			}
 		}

@@ -61,6 +61,16 @@ func (f method) on(a matrix) gonumroute.Cost {
 	return gonumroute.Cost{Products: f.products * a.size() * n, Elements: 2 * a.size(), Launches: f.launches * n}
 }
 
+func svdCost(a, u, vt matrix) gonumroute.Cost {
+	cost, k := svdMethod.on(a), float64(min(a.rows, a.cols))
+	if a.size() >= 2*k*k { // a QR does the long part
+		cost.Products = (qrMethod.products*a.size() + svdMethod.products*k*k) * k
+	}
+	cost.Products += 2 * (u.size() + vt.size()) * k
+	cost.Elements = a.size() + u.size() + vt.size()
+	return cost
+}
+
 // applyCost estimates a call that uses each element of a so many times for each of count
 // rows or columns of b, and replaces b.
 func applyCost(times float64, a, b matrix, count int) gonumroute.Cost {

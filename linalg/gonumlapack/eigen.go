@@ -18,32 +18,37 @@ func (im *Implementation) Dgeev(jobvl gonum.LeftEVJob, jobvr gonum.RightEVJob, n
 	}
 	valid := (left || jobvl == gonum.LeftEVNone) && (right || jobvr == gonum.RightEVNone) &&
 		validOutput(VL, left) && validOutput(VR, right) && len(wr) == n && len(wi) == n && validWork(work, lwork, leastWork)
-	// Both kinds of vector would take two decompositions, whose values need not come in one order.
-	if im.takes(forSpectra, n, n, n) && valid && A.valid() && !(left && right) && im.run("Dgeev", eigMethod.on(A), func(j *job) {
-		input := j.upload(A)
-		if left {
-			// The left vectors of A are the conjugates of the right vectors of Aᵀ. Reversing its rows
-			// and columns keeps a Hessenberg matrix Hessenberg, whose values are often more accurate so.
-			input = upsideDown(upsideDown(input).Adjoint())
+	if valid && A.valid() {
+		// Both kinds of vector would take two decompositions, whose values need not come in one order.
+		both := left && right
+		if im.takes(forSpectra, n, n, n) && !both && im.run("Dgeev", eigMethod.on(A), func(j *job) { j.eig(A, wr, wi, VL, VR, left, right) }) {
+			lwork = -1 // gonum has only to leave the best size in work[0]
+		} else if refuse(A, wr, wi) {
+			return n
 		}
-		results := j.decompose(linalg.Eig, input, left || right, linalg.Options{})
-		if !j.OK() {
-			return
-		}
-		values := results[0].Operand
-		j.overwrite(column(wr), j.realMap(values, func(e *driver.Expr, z driver.Value) { e.Convert(driver.Float64, z) }))
-		j.overwrite(column(wi), j.realMap(values, func(e *driver.Expr, z driver.Value) { e.Apply(driver.Imag, z) }))
-		if left {
-			j.overwrite(VL, j.packVectors(values, upsideDown(results[1]).H().T()))
-		} else if right {
-			j.overwrite(VR, j.packVectors(values, results[1].Operand))
-		}
-	}) {
-		lwork = -1 // gonum has only to leave the best size in work[0]
-	} else if valid && A.valid() && refuse(A, wr, wi) {
-		return n
 	}
 	return plain.Dgeev(jobvl, jobvr, n, a, lda, wr, wi, vl, ldvl, vr, ldvr, work, lwork)
+}
+
+func (j *job) eig(a matrix, wr, wi []float64, vl, vr matrix, left, right bool) {
+	input := j.upload(a)
+	if left {
+		// The left vectors of A are the conjugates of the right vectors of Aᵀ. Reversing its rows and
+		// columns too keeps a Hessenberg matrix in that form, and so keeps the accuracy of its values.
+		input = upsideDown(upsideDown(input).Adjoint())
+	}
+	results := j.decompose(linalg.Eig, input, left || right, linalg.Options{})
+	if !j.OK() {
+		return
+	}
+	values := results[0].Operand
+	j.overwrite(column(wr), j.realMap(values, func(e *driver.Expr, z driver.Value) { e.Convert(driver.Float64, z) }))
+	j.overwrite(column(wi), j.realMap(values, func(e *driver.Expr, z driver.Value) { e.Apply(driver.Imag, z) }))
+	if left {
+		j.overwrite(vl, j.packVectors(values, upsideDown(results[1]).H().T()))
+	} else if right {
+		j.overwrite(vr, j.packVectors(values, results[1].Operand))
+	}
 }
 
 func upsideDown(a *view) *view {

@@ -29,9 +29,8 @@ func Example() {
 		a.SetSym(i, i, 2)
 	}
 	var eigen mat.EigenSym
-	if !eigen.Factorize(a, false) {
-		log.Fatal("no convergence")
+	if eigen.Factorize(a, false) {
+		fmt.Printf("%.6f\n", eigen.Values(nil)[0]) // 2 − 2·cos(π/100)
 	}
-	fmt.Printf("%.6f\n", eigen.Values(nil)[0]) // 2 − 2·cos(π/100)
 	// Output: 0.000987
 }

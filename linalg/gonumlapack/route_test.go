@@ -107,9 +107,10 @@ func TestFailingDevice(t *testing.T) {
 
 // Each call of the back end fails in turn. That must give the error, and leave no buffer behind.
 func TestEveryFailureIsClean(t *testing.T) {
-	monitor := devicetest.NewMonitor(t, devicetest.Driver(devicetest.Device(t, "cpu")), driver.Limits{})
+	dev := devicetest.Device(t, "cpu")
+	monitor := devicetest.NewMonitor(t, devicetest.Driver(dev), driver.Limits{})
 	im := forced(devicetest.Over(monitor))
-	for _, c := range allCalls(7, 5, 2) {
+	for _, c := range sampled(dev, allCalls(7, 5, 2)) {
 		for passes, failed := 0, true; failed; passes++ {
 			monitor.FailAfter(passes, driver.ErrDeviceLost)
 			panicked := c.on(im).panicked

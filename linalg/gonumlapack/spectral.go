@@ -20,24 +20,26 @@ func (im *Implementation) Dsyev(jobz gonum.EVJob, uplo blas.Uplo, n int, a []flo
 	if !im.takes(forSpectra, n, n, n) || !valid || !A.valid() {
 		return plain.Dsyev(jobz, uplo, n, a, lda, w, work, lwork)
 	}
-	if im.run("Dsyev", eighMethod.on(A), func(j *job) {
-		options := linalg.Options{Triangle: linalg.LowerTriangle}
-		if uplo == blas.Upper {
-			options.Triangle = linalg.UpperTriangle
-		}
-		results := j.decompose(linalg.Eigh, j.upload(A), vectors, options)
-		if !j.OK() {
-			return
-		}
-		j.download(column(w[:n]), results[0])
-		if vectors {
-			j.download(A, results[1])
-		}
-	}) {
+	if im.run("Dsyev", eighMethod.on(A), func(j *job) { j.eigh(A, uplo, w[:n], vectors) }) {
 		plain.Dsyev(jobz, uplo, n, a, lda, w, work, -1) // to leave the best size in work[0]
 		return true
 	}
 	return !refuse(triangular(uplo, blas.NonUnit, n, a, lda), w[:n]) && plain.Dsyev(jobz, uplo, n, a, lda, w, work, lwork)
+}
+
+func (j *job) eigh(a matrix, uplo blas.Uplo, values []float64, vectors bool) {
+	options := linalg.Options{Triangle: linalg.LowerTriangle}
+	if uplo == blas.Upper {
+		options.Triangle = linalg.UpperTriangle
+	}
+	results := j.decompose(linalg.Eigh, j.upload(a), vectors, options)
+	if !j.OK() {
+		return
+	}
+	j.overwrite(column(values), results[0])
+	if vectors {
+		j.download(a, results[1])
+	}
 }
 
 // Dgesvd computes the singular value decomposition A = U·Σ·Vᵀ of an m×n matrix. The signs of
@@ -49,31 +51,28 @@ func (im *Implementation) Dgesvd(jobU, jobVT gonum.SVDJob, m, n int, a []float64
 	valid := validOutput(U, jobU != gonum.SVDNone) && validOutput(VT, jobVT != gonum.SVDNone) &&
 		len(s) >= k && validWork(work, lwork, max(3*k+max(m, n), 5*k))
 	if im.takes(forSpectra, m, n, k) && valid && A.valid() {
-		cost := svdMethod.on(A)
-		if max(m, n) >= 2*k { // a QR does the long part
-			cost.Products = (2*qrMethod.products*A.size() + svdMethod.products*float64(k)*float64(k)) * float64(k)
-		}
-		cost.Products += 2 * (U.size() + VT.size()) * float64(k)
-		cost.Elements = A.size() + U.size() + VT.size()
-		if im.run("Dgesvd", cost, func(j *job) {
-			results := j.decompose(linalg.SVD, j.upload(A), left+right > 0, linalg.Options{})
-			if !j.OK() {
-				return
-			}
-			j.overwrite(column(s[:k]), results[0])
-			if left > 0 {
-				j.overwrite(U, j.extendBasis(results[1], left))
-			}
-			if right > 0 {
-				j.overwrite(VT, j.extendBasis(results[2], right).Adjoint())
-			}
-		}) {
+		if im.run("Dgesvd", svdCost(A, U, VT), func(j *job) { j.svd(A, s[:k], U, VT) }) {
 			lwork = -1 // gonum has only to leave the best size in work[0]
 		} else if refuse(A, s[:k]) {
 			return false
 		}
 	}
 	return plain.Dgesvd(jobU, jobVT, m, n, a, lda, s, u, ldu, vt, ldvt, work, lwork)
+}
+
+// svd fills as many columns of u, and rows of vt, as they have.
+func (j *job) svd(a matrix, values []float64, u, vt matrix) {
+	results := j.decompose(linalg.SVD, j.upload(a), u.cols+vt.rows > 0, linalg.Options{})
+	if !j.OK() {
+		return
+	}
+	j.overwrite(column(values), results[0])
+	if u.cols > 0 {
+		j.overwrite(u, j.extendBasis(results[1], u.cols))
+	}
+	if vt.rows > 0 {
+		j.overwrite(vt, j.extendBasis(results[2], vt.rows).Adjoint())
+	}
 }
 
 // extendBasis adds to orthonormal columns until there are so many. The option of linalg.SVD
