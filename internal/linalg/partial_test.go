@@ -341,3 +341,23 @@ func TestBatchesOfEigenproblems(t *testing.T) {
 			[]*core.Matrix{a, second}, func(m *member, _ []*core.Matrix) { m.checkGeneralized(m.a, definite[m], m.shift, m.results, count) })
 	})
 }
+
+// The blocks of so tall a matrix are made orthonormal by products, unless its rank is too low for that.
+func TestTruncatedSVDOfATallMatrix(t *testing.T) {
+	p := &problem{T: t, scope: core.NewDevice(newPlanningDevice(t)).NewScope(), t: driver.Float32, rows: 1 << 16, cols: 128}
+	defer p.scope.Close()
+	const k = 3
+	for _, rank := range []int{2, 24} {
+		// Cosines of different frequencies are orthogonal, and these have a norm of 1.
+		waves := func(rows int) *core.Matrix {
+			angles := core.Arange(p.scope, driver.Float64, 0.5, float64(rows), 1).Reshape(rows, 1).MatMul(
+				core.Arange(p.scope, driver.Float64, 1, float64(rank+1), 1).Reshape(1, rank).Scale(complex(math.Pi/float64(rows), 0)))
+			return angles.Unary(driver.Cos).Scale(complex(math.Sqrt(2/float64(rows)), 0)).Convert(p.t)
+		}
+		values := generate(max(rank, k), 1, func(i, _ int) complex128 { return complex(math.Ldexp(float64(min(max(rank-i, 0), 1)), -i), 0) })
+		a := waves(p.rows).MatMul(p.put(diagonal(values.block(0, 0, rank, 1)))).MatMul(waves(p.cols).T())
+		results, err := linalg.TruncatedSVD(t.Context(), a, k, defaults)
+		p.near("the values", p.get(firstResult(results), err), values.block(0, 0, k, 1), 256*p.t.Epsilon())
+		p.near("Uᴴ·A·V", download(t, results[1].T().MatMul(a.MatMul(results[2]))), diagonal(values.block(0, 0, k, 1)), 256*p.t.Epsilon())
+	}
+}
