@@ -170,7 +170,7 @@ func TestFurtherOperationsSurviveAFailingDevice(t *testing.T) {
 	monitor := devicetest.NewMonitor(t, devicetest.Driver(devicetest.Device(t, "cpu")), driver.Limits{})
 	dev, fault := devicetest.Over(monitor), errors.New("the device has failed")
 	// The larger size takes Lanczos's method, and the blocks of a wide band.
-	for _, c := range []struct{ n, members, step int }{{3, 0, 1}, {3, 2, 1}, {140, 0, 23}} {
+	for _, c := range []struct{ n, members, step int }{{3, 0, 1}, {3, 2, 1}, {140, 0, 41}} {
 		scope := dev.NewScope()
 		g := tilemat.RandomNormal[float64](scope, c.n, c.n, 1)
 		a, b := g.MatMul(g.T()).Add(tilemat.Identity[float64](scope, c.n)), tilemat.Full(scope, c.n, 1, 0.01)

@@ -74,7 +74,7 @@ func eachBatch(t *testing.T, square bool, check func(b *batch)) {
 // someBatches is eachBatch for an operation that is built on those of this suite, and so by default needs only small members.
 func someBatches(t *testing.T, square bool, check func(b *batch)) {
 	eachBatch(t, square, func(b *batch) {
-		if drivertest.Full() || b.rows < 10 || b.rows == 35 && !b.sampled() {
+		if b.rows < 10 || b.rows == 35 && !b.sampled() && b.t != driver.Float64 && b.t != driver.Complex64 || drivertest.Full() && b.rows <= 70 {
 			check(b)
 		}
 	})

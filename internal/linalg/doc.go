@@ -17,7 +17,18 @@
 //   - It keeps the device's queue short, so that it can report progress and stop
 //     when it is cancelled (throttle.go).
 //
-// Each function waits for the device a few times, never once a column. One whose
-// result may have lost its digits returns it together with an error that
-// matches core.ErrIllConditioned; after any other error the results are nil.
+// These operations are built on that policy and on each other:
+//
+//	complement.go              the full U, V and Q, and the null space
+//	truncated.go, lanczos.go   the truncated SVD
+//	generalized.go             the generalized Hermitian eigenproblem
+//	pivotedqr.go               QR with column pivoting
+//	structured.go              what triangular.go and banded.go share
+//	transposed.go, update.go   transposed solves, and Cholesky's update
+//	eig.go, eig_*.go           the Schur form and eigenvectors of a general matrix
+//	sqrtm.go, logm.go          matrix functions, and with sylvester.go equations, on a Schur form
+//
+// Most functions wait for the device a few times, and none once a column. One whose
+// result may have lost its digits returns it together with an error that matches
+// core.ErrIllConditioned; after any other error the results are nil.
 package linalg

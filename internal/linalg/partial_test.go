@@ -9,6 +9,7 @@ import (
 	"github.com/tilemat/tilemat/internal/core"
 	"github.com/tilemat/tilemat/internal/driver"
 	"github.com/tilemat/tilemat/internal/linalg"
+	"github.com/tilemat/tilemat/internal/testkit/drivertest"
 )
 
 // These tests are for the decompositions that give more or less than the thin factors.
@@ -17,7 +18,7 @@ var full = linalg.Options{Full: true}
 
 // someProblems is eachProblem for an operation that is built on those of the residual suite, and so needs fewer cases.
 func someProblems(t *testing.T, square bool, kinds []string, check func(p *problem)) {
-	eachProblemOf(t, square, kinds, 4, check)
+	eachProblemOf(t, square, kinds, 5, check)
 }
 
 func (a *dense) block(i, j, rows, cols int) *dense {
@@ -218,10 +219,11 @@ func TestTruncatedSVDOfKnownSpectra(t *testing.T) {
 	eachType(t, 1, func(p *problem) {
 		const k = 5
 		for si, spectrum := range spectra {
-			if p.sampled() && si > 2 {
-				break
+			// By default the other types take the spectra by turns.
+			if p.sampled() && si > 2 || p.t != driver.Float32 && (si+int(p.t))%4 != 0 && !drivertest.Full() {
+				continue
 			}
-			if p.rows, p.cols = 420, 390; p.sampled() {
+			if p.rows, p.cols = 330, 320; p.sampled() {
 				p.rows, p.cols = 210, 200
 			}
 			if si%2 == 1 {

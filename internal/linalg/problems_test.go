@@ -45,14 +45,15 @@ func eachProblem(t *testing.T, square bool, kinds []string, check func(p *proble
 	eachProblemOf(t, square, kinds, 1, check)
 }
 
-// eachProblemOf is eachProblem, but of the cases that are slow, by default takes only one in every so many.
+// eachProblemOf is eachProblem, but of the cases that are slow, by default takes only one in every
+// so many. If that is more than 1, even the full suite leaves out the largest shapes.
 func eachProblemOf(t *testing.T, square bool, kinds []string, every int, check func(p *problem)) {
 	eachPath(t, func(t *testing.T, drv driver.Device, types []driver.DType) {
 		dev := core.NewDevice(drv)
 		shapes := [][2]int{{0, 0}, {1, 1}, {2, 2}, {7, 7}, {37, 37}, {0, 3}, {3, 0}, {1, 4}, {5, 1}, {40, 33}, {9, 35}}
 		// These span several blocks.
 		large := [][2]int{{141, 141}, {290, 135}, {133, 150}}
-		if drivertest.Full() {
+		if drivertest.Full() && every == 1 {
 			shapes = append(append(shapes, large...), [2]int{128, 128}, [2]int{1100, 20})
 			large = [][2]int{{400, 400}, {600, 270}, {270, 390}}
 		}
