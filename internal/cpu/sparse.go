@@ -1,6 +1,8 @@
 package cpu
 
 import (
+	"unsafe"
+
 	"github.com/tilemat/tilemat/internal/driver"
 	"github.com/tilemat/tilemat/internal/hostmem"
 )
@@ -51,55 +53,64 @@ func (d *Device) sparseProduct(op *driver.SparseProduct) {
 
 // multiplyRows computes a row of the product for each pair of neighbours in starts.
 func multiplyRows[T sparseElement](dstBytes, srcBytes, valueBytes []byte, starts, columns []int32, cols int) {
-	dst, src, values := cast[T](dstBytes), cast[T](srcBytes), cast[T](valueBytes)
+	dst, src, values := cast[T](dstBytes)[:(len(starts)-1)*cols], cast[T](srcBytes), cast[T](valueBytes)
 	if cols == 1 {
-		multiplyVector(dst, src, values, starts, columns)
-		return
+		multiplyVector(dst, unsafe.SliceData(src), unsafe.SliceData(values), starts, unsafe.SliceData(columns))
+	} else {
+		multiplyColumns(dst, unsafe.SliceData(src), unsafe.SliceData(values), starts, unsafe.SliceData(columns), cols)
 	}
-	for i, end := range starts[1:] {
-		multiplyRow(dst[i*cols:][:cols], src, values[starts[i]:end], columns[starts[i]:end])
-	}
+}
+
+// unchecked returns the address of element i of an array. A pattern's indices were checked when it
+// was made, and to check them again would take a large part of the product's time.
+func unchecked[T any](first *T, i int) *T {
+	return (*T)(unsafe.Add(unsafe.Pointer(first), i*int(unsafe.Sizeof(*first))))
 }
 
 // multiplyVector is a function of its own so that all that its loop needs stays in registers.
 //
 //go:noinline
-func multiplyVector[T sparseElement](dst, src, values []T, starts, columns []int32) {
-	k, ends := uint(starts[0]), starts[1:]
-	dst, columns = dst[:len(ends)], columns[:starts[len(ends)]]
-	values = values[:len(columns)]
+func multiplyVector[T sparseElement](dst []T, src, values *T, starts []int32, columns *int32) {
+	k, ends := int(starts[0]), starts[1:][:len(dst)]
 	for i, end := range ends {
 		var sum T
-		for ; k < uint(end); k++ {
-			sum += values[k] * src[columns[k]]
+		for ; k+1 < int(end); k += 2 {
+			x, y := *unchecked(src, int(*unchecked(columns, k))), *unchecked(src, int(*unchecked(columns, k+1)))
+			sum += x*(*unchecked(values, k)) + y*(*unchecked(values, k+1))
+		}
+		if k < int(end) {
+			sum += *unchecked(values, k) * *unchecked(src, int(*unchecked(columns, k)))
+			k++
 		}
 		dst[i] = sum
 	}
 }
 
-// multiplyRow sums several columns at a time, in registers.
+// multiplyColumns sums eight columns at a time in registers, and the rest in pairs.
 //
 //go:noinline
-func multiplyRow[T sparseElement](dst, src, values []T, columns []int32) {
-	cols, j := len(dst), 0
-	values = values[:len(columns)]
-	for ; j+8 <= cols; j += 8 {
-		var s0, s1, s2, s3, s4, s5, s6, s7 T
-		for k, column := range columns {
-			at := int(column)*cols + j
-			v, x := values[k], src[at:at+8:at+8]
-			s0, s1, s2, s3 = s0+v*x[0], s1+v*x[1], s2+v*x[2], s3+v*x[3]
-			s4, s5, s6, s7 = s4+v*x[4], s5+v*x[5], s6+v*x[6], s7+v*x[7]
+func multiplyColumns[T sparseElement](dst []T, src, values *T, starts []int32, columns *int32, cols int) {
+	for i := range len(starts) - 1 {
+		first, end, j := int(starts[i]), int(starts[i+1]), 0
+		for ; j+8 <= cols; j += 8 {
+			var s0, s1, s2, s3, s4, s5, s6, s7 T
+			for k := first; k < end; k++ {
+				v, x := *unchecked(values, k), (*[8]T)(unsafe.Pointer(unchecked(src, int(*unchecked(columns, k))*cols+j)))
+				s0, s1, s2, s3 = s0+v*x[0], s1+v*x[1], s2+v*x[2], s3+v*x[3]
+				s4, s5, s6, s7 = s4+v*x[4], s5+v*x[5], s6+v*x[6], s7+v*x[7]
+			}
+			y := dst[i*cols+j:][:8]
+			y[0], y[1], y[2], y[3], y[4], y[5], y[6], y[7] = s0, s1, s2, s3, s4, s5, s6, s7
 		}
-		y := dst[j : j+8 : j+8]
-		y[0], y[1], y[2], y[3], y[4], y[5], y[6], y[7] = s0, s1, s2, s3, s4, s5, s6, s7
-	}
-	for ; j < cols; j++ {
-		var sum T
-		for k, column := range columns {
-			sum += values[k] * src[int(column)*cols+j]
+		for ; j < cols; j += 2 {
+			var s0, s1 T
+			left := min(j, cols-2) // An odd last column is paired with the one before it.
+			for k := first; k < end; k++ {
+				v, x := *unchecked(values, k), (*[2]T)(unsafe.Pointer(unchecked(src, int(*unchecked(columns, k))*cols+left)))
+				s0, s1 = s0+v*x[0], s1+v*x[1]
+			}
+			dst[i*cols+left], dst[i*cols+left+1] = s0, s1
 		}
-		dst[j] = sum
 	}
 }
 
