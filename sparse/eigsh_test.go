@@ -112,6 +112,18 @@ func testSpectra[T sparse.Number](t *testing.T, dev *tilemat.Device) {
 	}
 }
 
+func TestAGuessOfOtherEigenvectorsDoesNotMislead(t *testing.T) {
+	dev, a := devicetest.Device(t, "cpu"), laplacian[float32](40)
+	m := upload[float32](dev, a)
+	_, vectors, err := sparse.Eigsh(t.Context(), m, 4, sparse.Smallest())
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, guess := range []*tilemat.Matrix[float32]{vectors.ColRange(1, 4), vectors.ColRange(0, 0), vectors.ColRange(0, 2).Scale(0)} {
+		expectEigenpairs(t, m, a, gridSpectrum(40), 3, true, sparse.Guess(guess))
+	}
+}
+
 func TestEigshFailures(t *testing.T) {
 	dev := devicetest.Device(t, "cpu")
 	grid := laplacian[float64](10)

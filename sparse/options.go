@@ -22,8 +22,11 @@ func gather(opts []Option) (s settings) {
 	return s
 }
 
-// Tolerance sets the relative residual ‖b − a·x‖/‖b‖ that counts as solved: by default 10⁻⁸,
-// or 10⁻⁴ in float32 and complex64. [LSMR] and [Eigsh] say what else it means to them.
+// Tolerance sets the relative residual ‖b − a·x‖/‖b‖ that counts as solved. [LSMR] and [Eigsh] say
+// what else it means to them.
+//
+// The default is 10⁻⁸, or 10⁻⁴ in float32 and complex64. Where the rounding of x alone leaves more,
+// ε·‖a‖·‖x‖/‖b‖, the default allows that too, up to 100 times as much. A tolerance that is set is strict.
 func Tolerance(relative float64) Option { return Option{func(s *settings) { s.Tolerance = &relative }} }
 
 // MaxSteps bounds the steps for each column of b: by default 10·n + 1000 for n unknowns. A step
@@ -36,8 +39,8 @@ func Restart(steps int) Option { return Option{func(s *settings) { s.Restart = r
 // refuseZero keeps a count of 0 from meaning the default.
 func refuseZero(count int) int { return cmp.Or(count, -1) }
 
-// Guess makes a solver start from x, in place of zeros. For [Eigsh], x has up to k columns
-// that are near the wanted eigenvectors.
+// Guess makes a solver start from x, in place of zeros, unless x is nil. For [Eigsh], x has up to
+// k columns that are near the wanted eigenvectors.
 func Guess[T Number](x *tilemat.Matrix[T]) Option {
 	return Option{func(s *settings) { s.Guess = (*core.Matrix)(x) }}
 }

@@ -207,6 +207,19 @@ func testHopeless[T sparse.Number](t *testing.T, dev *tilemat.Device) {
 	expectSolution(t, sparse.CG[T], upload[T](dev, freePath(n)), freePath(n), first)
 }
 
+// In float32, no x of this smooth problem has a residual of 10⁻⁴.
+func TestOnlyTheDefaultToleranceAllowsForRounding(t *testing.T) {
+	dev, a := devicetest.Device(t, "cpu"), freePath(300)
+	a.add(0, 0, 0.75)
+	b := slices.Repeat([]complex128{0.1}, a.rows)
+	x, err := sparse.CG(t.Context(), upload[float32](dev, a), column[float32](dev, b...))
+	if r, slack := residual(t, a, x, b); err != nil || !(r <= slack) {
+		t.Errorf("the residual is %g, and rounding explains %g: %v", r, slack, err)
+	}
+	_, err = sparse.CG(t.Context(), upload[float32](dev, a), column[float32](dev, b...), sparse.Tolerance(1e-4))
+	expectError(t, err, sparse.ErrNoConvergence, "no longer falls")
+}
+
 func TestLSMRGivesTheShortestLeastSquaresSolution(t *testing.T) {
 	eachType(t, 0, testLeastSquares[float32], testLeastSquares[complex64], testLeastSquares[float64], testLeastSquares[complex128])
 }
@@ -232,7 +245,7 @@ func TestProgressAndCancellation(t *testing.T) {
 		check := func(t *testing.T, solve solver[float32], _ *triplets) {
 			var fractions []float64
 			_, err := solve(t.Context(), a, b, sparse.Progress(func(f float64) { fractions = append(fractions, f) }))
-			if err != nil || len(fractions) < 3 || !slices.IsSorted(fractions) || fractions[0] <= 0 || fractions[len(fractions)-1] != 1 {
+			if err != nil || len(fractions) < 2 || !slices.IsSorted(fractions) || fractions[0] <= 0 || fractions[len(fractions)-1] != 1 {
 				t.Errorf("the progress was %v: %v", fractions, err)
 			}
 			ctx, cancel := context.WithCancel(t.Context())
@@ -273,6 +286,8 @@ func TestSolversRefuseBadArguments(t *testing.T) {
 		refuse(tilemat.ErrArgument, "nil", function(func(matrix) matrix { return nil }), b)
 		refuse(tilemat.ErrShape, "returned 1×2", function(func(x matrix) matrix { return x.T() }), b)
 		refuse(tilemat.ErrIndex, "", function(func(x matrix) matrix { return x.GatherRows(badIndex) }), b)
+		refuse(tilemat.ErrShape, "negative", sparse.Function(dev, -2, -2, a.MatMul, a.MatMul), b)
+		refuse(tilemat.ErrArgument, "device", sparse.Function(nil, 2, 2, a.MatMul, a.MatMul), b)
 		refuse(tilemat.ErrArgument, "nil", a, nil)
 		refuse(tilemat.ErrShape, "must have 2 rows", a, b.T())
 		refuse(tilemat.ErrShape, "batch", a, b.Batched(1))

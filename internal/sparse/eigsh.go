@@ -51,14 +51,7 @@ func Eigsh(ctx context.Context, a *Operator, k int, o Options) (values, vectors 
 	e.probe(e.a, "Eigsh takes no other")
 	e.x = e.set(e.matrix(n, min(n, k+max(k/2, fewestSpare))), random(3))
 	if o.Guess != nil {
-		guess := e.input(o.Guess)
-		if guess.Rows != n || guess.Cols > k {
-			e.Call.Failf(core.ErrShape, "the guess is %d×%d, and must have %d rows and at most %d columns", guess.Rows, guess.Cols, n, k)
-		} else if !finite(e.norms(e.reduce(e.Alloc(e.t.Real(), 1, guess.Cols), driver.Norm, guess).Adjoint())[0]) {
-			e.Call.Failf(core.ErrNotFinite, "the guess holds NaN or Inf")
-		} else {
-			e.set(e.x.SubCols(0, guess.Cols), guess)
-		}
+		e.startFrom(e.input(o.Guess))
 	}
 	e.boundSpectrum()
 	e.iterate()
@@ -75,6 +68,21 @@ func Eigsh(ctx context.Context, a *Operator, k int, o Options) (values, vectors 
 		columns.Offset, columns.ColStride = columns.Index(0, k-1), -columns.ColStride
 	}
 	return e.end(e.Upload(e.t, k, 1, found), e.set(e.matrix(n, k), columns))
+}
+
+// startFrom puts a guess into the first columns of x, with a few per cent of their noise left. Without
+// that, exact eigenvectors would pass at once, before the filter could bring out better ones.
+func (e *eigensolver) startFrom(guess *view) {
+	n := e.x.Rows
+	if guess.Rows != n || guess.Cols > e.wanted {
+		e.Call.Failf(core.ErrShape, "the guess is %d×%d, and must have %d rows and at most %d columns", guess.Rows, guess.Cols, n, e.wanted)
+	}
+	norms := e.reduce(e.Alloc(e.t.Real(), 1, guess.Cols), driver.Norm, guess)
+	if !finite(e.norms(norms.Adjoint())[0]) {
+		e.Call.Failf(core.ErrNotFinite, "the guess holds NaN or Inf")
+	}
+	first := e.x.SubCols(0, guess.Cols)
+	e.set(first, add(ratio(guess, apply(driver.Complex, norms)), mul(first, 0.1/math.Sqrt(float64(n)))))
 }
 
 // boundSpectrum takes a few steps of Lanczos. As Zhou and Li show, the largest Ritz value plus

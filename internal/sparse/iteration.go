@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"runtime"
 	"strconv"
 
 	"github.com/tilemat/tilemat/internal/core"
@@ -66,17 +67,21 @@ func beginIteration(ctx context.Context, name string, a *Operator, o Options) *i
 	return it
 }
 
-// lookBudgets are the elements that a modest device of each kind streams in about 50 ms.
-// The CPU has no queue, so it looks after each step.
-var lookBudgets = [...]float64{driver.CPU: 0, driver.SoftwareGPU: 2e6, driver.IntegratedGPU: 1e8, driver.DiscreteGPU: 2e9}
+// lookBudgets are the elements that a modest device of each kind streams in about a tenth of a second.
+// The CPU has no queue, so the host looks after each step.
+var lookBudgets = [...]float64{driver.CPU: 0, driver.SoftwareGPU: 2e6, driver.IntegratedGPU: 8e8, driver.DiscreteGPU: 5e9}
 
 // stepsToNextLook returns how many steps on so many columns to queue before the host waits.
-// Those after convergence are wasted, so they are few at first.
+// Those after convergence are wasted, so they are few at first. No result depends on it.
 func (it *iteration) stepsToNextLook(cols int) int {
-	const fewest, most, vectorsPerStep = 8, 64, 8
+	const most, vectorsPerStep = 128, 8
+	fewest := 8
+	if runtime.GOOS == "js" { // where a wait costs as much as dozens of launches
+		fewest = 24
+	}
 	work := (it.a.entries + vectorsPerStep*float64(it.a.rows+1)) * float64(cols)
-	affordable := lookBudgets[it.Call.Device().Info().Kind] / work
-	return max(1, min(int(affordable), fewest+it.steps/4, most, it.MaxSteps-it.steps))
+	affordable := min(lookBudgets[it.Call.Device().Info().Kind]/work, most)
+	return max(1, min(int(affordable), fewest+it.steps/4, it.MaxSteps-it.steps))
 }
 
 // report gives the progress of an error that falls from 1 to the goal, at a steady rate.
@@ -108,7 +113,7 @@ func (it *iteration) giveUp(reason error, residual float64) {
 // The reasons to give up that every solver has.
 var (
 	errOutOfSteps = errors.New("the limit on steps was reached")
-	errStagnation = errors.New("the residual no longer falls: the matrix may be singular, or the tolerance too small for its condition and type")
+	errStagnation = errors.New("the residual no longer falls: the matrix may be singular, or too ill-conditioned for this tolerance and type")
 )
 
 // end returns a handle on each result, unless the Call has failed.

@@ -54,6 +54,7 @@ func (s *solver) run(c *recurrence, breakdown error, step func()) error {
 		case squares <= c.least*slack:
 			return nil
 		case !(squares*slack < c.most):
+			s.hopeless = true
 			return errDiverged
 		case stopped:
 			return breakdown

@@ -118,9 +118,12 @@ func (s *solver) solve(improve method) (*core.Matrix, error) {
 func (s *solver) solveColumn(improve method, x, b *view) (residual float64) {
 	// It stagnates when so many rounds in a row fail to bring the least residual down by this factor.
 	const patience, progress = 3, 0.999
+	// If only rounding keeps it from the default tolerance, it may miss that by this factor.
+	const leniency = 100
 	next, r := s.vector(x.Rows, x), s.matrix(b.Rows, 1)
 	defer s.Free(next, r)
 	var reason error
+	s.hopeless = false
 	for least, idle := math.Inf(1), 0; s.OK(); {
 		first := math.IsInf(least, 1)
 		s.a.unscaled(r, next)
@@ -145,17 +148,18 @@ func (s *solver) solveColumn(improve method, x, b *view) (residual float64) {
 			return residual
 		}
 
-		factor := s.normalizer(normR)
+		factor, noise := s.normalizer(normR), s.t.Epsilon()*(normB+s.a.gain*(normX/s.a.scale))/normR
 		s.set(r, mul(r, factor))
-		if s.optimal != nil && s.optimal(r, normR*factor, s.t.Epsilon()*(normB+s.a.gain*(normX/s.a.scale))/normR) {
+		if s.optimal != nil && s.optimal(r, normR*factor, noise) {
 			return residual
 		}
 		if idle++; normR < progress*least {
 			least, idle = normR, 0
 		}
 		switch {
+		case !s.hopeless && idle == patience && s.Tolerance == nil && noise >= 1 && residual <= leniency*s.tolerance:
+			return residual
 		case s.hopeless || idle == patience:
-			s.hopeless = false
 			s.giveUp(cmp.Or(reason, errStagnation), residual)
 			return residual
 		case s.steps >= s.MaxSteps:

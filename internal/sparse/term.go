@@ -125,7 +125,7 @@ func (j *job) reduce(dst *view, kind driver.Reduction, x term) *view {
 	if j.OK() {
 		e, rows := j.compile(x, 1, dst.Cols)
 		op := &driver.Reduce{Dst: dst.Operand, Expr: *e, Rows: rows, Cols: dst.Cols, Kind: kind}
-		if dst.Cols > 1 {
+		if dst.Cols != 1 {
 			op.Axis = driver.PerColumn
 		}
 		j.Run(op)
