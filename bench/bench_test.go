@@ -85,8 +85,9 @@ func measuresEveryRow(t *testing.T, names, contenders string, flags ...string) {
 }
 
 func TestEverydayRowsInGo(t *testing.T) {
-	measuresEveryRow(t, "other-products,solvers,batches,cpu-solvers,small-solvers,cpu-batches,cpu-operations,gonum-switch,order,fft,cpu-order,cpu-fft",
-		"opencl,cpu,cpu-2,cpu-product,gonum,gonumblas-cpu", "-opencl", "cpu")
+	measuresEveryRow(t, "other-products,solvers,batches,cpu-solvers,small-solvers,cpu-batches,cpu-operations,gonum-switch,order,fft,cpu-order,cpu-fft,"+
+		"decompositions,gonumlapack,cpu-eig,sparse,cpu-sparse",
+		"opencl,cpu,cpu-2,cpu-product,gonum,gonumblas-cpu,gonumlapack", "-opencl", "cpu")
 }
 
 func TestEverydayRowsInSciPy(t *testing.T) {
@@ -94,7 +95,7 @@ func TestEverydayRowsInSciPy(t *testing.T) {
 		// With no requests, the worker only says whether it has OpenBLAS.
 		greeting, _ := exec.CommandContext(t.Context(), python, "-c", scipyWorker, "", "lapack").Output()
 		if strings.HasPrefix(string(greeting), `{"about"`) {
-			measuresEveryRow(t, "cpu-solvers,cpu-batches,cpu-operations,cpu-order,cpu-fft", "cpu,lapack,scipy,numpy-1", "-python", python)
+			measuresEveryRow(t, "cpu-solvers,cpu-batches,cpu-operations,cpu-order,cpu-fft,cpu-sparse", "cpu,lapack,scipy,numpy-1", "-python", python)
 			return
 		}
 	}
@@ -108,7 +109,7 @@ func TestEverydayRowsInNode(t *testing.T) {
 	kit := bundle(t, "worker.js", "worker.cjs", api.BuildOptions{
 		Platform: api.PlatformNode, MainFields: []string{"module", "main"}, External: []string{"webgpu"},
 	}, "../web/node_modules/@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.wasm")
-	measuresEveryRow(t, "wasm-solvers,cpu-batches,wasm-narrow", "wasm-cpu,ml-matrix,tfjs-wasm", "-kit", kit)
+	measuresEveryRow(t, "wasm-solvers,cpu-batches,wasm-narrow,cpu-eig", "wasm-cpu,ml-matrix,tfjs-wasm", "-kit", kit)
 }
 
 func TestTablesKeepLossesAndFailures(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/blas/blas32"
 	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/dsp/fourier"
+	"gonum.org/v1/gonum/lapack/lapack64"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
@@ -17,6 +18,7 @@ import (
 	"github.com/tilemat/tilemat/bench/benchmark"
 	"github.com/tilemat/tilemat/blas/gonumblas"
 	"github.com/tilemat/tilemat/internal/cpu/simd"
+	"github.com/tilemat/tilemat/linalg/gonumlapack"
 )
 
 // hostLibrary is the part of a library whose calls end with their results in host memory.
@@ -48,9 +50,14 @@ func prepareSquare[T float32 | float64](l *hostLibrary, c benchmark.Case, gemm f
 // gonumLibrary is a plain gonum program. Its factorizations also estimate their condition.
 type gonumLibrary struct{ hostLibrary }
 
-// newGonumOn is the same program after the line that switches its BLAS.
-func newGonumOn(dev *tilemat.Device) *gonumLibrary {
-	blas64.Use(gonumblas.New(dev))
+// newGonumOn is the same program after the line that switches its BLAS or, for the library
+// "gonumlapack", its LAPACK.
+func newGonumOn(dev *tilemat.Device, library string) *gonumLibrary {
+	if library == "gonumlapack" {
+		lapack64.Use(gonumlapack.New(dev))
+	} else {
+		blas64.Use(gonumblas.New(dev))
+	}
 	return new(gonumLibrary)
 }
 
@@ -103,6 +110,7 @@ func (l *gonumLibrary) Prepare(_ context.Context, c benchmark.Case, _ bool) ([]s
 		cholesky mat.Cholesky
 		qr       mat.QR
 		eigen    mat.EigenSym
+		general  mat.Eigen
 		svd      mat.SVD
 		pc       stat.PC
 	)
@@ -132,6 +140,14 @@ func (l *gonumLibrary) Prepare(_ context.Context, c benchmark.Case, _ bool) ([]s
 		"eigh": {
 			func() error { return succeeded(eigen.Factorize(symmetric, true)) },
 			func() []mat.Matrix { eigen.VectorsTo(&v); return []mat.Matrix{column(eigen.Values(nil)), &v} },
+		},
+		"eig": {
+			func() error { return succeeded(general.Factorize(a, mat.EigenRight)) },
+			func() []mat.Matrix {
+				var vectors mat.CDense
+				general.VectorsTo(&vectors)
+				return []mat.Matrix{column(simd.Cast[float64](general.Values(nil))), column(simd.Cast[float64](vectors.RawCMatrix().Data))}
+			},
 		},
 		"svd": {
 			func() error { return succeeded(svd.Factorize(a, mat.SVDThin)) },

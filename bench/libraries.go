@@ -54,6 +54,8 @@ var libraries = map[string]library{
 	"wasm-cpu":  {title: "wasm build, CPU", ours: true, language: inJavaScript},
 	"gonumblas": {title: "gonum on gonumblas", ours: true, compiles: true},
 
+	"gonumlapack":   {title: "gonum on gonumlapack", ours: true, compiles: true},
+	"cpu-1":         {title: "cpu device, 1 thread", ours: true, onCPU: true, threads: 1},
 	"cpu-2":         {title: "cpu device, 2 threads", ours: true, onCPU: true, threads: 2},
 	"cpu-product":   {title: "its product alone", ours: true, onCPU: true},
 	"gonumblas-cpu": {title: "gonum on gonumblas, CPU", ours: true, onCPU: true},

@@ -63,10 +63,34 @@ def batch_ways(case, inputs):
     return {"cuBLAS": call, OWN_CHOICE: call}
 
 
+def sparse_ways(case, inputs):
+    """Uses compressed rows with indices of 32 bits, which is cuSPARSE's fastest form."""
+    triplets, b = inputs
+    shape = (case["n"], case["n"])
+    a = torch.sparse_coo_tensor(triplets[:2].long(), triplets[2], shape).coalesce().to_sparse_csr()
+    a = torch.sparse_csr_tensor(a.crow_indices().int(), a.col_indices().int(), a.values(), shape)
+    b = b.squeeze(1)
+
+    def cg():
+        x, r, p, squares = torch.zeros_like(b), b.clone(), b.clone(), b @ b
+        for _ in range(case["k"]):
+            product = a @ p
+            step = squares / (p @ product)
+            x.addcmul_(p, step)
+            r.addcmul_(product, step, value=-1)
+            last, squares = squares, r @ r
+            torch.addcmul(r, p, squares / last, out=p)
+        return [x]
+
+    return {"": cg if case["op"] == "cg" else lambda: [a @ b]}
+
+
 def ways_of(case, inputs):
     """Returns the calls that do a case, by name. Each returns its outputs."""
     if case["members"]:
         return batch_ways(case, inputs)
+    if case["inputs"][0]["order"]:
+        return sparse_ways(case, inputs)
     a, b, x = inputs[0], inputs[1], inputs[-1]
     op, linalg = case["op"], torch.linalg
     if op == "gemm":
@@ -78,6 +102,8 @@ def ways_of(case, inputs):
         return {"": lambda: [torch.mm(a, b, out=out)]}
     if op == "cholesky":
         return {"lower": lambda: [linalg.cholesky(a)], "upper": lambda: [linalg.cholesky(a, upper=True).T]}
+    if op == "eig":
+        return {"cuSOLVER": lambda: linalg.eig(a), OWN_CHOICE: lambda: linalg.eig(a)}
     if op == "svd":
 
         def svd(driver):

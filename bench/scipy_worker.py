@@ -90,6 +90,11 @@ def scipy_ways(case, inputs):
             "ndimage": lambda: [ndimage.correlate(image, kernel, mode="constant")],
             "fftconvolve": lambda: [signal.fftconvolve(image, kernel[::-1, ::-1], "same")],
         }
+    if op == "sparseProduct":
+        from scipy import sparse
+
+        matrix = sparse.csr_matrix((a[2], a[:2].astype(np.int32)), (n, n))
+        return {"": lambda: [matrix @ b]}
     if op == "pow":
         magnitudes = np.abs(a)
         return {"": lambda: [magnitudes**1.7]}

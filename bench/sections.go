@@ -201,6 +201,8 @@ func sections(gpu, host scale) []section {
 	}, {
 		name: "solvers", unit: "ms", libraries: everyGPU, trials: gpu.gpuSolvers(), ratios: acrossGPUs,
 	}, {
+		name: "decompositions", unit: "ms", libraries: []string{"opencl", "pytorch"}, trials: gpu.gpuDecompositions(), ratios: []ratio{cuBLAS},
+	}, {
 		name: "js-solvers", unit: "ms", libraries: []string{"wasm", "chromium", "jax"}, ratios: []ratio{versus("wasm ÷ jax-js", "wasm", "jax")},
 		trials: slices.Concat(gpu.solvers(f32, 1024, "solve", "cholesky"), gpu.solvers(f32, 256, "eighValues")),
 	}, {
@@ -211,6 +213,9 @@ func sections(gpu, host scale) []section {
 	}, {
 		name: "fft", unit: "ms", libraries: withJavaScript, trials: gpu.gpuTransforms(), ratios: withJavaScriptRatios,
 	}, {
+		name: "sparse", unit: "ms", libraries: []string{"opencl", "pytorch", "wasm"}, trials: gpu.gpuSparse(),
+		ratios: []ratio{cuBLAS, versus("wasm ÷ OpenCL", "wasm", "opencl")},
+	}, {
 		name: "js-float64", unit: "ms", libraries: []string{"wasm", "chromium", "jax-wasm", "ml-matrix"},
 		trials: slices.Concat(trials(1, gpu.square(f64, 512)),
 			without("jax-wasm", without("ml-matrix", trials(2, gpu.square(f64, 4096)))), gpu.solvers(f64, 2048, "solve")),
@@ -218,6 +223,9 @@ func sections(gpu, host scale) []section {
 	}, {
 		name: "gonumblas", unit: "ms", libraries: []string{"gonumblas", "gonum"}, trials: trials(1, benchmark.NewProduct(f64, gpu.of(4096))),
 		ratios: []ratio{versus("gain", "gonumblas", "gonum")},
+	}, {
+		name: "gonumlapack", unit: "ms", libraries: []string{"gonumlapack", "gonum"}, trials: gpu.solvers(f64, 2000, "solve", "eigh", "svd"),
+		ratios: []ratio{versus("gain", "gonumlapack", "gonum")},
 	}, {
 		name: "cpu", unit: "GFLOP/s", libraries: []string{"cpu", "openblas", "gonum"},
 		trials: slices.Concat(trials(3, host.square(f32, 1024), host.square(f64, 1024)),
@@ -239,6 +247,9 @@ func sections(gpu, host scale) []section {
 		name: "wasm-solvers", unit: "µs", libraries: []string{"wasm-cpu", "ml-matrix"}, trials: host.wasmSolvers(),
 		ratios: []ratio{versus("÷ ml-matrix", "wasm-cpu", "ml-matrix")},
 	}, {
+		name: "cpu-eig", unit: "ms", libraries: []string{"cpu", "gonum", "wasm-cpu", "ml-matrix"}, trials: trials(1, benchmark.Eig(host.of(100)), benchmark.Eig(host.of(500))),
+		ratios: []ratio{versus("cpu ÷ gonum", "cpu", "gonum"), versus("wasm ÷ ml-matrix", "wasm-cpu", "ml-matrix")},
+	}, {
 		name: "cpu-batches", unit: "ms", libraries: []string{"cpu", "numpy-1", "wasm-cpu", "ml-matrix"}, trials: host.cpuBatches(),
 		ratios: []ratio{versus("cpu ÷ NumPy", "cpu", "numpy-1"), versus("wasm ÷ ml-matrix", "wasm-cpu", "ml-matrix")},
 	}, {
@@ -252,6 +263,9 @@ func sections(gpu, host scale) []section {
 	}, {
 		name: "cpu-fft", unit: "ms", libraries: []string{"cpu", "scipy", "gonum"}, trials: host.cpuTransforms(),
 		ratios: []ratio{versus("÷ SciPy", "cpu", "scipy"), versus("÷ gonum", "cpu", "gonum")},
+	}, {
+		name: "cpu-sparse", unit: "ms", libraries: []string{"cpu-1", "scipy", "cpu"}, trials: host.sparseProducts(f64),
+		ratios: []ratio{versus("1 thread ÷ SciPy", "cpu-1", "scipy")},
 	}, {
 		name: "gonum-switch", unit: "µs", libraries: []string{"gonumblas-cpu", "gonumblas", "gonum"},
 		trials: trials(1, host.ordered(slices.Concat([]string{"gemm"}, commonSolvers, []string{"pca"}), 4, 16, 64, 200)...),

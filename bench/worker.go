@@ -154,12 +154,12 @@ func openLibrary(name, device string) (benchmark.Library, string, error) {
 	case "cpu-product":
 		return productOnly{&benchmark.Tilemat{Device: dev}}, about, nil
 	case "gonumblas-cpu":
-		return newGonumOn(dev), about, nil
-	case "gonumblas":
+		return newGonumOn(dev, name), about, nil
+	case "gonumblas", "gonumlapack":
 		return struct {
 			benchmark.Library
 			benchmark.Compiler
-		}{newGonumOn(dev), &benchmark.Tilemat{Device: dev}}, about + ", through " + info.Backend, nil
+		}{newGonumOn(dev, name), &benchmark.Tilemat{Device: dev}}, about + ", through " + info.Backend, nil
 	}
 	return &benchmark.Tilemat{Device: dev}, about, nil
 }

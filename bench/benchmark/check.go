@@ -20,6 +20,9 @@ type Check func(context.Context, Library) error
 // have none, puts them into the equation that they solve. Random results must
 // have the properties of their kind.
 func NewCheck(c Case) Check {
+	if c.Inputs[0].Order > 0 {
+		return checkAt(sparseExpectations(c))
+	}
 	known := references(c)
 	maps.Copy(known, orderReferences(c))
 	maps.Copy(known, fourierReferences(c))
@@ -45,6 +48,11 @@ func NewCheck(c Case) Check {
 	for k, p := range positions {
 		want[k] = ref.at(p/ref.cols, p%ref.cols)
 	}
+	return checkAt(positions, want)
+}
+
+// checkAt returns the check that the first output has the wanted values at some positions.
+func checkAt(positions []int, want []expected) Check {
 	return func(ctx context.Context, lib Library) error {
 		i := inspection{ctx: ctx, lib: lib}
 		for k, got := range i.read(0, positions) {

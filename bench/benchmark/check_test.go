@@ -48,6 +48,10 @@ func smallCases(t driver.DType) []Case {
 	for _, op := range []string{"rowSort", "rowArgSort", "rowTop", "columnMedians"} {
 		cases = append(cases, Ordering(t, op, 9, n))
 	}
+	if t == driver.Float64 {
+		cases = append(cases, Eig(n), TruncatedSVD(Uniform, 300, n, 3), TruncatedSVD(Decaying, 300, n, 3), ConjugateGradients(9, 5))
+	}
+	cases = append(cases, SparseProduct(t, GridMatrix(5), 1), SparseProduct(t, GraphMatrix(n), 3))
 	return append(cases, Tall(t, "lstsq", 300, 7), Tall(t, "svd", 300, 7), Operation(t, "permutation", n, 1),
 		ReadProduct(t, n), Convolution(t, 1, 12, 7), Convolution(t, 3, 9, 3))
 }

@@ -88,6 +88,10 @@ func (s *inspection) equation(c Case) {
 				maps(column(1, j), values[j], j)
 			}
 		}
+	case "eig":
+		s.eigenpairs(c)
+	case "truncatedSVD":
+		s.singularTriplets(c)
 	case "eighValues":
 		// The values keep the matrix's trace and its Frobenius norm.
 		values := row(0, 0)

@@ -10,11 +10,17 @@ type Kind string
 const (
 	// Uniform is drawn from [−1, 1).
 	Uniform Kind = "uniform"
+	// Decaying is Uniform, with column j divided by j+1.
+	Decaying Kind = "decaying"
 	// Symmetric is Uniform, but for its symmetry.
 	Symmetric Kind = "symmetric"
 	// NearIdentity is symmetric with a unit diagonal, and so small elsewhere that
 	// it is positive definite and its triangles are well conditioned.
 	NearIdentity Kind = "near-identity"
+	// Grid and Graph are sparse, and sparse.go makes them. Their three rows hold each
+	// entry's row, column and value. Repeated entries add up.
+	Grid  Kind = "grid"
+	Graph Kind = "graph"
 )
 
 // uniformPeriod is the count of values after which a Uniform input repeats, so
@@ -28,13 +34,15 @@ type Input struct {
 	Rows   int  `json:"rows"`
 	Cols   int  `json:"cols"`
 	Offset int  `json:"offset"`
+	// Order is the count of rows and columns of a sparse matrix, and 0 for a dense one.
+	Order int `json:"order"`
 }
 
 // uniforms returns unrelated inputs of the given shapes.
 func uniforms(shapes ...[2]int) []Input {
 	inputs := make([]Input, len(shapes))
 	for i, shape := range shapes {
-		inputs[i] = Input{Uniform, shape[0], shape[1], i * 314_159}
+		inputs[i] = Input{Kind: Uniform, Rows: shape[0], Cols: shape[1], Offset: i * 314_159}
 	}
 	return inputs
 }
@@ -49,8 +57,11 @@ func draw(i int) float64 {
 
 // At returns element (i, j), before it is rounded to a case's type.
 func (in Input) At(i, j int) float64 {
-	if in.Kind == Uniform {
+	switch in.Kind {
+	case Uniform:
 		return draw((in.Offset + i*in.Cols + j) % uniformPeriod)
+	case Decaying:
+		return draw(in.Offset+i*in.Cols+j) / float64(j+1)
 	}
 	top := i - i%in.Cols // of the square matrix that holds row i
 	i -= top
@@ -74,6 +85,9 @@ func (in Input) Cycle() []float64 {
 
 // Data returns an input's elements in row-major order.
 func Data[T float32 | float64](in Input) []T {
+	if in.Order > 0 {
+		return sparseData[T](in)
+	}
 	data := make([]T, in.Rows*in.Cols)
 	fresh := len(data)
 	if in.Kind == Uniform {

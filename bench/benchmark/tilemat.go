@@ -85,8 +85,10 @@ type trial[T blas.Float] struct {
 	step    func() error
 	outputs []*tilemat.Matrix[T]
 	indices *tilemat.Matrix[int32]
-	pending interface{ Free() }
-	unpack  func() error
+	// complexOutputs are those of a real case whose results are complex.
+	complexOutputs []*tilemat.Matrix[complex128]
+	pending        interface{ Free() }
+	unpack         func() error
 	// fetched is the host's copy of the last call's outputs, if it has one.
 	fetched [][]T
 }
@@ -94,6 +96,9 @@ type trial[T blas.Float] struct {
 func load[T blas.Real, Host float32 | float64](scope *tilemat.Scope, c Case) *trial[T] {
 	t := &trial[T]{scope: scope}
 	for _, in := range c.Inputs {
+		if in.Order > 0 {
+			continue // sparseStep loads it
+		}
 		m := tilemat.FromSlice(scope, in.Rows, in.Cols, Data[Host](in))
 		converted, same := any(m).(*tilemat.Matrix[T])
 		if !same {
@@ -154,7 +159,10 @@ func (t *trial[T]) keep(outputs ...*tilemat.Matrix[T]) error {
 	for _, m := range t.outputs {
 		m.Free()
 	}
-	t.outputs = append(t.outputs[:0], outputs...)
+	for _, m := range t.complexOutputs {
+		m.Free()
+	}
+	t.outputs, t.complexOutputs = append(t.outputs[:0], outputs...), nil
 	if len(outputs) == 0 {
 		return nil
 	}
@@ -288,9 +296,15 @@ func complexStep[T complex64 | complex128](ctx context.Context, t *trial[T], c C
 	return fourierStep(t, c)
 }
 
-// algebraStep has the routines of blas and linalg.
+// algebraStep has the routines of blas, linalg and sparse.
 func algebraStep[T float32 | float64](ctx context.Context, t *trial[T], c Case) func() error {
+	if c.Inputs[0].Order > 0 {
+		return sparseStep(ctx, t, c)
+	}
 	if step := solverStep(ctx, t, c); step != nil {
+		return step
+	}
+	if step := decompositionStep(ctx, t, c); step != nil {
 		return step
 	}
 	const plain, lower, left, nonUnit = blas.NoTrans, blas.Lower, blas.Left, blas.NonUnit
@@ -315,6 +329,9 @@ func algebraStep[T float32 | float64](ctx context.Context, t *trial[T], c Case) 
 func (t *trial[T]) read(ctx context.Context, output int, positions []int) ([]float64, error) {
 	if t.indices != nil {
 		return readElements(ctx, t.scope, t.indices, positions)
+	}
+	if t.complexOutputs != nil {
+		return readElements(ctx, t.scope, t.complexOutputs[output], positions)
 	}
 	if t.fetched != nil {
 		values := make([]float64, len(positions))

@@ -12,6 +12,7 @@
 //
 // These are optional:
 //
+//	uploadSparse(data, order, type)  is upload for the rows, columns and values of a sparse matrix's entries
 //	uploaded(inputs)          stands in for wait on inputs, where that would compile a kernel
 //	fetch(result)             resolves to each output's elements; the cold section needs it
 //	profile()                 returns { compilations, compiling }, if it compiles in the background
@@ -46,7 +47,8 @@ function methodsOf(library, readCycle) {
         for (const m of inputs.splice(0)) library.free(m);
         const { type } = request.case;
         for (const [i, input] of request.case.inputs.entries()) {
-          inputs.push(library.upload(values(input, await readCycle(request.cycles[i]), type), input.rows, input.cols, type));
+          const data = values(input, await readCycle(request.cycles[i]), type);
+          inputs.push(input.order ? library.uploadSparse(data, input.order, type) : library.upload(data, input.rows, input.cols, type));
         }
       }
       ways = library.ways(request.case, inputs);

@@ -37,6 +37,10 @@ export async function openTilemat(device, wasm) {
   return {
     about: device === "cpu" ? "one thread" : "the npm package",
     upload: (data, rows, cols, type) => tm.fromData(rows, cols / parts(type), data, { type }),
+    uploadSparse(data, order, type) {
+      const [i, j, values] = [0, 1, 2].map((row) => data.subarray((row * data.length) / 3, ((row + 1) * data.length) / 3));
+      return tm.sparse.fromTriplets(order, order, new Int32Array(i), new Int32Array(j), values, { type });
+    },
     free(result) {
       if (Array.isArray(result)) for (const m of result) m.dispose();
       else result.dispose();
@@ -44,6 +48,7 @@ export async function openTilemat(device, wasm) {
     ways(problem, [a, b, x = b]) {
       for (const m of views.splice(0)) m.dispose();
       if (problem.op === "gemm" || problem.op === "matmul") return { "": product(problem, a, b) };
+      if (problem.op === "sparseProduct") return { "": () => a.matMul(b) };
       if (problem.members) [a, b] = [a, b].map((stack) => view(stack.batched(problem.members)));
       const at = view(a.t());
       const call = {
@@ -75,6 +80,7 @@ export async function openTilemat(device, wasm) {
         lstsq: () => tm.linalg.lstsq(a, b),
         expm: () => tm.linalg.expm(a),
         eigh: () => tm.linalg.eigh(a).then(({ values, vectors }) => [values, vectors]),
+        eig: () => tm.linalg.eig(a).then(({ values, vectors }) => [values, vectors]),
         eighValues: () => tm.linalg.eighValues(a),
         svd: () => tm.linalg.svd(a).then(({ s, u, v }) => [s, u, v]),
       }[problem.op];
