@@ -1,6 +1,7 @@
 package lapack
 
 import (
+	"github.com/tilemat/tilemat/internal/driver"
 	"github.com/tilemat/tilemat/internal/lapack/schur"
 )
 
@@ -25,6 +26,9 @@ func (c *Courier) Hseqr(solver *schur.Solver, h, z *View, lo, hi int) bool {
 		ok = solver.Iterate(s, h.Rows, h.Type.IsComplex(), z != nil, lo, hi)
 	}
 	s.flush()
+	if s.scratch != nil {
+		c.Free(s.scratch)
+	}
 	return ok
 }
 
@@ -39,6 +43,8 @@ type hessenbergStore struct {
 	first, end             int
 	u                      *View
 	beside, above, vectors *View
+	// scratch has room for the largest product so far.
+	scratch *View
 }
 
 func (s *hessenbergStore) Load(m *schur.Matrix, first int) {
@@ -85,9 +91,15 @@ func (s *hessenbergStore) update(part **View, fromLeft bool) {
 	if !fromLeft {
 		left, right = c, s.u.Adjoint()
 	}
-	product := s.Product(left, right)
+	if s.scratch == nil || s.scratch.Cols < s.u.Cols {
+		if s.scratch != nil {
+			s.Free(s.scratch)
+		}
+		s.scratch = s.Alloc(c.Type, s.h.Rows, s.u.Cols)
+	}
+	product := &View{driver.Dense(s.scratch.Buf, c.Type, c.Cols, c.Rows).T()}
+	s.Gemm(product, 1, left, right, 0)
 	s.Copy(c, product)
-	s.Free(product)
 }
 
 // flush queues all that is left of the last window's work.

@@ -23,11 +23,20 @@ func (e *eigensolver) large(results []*view) driver.Verdict {
 	verdict := e.encodeValues(data, t)
 	e.Call.Write(results[0].Operand, data)
 	if verdict == driver.Solved && e.form == eigenvectors {
-		data = e.courier.Stage(t, e.input.Rows*e.input.Rows)
-		e.encodeVectors(data, t)
-		e.Call.Write(results[1].Operand, data)
+		e.sendVectors(results[1])
 	}
 	return verdict
+}
+
+// sendVectors goes in two halves, each of which fits the memory that a real matrix came through.
+func (e *eigensolver) sendVectors(dst *view) {
+	schur.Measure(e.pairs, &e.vectors)
+	for first, half := 0, (dst.Rows+1)/2; first < dst.Rows; first += half {
+		rows := dst.SubRows(first, min(half, dst.Rows-first))
+		data := e.courier.Stage(dst.Type, rows.Rows*rows.Cols)
+		e.encodeVectors(data, dst.Type, first, rows.Rows)
+		e.Call.Write(rows.Operand, data)
+	}
 }
 
 // largeFactors stores the Hessenberg or Schur form, and its vectors.

@@ -65,7 +65,8 @@ func (e *eigensolver) small(member []byte, t driver.DType, first, second []byte)
 			verdict = e.encodeValues(first, t)
 		}
 		if verdict == driver.Solved && e.form == eigenvectors {
-			e.encodeVectors(second, t)
+			schur.Measure(e.pairs, &e.vectors)
+			e.encodeVectors(second, t, 0, len(e.pairs))
 		}
 		return verdict
 	}

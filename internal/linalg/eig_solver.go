@@ -199,15 +199,14 @@ func (e *eigensolver) encodeScaled(dst []byte, t driver.DType, m *schur.Matrix) 
 	return driver.Solved
 }
 
-// encodeVectors stores the normalized eigenvectors in the order of their values.
-func (e *eigensolver) encodeVectors(dst []byte, t driver.DType) {
+// encodeVectors stores so many rows, from first on, of the measured eigenvectors.
+func (e *eigensolver) encodeVectors(dst []byte, t driver.DType, first, rows int) {
 	n := len(e.pairs)
 	if e.row == nil {
 		e.row = make([]complex128, n)
 	}
-	schur.Measure(e.pairs, &e.vectors)
-	for i := range n {
-		schur.Row(e.row, e.pairs, &e.vectors, i)
+	for i := range rows {
+		schur.Row(e.row, e.pairs, &e.vectors, first+i)
 		lapack.EncodeNumbers(dst[i*n*t.Size():], t, simd.Cast[float64](e.row))
 	}
 }

@@ -10,7 +10,7 @@ type Reflector struct {
 // Chain is a series of reflectors, of which the first acts on lines 0 to 2 of a row-major
 // matrix, the next on lines 1 to 3, and so on. The QR algorithm moves a bulge with one.
 //
-// Only chains of an even length are done in vectors, so pad an odd one with the identity.
+// Only real chains of an even length are done in vectors, so pad an odd one with the identity.
 type Chain []Reflector
 
 // ChainAlignment is the count of real elements that fill the widest vector.
@@ -21,11 +21,11 @@ func (c Chain) suits(s *Set, length int) bool {
 	return len(c)%2 == 0 && len(c)*length*8 >= s.shortest
 }
 
-// ReflectRows applies the real chain from the left, to rows whose length is a multiple of ChainAlignment.
+// ReflectRows applies the real chain from the left. Only rows whose length is a multiple of ChainAlignment are done in vectors.
 func (c Chain) ReflectRows(a []float64, stride, length int) {
-	if s := Active(); c.suits(s, length) {
+	if s := Active(); c.suits(s, length) && length%ChainAlignment == 0 {
 		checkLines(a, stride, len(c)+2, length)
-		s.run(reflectRowsRoutine.sized(8), &args{a: pointer(a), b: pointer(c), lines: len(c) / 2, length: length * 8, aStride: stride * 8})
+		s.run(reflectRowsRoutine.sized(8), &args{a: pointer(a), b: pointer(c), lines: len(c), length: length * 8, aStride: stride * 8})
 		return
 	}
 	for k := range c {
@@ -44,7 +44,7 @@ func (c Chain) ReflectColumns(a []float64, stride, rows int) {
 	if s := Active().narrowest(); c.suits(s, rows&^1) {
 		done = rows &^ 1
 		checkLines(a, stride, done, len(c)+2)
-		s.run(reflectColumnsRoutine.sized(8), &args{a: pointer(a), b: pointer(c), lines: len(c) / 2, panels: done / 2, aStride: stride * 8})
+		s.run(reflectColumnsRoutine.sized(8), &args{a: pointer(a), b: pointer(c), lines: len(c), panels: done, aStride: stride * 8})
 	}
 	for k := range c {
 		v1, v2, weight := real(c[k].V1), real(c[k].V2), c[k].Weight
@@ -56,9 +56,28 @@ func (c Chain) ReflectColumns(a []float64, stride, rows int) {
 	}
 }
 
-// ReflectComplex applies the chain to complex lines that lie a stride apart, and whose
-// elements lie a step apart. That is from the left to rows, or from the right to columns.
-func (c Chain) ReflectComplex(a []complex128, stride, step, length int, fromRight bool) {
+// ReflectComplexRows is ReflectRows for complex elements.
+func (c Chain) ReflectComplexRows(a []complex128, stride, length int) {
+	if s := Active(); len(c)*length*32 >= s.shortest && length%(ChainAlignment/2) == 0 {
+		checkLines(a, stride, len(c)+2, length)
+		s.run(reflectComplexRowsRoutine.sized(8), &args{a: pointer(a), b: pointer(c), lines: len(c), length: length * 16, aStride: stride * 16, alpha: 1 << 63})
+		return
+	}
+	c.reflectComplex(a, stride, 1, length, false)
+}
+
+// ReflectComplexColumns is ReflectColumns for complex elements.
+func (c Chain) ReflectComplexColumns(a []complex128, stride, rows int) {
+	if s := Active().narrowest(); len(c)*rows*32 >= s.shortest {
+		checkLines(a, stride, rows, len(c)+2)
+		s.run(reflectComplexColumnsRoutine.sized(8), &args{a: pointer(a), b: pointer(c), lines: len(c), panels: rows, aStride: stride * 16, beta: 1 << 63})
+		return
+	}
+	c.reflectComplex(a, 1, stride, rows, true)
+}
+
+// reflectComplex applies the chain to lines that lie a stride apart, and whose elements lie a step apart.
+func (c Chain) reflectComplex(a []complex128, stride, step, length int, fromRight bool) {
 	for k := range c {
 		v1, v2, weight := c[k].V1, c[k].V2, c[k].Weight
 		w1, w2 := complex(real(v1), -imag(v1)), complex(real(v2), -imag(v2))

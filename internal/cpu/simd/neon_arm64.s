@@ -150,7 +150,9 @@ DATA routines<>+1312(SB)/8, $radix8F32<>(SB)
 DATA routines<>+1320(SB)/8, $radix8F64<>(SB)
 DATA routines<>+1336(SB)/8, $reflectRowsF64<>(SB)
 DATA routines<>+1352(SB)/8, $reflectColumnsF64<>(SB)
-GLOBL routines<>(SB), RODATA|NOPTR, $1360
+DATA routines<>+1368(SB)/8, $reflectComplexRowsF64<>(SB)
+DATA routines<>+1384(SB)/8, $reflectComplexColumnsF64<>(SB)
+GLOBL routines<>(SB), RODATA|NOPTR, $1392
 
 DATA constants<>+0(SB)/8, $0x8000000080000000
 DATA constants<>+8(SB)/8, $0x8000000080000000
@@ -12723,21 +12725,21 @@ TEXT reflectRowsF64<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD 64(R0), R2
 	MOVD 16(R0), R8
 	MOVD 40(R0), R9
-	SUBS $1, R9
+	SUBS $2, R9
 	BLT L2
 L1:
-	FMOVD 0(R8), F5
-	VDUP V5.D[0], V5.D2
-	FMOVD 16(R8), F6
-	VDUP V6.D[0], V6.D2
-	FMOVD 32(R8), F7
+	FMOVD 0(R8), F7
 	VDUP V7.D[0], V7.D2
-	FMOVD 40(R8), F8
+	FMOVD 16(R8), F8
 	VDUP V8.D[0], V8.D2
-	FMOVD 56(R8), F9
+	FMOVD 32(R8), F9
 	VDUP V9.D[0], V9.D2
-	FMOVD 72(R8), F10
+	FMOVD 40(R8), F10
 	VDUP V10.D[0], V10.D2
+	FMOVD 56(R8), F11
+	VDUP V11.D[0], V11.D2
+	FMOVD 72(R8), F12
+	VDUP V12.D[0], V12.D2
 	MOVD R1, R4
 	MOVD R4, R5
 	ADD R2, R5
@@ -12753,20 +12755,20 @@ L3:
 	FMOVQ 0(R5), F1
 	FMOVQ 0(R6), F2
 	FMOVQ 0(R7), F3
-	WORD $0x6e66dc44 // fmul v4, v2, v6
-	WORD $0x4e65cc24 // fmla v4, v1, v5
+	WORD $0x6e68dc44 // fmul v4, v2, v8
+	WORD $0x4e67cc24 // fmla v4, v1, v7
 	WORD $0x4e60d484 // fadd v4, v4, v0
-	WORD $0x6e67dc84 // fmul v4, v4, v7
+	WORD $0x6e69dc84 // fmul v4, v4, v9
 	WORD $0x4e64d400 // fadd v0, v0, v4
-	WORD $0x4e65cc81 // fmla v1, v4, v5
-	WORD $0x4e66cc82 // fmla v2, v4, v6
-	WORD $0x6e69dc64 // fmul v4, v3, v9
-	WORD $0x4e68cc44 // fmla v4, v2, v8
-	WORD $0x4e61d484 // fadd v4, v4, v1
-	WORD $0x6e6adc84 // fmul v4, v4, v10
-	WORD $0x4e64d421 // fadd v1, v1, v4
+	WORD $0x4e67cc81 // fmla v1, v4, v7
 	WORD $0x4e68cc82 // fmla v2, v4, v8
-	WORD $0x4e69cc83 // fmla v3, v4, v9
+	WORD $0x6e6bdc64 // fmul v4, v3, v11
+	WORD $0x4e6acc44 // fmla v4, v2, v10
+	WORD $0x4e61d484 // fadd v4, v4, v1
+	WORD $0x6e6cdc84 // fmul v4, v4, v12
+	WORD $0x4e64d421 // fadd v1, v1, v4
+	WORD $0x4e6acc82 // fmla v2, v4, v10
+	WORD $0x4e6bcc83 // fmla v3, v4, v11
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 0(R5)
 	FMOVQ F2, 0(R6)
@@ -12782,10 +12784,10 @@ L4:
 	ADD R2, R1
 	ADD R2, R1
 	ADD $80, R8
-	SUBS $1, R9
+	SUBS $2, R9
 	BGE L1
 L2:
-	ADD $1, R9
+	ADD $2, R9
 	RET
 
 TEXT reflectColumnsF64<>(SB), NOSPLIT|NOFRAME, $0
@@ -12793,70 +12795,200 @@ TEXT reflectColumnsF64<>(SB), NOSPLIT|NOFRAME, $0
 	MOVD 64(R0), R2
 	MOVD 16(R0), R6
 	MOVD 40(R0), R7
-	SUBS $1, R7
+	SUBS $2, R7
 	BLT L2
 L1:
-	FMOVD 0(R6), F5
-	VDUP V5.D[0], V5.D2
-	FMOVD 16(R6), F6
-	VDUP V6.D[0], V6.D2
-	FMOVD 32(R6), F7
+	FMOVD 0(R6), F7
 	VDUP V7.D[0], V7.D2
-	FMOVD 40(R6), F8
+	FMOVD 16(R6), F8
 	VDUP V8.D[0], V8.D2
-	FMOVD 56(R6), F9
+	FMOVD 32(R6), F9
 	VDUP V9.D[0], V9.D2
-	FMOVD 72(R6), F10
+	FMOVD 40(R6), F10
 	VDUP V10.D[0], V10.D2
+	FMOVD 56(R6), F11
+	VDUP V11.D[0], V11.D2
+	FMOVD 72(R6), F12
+	VDUP V12.D[0], V12.D2
 	MOVD R1, R4
 	MOVD R4, R5
 	ADD R2, R5
 	MOVD 48(R0), R3
+	SUBS $2, R3
+	BLT L4
+L3:
+	FMOVQ 0(R4), F5
+	FMOVQ 0(R5), F6
+	VZIP1 V6.D2, V5.D2, V0.D2
+	VZIP2 V6.D2, V5.D2, V1.D2
+	FMOVQ 16(R4), F5
+	FMOVQ 16(R5), F6
+	VZIP1 V6.D2, V5.D2, V2.D2
+	VZIP2 V6.D2, V5.D2, V3.D2
+	WORD $0x6e68dc44 // fmul v4, v2, v8
+	WORD $0x4e67cc24 // fmla v4, v1, v7
+	WORD $0x4e60d484 // fadd v4, v4, v0
+	WORD $0x6e69dc84 // fmul v4, v4, v9
+	WORD $0x4e64d400 // fadd v0, v0, v4
+	WORD $0x4e67cc81 // fmla v1, v4, v7
+	WORD $0x4e68cc82 // fmla v2, v4, v8
+	WORD $0x6e6bdc64 // fmul v4, v3, v11
+	WORD $0x4e6acc44 // fmla v4, v2, v10
+	WORD $0x4e61d484 // fadd v4, v4, v1
+	WORD $0x6e6cdc84 // fmul v4, v4, v12
+	WORD $0x4e64d421 // fadd v1, v1, v4
+	WORD $0x4e6acc82 // fmla v2, v4, v10
+	WORD $0x4e6bcc83 // fmla v3, v4, v11
+	VZIP1 V1.D2, V0.D2, V5.D2
+	VZIP2 V1.D2, V0.D2, V6.D2
+	FMOVQ F5, 0(R4)
+	FMOVQ F6, 0(R5)
+	VZIP1 V3.D2, V2.D2, V5.D2
+	VZIP2 V3.D2, V2.D2, V6.D2
+	FMOVQ F5, 16(R4)
+	FMOVQ F6, 16(R5)
+	ADD R2, R4
+	ADD R2, R4
+	ADD R2, R5
+	ADD R2, R5
+	SUBS $2, R3
+	BGE L3
+L4:
+	ADD $2, R3
+	ADD $16, R1
+	ADD $80, R6
+	SUBS $2, R7
+	BGE L1
+L2:
+	ADD $2, R7
+	RET
+
+TEXT reflectComplexRowsF64<>(SB), NOSPLIT|NOFRAME, $0
+	FMOVD 88(R0), F13
+	VDUP V13.D[0], V13.D2
+	FMOVD 96(R0), F12
+	VDUP V12.D[0], V12.D2
+	VZIP1 V12.D2, V13.D2, V13.D2
+	MOVD 8(R0), R1
+	MOVD 64(R0), R2
+	MOVD 16(R0), R7
+	MOVD 40(R0), R8
+	SUBS $1, R8
+	BLT L2
+L1:
+	FMOVD 0(R7), F7
+	VDUP V7.D[0], V7.D2
+	FMOVD 8(R7), F8
+	VDUP V8.D[0], V8.D2
+	FMOVD 16(R7), F9
+	VDUP V9.D[0], V9.D2
+	FMOVD 24(R7), F10
+	VDUP V10.D[0], V10.D2
+	FMOVD 32(R7), F11
+	VDUP V11.D[0], V11.D2
+	VEOR V13.B16, V8.B16, V8.B16
+	VEOR V13.B16, V10.B16, V10.B16
+	MOVD R1, R4
+	MOVD R4, R5
+	ADD R2, R5
+	MOVD R5, R6
+	ADD R2, R6
+	MOVD 32(R0), R3
+	SUBS $16, R3
+	BLT L4
+L3:
+	FMOVQ 0(R4), F0
+	FMOVQ 0(R5), F1
+	FMOVQ 0(R6), F2
+	WORD $0x6e68dc25 // fmul v5, v1, v8
+	WORD $0x4e6acc45 // fmla v5, v2, v10
+	VEXT $8, V5.B16, V5.B16, V4.B16
+	WORD $0x4e67cc24 // fmla v4, v1, v7
+	WORD $0x4e69cc44 // fmla v4, v2, v9
+	WORD $0x4e60d484 // fadd v4, v4, v0
+	WORD $0x6e6bdc84 // fmul v4, v4, v11
+	VEXT $8, V4.B16, V4.B16, V5.B16
+	WORD $0x4e64d400 // fadd v0, v0, v4
+	WORD $0x4e67cc81 // fmla v1, v4, v7
+	WORD $0x4e68cca1 // fmla v1, v5, v8
+	WORD $0x4e69cc82 // fmla v2, v4, v9
+	WORD $0x4e6acca2 // fmla v2, v5, v10
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 0(R5)
+	FMOVQ F2, 0(R6)
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	SUBS $16, R3
+	BGE L3
+L4:
+	ADD $16, R3
+	ADD R2, R1
+	ADD $40, R7
+	SUBS $1, R8
+	BGE L1
+L2:
+	ADD $1, R8
+	RET
+
+TEXT reflectComplexColumnsF64<>(SB), NOSPLIT|NOFRAME, $0
+	FMOVD 88(R0), F13
+	VDUP V13.D[0], V13.D2
+	FMOVD 96(R0), F12
+	VDUP V12.D[0], V12.D2
+	VZIP1 V12.D2, V13.D2, V13.D2
+	MOVD 8(R0), R1
+	MOVD 64(R0), R2
+	MOVD 16(R0), R5
+	MOVD 40(R0), R6
+	SUBS $1, R6
+	BLT L2
+L1:
+	FMOVD 0(R5), F7
+	VDUP V7.D[0], V7.D2
+	FMOVD 8(R5), F8
+	VDUP V8.D[0], V8.D2
+	FMOVD 16(R5), F9
+	VDUP V9.D[0], V9.D2
+	FMOVD 24(R5), F10
+	VDUP V10.D[0], V10.D2
+	FMOVD 32(R5), F11
+	VDUP V11.D[0], V11.D2
+	VEOR V13.B16, V8.B16, V8.B16
+	VEOR V13.B16, V10.B16, V10.B16
+	MOVD R1, R4
+	MOVD 48(R0), R3
 	SUBS $1, R3
 	BLT L4
 L3:
-	FMOVQ 0(R4), F11
-	FMOVQ 0(R5), F12
-	VZIP1 V12.D2, V11.D2, V0.D2
-	VZIP2 V12.D2, V11.D2, V1.D2
-	FMOVQ 16(R4), F11
-	FMOVQ 16(R5), F12
-	VZIP1 V12.D2, V11.D2, V2.D2
-	VZIP2 V12.D2, V11.D2, V3.D2
-	WORD $0x6e66dc44 // fmul v4, v2, v6
-	WORD $0x4e65cc24 // fmla v4, v1, v5
+	FMOVQ 0(R4), F0
+	FMOVQ 16(R4), F1
+	FMOVQ 32(R4), F2
+	WORD $0x6e68dc25 // fmul v5, v1, v8
+	WORD $0x4e6acc45 // fmla v5, v2, v10
+	VEXT $8, V5.B16, V5.B16, V4.B16
+	WORD $0x4e67cc24 // fmla v4, v1, v7
+	WORD $0x4e69cc44 // fmla v4, v2, v9
 	WORD $0x4e60d484 // fadd v4, v4, v0
-	WORD $0x6e67dc84 // fmul v4, v4, v7
+	WORD $0x6e6bdc84 // fmul v4, v4, v11
+	VEXT $8, V4.B16, V4.B16, V5.B16
 	WORD $0x4e64d400 // fadd v0, v0, v4
-	WORD $0x4e65cc81 // fmla v1, v4, v5
-	WORD $0x4e66cc82 // fmla v2, v4, v6
-	WORD $0x6e69dc64 // fmul v4, v3, v9
-	WORD $0x4e68cc44 // fmla v4, v2, v8
-	WORD $0x4e61d484 // fadd v4, v4, v1
-	WORD $0x6e6adc84 // fmul v4, v4, v10
-	WORD $0x4e64d421 // fadd v1, v1, v4
-	WORD $0x4e68cc82 // fmla v2, v4, v8
-	WORD $0x4e69cc83 // fmla v3, v4, v9
-	VZIP1 V1.D2, V0.D2, V11.D2
-	VZIP2 V1.D2, V0.D2, V12.D2
-	FMOVQ F11, 0(R4)
-	FMOVQ F12, 0(R5)
-	VZIP1 V3.D2, V2.D2, V11.D2
-	VZIP2 V3.D2, V2.D2, V12.D2
-	FMOVQ F11, 16(R4)
-	FMOVQ F12, 16(R5)
+	WORD $0x4e67cc81 // fmla v1, v4, v7
+	WORD $0x4e68cca1 // fmla v1, v5, v8
+	WORD $0x4e69cc82 // fmla v2, v4, v9
+	WORD $0x4e6acca2 // fmla v2, v5, v10
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 16(R4)
+	FMOVQ F2, 32(R4)
 	ADD R2, R4
-	ADD R2, R4
-	ADD R2, R5
-	ADD R2, R5
 	SUBS $1, R3
 	BGE L3
 L4:
 	ADD $1, R3
 	ADD $16, R1
-	ADD $80, R6
-	SUBS $1, R7
+	ADD $40, R5
+	SUBS $1, R6
 	BGE L1
 L2:
-	ADD $1, R7
+	ADD $1, R6
 	RET

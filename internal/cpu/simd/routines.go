@@ -110,7 +110,9 @@ const (
 	radix8Routine                routine = 164
 	reflectRowsRoutine           routine = 166
 	reflectColumnsRoutine        routine = 168
-	routineCount                         = 170
+	reflectComplexRowsRoutine    routine = 170
+	reflectComplexColumnsRoutine routine = 172
+	routineCount                         = 174
 )
 
 // The counts of matrices that are interleaved.

@@ -68,11 +68,7 @@ func (m *Matrix) bulge(k int, s shifts) (x, y, z complex128) {
 func (w *Window) step(r simd.Reflector, k, above, edge int) {
 	w.chain = append(w.chain, r)
 	one, h := w.chain[len(w.chain)-1:], &w.H
-	if h.Complex {
-		h.reflectRows(one, k, k, edge)
-	} else {
-		one.ReflectRows(h.from(k, k), h.stride, edge-k)
-	}
+	h.reflectRows(one, k, k, edge)
 	h.reflectColumns(one, k, above, k+4)
 }
 

@@ -73,40 +73,39 @@ func householder(first complex128, norm float64) (factor complex128, weight floa
 	return times(conj(phase), 1/(modulus+norm)), -(modulus + norm) / norm, times(phase, -norm)
 }
 
-// reflectRows applies the chain to the rows of m from k on, between two columns. Either is
-// moved outward to whole vectors, so the elements there must be 0 or of no account.
+// reflectRows applies the chain to the rows of m from k on, between two columns.
 func (m *Matrix) reflectRows(chain simd.Chain, k, from, to int) {
-	switch {
-	case from >= to:
-	case m.Complex:
-		chain.ReflectComplex(m.complexFrom(k, from), m.stride, 1, to-from, false)
-	default:
-		from = alignDown(from)
-		chain.ReflectRows(m.from(k, from), m.stride, alignUp(to)-from)
+	if m.Complex {
+		chain.ReflectComplexRows(m.complexFrom(k, from), m.stride, to-from)
+	} else {
+		chain.ReflectRows(m.from(k, from), m.stride, to-from)
 	}
 }
 
 // reflectColumns applies the chain to the columns of m from k on, between two rows.
 func (m *Matrix) reflectColumns(chain simd.Chain, k, from, to int) {
 	if m.Complex {
-		chain.ReflectComplex(m.complexFrom(from, k), 1, m.stride, to-from, true)
+		chain.ReflectComplexColumns(m.complexFrom(from, k), m.stride, to-from)
 	} else {
 		chain.ReflectColumns(m.from(from, k), m.stride, to-from)
 	}
 }
 
 // apply applies the window's chain at row and column k: to U, to the columns of H from left up to
-// right, and to its rows from top up to bottom.
+// right, and to its rows from top up to bottom. The columns are widened to whole
+// vectors, so those beside them must be 0 in the rows of the chain, or of no account.
 func (w *Window) apply(k, left, right, top, bottom int) {
 	end := k + len(w.chain) + 2
 	if len(w.chain)%2 == 1 && !w.H.Complex {
 		w.chain = append(w.chain, simd.Reflector{})
 	}
-	w.H.reflectRows(w.chain, k, left, right)
+	if left < right {
+		w.H.reflectRows(w.chain, k, alignDown(left), alignUp(right))
+	}
 	w.H.reflectColumns(w.chain, k, top, bottom)
 	if !w.valuesOnly {
 		w.first = min(w.first, k)
-		w.U.reflectRows(w.chain, k, w.first, min(end+w.reach, w.U.Cols))
+		w.U.reflectRows(w.chain, k, alignDown(w.first), alignUp(min(end+w.reach, w.U.Cols)))
 	}
 }
 

@@ -67,10 +67,10 @@ func (m *arm) ifNonzero(r reg, body func()) {
 	m.place(done)
 }
 
-func (m *arm) load(d vec, a address)             { m.emit("FMOVQ %s, F%d", m.address(a), d) }
-func (m *arm) store(a address, s vec)            { m.emit("FMOVQ F%d, %s", s, m.address(a)) }
-func (m *arm) loadPiece(d vec, _ int, a address) { m.load(d, a) }
-func (m *arm) storePiece(a address, s vec)       { m.store(a, s) }
+func (m *arm) load(d vec, a address)              { m.emit("FMOVQ %s, F%d", m.address(a), d) }
+func (m *arm) store(a address, s vec)             { m.emit("FMOVQ F%d, %s", s, m.address(a)) }
+func (m *arm) loadPiece(d vec, _ int, a address)  { m.load(d, a) }
+func (m *arm) storePiece(a address, _ int, s vec) { m.store(a, s) }
 
 func (m *arm) splat(d vec, a address) {
 	m.loadFactor(d, a)

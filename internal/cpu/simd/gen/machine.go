@@ -26,8 +26,8 @@ type machine interface {
 	store(a address, s vec)
 	// loadPiece fills 128 bits of d. Piece 0 comes first, and may clear the rest.
 	loadPiece(d vec, piece int, a address)
-	// storePiece stores the first 128 bits of s.
-	storePiece(a address, s vec)
+	// storePiece stores 128 bits of s.
+	storePiece(a address, piece int, s vec)
 	splat(d vec, a address)
 	// constant sets each lane to the given bits.
 	constant(d vec, bits uint64)

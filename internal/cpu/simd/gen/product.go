@@ -166,7 +166,8 @@ func unpacked(b *builder) {
 					b.add(place, stride)
 				})
 				b.loadArg(stride, "dstStride")
-				b.finishSums(rows, 1, column, stride, place, left, loadPiece, b.storePiece)
+				storePiece := func(a address, s vec) { b.storePiece(a, 0, s) }
+				b.finishSums(rows, 1, column, stride, place, left, loadPiece, storePiece)
 				b.advance(16, column)
 			})
 			b.skip(aTop, aStride, rows)

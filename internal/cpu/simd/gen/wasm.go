@@ -151,11 +151,11 @@ func (m *wasm) loadBy(single, double uint64, d vec, a address) {
 	m.set(d)
 }
 
-func (m *wasm) load(d vec, a address)             { m.loadBy(0x00, 0x00, d, a) }
-func (m *wasm) splat(d vec, a address)            { m.loadBy(0x09, 0x0a, d, a) }
-func (m *wasm) loadPiece(d vec, _ int, a address) { m.load(d, a) }
-func (m *wasm) loadFactor(d vec, a address)       { m.splat(d, a) }
-func (m *wasm) storePiece(a address, s vec)       { m.store(a, s) }
+func (m *wasm) load(d vec, a address)              { m.loadBy(0x00, 0x00, d, a) }
+func (m *wasm) splat(d vec, a address)             { m.loadBy(0x09, 0x0a, d, a) }
+func (m *wasm) loadPiece(d vec, _ int, a address)  { m.load(d, a) }
+func (m *wasm) loadFactor(d vec, a address)        { m.splat(d, a) }
+func (m *wasm) storePiece(a address, _ int, s vec) { m.store(a, s) }
 
 func (m *wasm) store(a address, s vec) {
 	m.getReg(a.base)

@@ -84,7 +84,13 @@ func (m *x86) loadPiece(d vec, piece int, a address) {
 	}
 }
 
-func (m *x86) storePiece(a address, s vec) { m.emit("VMOVUPS X%d, %s", s, m.address(a)) }
+func (m *x86) storePiece(a address, piece int, s vec) {
+	if piece == 0 {
+		m.emit("VMOVUPS X%d, %s", s, m.address(a))
+	} else {
+		m.emit("VEXTRACTF128 $1, Y%d, %s", s, m.address(a))
+	}
+}
 
 func (m *x86) splat(d vec, a address) {
 	m.emit("VBROADCAST%s %s, %s", m.pick("SS", "SD"), m.address(a), m.vec(d))
