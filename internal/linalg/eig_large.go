@@ -66,6 +66,8 @@ func (e *eigensolver) largeFactors(form, vectors *view) driver.Verdict {
 // If only eigenvalues are wanted, z is nil.
 func (e *eigensolver) largeForm() (h, z *view, ok bool) {
 	b := &e.balance
+	unblocked := float64(min(b.Hi-b.Lo, e.sizes.unblocked))
+	e.throttle.revise(driver.ReflectCost * unblocked * unblocked * unblocked / 3)
 	h = e.AllocLike(e.input)
 	e.courier.Send(h, &e.window.H)
 	z = e.Gehrd(h, b.Lo, b.Hi, e.sizes.panel, e.sizes.unblocked, e.form != eigenvalues)

@@ -11,7 +11,7 @@ import (
 // generalKinds are the kinds of square matrix for the general eigenproblem.
 var generalKinds = []string{
 	"random", "companion", "grcar", "frank", "jordan", "cycle", "graded", "unbalanced", "watkins", "reducible",
-	"permutation", "hidden jordan", "rotations", "skew", "repeated", "deficient", "huge", "tiny", "zero", "ones",
+	"permutation", "hidden jordan", "rotations", "skew", "coupled", "repeated", "deficient", "huge", "tiny", "zero", "ones",
 }
 
 func one(condition bool) complex128 {
@@ -45,6 +45,10 @@ func (p *problem) general() *dense {
 		element = func(i, j int) complex128 { return one(i == order[j]) }
 	case "skew":
 		element = func(i, j int) complex128 { return one(i == j+1) - one(j == i+1) }
+	case "coupled": // whose shifts lie halfway between close eigenvalues
+		element = func(i, j int) complex128 {
+			return one(i^1 == j) + 1e-3*(one(i == j+1 && i%2 == 0)-one(j == i+1 && j%2 == 0))
+		}
 	case "unbalanced":
 		element = func(i, j int) complex128 {
 			return r.at(i, j) * complex(math.Pow(p.t.Epsilon(), 2*float64(order[i]-order[j])/float64(n)), 0)

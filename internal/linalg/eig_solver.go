@@ -25,10 +25,17 @@ type eigSizes struct {
 }
 
 // The sizes for each kind of device. On a GPU a single reflection takes half the launches of
-// one in a panel, which counts for more than its passes over a matrix of moderate size.
+// one in a panel, which counts for more than its passes over a matrix of moderate size. On the CPU, bulges are
+// best chased in the matrix itself for as long as it fits the cache.
 var (
-	gpuEigSizes = eigSizes{schur.Tuning{Francis: 100, Whole: 192, Bulges: 32, Patience: 300}, 128, 32, 768, 64}
-	cpuEigSizes = eigSizes{schur.Tuning{Francis: 100, Whole: 600, Bulges: 32, Patience: 300}, 128, 32, 64, 64}
+	gpuEigSizes = eigSizes{
+		Tuning: schur.Tuning{Francis: 128, Whole: 192, Bulges: 40, Patience: 300},
+		small:  128, panel: 32, unblocked: 768, rows: 64,
+	}
+	cpuEigSizes = eigSizes{
+		Tuning: schur.Tuning{Francis: 128, Whole: 600, Bulges: 48, Patience: 300},
+		small:  128, panel: 32, unblocked: 64, rows: 64,
+	}
 )
 
 // eigensolver finds a form of one matrix after another, all of one type and order.
@@ -66,6 +73,7 @@ func (j *job) newEigensolver(f form, a *view) *eigensolver {
 		if !j.Call.Dry() {
 			j.Call.Read(j.ctx, a.Operand, dst)
 			j.throttle.queued = 0
+			j.throttle.Yield() // Only now is the progress known.
 		}
 		if !j.OK() || j.Call.Dry() {
 			clear(dst)
@@ -154,7 +162,9 @@ func (e *eigensolver) eig(solve func() bool, multiply func(product, a, b *schur.
 		if !e.balance.Scaled || e.hasSmallResiduals(multiply) {
 			return driver.Solved
 		}
-		e.throttle.revise(e.form.work(e.input))
+		if !e.isSmall() {
+			e.throttle.revise(e.form.work(e.input))
+		}
 	}
 }
 

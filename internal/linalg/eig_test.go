@@ -28,7 +28,7 @@ func eachGeneral(t *testing.T, orders []int, oneIn, slowOneIn int) {
 			}
 			for ni, n := range orders {
 				for ki, kind := range generalKinds {
-					if step == 0 || (ki+ti+7*ni)%step != 0 {
+					if (ki+ti+7*ni)%step != 0 {
 						continue
 					}
 					t.Run(fmt.Sprintf("%v/%s/%d", elem, kind, n), func(t *testing.T) {
@@ -76,5 +76,20 @@ func TestEigInShrunkenBlocks(t *testing.T) {
 }
 
 func TestEigInWholeBlocks(t *testing.T) {
-	eachGeneral(t, []int{117, 210}, 11, 80)
+	eachGeneral(t, []int{210, 120}, 11, 80)
+}
+
+// Only so large a matrix meets the usual sizes of all the blocks.
+func TestEigOfALargeMatrix(t *testing.T) {
+	drivertest.Each(t, func(t *testing.T, drv driver.Device) {
+		if !drivertest.Full() || drv.Info().Kind == driver.SoftwareGPU || runtime.GOOS == "js" {
+			t.Skip("for the full suite, on a fast device")
+		}
+		for i, kind := range []string{"random", "random", "grcar", "reducible"} {
+			p := &problem{T: t, scope: core.NewDevice(drv).NewScope(), t: solverTypes[i], kind: kind, rows: 900, cols: 900}
+			p.random = rand.New(rand.NewPCG(1, 2))
+			p.checkDecompositions(p.general())
+			p.scope.Close()
+		}
+	})
 }

@@ -16,9 +16,9 @@ type Balance struct {
 	Order []int
 	// Outside the block from Lo up to Hi, B is triangular.
 	Lo, Hi int
-	// Scaled reports that D, whose diagonal is in Scales, is not the identity.
-	Scaled bool
+	// Scales is the diagonal of D, and Scaled reports that it is not all ones.
 	Scales []float64
+	Scaled bool
 	// counts and sums are scratch.
 	counts []int
 	sums   Matrix
@@ -30,7 +30,8 @@ func (b *Balance) Permute(a, scratch *Matrix) {
 	n := a.Rows
 	b.Order, b.counts = append(b.Order[:0], make([]int, n)...), append(b.counts[:0], make([]int, 2*n)...)
 	b.Lo, b.Hi, b.Scaled = 0, n, false
-	// These count the zeros beside the diagonal, and in the lines that are placed. Those are marked by a negative count.
+	// These count the elements beside the diagonal that are 0, or lie in a line that has been placed.
+	// The counts of such a line itself are negative.
 	inRow, inColumn, parts := b.counts[:n], b.counts[n:], a.parts()
 	for i := range n {
 		row := a.Row(i)
@@ -89,7 +90,7 @@ func (b *Balance) Permute(a, scratch *Matrix) {
 // triangular matrix from being scaled so far that its eigenvectors are lost. It cannot
 // rule that out, so the caller should check them.
 func (b *Balance) Scale(a *Matrix, goOn func() bool) {
-	// A step must gain enough to be worth another pass. Twice the limit is within the range of float64.
+	// A step must gain enough to be worth another pass. The square of the limit is within the range of float64.
 	const mostPasses, leastGain, limit = 100, 0.95, 0x1p480
 	n, parts := a.Rows, a.parts()
 	b.Scales = zeros(b.Scales, n)
@@ -116,7 +117,7 @@ func (b *Balance) Scale(a *Matrix, goOn func() bool) {
 		all.Norms(rows, columns)
 		for i := b.Lo; i < b.Hi; i++ {
 			// These sums go out of date as the pass goes on. They only spare most lines a closer look.
-			if column := size(b.sums.At(1, i)); rows[i] < 2*column && column < 2*rows[i] {
+			if column := size(b.sums.At(1, i)); rows[i] <= 2*column && column <= 2*rows[i] {
 				continue
 			}
 			var column, row float64

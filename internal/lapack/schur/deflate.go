@@ -18,22 +18,22 @@ func (it *iteration) deflate(order, bulges int) (found int, ok bool) {
 
 	// The rows above top have been tried, and those from end on have converged.
 	top, end := 1, n
-	for misses := 0; top < end && misses < StopAfter; {
+	for top < end {
 		rows := h.blockBefore(end, top)
 		k := end - rows
 		if it.converged(w, k, rows, size(coupling)) {
 			if rows == 2 {
 				it.standardize(w, k)
 			}
-			end, misses = k, 0
+			end = k
 			continue
 		}
 		if !w.moveUp(k, rows, top) {
 			break
 		}
-		top, misses = top+rows, misses+1
+		top += rows
 	}
-	it.chooseShifts(h, top, end, bulges, size(coupling))
+	it.chooseShifts(h, end, bulges, size(coupling))
 	if end == n {
 		return 0, true // The matrix stays as it was.
 	}
@@ -71,36 +71,27 @@ func (w *Window) moveUp(k, rows, top int) bool {
 	return true
 }
 
-// chooseShifts pairs up eigenvalues from the rows of h from 1 up to end.
-func (it *iteration) chooseShifts(h *Matrix, top, end, bulges int, coupling float64) {
+// chooseShifts pairs up the first eigenvalues in the rows of h from 1 up to end. Those were the
+// first that the window's iteration found, and so are the nearest to converging.
+func (it *iteration) chooseShifts(h *Matrix, end, bulges int, coupling float64) {
 	it.shifts = it.shifts[:0]
-	var single complex128
-	waiting := false
-	visit := func(k int) int {
-		rows := 1
-		if k+1 < end && h.At(k+1, k) != 0 {
-			rows = 2
+	single := 0 // the row of a value that has no partner yet
+	for k := 1; k < end && len(it.shifts) < bulges; k++ {
+		switch {
+		case k+1 < end && h.At(k+1, k) != 0:
 			it.shifts = append(it.shifts, h.eigenvalues(k))
-		} else if waiting = !waiting; waiting {
-			single = h.At(k, k)
-		} else {
-			it.shifts = append(it.shifts, shifts{single, h.At(k, k)})
-		}
-		return rows
-	}
-	if Order == 0 {
-		for k := 1; k < end && len(it.shifts) < bulges; {
-			k += visit(k)
-		}
-	} else {
-		for k := end; k > 1 && len(it.shifts) < bulges; {
-			k -= h.blockBefore(k, 1)
-			visit(k)
+			k++
+		case single == 0:
+			single = k
+		default:
+			it.shifts, single = append(it.shifts, shifts{h.At(single, single), h.At(k, k)}), 0
 		}
 	}
-	if (it.fruitless+1)%multishiftRetry == 0 {
-		for i, pair := range it.shifts {
+	for i, pair := range it.shifts {
+		if (it.fruitless+1)%multishiftRetry == 0 {
 			it.shifts[i] = unusualShifts(pair[0], coupling, it.fruitless)
+		} else if h.Complex && it.fruitless >= multishiftRetry {
+			it.shifts[i][0] = pair[1] // as in francis
 		}
 	}
 }

@@ -6,6 +6,7 @@
 //	Window.Reduce           the reduction to Hessenberg form (hessenberg.go)
 //	Solver.Solve, Iterate   the QR algorithm, on the host or through a Store
 //	Values, BackSubstitute  the eigenvalues and eigenvectors of a Schur form (vectors.go)
+//	Sorted, Measure, Row    those in order, and normalized (results.go)
 //
 // The QR algorithm is that of Braman, Byers and Mathias. It takes turns at two steps:
 // aggressive early deflation (deflate.go), which finds converged eigenvalues in a window at

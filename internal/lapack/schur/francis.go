@@ -68,8 +68,8 @@ func (s *Solver) francis(w *Window, lo, hi int) bool {
 		pair := h.eigenvalues(hi - 2)
 		if sweeps%francisRetry == 0 {
 			pair = unusualShifts(h.At(hi-1, hi-1), size(h.At(hi-1, hi-2))+size(h.At(hi-2, hi-3)), sweeps)
-		} else if !h.Complex && imag(pair[0]) == 0 {
-			pair[0] = pair[1] // Two real shifts of opposite signs could hold each other up.
+		} else if h.Complex && sweeps > francisRetry/2 || !h.Complex && imag(pair[0]) == 0 {
+			pair[0] = pair[1] // Two shifts that each lie between two eigenvalues could hold each other up.
 		}
 		w.chase(pair, start, hi, start, hi-1)
 	}

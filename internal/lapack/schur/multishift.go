@@ -18,8 +18,15 @@ type iteration struct {
 // The counts of fruitless sweeps after which the iteration tries unusual shifts, and counts as stalled.
 const multishiftRetry, multishiftStall = 4, 12
 
-// bulgeSpacing is the least distance at which two bulges leave each other alone.
-const bulgeSpacing = 3
+const (
+	// A sweep has a bulge for so many rows of the active block, and the window for deflation has so
+	// many rows for each bulge. Only the best two thirds of its eigenvalues then become shifts.
+	rowsPerBulge, windowPerBulge = 12, 3
+	// If more than one in so many of them has converged, another deflation gains more than a sweep.
+	goodYield = 7
+	// bulgeSpacing is the least distance at which two bulges leave each other alone.
+	bulgeSpacing = 3
+)
 
 func (s *Solver) begin(store Store, n int, isComplex, vectors bool) *iteration {
 	return &iteration{Solver: s, store: store, isComplex: isComplex, vectors: vectors, split: make([]bool, n)}
@@ -45,7 +52,8 @@ func (it *iteration) run(lo, hi, small int) bool {
 			it.hi, it.fruitless = it.lo, 0
 			continue
 		}
-		bulges, window := it.sizes()
+		bulges := max(1, min((it.hi-it.lo)/rowsPerBulge, it.Bulges))
+		window := bulges * windowPerBulge
 		found, ok := it.deflate(window, bulges)
 		if it.fruitless++; found > 0 {
 			it.fruitless = 0
@@ -53,21 +61,11 @@ func (it *iteration) run(lo, hi, small int) bool {
 		if !ok || it.fruitless > it.Patience || !it.goOn(found) {
 			return false
 		}
-		// After a good yield, another deflation is likely to be cheaper than a sweep.
-		if it.hi -= found; found*100 <= window*Nibble && it.hi-it.lo > small && !it.sweep() {
+		if it.hi -= found; found*goodYield <= window && it.hi-it.lo > small && !it.sweep() {
 			return false
 		}
 	}
 	return true
-}
-
-var Nibble, WinPct, BulgeDiv, StopAfter, Order, Stride = 14, 300, 12, 1000, 0, 6
-
-// sizes returns the count of bulges in a sweep of the active block, and the order of the window for deflation.
-func (it *iteration) sizes() (bulges, window int) {
-	n := it.hi - it.lo
-	bulges = max(1, min(n/BulgeDiv, it.Bulges))
-	return bulges, min(max(3, bulges*WinPct/100), n-1)
 }
 
 // load fills the window with the block from first up to end.
@@ -104,8 +102,8 @@ func (it *iteration) solveWhole() bool {
 // time, so that one product with U takes the place of all their reflections outside it.
 func (it *iteration) sweep() bool {
 	lo, hi, train := it.lo, it.hi, bulgeSpacing*(len(it.shifts)-1)
-	// The train moves least for its work if it takes half of the window.
-	span := alignUp(Stride*len(it.shifts) + 4)
+	// The products cost least for each step of the train if it fills half of the window.
+	span := alignUp(2*bulgeSpacing*len(it.shifts) + 4)
 	// Bulge i takes its next step at place(head, i).
 	place := func(head, i int) int { return max(lo, min(head-bulgeSpacing*i, hi-1)) }
 	for head := lo; head-train < hi-1; {
@@ -134,7 +132,7 @@ func (it *iteration) sweep() bool {
 	return true
 }
 
-// findSplits clears the negligible subdiagonal elements of the rows from first up to end. The row of h that is 0 is origin.
+// findSplits clears the negligible subdiagonal elements of the rows from first up to end. Row 0 of h is row origin.
 func (it *iteration) findSplits(h *Matrix, origin, first, end int) {
 	for k := first; k < end; k++ {
 		if it.split[k] = it.negligible(h, k-origin, it.fruitless >= multishiftStall); it.split[k] {
