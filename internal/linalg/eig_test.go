@@ -71,12 +71,12 @@ func TestEigInShrunkenBlocks(t *testing.T) {
 	})
 	t.Run("device", func(t *testing.T) {
 		linalg.ShrinkEigBlocks(t, 0)
-		eachGeneral(t, []int{1, 2, 3, 12, 33, 50}, 1, 9)
+		eachGeneral(t, []int{1, 2, 3, 12, 33, 45}, 2, 11)
 	})
 }
 
 func TestEigInWholeBlocks(t *testing.T) {
-	eachGeneral(t, []int{210, 120}, 11, 80)
+	eachGeneral(t, []int{210, 120}, 17, 80)
 }
 
 // Only so large a matrix meets the usual sizes of all the blocks.
