@@ -52,8 +52,9 @@ func (m *sparseMode) chooser(before []*table.Table, o *table.Options) func(rows,
 		return nil
 	}
 	return func(rows, cols, entries int64) bool {
+		// The reader adds up entries in double precision, whatever the type.
 		elements := float64(rows) * float64(cols)
-		bytes, memory := elements*float64(o.TypeOr(driver.Float64).Size()), hostmem.Limit()
+		bytes, memory := elements*float64(max(o.TypeOr(driver.Float64).Size(), driver.Float64.Size())), hostmem.Limit()
 		if m.asked || bytes > float64(o.Limit()) || elements > driver.MaxElements || memory > 0 && bytes > float64(memory/m.denseCopies) {
 			return true
 		}

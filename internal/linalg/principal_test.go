@@ -252,6 +252,16 @@ func TestBalancingThatDoesHarmIsUndone(t *testing.T) {
 	})
 }
 
+func TestRootOfAMatrixThatSpansTheRange(t *testing.T) {
+	eachType(t, 1, func(p *problem) {
+		large := math.Ldexp(1, int(3*p.digitsOfRange()))
+		x := p.get(linalg.Sqrtm(p.Context(), p.put(matrixOf(2, 1, 33, 24*large, 48/large, 57)), linalg.Options{}))
+		x.data[1] /= complex(large, 0)
+		x.data[2] *= complex(large, 0)
+		p.near("the root", x, matrixOf(2, 1, 5, 2, 4, 7), 30*7*p.t.Epsilon())
+	})
+}
+
 func TestLogarithmFarFromNormal(t *testing.T) {
 	eachType(t, 1, func(p *problem) {
 		// Each root that the corner calls for would cost the diagonal a bit.

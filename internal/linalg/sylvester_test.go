@@ -81,6 +81,8 @@ func TestEquationsOfUnequalMagnitudes(t *testing.T) {
 			x := p.get(linalg.SolveSylvester(p.Context(), scalar(c.a), scalar(c.b), scalar(c.q), linalg.Options{DiscreteTime: c.discrete}))
 			p.near("x", x, matrixOf(1, 1, c.want), 8*p.t.Epsilon()*math.Abs(c.want))
 		}
+		unbalanced, zeros := matrixOf(2, 1, 3, large, 1/large, 2), matrixOf(2, 0, 0, 0, 0, 0)
+		p.near("the solution for Q = 0", p.get(linalg.SolveLyapunov(p.Context(), p.put(unbalanced), p.put(zeros), linalg.Options{})), zeros, 0)
 		small := p.put(matrixOf(1, 1, 1/large))
 		if _, err := linalg.SolveLyapunov(p.Context(), small, p.put(matrixOf(1, 1, large)), linalg.Options{}); !errors.Is(err, core.ErrNotFinite) {
 			p.Errorf("a solution that overflows: got %v", err)
