@@ -31,13 +31,13 @@ func init() {
 		isComplex := c.kind(0) == kindComplex || c.kind(1) == kindComplex
 		cos, sin, r, z := blas.Givens(c.scalar(0), c.scalar(1), isComplex)
 		if isComplex {
-			return map[string]any{"c": real(cos), "s": sin, "r": r}, nil
+			return object("c", real(cos), "s", sin, "r", r), nil
 		}
-		return map[string]any{"c": real(cos), "s": real(sin), "r": real(r), "z": real(z)}, nil
+		return object("c", real(cos), "s", real(sin), "r", real(r), "z", real(z)), nil
 	})
 	define("blas.rotmg", func(c *call) (any, error) {
 		p, d1, d2, x1 := blas.ModifiedGivens(c.float(0), c.float(1), c.float(2), c.float(3))
-		return map[string]any{"flag": p.Flag, "h": []any{p.H[0], p.H[1], p.H[2], p.H[3]}, "d1": d1, "d2": d2, "x1": x1}, nil
+		return object("flag", p.Flag, "h", []any{p.H[0], p.H[1], p.H[2], p.H[3]}, "d1", d1, "d2", d2, "x1", x1), nil
 	})
 }
 

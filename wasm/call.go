@@ -192,7 +192,7 @@ func (c *call) lookUp(handle int) *core.Matrix {
 	}
 	m, ok := handles.entries[handle].value.(*core.Matrix)
 	if !ok {
-		failCall(core.ErrArgument, "expected a matrix, got another resource")
+		failCall(core.ErrArgument, "expected a matrix, got another resource, such as a sparse matrix")
 	}
 	if c.task == 0 {
 		return m
@@ -200,6 +200,19 @@ func (c *call) lookUp(handle int) *core.Matrix {
 	scope := m.Device().NewScope()
 	c.scopes = append(c.scopes, scope)
 	return m.In(scope)
+}
+
+// resource returns what the handle of something other than a dense matrix stands for.
+func (c *call) resource(i int, description string) any {
+	c.expect(i, kindHandle, description)
+	handle := int(c.args[i].x)
+	switch handle {
+	case handleDisposed:
+		failCall(core.ErrFreed, "%s was used after it was disposed", description)
+	case handleClosed:
+		failCall(driver.ErrClosed, "%s was used after its device was closed", description)
+	}
+	return handles.entries[handle].value
 }
 
 func (c *call) closeScopes() {

@@ -65,17 +65,17 @@ func deviceOptions(c *call, i int) driver.Options {
 }
 
 func describeDevice(info *driver.Info) map[string]any {
-	return map[string]any{
-		"backend": info.Backend, "name": info.Name, "vendor": info.Vendor, "architecture": info.Architecture,
-		"driver": info.Driver, "kind": info.Kind.String(), "nativeFloat64": info.NativeFloat64,
-		"timing": info.Timestamps, "maxMatrixBytes": info.Limits.MaxBuffer, "memoryBytes": info.Limits.Memory,
-	}
+	return object(
+		"backend", info.Backend, "name", info.Name, "vendor", info.Vendor, "architecture", info.Architecture,
+		"driver", info.Driver, "kind", info.Kind.String(), "nativeFloat64", info.NativeFloat64,
+		"timing", info.Timestamps, "maxMatrixBytes", info.Limits.MaxBuffer, "memoryBytes", info.Limits.Memory,
+	)
 }
 
 func describeCandidates(candidates []backend.Candidate) []any {
 	list := []any{}
 	for _, c := range candidates {
-		entry := map[string]any{"name": c.Name, "reason": c.Reason}
+		entry := object("name", c.Name, "reason", c.Reason)
 		if c.Info != nil {
 			entry["info"] = describeDevice(c.Info)
 		}
@@ -87,23 +87,23 @@ func describeCandidates(candidates []backend.Candidate) []any {
 func describeProfile(p core.Profile) map[string]any {
 	list := []any{}
 	for _, op := range p.Operations {
-		list = append(list, map[string]any{
-			"name": javaScriptName(op.Name), "calls": op.Calls, "launches": op.Launches, "bytes": op.Bytes,
-			"milliseconds": op.Time.Seconds() * 1000,
-		})
+		list = append(list, object(
+			"name", javaScriptName(op.Name), "calls", op.Calls, "launches", op.Launches, "bytes", op.Bytes,
+			"milliseconds", op.Time.Seconds()*1000,
+		))
 	}
 	primitives := []any{}
 	for _, step := range p.Primitives {
-		primitives = append(primitives, map[string]any{
-			"name": step.Name, "launches": step.Launches, "bytes": step.Bytes, "milliseconds": step.Time.Seconds() * 1000,
-		})
+		primitives = append(primitives, object(
+			"name", step.Name, "launches", step.Launches, "bytes", step.Bytes, "milliseconds", step.Time.Seconds()*1000,
+		))
 	}
-	return map[string]any{
-		"operations": list, "primitives": primitives,
-		"waits": p.Waits, "waitMilliseconds": p.WaitTime.Seconds() * 1000,
-		"compilations": p.Compilations, "compileMilliseconds": p.CompileTime.Seconds() * 1000, "compiling": p.Compiling,
-		"liveBytes": p.LiveBytes, "peakBytes": p.PeakBytes, "liveBuffers": p.LiveBuffers,
-	}
+	return object(
+		"operations", list, "primitives", primitives,
+		"waits", p.Waits, "waitMilliseconds", p.WaitTime.Seconds()*1000,
+		"compilations", p.Compilations, "compileMilliseconds", p.CompileTime.Seconds()*1000, "compiling", p.Compiling,
+		"liveBytes", p.LiveBytes, "peakBytes", p.PeakBytes, "liveBuffers", p.LiveBuffers,
+	)
 }
 
 // javaScriptName turns "MatMul" into "matMul", and "SVD" into "svd".

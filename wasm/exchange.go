@@ -112,10 +112,20 @@ func toJS(result any, task int32) js.Value {
 			rows, cols := r.Shape()
 			return hostWrap.Invoke(task, handles.add(r, r.Device()), rows, cols, int(r.Type()), batchCount(r))
 		case complex128:
-			return map[string]any{"re": real(r), "im": imag(r)}
+			return object("re", real(r), "im", imag(r))
 		}
 		return leaf
 	}))
+}
+
+// object returns a result that has the given names and values, which alternate. A literal map
+// would compile to several times as much code.
+func object(pairs ...any) map[string]any {
+	o := map[string]any{}
+	for i := 0; i < len(pairs); i += 2 {
+		o[pairs[i].(string)] = pairs[i+1]
+	}
+	return o
 }
 
 // mapResult replaces each value in a result, at any depth, by f of it.

@@ -6,13 +6,9 @@ import (
 	"context"
 
 	"github.com/tilemat/tilemat/internal/core"
-	"github.com/tilemat/tilemat/internal/driver"
 	"github.com/tilemat/tilemat/internal/linalg"
 	"github.com/tilemat/tilemat/wasm/wire"
 )
-
-// progressSteps is the total that onProgress is told of.
-const progressSteps = 100
 
 // solverCall has the arguments of an operation of web/src/linalg.ts, which
 // passes whether it wants progress, the tolerance, a matrix or a factorization,
@@ -50,7 +46,7 @@ func defineSolver(name string, takes int, run func(ctx context.Context, s *solve
 	defineBrief(name, brief, func(c *call) task {
 		s := &solverCall{name: name}
 		if c.bool(0) {
-			s.options.Progress = func(fraction float64) { c.progress(int(fraction*progressSteps), progressSteps) }
+			s.options.Progress = func(fraction float64) { c.progress(int(fraction*wire.ProgressSteps), wire.ProgressSteps) }
 		}
 		if c.has(1) {
 			tolerance := c.float(1)
@@ -91,16 +87,7 @@ func (c *call) snapshot(i int) *core.Matrix {
 }
 
 func (c *call) factorization(i int) *linalg.Factorization {
-	c.expect(i, kindHandle, "a factorization")
-	handle := int(c.args[i].x)
-	if handle == handleClosed {
-		failCall(driver.ErrClosed, "a factorization was used after its device was closed")
-	}
-	f, ok := handles.entries[handle].value.(*linalg.Factorization)
-	if !ok {
-		failCall(core.ErrFreed, "a factorization was used after it was disposed")
-	}
-	return f
+	return c.resource(i, "a factorization").(*linalg.Factorization)
 }
 
 // warned returns the results, followed by any warning that came with them.
@@ -217,6 +204,16 @@ func init() {
 	defineSolver("factorization.solve", takesFactors|takesRightSide|hasDirectPath, func(ctx context.Context, s *solverCall) (any, error) {
 		return s.withWarning(s.factors.Solve(ctx, s.b, s.options))
 	})
+	for name, conjugate := range map[string]bool{"factorization.solveT": false, "factorization.solveH": true} {
+		defineSolver(name, takesFactors|takesRightSide, func(ctx context.Context, s *solverCall) (any, error) {
+			return s.withWarning(s.factors.SolveTransposed(ctx, s.b, conjugate, s.options))
+		})
+	}
+	for name, down := range map[string]bool{"factorization.update": false, "factorization.downdate": true} {
+		defineSolver(name, takesFactors|takesRightSide, func(ctx context.Context, s *solverCall) (any, error) {
+			return s.factorizationHandle(s.factors.Update(ctx, s.b, down, s.options))
+		})
+	}
 	defineSolver("factorization.factors", takesFactors|hasDirectPath, func(ctx context.Context, s *solverCall) (any, error) {
 		return s.matrixList(s.factors.Factors(ctx, s.options))
 	})

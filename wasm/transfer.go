@@ -40,9 +40,9 @@ func init() {
 		m := c.matrix(0)
 		buffer, err := m.GPUBuffer()
 		o := m.Layout()
-		return map[string]any{
-			"buffer": buffer, "offset": o.Offset, "rowStride": o.RowStride, "colStride": o.ColStride, "conjugated": o.Conj,
-		}, err
+		return object(
+			"buffer", buffer, "offset", o.Offset, "rowStride", o.RowStride, "colStride", o.ColStride, "conjugated", o.Conj,
+		), err
 	})
 	define("strides", func(c *call) (any, error) {
 		row, col := c.matrix(0).Strides()

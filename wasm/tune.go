@@ -25,12 +25,12 @@ func init() {
 			found, err := dev.Tune(ctx, options)
 			results := []any{}
 			for _, f := range found.Findings {
-				results = append(results, map[string]any{
-					"type": f.Slot.Type.String(), "size": f.Size, "kernel": tune.Describe(f.Tile),
-					"before": f.Before, "after": f.After, "tried": f.Tried, "rejected": f.Rejected,
-				})
+				results = append(results, object(
+					"type", f.Slot.Type.String(), "size", f.Size, "kernel", tune.Describe(f.Tile),
+					"before", f.Before, "after", f.After, "tried", f.Tried, "rejected", f.Rejected,
+				))
 			}
-			return map[string]any{"text": found.Text, "storedIn": found.StoredIn, "results": results}, err
+			return object("text", found.Text, "storedIn", found.StoredIn, "results", results), err
 		}
 	})
 }

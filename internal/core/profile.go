@@ -2,7 +2,6 @@ package core
 
 import (
 	"maps"
-	"slices"
 	"sync/atomic"
 	"time"
 
@@ -108,14 +107,15 @@ func (d *Device) Profile() Profile {
 		p.CompileTime -= before.CompileTime
 	}
 	if accounts := d.profile.accounts.Load(); accounts != nil {
-		for _, name := range slices.Sorted(maps.Keys(*accounts)) {
-			p.add(name, (*accounts)[name])
+		for name, a := range *accounts {
+			p.add(name, a)
 		}
 	}
 	return p
 }
 
-// add appends an operation, and adds its primitives to those of the others.
+// add inserts an operation in order, and adds its primitives to those of the others. To sort
+// them afterwards would add 3 KB to the wasm download.
 func (p *Profile) add(name string, a *account) {
 	op := OperationProfile{Name: name, Calls: a.calls.Load(), Bytes: a.transferred.Load()}
 	for part := a.primitives.Load(); part != nil; part = part.next {
@@ -129,6 +129,9 @@ func (p *Profile) add(name string, a *account) {
 		sum.Time += elapsed
 	}
 	p.Operations = append(p.Operations, op)
+	for all, i := p.Operations, len(p.Operations)-1; i > 0 && all[i-1].Name > name; i-- {
+		all[i-1], all[i] = all[i], all[i-1]
+	}
 }
 
 // primitive returns the entry of that name, inserting it in order if need be.

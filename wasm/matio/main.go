@@ -7,18 +7,19 @@
 // An instance serves one request, so that its memory, which wasm can never give
 // back, goes with it. It finds the request in the global tilematIO:
 //
-//	{ operation: "read", bytes, name, options, respond }
-//	{ operation: "write", bytes, type, count, rows, cols, format, options, respond }
+//	{ operation: "read", bytes, name, sparse, options, respond }
+//	{ operation: "write", bytes, type, count, rows, cols, i, j, format, options, respond }
 //
 // and calls respond once, with one of
 //
-//	{ bytes, type, count, rows, cols, header, rowNames, notes }
+//	{ bytes, type, count, rows, cols, i, j, header, rowNames, notes }
 //	{ chunks }
 //	{ code, message }
 //
 // Bytes and chunks are Uint8Arrays. Elements are in row-major order, and float16
 // ones travel as float32. Count is undefined unless the matrix is a batch. The
-// caller has checked the type of each option.
+// caller has checked the type of each option. Only a sparse matrix has i and j, the bytes
+// of its int32 indices, and its elements are then those of its entries.
 package main
 
 import (
@@ -66,19 +67,31 @@ func read(request js.Value) (object, error) {
 	if err != nil {
 		return nil, err
 	}
+	sparse := request.Get("sparse").Bool()
+	o.Sparse = func(_, _, _ int64) bool { return sparse }
 	expected, _ := matfile.FormatOf(request.Get("name").String()) // any name may hold text
 	t, err := matfile.Read(context.Background(), readerOf(request.Get("bytes")), expected, o)
 	if err != nil {
 		return nil, err
 	}
-	widened, err := t.As(t.Type.Compute())
-	if err != nil {
-		return nil, err
-	}
 	response := object{
-		"bytes": bytesToJS(widened.Data), "type": t.Type.String(), "rows": t.Rows, "cols": t.Cols,
+		"type": t.Type.String(), "rows": t.Rows, "cols": t.Cols,
 		"header": stringsToJS(t.Header), "rowNames": stringsToJS(t.RowNames), "notes": stringsToJS(t.Notes),
 	}
+	elements, travelsAs := t.Array, t.Type.Compute()
+	if sparse {
+		if t, err = t.Sparse(); err != nil {
+			return nil, err
+		}
+		if elements = t.EntryValues(); travelsAs == driver.Int32 {
+			travelsAs = driver.Float64
+		}
+		response["type"], response["i"], response["j"] = travelsAs.String(), indicesToJS(t.Entries.Row), indicesToJS(t.Entries.Col)
+	}
+	if elements, err = elements.As(travelsAs); err != nil {
+		return nil, err
+	}
+	response["bytes"] = bytesToJS(elements.Data)
 	if t.IsBatch {
 		response["count"] = t.Count
 	}
@@ -128,19 +141,32 @@ func write(request js.Value) (object, error) {
 	if err != nil {
 		return nil, err
 	}
-	elements, count, options := request.Get("bytes"), request.Get("count"), request.Get("options")
-	shape := table.Array{Rows: request.Get("rows").Int(), Cols: request.Get("cols").Int(), IsBatch: !count.IsUndefined(), Count: optionalInt(count)}
-	a, err := shape.Zeros(dtype.Compute())
+	count, options := request.Get("count"), request.Get("options")
+	t := &table.Table{Header: optionalStrings(options.Get("header")), RowNames: optionalStrings(options.Get("rowNames"))}
+	t.Array = table.Array{Type: dtype, Rows: request.Get("rows").Int(), Cols: request.Get("cols").Int(), IsBatch: !count.IsUndefined(), Count: optionalInt(count)}
+	if i := request.Get("i"); i.IsUndefined() {
+		t.Array, err = filled(t.Array, request.Get("bytes"))
+	} else {
+		t.Entries = &table.Entries{Row: indicesFromJS(i), Col: indicesFromJS(request.Get("j"))}
+		var values table.Array
+		values, err = filled(t.EntryValues(), request.Get("bytes"))
+		t.Entries.Values = values.Data
+	}
 	if err != nil {
 		return nil, err
 	}
-	js.CopyBytesToGo(a.Data, elements)
-	if a, err = a.As(dtype); err != nil {
-		return nil, err
-	}
-	t := &table.Table{Array: a, Header: optionalStrings(options.Get("header")), RowNames: optionalStrings(options.Get("rowNames"))}
 
 	file := chunkWriter{js.Global().Get("Array").New()}
 	err = matfile.Write(context.Background(), file, t, matfile.Format(request.Get("format").String()), optionalString(options.Get("member")))
 	return object{"chunks": file.chunks}, err
+}
+
+// filled returns an array of the given type and shape that holds the elements.
+func filled(shape table.Array, elements js.Value) (table.Array, error) {
+	a, err := shape.Zeros(shape.Type.Compute())
+	if err != nil {
+		return a, err
+	}
+	js.CopyBytesToGo(a.Data, elements)
+	return a.As(shape.Type)
 }

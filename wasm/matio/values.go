@@ -5,6 +5,7 @@ package main
 import (
 	"io"
 	"syscall/js"
+	"unsafe"
 )
 
 func optionalInt(v js.Value) int {
@@ -48,6 +49,18 @@ func bytesToJS(data []byte) js.Value {
 	array := js.Global().Get("Uint8Array").New(len(data))
 	js.CopyBytesToJS(array, data)
 	return array
+}
+
+func indexBytes(indices []int32) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(indices))), 4*len(indices))
+}
+
+func indicesToJS(indices []int32) js.Value { return bytesToJS(indexBytes(indices)) }
+
+func indicesFromJS(array js.Value) []int32 {
+	indices := make([]int32, array.Length()/4)
+	js.CopyBytesToGo(indexBytes(indices), array)
+	return indices
 }
 
 // readerOf reads a Uint8Array in place, so that a file is never whole in Go's heap.

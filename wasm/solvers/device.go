@@ -92,13 +92,14 @@ type devices struct {
 // idleDevices are kept for later jobs on a device like theirs, as a core.Device remembers its dry runs.
 var idleDevices = map[driver.Info][]*devices{}
 
-// borrowDevices returns devices that work under l.
-func borrowDevices(l *loan, backend string) (*devices, error) {
+// borrowDevices returns devices that work under l. They are described by JavaScript's DeviceInfo.
+func borrowDevices(l *loan, described js.Value) (*devices, error) {
 	answer, err := l.ask(opInfo)
 	if err != nil {
 		return nil, err
 	}
-	info := driver.Info{Backend: backend}
+	text := func(name string) string { return described.Get(name).String() }
+	info := driver.Info{Backend: text("backend"), Name: text("name"), Vendor: text("vendor"), Architecture: text("architecture"), Driver: text("driver")}
 	answer.Info(&info)
 	if idle := idleDevices[info]; len(idle) > 0 {
 		d := idle[len(idle)-1]

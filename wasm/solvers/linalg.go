@@ -3,6 +3,8 @@
 package main
 
 import (
+	"context"
+
 	"github.com/tilemat/tilemat/internal/core"
 	"github.com/tilemat/tilemat/internal/linalg"
 )
@@ -10,7 +12,7 @@ import (
 // This file binds the methods of web/src/decompositions.ts.
 
 func (j *job) linalgOptions() linalg.Options {
-	options := linalg.Options{Progress: j.progress(), Tolerance: j.tolerance(), Full: j.flag("fullMatrices")}
+	options := linalg.Options{Progress: j.progress(), Tolerance: j.tolerance(), Full: j.flag("fullMatrices"), DiscreteTime: j.flag("discreteTime")}
 	switch j.options.Get("triangle").String() {
 	case "lower":
 		options.Triangle = linalg.LowerTriangle
@@ -29,11 +31,15 @@ func init() {
 			return linalg.Eig(j.ctx, j.matrix(0), vectors, j.linalgOptions())
 		}
 	}
-	operations["schur"] = func(j *job) ([]*core.Matrix, error) {
-		return linalg.Schur(j.ctx, j.matrix(0), j.linalgOptions())
+	for name, f := range map[string]func(context.Context, *core.Matrix, linalg.Options) ([]*core.Matrix, error){
+		"schur": linalg.Schur, "hessenberg": linalg.Hessenberg, "pivotedQR": linalg.PivotedQR,
+	} {
+		operations[name] = func(j *job) ([]*core.Matrix, error) { return f(j.ctx, j.matrix(0), j.linalgOptions()) }
 	}
-	operations["hessenberg"] = func(j *job) ([]*core.Matrix, error) {
-		return linalg.Hessenberg(j.ctx, j.matrix(0), j.linalgOptions())
+	for name, f := range map[string]func(context.Context, *core.Matrix, linalg.Options) (*core.Matrix, error){
+		"nullSpace": linalg.NullSpace, "sqrtm": linalg.Sqrtm, "logm": linalg.Logm,
+	} {
+		operations[name] = func(j *job) ([]*core.Matrix, error) { return one(f(j.ctx, j.matrix(0), j.linalgOptions())) }
 	}
 	operations["eighGeneralized"] = func(j *job) ([]*core.Matrix, error) {
 		return linalg.EighGeneralized(j.ctx, j.matrix(0), j.matrix(1), j.linalgOptions())
@@ -43,7 +49,16 @@ func init() {
 		options.Seed = uint64(j.int(2)) | uint64(j.int(3))<<32
 		return linalg.TruncatedSVD(j.ctx, j.matrix(0), j.int(1), options)
 	}
-	operations["nullSpace"] = func(j *job) ([]*core.Matrix, error) {
-		return one(linalg.NullSpace(j.ctx, j.matrix(0), j.linalgOptions()))
+	operations["solveTriangular"] = func(j *job) ([]*core.Matrix, error) {
+		return one(linalg.SolveTriangular(j.ctx, j.matrix(0), j.matrix(1), j.linalgOptions()))
+	}
+	operations["solveBanded"] = func(j *job) ([]*core.Matrix, error) {
+		return one(linalg.SolveBanded(j.ctx, j.int(2), j.int(3), j.matrix(0), j.matrix(1), j.linalgOptions()))
+	}
+	operations["solveSylvester"] = func(j *job) ([]*core.Matrix, error) {
+		return one(linalg.SolveSylvester(j.ctx, j.matrix(0), j.matrix(1), j.matrix(2), j.linalgOptions()))
+	}
+	operations["solveLyapunov"] = func(j *job) ([]*core.Matrix, error) {
+		return one(linalg.SolveLyapunov(j.ctx, j.matrix(0), j.matrix(1), j.linalgOptions()))
 	}
 }

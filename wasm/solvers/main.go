@@ -1,6 +1,6 @@
 //go:build js && wasm
 
-// Command solvers is the wasm module with the solvers that few pages use. It is apart from
+// Command solvers is the wasm module with the solvers that few pages use, and the check of a device. It is apart from
 // the library's module, whose download it would enlarge, and web/src/solvers.ts loads it on
 // first use.
 //

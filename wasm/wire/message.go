@@ -113,7 +113,7 @@ func (m *Message) Operands(all ...*driver.Operand) {
 	}
 }
 
-// Info writes or reads what the solvers' choices depend on. The texts are left out.
+// Info writes or reads a device's description, but for its texts.
 func (m *Message) Info(info *driver.Info) {
 	m.bytes((*uint8)(&info.Kind))
 	m.bools(&info.NativeFloat64, &info.PackedDot, &info.Timestamps)

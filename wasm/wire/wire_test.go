@@ -5,7 +5,9 @@ import (
 	"reflect"
 	"testing"
 
+	"github.com/tilemat/tilemat/internal/cpu"
 	"github.com/tilemat/tilemat/internal/driver"
+	"github.com/tilemat/tilemat/shaders"
 )
 
 type numbered int
@@ -45,6 +47,8 @@ func (f *filler) fill(v reflect.Value) {
 		v.SetBool(true)
 	case reflect.Uint8:
 		v.SetUint(uint64(1 + f.next%255))
+	case reflect.Float64:
+		v.SetFloat(0.1 * float64(f.next))
 	case reflect.Complex128:
 		v.SetComplex(complex(0.1*float64(f.next), -1e-300))
 	case reflect.String: // No message holds text.
@@ -66,17 +70,19 @@ func TestEveryFieldOfAPrimitiveArrives(t *testing.T) {
 	for number := 0; newOp(number) != nil; number++ {
 		op := newOp(number)
 		new(filler).fill(reflect.ValueOf(op).Elem())
-		if !m.WriteOp(op) {
-			t.Fatalf("%T is refused", op)
-		}
-		if got := deliver(&m).ReadOp(); !reflect.DeepEqual(got, op) {
-			t.Errorf("sent %+v\ngot  %+v", op, got)
+		for _, op := range []driver.Op{op, &shaders.Forced{Op: op, Specialized: number%2 == 0}} {
+			if !m.WriteOp(op) {
+				t.Fatalf("%T is refused", op)
+			}
+			if got := deliver(&m).ReadOp(); !reflect.DeepEqual(got, op) {
+				t.Errorf("sent %+v\ngot  %+v", op, got)
+			}
 		}
 	}
 }
 
 func TestWhatCannotArriveIsRefused(t *testing.T) {
-	for _, op := range []driver.Op{&driver.Softmax{}, &driver.Gemm{Table: &driver.GemmTable{}}} {
+	for _, op := range []driver.Op{&cpu.Convolution{}, &driver.Gemm{Table: &driver.GemmTable{}}} {
 		if new(Message).WriteOp(op) {
 			t.Errorf("%T is accepted", op)
 		}

@@ -86,7 +86,7 @@ func (p *project) goLicence() []byte {
 var notInlined = []string{
 	"./wasm/...", "./shaders/...", "./webgpu", "./internal/backend", "./internal/blas", "./internal/core",
 	"./internal/gpu", "./internal/hostmem", "./internal/lapack", "./internal/linalg", "./internal/pending",
-	"./internal/selfcheck", "./internal/tune",
+	"./internal/selfcheck", "./internal/sparse", "./internal/tune",
 }
 
 func (p *project) compileWasm(ctx context.Context, m module) ([]byte, error) {

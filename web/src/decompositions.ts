@@ -4,7 +4,7 @@ import type { Matrix } from "./matrix.js";
 import { checkInteger, flag, real, type Rule } from "./options.js";
 import type { Session } from "./session.js";
 import { runSolver, type SolverOptions } from "./solvers.js";
-import { triangles, type EighOptions, type RankOptions, type SolverType } from "./solving.js";
+import { triangles, type EighOptions, type FullOptions, type RankOptions, type SolverType } from "./solving.js";
 import type { ElementType } from "./types.js";
 
 /** Options of {@link Linalg.truncatedSVD}. */
@@ -21,12 +21,28 @@ export interface NullSpaceOptions extends SolverOptions, RankOptions {}
 /** Options of {@link Linalg.eighGeneralized}. The `triangle` holds for both matrices. */
 export interface GeneralizedOptions extends SolverOptions, EighOptions {}
 
+/** Options of {@link Linalg.pivotedQR}. */
+export interface PivotedQROptions extends SolverOptions, FullOptions {}
+
+/** Options of {@link Linalg.solveTriangular}. */
+export interface TriangularOptions extends SolverOptions {
+  /** Uses only this triangle, and the rest may hold anything. By default the matrix must be triangular, either way. */
+  triangle?: "lower" | "upper" | undefined;
+}
+
+/** Options of {@link Linalg.solveSylvester} and {@link Linalg.solveLyapunov}. */
+export interface EquationOptions extends SolverOptions {
+  /** Solves a·x·b − x + q = 0, where Lyapunov's b is aᴴ. */
+  discreteTime?: boolean | undefined;
+}
+
 /** What wasm/solvers/linalg.go reads. An operation passes over those that it has no use for. */
 const rules: Record<string, Rule> = {
   tolerance: real,
   triangle: ['"lower" or "upper"', (value) => triangles.includes(value as string)],
   indexRange: ["[start, end]", (value) => Array.isArray(value) && value.length === 2 && Array.from(value).every(Number.isSafeInteger)],
   fullMatrices: flag,
+  discreteTime: flag,
 };
 
 type Pair<T extends ElementType> = [Matrix<T>, Matrix<T>];
@@ -110,5 +126,58 @@ export abstract class Decompositions {
   /** Returns orthonormal columns that span the x with a·x = 0. It refuses a batch, whose members might differ in their count. */
   nullSpace<T extends SolverType>(a: Matrix<T>, options?: NullSpaceOptions): Promise<Matrix<T>> {
     return this.#runForOne<T>("nullSpace", options, [a]);
+  }
+
+  /** Factors a matrix with its columns reordered, so that the diagonal of r does not rise. Column i of q·r is column `columns[i]` of a. */
+  async pivotedQR<T extends SolverType>(
+    a: Matrix<T>,
+    options?: PivotedQROptions,
+  ): Promise<{ q: Matrix<T>; r: Matrix<T>; columns: Matrix<"int32"> }> {
+    const [q, r, columns] = await this.#run<[...Pair<T>, Matrix<"int32">]>("pivotedQR", options, [a]);
+    return { q, r, columns };
+  }
+
+  /** Returns the principal square root. A real matrix with a negative eigenvalue has none: convert it to a complex type. */
+  sqrtm<T extends SolverType>(a: Matrix<T>, options?: SolverOptions): Promise<Matrix<T>> {
+    return this.#runForOne<T>("sqrtm", options, [a]);
+  }
+
+  /** Returns the principal logarithm. A real matrix with a negative eigenvalue has none: convert it to a complex type. */
+  logm<T extends SolverType>(a: Matrix<T>, options?: SolverOptions): Promise<Matrix<T>> {
+    return this.#runForOne<T>("logm", options, [a]);
+  }
+
+  /** Returns the x with a·x + x·b = q, for an m×m a, an n×n b and an m×n q. If it is nearly not unique, `x.warning` is set. */
+  solveSylvester<T extends SolverType>(
+    a: Matrix<T>,
+    b: Matrix<NoInfer<T>>,
+    q: Matrix<NoInfer<T>>,
+    options?: EquationOptions,
+  ): Promise<Matrix<T>> {
+    return this.#runForOne<T>("solveSylvester", options, [a, b, q]);
+  }
+
+  /** Returns the x with a·x + x·aᴴ = q. If q is Hermitian, x is exactly so. */
+  solveLyapunov<T extends SolverType>(a: Matrix<T>, q: Matrix<NoInfer<T>>, options?: EquationOptions): Promise<Matrix<T>> {
+    return this.#runForOne<T>("solveLyapunov", options, [a, q]);
+  }
+
+  /** Returns the x with a·x = b for a triangular a, by substitution. */
+  solveTriangular<T extends SolverType>(a: Matrix<T>, b: Matrix<NoInfer<T>>, options?: TriangularOptions): Promise<Matrix<T>> {
+    return this.#runForOne<T>("solveTriangular", options, [a, b]);
+  }
+
+  /**
+   * Returns the x with a·x = b, for an n×n a that has only so many diagonals under and over its main one.
+   * The band is (lower + upper + 1)×n, as in SciPy: element (i, j) of a is its element (upper + i − j, j).
+   */
+  solveBanded<T extends SolverType>(
+    lower: number,
+    upper: number,
+    band: Matrix<T>,
+    b: Matrix<NoInfer<T>>,
+    options?: SolverOptions,
+  ): Promise<Matrix<T>> {
+    return this.#runForOne<T>("solveBanded", options, [band, b], lower, upper);
   }
 }

@@ -39,6 +39,16 @@ export abstract class Factorization<T extends SolverType> extends Resource {
   async solve(b: Matrix<T>, options?: ProgressOptions): Promise<Matrix<T>> {
     return withWarning<T>(await startSolver(this.session, "factorization.solve", options, this, b));
   }
+
+  /** Returns the x with aᵀ·x = b; from QR, the shortest. */
+  async solveT(b: Matrix<T>, options?: ProgressOptions): Promise<Matrix<T>> {
+    return withWarning<T>(await startSolver(this.session, "factorization.solveT", options, this, b));
+  }
+
+  /** Returns the x with aᴴ·x = b; from QR, the shortest. */
+  async solveH(b: Matrix<T>, options?: ProgressOptions): Promise<Matrix<T>> {
+    return withWarning<T>(await startSolver(this.session, "factorization.solveH", options, this, b));
+  }
 }
 
 /** A factorization that also gives the determinant and the condition of a square matrix. */
@@ -74,6 +84,16 @@ export class CholeskyFactorization<T extends SolverType = SolverType> extends Tr
   /** Returns the lower triangular l for which the matrix is l·lᴴ. */
   async factor(options?: ProgressOptions): Promise<Matrix<T>> {
     return withWarning<T>(await startSolver(this.session, "factorization.factors", options, this));
+  }
+
+  /** Returns a new factorization, of a + x·xᴴ for a column x, in O(n²) work. This one stays as it is. */
+  async update(x: Matrix<T>, options?: ProgressOptions): Promise<CholeskyFactorization<T>> {
+    return new CholeskyFactorization(this.session, await startSolver(this.session, "factorization.update", options, this, x), this.type);
+  }
+
+  /** Returns a new factorization, of a − x·xᴴ, which must be positive definite. */
+  async downdate(x: Matrix<T>, options?: ProgressOptions): Promise<CholeskyFactorization<T>> {
+    return new CholeskyFactorization(this.session, await startSolver(this.session, "factorization.downdate", options, this, x), this.type);
   }
 }
 

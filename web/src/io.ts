@@ -3,6 +3,8 @@ import { TilematError, badArgument, messageOf, type ErrorCode } from "./errors.j
 import { compileFile, isolatedGo } from "./load.js";
 import { Matrix } from "./matrix.js";
 import { checkOptions, flag, text, whole, type Rule } from "./options.js";
+import type { SolverType } from "./solving.js";
+import { SparseMatrix } from "./sparse-matrix.js";
 import type { Tilemat } from "./tilemat.js";
 import type { ElementType, WaitOptions, WasmSource } from "./types.js";
 
@@ -58,6 +60,11 @@ export interface ReadResult<T extends ElementType = ElementType> {
   notes: string[];
 }
 
+/** What a file holds, as a sparse matrix. */
+export interface SparseReadResult<T extends SolverType = SolverType> extends Omit<ReadResult, "matrix"> {
+  matrix: SparseMatrix<T>;
+}
+
 /** Options of {@link IO.write}. */
 export interface WriteOptions extends ModuleOptions {
   /** The columns' names, for delimited text. */
@@ -82,10 +89,7 @@ export class IO {
     file: Blob | ArrayBuffer | ArrayBufferView,
     options: ReadOptions<T> = {},
   ): Promise<ReadResult<T>> {
-    const checked = checkOptions("io.read", options, readRules);
-    const { name } = Object(file) as { name?: unknown };
-    const request = { operation: "read", bytes: await contentOf(file), name: typeof name === "string" ? name : "", options: checked };
-    const { bytes, type, count, rows, cols, ...labels } = await serve<Parsed>("io.read", options, request);
+    const { bytes, type, count, rows, cols, ...labels } = await parse("io.read", file, options);
     const tm = this.#tm;
     const data = viewAs(type, bytes.buffer);
     const matrix = (
@@ -93,6 +97,20 @@ export class IO {
         ? tm.fromData(rows, cols, data, { type })
         : tm.scope(() => tm.fromData(count, rows * cols, data, { type }).rowsAsMembers(rows, cols))
     ) as Matrix<T>;
+    return { matrix, header: labels.header, rowNames: labels.rowNames, notes: labels.notes ?? [] };
+  }
+
+  /**
+   * Reads a file into a sparse matrix. Matrix Market coordinates take time and memory in proportion to
+   * the entries, rows and columns. Any other file gives its elements that are not 0. Integers become float64.
+   */
+  async readSparse<T extends SolverType = SolverType>(
+    file: Blob | ArrayBuffer | ArrayBufferView,
+    options: ReadOptions<T> = {},
+  ): Promise<SparseReadResult<T>> {
+    const { bytes, type, rows, cols, i, j, ...labels } = await parse("io.readSparse", file, options);
+    const indices = [new Int32Array(i.buffer), new Int32Array(j.buffer)] as const;
+    const matrix = this.#tm.sparse.fromTriplets(rows, cols, ...indices, viewAs(type, bytes.buffer), { type: options.type ?? (type as T) });
     return { matrix, header: labels.header, rowNames: labels.rowNames, notes: labels.notes ?? [] };
   }
 
@@ -104,9 +122,36 @@ export class IO {
     const { type, rows, cols } = matrix;
     const count = matrix.isBatch() ? matrix.count : undefined;
     const request = { operation: "write", bytes: bytesOf(await matrix.data(options)), type, count, rows, cols, format, options: checked };
-    const { chunks } = await serve<{ chunks: Uint8Array<ArrayBuffer>[] }>("io.write", options, request);
-    return new Uint8Array(await new Blob(chunks).arrayBuffer());
+    return serialize("io.write", options, request);
   }
+
+  /** Waits for a sparse matrix and returns the content of a Matrix Market file of its coordinates. */
+  async writeSparse(matrix: SparseMatrix, format: "mtx" | "mtx.gz" = "mtx", options: ModuleOptions = {}): Promise<Uint8Array<ArrayBuffer>> {
+    if (!(matrix instanceof SparseMatrix)) throw badArgument("io.writeSparse", "a sparse matrix", matrix);
+    if (typeof format !== "string") throw badArgument("io.writeSparse", '"mtx" or "mtx.gz"', format);
+    const checked = checkOptions("io.writeSparse", options, {});
+    const { type, rows, cols } = matrix;
+    const { i, j, values } = await matrix.triplets(options);
+    const request = { operation: "write", bytes: bytesOf(values), i: bytesOf(i), j: bytesOf(j), type, rows, cols, format, options: checked };
+    return serialize("io.writeSparse", options, request);
+  }
+}
+
+async function parse(operation: "io.read" | "io.readSparse", file: unknown, options: ReadOptions): Promise<Parsed> {
+  const checked = checkOptions(operation, options, readRules);
+  const { name } = Object(file) as { name?: unknown };
+  return serve<Parsed>(operation, options, {
+    operation: "read",
+    sparse: operation === "io.readSparse",
+    bytes: await contentOf(operation, file),
+    name: typeof name === "string" ? name : "",
+    options: checked,
+  });
+}
+
+async function serialize(operation: string, options: ModuleOptions, request: object): Promise<Uint8Array<ArrayBuffer>> {
+  const { chunks } = await serve<{ chunks: Uint8Array<ArrayBuffer>[] }>(operation, options, request);
+  return new Uint8Array(await new Blob(chunks).arrayBuffer());
 }
 
 interface Parsed extends Partial<Omit<ReadResult, "matrix">> {
@@ -115,14 +160,17 @@ interface Parsed extends Partial<Omit<ReadResult, "matrix">> {
   count?: number;
   rows: number;
   cols: number;
+  /** The indices of a sparse matrix's entries. */
+  i: Uint8Array<ArrayBuffer>;
+  j: Uint8Array<ArrayBuffer>;
 }
 
-async function contentOf(file: unknown): Promise<Uint8Array> {
+async function contentOf(operation: string, file: unknown): Promise<Uint8Array> {
   if (ArrayBuffer.isView(file)) return bytesOf(file);
   // Unlike instanceof, these tests also know the objects of other frames.
   if (Object.prototype.toString.call(file) === "[object ArrayBuffer]") return new Uint8Array(file as ArrayBuffer);
   if ("arrayBuffer" in Object(file)) return new Uint8Array(await (file as Blob).arrayBuffer());
-  throw badArgument("io.read", "a Blob or bytes (for text, pass new Blob([text]))", file);
+  throw badArgument(operation, "a Blob or bytes (for text, pass new Blob([text]))", file);
 }
 
 const texts: Rule = ["an array of strings", (value) => Array.isArray(value) && Array.from(value).every(text[1])];

@@ -13,6 +13,8 @@ export type Answer = number | [code: ErrorCode, text: string];
 export class Loan {
   /** The matrices that the module has handed over. */
   readonly results: Matrix[] = [];
+  /** What the caller's own functions have thrown. */
+  readonly thrown: unknown[] = [];
   readonly session: Session;
   readonly name: string;
   readonly #handle: number;
@@ -34,7 +36,7 @@ export class Loan {
     try {
       return this.session.call(step, this.#handle, ...args);
     } catch (error) {
-      const [code, text] = this.failure(error);
+      const [code, text] = this.#failure(error);
       throw new TilematError(code, `${this.name}: ${text}`);
     }
   }
@@ -46,7 +48,7 @@ export class Loan {
       if (typeof result === "object") this.results.push(result as Matrix);
       return typeof result === "number" ? result : 0;
     } catch (error) {
-      return this.failure(error);
+      return this.#failure(error);
     }
   };
 
@@ -54,12 +56,25 @@ export class Loan {
   start(step: string, signal: AbortSignal | undefined, args: unknown[]): Promise<Answer> {
     return this.session.start(step, { signal }, this.#handle, ...args).then(
       () => 0,
-      (error: unknown) => this.failure(error),
+      (error: unknown) => this.#failure(error),
     );
   }
 
+  /** Calls f, in a scope, on the matrix that the module last handed over. */
+  apply(f: (x: Matrix) => number): Answer {
+    const [x] = this.results.splice(-1) as [Matrix];
+    try {
+      return this.session.scopes.run(() => f(x));
+    } catch (error) {
+      this.thrown.push(error);
+      return ["canceled", "the function threw"];
+    } finally {
+      x.dispose();
+    }
+  }
+
   /** Returns the code of a step's error, and its message without the names before it. */
-  failure(error: unknown): [ErrorCode, string] {
+  #failure(error: unknown): [ErrorCode, string] {
     const text = messageOf(error).replace(/^loan\.\w+: /, "").replace(`${this.name}: `, "");
     return [error instanceof TilematError ? error.code : "canceled", text];
   }

@@ -6,16 +6,13 @@ import type { Matrix } from "./matrix.js";
 import { checkOptions, type Rule } from "./options.js";
 import { mailbox, type Runtime } from "./runtime.js";
 import type { Session } from "./session.js";
-import type { ProgressOptions, WasmSource } from "./types.js";
+import type { DeviceInfo, ProgressOptions, WasmSource } from "./types.js";
 
-/** Options of the solvers that are in tilemat-solvers.wasm, which the first of them to be called loads. */
+/** Options of the operations that are in tilemat-solvers.wasm, which the first of them to be called loads. */
 export interface SolverOptions extends ProgressOptions {
   /** Where tilemat-solvers.wasm is, if not beside the package's script. It is loaded once. */
   wasm?: WasmSource | undefined;
 }
-
-/** The total that onProgress is told of. */
-const progressSteps = 100;
 
 interface Failure extends Pick<TilematError, "members" | "causes"> {
   code: ErrorCode;
@@ -25,12 +22,14 @@ interface Failure extends Pick<TilematError, "members" | "causes"> {
 /** One call, as wasm/solvers/job.go reads it. */
 interface Request {
   name: string;
-  backend: string;
+  device: DeviceInfo;
   args: unknown[];
   options: object;
   send: Loan["send"];
   start(step: string, ...args: unknown[]): void;
-  progress: ((fraction: number) => void) | undefined;
+  /** Calls f on the matrix that was last handed over, and answers with the number that it returns. */
+  apply(f: (x: Matrix) => number): void;
+  progress: ProgressOptions["onProgress"];
   /** A failure that comes with the results is a warning. */
   finish(delivered: boolean, failure: Failure | null): void;
 }
@@ -119,7 +118,7 @@ class Instance {
     return new Promise((resolve) => {
       const request: Request = {
         name: loan.name,
-        backend: session.owner.device.backend,
+        device: session.owner.device,
         args,
         options,
         send: loan.send,
@@ -128,8 +127,13 @@ class Instance {
             this.#enter("resume", id, answer);
           });
         },
-        progress: onProgress && ((fraction) => {
-          queueMicrotask(onProgress.bind(undefined, Math.floor(fraction * progressSteps), progressSteps));
+        apply: (f) => {
+          queueMicrotask(() => {
+            this.#enter("resume", id, loan.apply(f));
+          });
+        },
+        progress: onProgress && ((done, total) => {
+          queueMicrotask(onProgress.bind(undefined, done, total));
         }),
         finish: (...outcome) => {
           this.#requests.delete(id);
@@ -174,6 +178,7 @@ async function solve(
     const instance = await Instance.of(session.runtime, name, options.wasm);
     signal?.throwIfAborted();
     const [delivered, failure] = await instance.run(loan, args, checked, options);
+    if (loan.thrown.length > 0) throw loan.thrown[0];
     session.checkOpen(name);
     if (!failure) return loan.results;
     const { code, message, ...batch } = failure;

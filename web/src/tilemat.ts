@@ -8,6 +8,8 @@ import type { Matrix } from "./matrix.js";
 import { makeDisposable } from "./resource.js";
 import type { Scope } from "./scope.js";
 import type { Session } from "./session.js";
+import { runSolver, type SolverOptions } from "./solvers.js";
+import { Sparse } from "./sparse.js";
 import type {
   Candidate,
   DataOf,
@@ -15,7 +17,6 @@ import type {
   DeviceInfo,
   ElementType,
   Profile,
-  ProgressOptions,
   ScalarInput,
   TuneOptions,
   Tuning,
@@ -38,6 +39,8 @@ export class Tilemat {
   readonly linalg: Linalg;
   /** The Fourier transforms. */
   readonly fft: FFT;
+  /** The sparse matrices and iterative solvers. */
+  readonly sparse: Sparse;
   /** Reads and writes files: .npy, .npz, Matrix Market and delimited text. */
   readonly io: IO = new IO(this);
 
@@ -49,6 +52,7 @@ export class Tilemat {
     this.blas = new Blas(session);
     this.linalg = new Linalg(session);
     this.fft = new FFT(session);
+    this.sparse = new Sparse(session);
     session.owner = this;
   }
 
@@ -225,9 +229,11 @@ export class Tilemat {
    * results. It takes under a minute. A wrong result is a failure in what it
    * resolves to, not a rejection.
    */
-  check(options?: ProgressOptions): Promise<DeviceCheck> {
+  async check(options?: SolverOptions): Promise<DeviceCheck> {
     const { navigator } = globalThis as { navigator?: { userAgent?: string } };
-    return this.session.start("check", options, navigator?.userAgent ?? "");
+    const found = {} as DeviceCheck;
+    await runSolver(this.session, "check", options, {}, () => [navigator?.userAgent ?? "", found]);
+    return found;
   }
 
   /** Releases the device and all its matrices. Pending reads reject. Closing twice does nothing. */

@@ -84,4 +84,66 @@ eachDevice("decompositions", (context) => {
     await same((await tm.linalg.nullSpace(diagonal)).abs(), column(0, 0, 1));
     assert.equal((await tm.linalg.nullSpace(diagonal, { tolerance: 0.01 })).cols, 2);
   });
+
+  test("pivotedQR", async () => {
+    const a = tall();
+    const { q, r, columns } = await context.tm.linalg.pivotedQR(a);
+    assert.deepEqual(await columns.data(), Int32Array.of(1, 0));
+    await same(q.matMul(r), a.gatherCols(columns));
+    assert.deepEqual((await context.tm.linalg.pivotedQR(a, { fullMatrices: true })).q.shape, [3, 3]);
+  });
+
+  test("sqrtm and logm", async () => {
+    const { tm } = context;
+    const a = tm.matrix([[4, 5], [0, 9]]);
+    await same(await tm.linalg.sqrtm(a), tm.matrix([[2, 1], [0, 3]]));
+    await same(await tm.linalg.logm(a), tm.matrix([[Math.log(4), Math.log(9 / 4)], [0, Math.log(9)]]));
+    await assert.rejects(tm.linalg.sqrtm(tm.matrix([[0, 1], [0, 0]])), failure("singular", /^sqrtm: /));
+    await assert.rejects(tm.linalg.logm(a.scale(-1)), failure("notPositiveDefinite", /complex/));
+  });
+
+  test("solveSylvester and solveLyapunov", async () => {
+    const { tm } = context;
+    const [a, b, q] = [tm.matrix([[0.5, 0.25], [-0.25, 0.125]]), tm.matrix([[3]]), column(1, 2)];
+    const x = await tm.linalg.solveSylvester(a, b, q);
+    await same(a.matMul(x).add(x.matMul(b)), q);
+    const identity = tm.identity(2);
+    const [y, z] = [await tm.linalg.solveLyapunov(a, identity), await tm.linalg.solveLyapunov(a, identity, { discreteTime: true })];
+    await same(a.matMul(y).add(y.matMul(a.h())), identity);
+    await same(z.sub(a.matMul(z).matMul(a.h())), identity);
+  });
+
+  test("solveTriangular and solveBanded", async () => {
+    const { tm } = context;
+    const [a, x] = [tm.matrix([[2, 1, 0], [7, 4, 3], [7, 7, 5]]), column(1, 2, 3)];
+    const b = a.triu().matMul(x);
+    await same(await tm.linalg.solveTriangular(a.triu(), b), x);
+    await same(await tm.linalg.solveTriangular(a, b, { triangle: "upper" }), x);
+    await assert.rejects(tm.linalg.solveTriangular(a, b), failure("argument"));
+    await same(await tm.linalg.solveBanded(0, 1, tm.matrix([[NaN, 1, 3], [2, 4, 5]]), b), x);
+    await assert.rejects(tm.linalg.solveBanded(1, 1, tm.ones(2, 3), b), failure("shape"));
+  });
+
+  test("a factorization solves with its transposes", async () => {
+    const { tm } = context;
+    const a = tm.matrix([[4, { re: 1, im: 2 }], [{ re: 1, im: -2 }, 9]], { type: "complex64" });
+    const b = column(1, 2).convert("complex64");
+    for (const f of [await tm.linalg.lu(a), await tm.linalg.cholesky(a), await tm.linalg.qr(a)]) {
+      await same(a.t().matMul(await f.solveT(b)), b);
+      await same(a.h().matMul(await f.solveH(b)), b);
+    }
+  });
+
+  test("Cholesky's update and downdate give new factorizations", async () => {
+    const { tm } = context;
+    const [a, x] = [tm.matrix([[4, 2], [2, 10]]), column(1, 3)];
+    const f = await tm.linalg.cholesky(a);
+    const up = await f.update(x);
+    const l = await up.factor();
+    await same(l.matMul(l.h()), a.add(x.outer(x)));
+    await same(await (await up.downdate(x)).factor(), await f.factor());
+    await assert.rejects(f.downdate(x.scale(2)), failure("notPositiveDefinite"));
+    up.dispose();
+    await assert.rejects(up.update(x), failure("freed"));
+  });
 });

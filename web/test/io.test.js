@@ -31,6 +31,25 @@ eachDevice("files", (context) => {
     assert.equal(new TextDecoder().decode(await io.write(matrix, "csv", { header, rowNames })), ",'=x,y\nOslo,1.5,2\n");
   });
 
+  it("reads and writes sparse matrices", async () => {
+    const { tm } = context;
+    // As a dense matrix, this would take 8 TB.
+    const file = new Blob(["%%MatrixMarket matrix coordinate integer symmetric\n1000000 1000000 2\n1000000 1 5\n2 2 7\n"]);
+    const { matrix } = await tm.io.readSparse(file);
+    const triplets = { i: Int32Array.of(0, 1, 999999), j: Int32Array.of(999999, 1, 0), values: Float64Array.of(5, 7, 5) };
+    assert.deepEqual([matrix.shape, await matrix.triplets()], [[1e6, 1e6], triplets]);
+    for (const format of [undefined, "mtx.gz"]) {
+      const back = await tm.io.readSparse(await tm.io.writeSparse(matrix, format), { type: "float32" });
+      assert.deepEqual(await back.matrix.triplets(), { ...triplets, values: Float32Array.of(5, 7, 5) });
+    }
+
+    const dense = await tm.io.readSparse(await tm.io.write(tm.matrix([[0, 3]], { type: "int32" }), "npy"));
+    assert.deepEqual(await dense.matrix.triplets(), { i: Int32Array.of(0), j: Int32Array.of(1), values: Float64Array.of(3) });
+    await assert.rejects(tm.io.writeSparse(matrix, "csv"), { code: "argument", message: /^io\.writeSparse: / });
+    await assert.rejects(tm.io.writeSparse(tm.ones(1, 1)), { code: "argument" });
+    await assert.rejects(tm.io.readSparse(file, { type: "int32" }), { code: "unsupported" });
+  });
+
   it("reads back what it writes", async () => {
     const { tm } = context;
     for (const [type, format] of [["float16", "npy"], ["int32", "npz"], ["complex64", "mtx.gz"], ["float32", "tsv"]]) {

@@ -75,3 +75,8 @@ test("package linalg", async () => {
   };
   assert.deepEqual(await missingFrom("./linalg", owners), []);
 });
+
+test("package sparse", async () => {
+  const a = tm.sparse.diagonals(1, 1, [0], [[1]]);
+  assert.deepEqual(await missingFrom("./sparse", { "": [tm.sparse], Matrix: [a] }), []);
+});

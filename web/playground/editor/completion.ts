@@ -17,6 +17,7 @@ const receivers: [before: RegExp, classes: string[]][] = [
   [/\.linalg\.$/, ["Linalg", "Decompositions"]],
   [/\.blas\.$/, ["Blas", "BlasBase"]],
   [/\.fft\.$/, ["FFT"]],
+  [/\.sparse\.$/, ["Sparse"]],
   [/\.io\.$/, ["IO"]],
   [/\.device\.$/, ["DeviceInfo"]],
   [/\b(tm|cpu|gpu|device)\.$/, ["Tilemat"]],

@@ -30,7 +30,7 @@ class Loan extends Session {
     this.lender = lender;
     this.device = lender.session.device;
     this.owner = new Tilemat(this, structuredClone(lender.device), lender.gpuDevice);
-    // Factorizations are not made by the function above, but all of them come by here.
+    // Factorizations and sparse matrices are not made by the function above, but all of them come by here.
     const adopt = this.scopes.adopt.bind(this.scopes);
     this.scopes.adopt = (resource: Resource) => {
       this.handles.add(resource.handle);

@@ -25,4 +25,4 @@ function trackMethods(prototype: object, names: string[]): void {
 }
 
 trackMethods(Blob.prototype, ["arrayBuffer", "bytes", "text"]);
-trackMethods(IO.prototype, ["read", "write"]);
+trackMethods(IO.prototype, ["read", "write", "readSparse", "writeSparse"]);

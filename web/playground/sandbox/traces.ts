@@ -1,6 +1,6 @@
 // Finds out whether a program may have left something in the worker that the next would
 // notice. A false alarm costs only a new worker. These checks catch accidents, not malice.
-import { Matrix, type Tilemat } from "tilemat";
+import { Matrix, SparseMatrix, type Tilemat } from "tilemat";
 
 /**
  * The globals that start nothing that outlasts a run, or only what the run's end takes
@@ -45,9 +45,9 @@ export function watchGlobals(tm: Tilemat): () => boolean {
 /** Lists the properties of all that runs share, with its prototypes. */
 function snapshot(tm: Tilemat): unknown[] {
   const globals = plainGlobals.map((name): unknown => Reflect.get(globalThis, name));
-  const classes = [tm, tm.linalg, tm.blas, tm.io].map((part) => part.constructor);
+  const classes = [tm, tm.linalg, tm.blas, tm.fft, tm.sparse, tm.io].map((part) => part.constructor);
   const items: unknown[] = [...globals, ...Reflect.ownKeys(globalThis)];
-  const owners = new Set([...globals, ...classes, Matrix]);
+  const owners = new Set([...globals, ...classes, Matrix, SparseMatrix]);
   // The loop also visits what it adds.
   for (const owner of owners) {
     if (Object(owner) !== owner) continue;
