@@ -109,6 +109,23 @@ const checks = {
     assert.ok(first["% lost from the picture"] > 0 && first["% lost from the picture"] < blurred["% lost from the picture"]);
     assert.equal(await playground.card("Spectrum").locator("canvas").count(), 1);
   },
+
+  async poles(playground) {
+    const title = "The rightmost pole";
+    assert.equal((await playground.facts(title))["the loop"], "settles");
+    // At a gain of 260, s⁴ + 8s³ + 36s² + 80s + 260 has the factor s² + 10.
+    const critical = await slide(playground, "Gain", 260, title);
+    near(critical["growth rate"], 0, 1e-4);
+    near(critical.frequency, Math.sqrt(10), 1e-4);
+    assert.equal((await slide(playground, "Gain", 300, title))["the loop"], "blows up");
+  },
+
+  async drum(playground) {
+    // A circle's pitches are ratios of zeros of Bessel functions. The coarsest grid misses them by up to 2%.
+    const pitches = Object.values(await slide(playground, "Depth", 0, "Pitch, against mode 1"));
+    [1.593, 1.593, 2.136, 2.136, 2.295].forEach((exact, k) => near(pitches[k], exact, 0.02 * exact));
+    assert.equal(await playground.card("The lowest modes").locator("canvas").count(), 1);
+  },
 };
 
 const ids = readdirSync(new URL("../playground/examples", import.meta.url)).map((name) => name.replace(/^\d+-|\.js$/g, ""));
