@@ -145,8 +145,9 @@ func (r *reader) readSize(fileSize int64) error {
 func (r *reader) chooseForm(sizes []uint64) error {
 	o, size := r.options, r.options.TypeOr(r.wide).Size()
 	signed := func(i int) int64 { return int64(min(sizes[i], math.MaxInt64)) }
-	if r.sparse = r.coordinate && o.Sparse != nil && o.Sparse(signed(0), signed(1), signed(2)); !r.sparse {
-		return o.CheckSize(sizes[0], sizes[1], max(r.wide.Size(), size))
+	tooLarge := o.CheckSize(sizes[0], sizes[1], max(r.wide.Size(), size))
+	if r.sparse = r.coordinate && o.Sparse != nil && (o.Sparse(signed(0), signed(1), signed(2)) || tooLarge != nil); !r.sparse {
+		return tooLarge
 	}
 	entries := float64(sizes[2])
 	if r.symmetry != general {

@@ -22,8 +22,8 @@ type Options struct {
 	MaxBytes int64
 	// Member names an array in an .npz archive.
 	Member string
-	// Sparse, if not nil, is told what a Matrix Market file of coordinates declares, before
-	// that is checked against the limit. If it returns true, the table gets Entries.
+	// Sparse, if not nil, is told what a Matrix Market file of coordinates declares. The table
+	// gets Entries if it returns true, or if a dense matrix would be past the limit.
 	Sparse func(rows, cols, entries int64) bool
 
 	// The rest concerns delimited text.
