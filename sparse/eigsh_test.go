@@ -64,6 +64,9 @@ func testModes[T sparse.Number](t *testing.T, dev *tilemat.Device) {
 	a, spectrum := laplacian[T](16), gridSpectrum(16)
 	m := upload[T](dev, a)
 	cold := expectEigenpairs(t, m, a, spectrum, 6, true)
+	if sampled(dev) {
+		return
+	}
 	expectEigenpairs(t, sparse.Function(dev, a.rows, a.cols, m.MatMul, nil), a, spectrum, 3, false)
 	_, vectors, err := sparse.Eigsh(t.Context(), m, 6, sparse.Smallest())
 	if warm := expectEigenpairs(t, m, a, spectrum, 6, true, sparse.Guess(vectors)); err != nil || warm.Steps >= cold.Steps || cold.Steps > 150 {

@@ -170,12 +170,17 @@ func minus(x, y []complex128) []complex128 {
 
 type deviceTest = func(*testing.T, *tilemat.Device)
 
+// sampled reports that dev gets only part of the tests.
+func sampled(dev *tilemat.Device) bool {
+	return dev.Info().Kind == tilemat.SoftwareGPU && !drivertest.Full()
+}
+
 // eachType runs the instances of a test for float32, complex64, float64 and complex128, in that
 // order. A software GPU, which takes long over each kernel, gets only the first few.
 func eachType(t *testing.T, few int, tests ...deviceTest) {
 	devicetest.Each(t, func(t *testing.T, dev *tilemat.Device) {
 		for n, test := range tests {
-			if n < few || dev.Info().Kind != tilemat.SoftwareGPU || drivertest.Full() {
+			if n < few || !sampled(dev) {
 				t.Run([]driver.DType{driver.Float32, driver.Complex64, driver.Float64, driver.Complex128}[n].String(), func(t *testing.T) { test(t, dev) })
 			}
 		}

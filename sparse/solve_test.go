@@ -65,6 +65,9 @@ func testSolvers[T sparse.Number](t *testing.T, dev *tilemat.Device) {
 		if again := expectSolution(t, solve, m, a, b); again != first {
 			t.Errorf("one run gave %+v, and the next %+v", first, again)
 		}
+		if sampled(dev) {
+			return
+		}
 		expectSolution(t, solve, m.ToDense(), a, b)
 		expectSolution(t, solve, sparse.Function(dev, a.rows, a.cols, m.MatMul, m.H().MatMul), a, b)
 	})
@@ -191,6 +194,9 @@ func testHopeless[T sparse.Number](t *testing.T, dev *tilemat.Device) {
 		{"BiCGStab, singular", sparse.BiCGStab[T], freePath(n), first, sparse.Option{}, sparse.ErrNoConvergence, ""},
 		{"LSMR, out of steps", sparse.LSMR[T], grid, noisy, sparse.MaxSteps(3), sparse.ErrNoConvergence, "after 3 steps"},
 	} {
+		if sampled(dev) && c.name == "BiCGStab, singular" {
+			continue // It takes hundreds of steps.
+		}
 		t.Run(c.name, func(t *testing.T) {
 			var stats sparse.Stats
 			x, err := c.solve(t.Context(), upload[T](dev, c.a), column[T](dev, c.b...), c.option, sparse.Report(&stats))
@@ -240,7 +246,7 @@ func testLeastSquares[T sparse.Number](t *testing.T, dev *tilemat.Device) {
 
 func TestProgressAndCancellation(t *testing.T) {
 	devicetest.Each(t, func(t *testing.T, dev *tilemat.Device) {
-		a := upload[float32](dev, laplacian[float32](12))
+		a := upload[float32](dev, laplacian[float32](20))
 		b := column[float32](dev, small[float32](a.Rows(), 1)...)
 		check := func(t *testing.T, solve solver[float32], _ *triplets) {
 			var fractions []float64

@@ -50,6 +50,7 @@ func (s *solver) run(c *recurrence, breakdown error, step func()) error {
 		if stopped {
 			s.steps = before + int(real(state[driver.CGSteps]))
 		}
+		s.report(s.unit*math.Sqrt(squares), s.tolerance)
 		switch slack := 1 + s.t.Epsilon(); { // for the rounding of the bounds on the device
 		case squares <= c.least*slack:
 			return nil
@@ -59,7 +60,6 @@ func (s *solver) run(c *recurrence, breakdown error, step func()) error {
 		case stopped:
 			return breakdown
 		}
-		s.report(s.unit*math.Sqrt(squares), s.tolerance)
 	}
 	return nil
 }

@@ -85,6 +85,9 @@ func TestCGStep(t *testing.T) {
 			{"negative curvature", 1500, false, false, -1, []float64{1, 3, 2, 7}},
 			{"no curvature", 1500, false, false, 0, []float64{1, 3, 2, 7}},
 		} {
+			if c.n > 1<<16 && (typ != driver.Float32 || dev.Info().Kind == driver.SoftwareGPU) && !Full() {
+				continue
+			}
 			vector := func(seed uint64, sign complex128) fixture {
 				next := seeded(typ, seed)
 				return newFixture(t, dev, typ, shape{c.n, 1}, Layout{Skew: 1}, func(i, j int) complex128 {
