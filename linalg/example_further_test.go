@@ -93,8 +93,8 @@ func ExampleCholeskyFactorization_Update() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	defer f.Free()
 	updated, err := f.Update(ctx, tilemat.FromRows(dev, [][]float64{{4}, {5}}))
+	f.Free()
 	if err != nil {
 		log.Fatal(err)
 	}

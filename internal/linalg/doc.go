@@ -20,7 +20,7 @@
 // These operations are built on that policy and on each other:
 //
 //	complement.go              the full U, V and Q, and the null space
-//	truncated.go, lanczos.go   the truncated SVD
+//	truncated.go, lanczos.go   the truncated SVD, with chebyshev.go for a flat spectrum
 //	generalized.go             the generalized Hermitian eigenproblem
 //	pivotedqr.go               QR with column pivoting
 //	structured.go              what triangular.go and banded.go share

@@ -24,6 +24,8 @@ const (
 	mostLanczosFraction = 4
 	// Convergence speeds up as it goes, so the steps still needed are about this much of what the rate so far implies.
 	lanczosOptimism = 0.7
+	// If at the first check even the least value is this much of the k-th, there is no rate worth measuring.
+	flatSpectrum = 0.7
 )
 
 // lanczosWidth returns the width of a block. The columns beyond k widen the gap that sets the rate of convergence.
@@ -66,6 +68,9 @@ func (p *lanczos) iterate(j *job, block *view, check int) (s *svd) {
 		if excess <= 1 {
 			return s
 		}
+		if step == firstLanczosCheck && lastExcess == 0 && finite(excess) && s.values[len(s.values)-1] > flatSpectrum*s.values[p.k-1] {
+			return nil
+		}
 		needed := float64(step)
 		if lastExcess > 0 {
 			needed = lanczosOptimism * float64(since) * math.Log(excess) / math.Log(lastExcess/excess)
@@ -106,10 +111,7 @@ func (p *lanczos) extend(j *job, basis *view, at int, block *view) {
 		block = q.basis
 		j.Free(r)
 	} else {
-		reflectors, r := j.Geqrf(block)
-		block = j.identity(block.Type, block.Rows, block.Cols)
-		j.Unmqr(reflectors, block, false)
-		j.Free(reflectors.V, reflectors.T, r)
+		block = j.orthonormalized(block)
 	}
 	// Normalizing a nearly dependent block has magnified what was left of the known columns. The block
 	// is now well-conditioned, so one step of Cholesky's QR makes it orthonormal after they are removed.
@@ -117,6 +119,15 @@ func (p *lanczos) extend(j *job, basis *view, at int, block *view) {
 	j.Trsm(j.upperCholesky(j.innerProducts(block, block)).Upper(false).Adjoint(), block.Adjoint())
 	j.Copy(basis.SubCols(at, block.Cols), block)
 	j.Free(block)
+}
+
+// orthonormalized returns the thin Q of a, which it frees.
+func (j *job) orthonormalized(a *view) *view {
+	reflectors, r := j.Geqrf(a)
+	q := j.identity(a.Type, a.Rows, a.Cols)
+	j.Unmqr(reflectors, q, false)
+	j.Free(reflectors.V, reflectors.T, r)
+	return q
 }
 
 // addNoise adds to each column of a random values, whose norm is about level/4 times the larger of 1 and the column's.
@@ -138,7 +149,15 @@ func (j *job) columnNorms(a *view) *view {
 	return j.measure(driver.Norm, driver.PerColumn, func(*driver.Expr, []driver.Value) {}, a)
 }
 
-// triplets returns the best that the bases hold, and the largest ratio of a residual to what is allowed.
+// residualNorms returns the norms of the columns of factor·a·b − vectors·diag(values), for a real column of values.
+func (j *job) residualNorms(factor float64, a, b, vectors, values *view) *view {
+	r := j.store(j.AllocLike(vectors), func(e *driver.Expr, in []driver.Value) { e.Apply(driver.Mul, in[0], in[1]) }, vectors, values.Adjoint())
+	defer j.Free(r)
+	j.Gemm(r, factor, a, b, -1)
+	return j.columnNorms(r)
+}
+
+// triplets returns the best k that the bases hold, followed by their other values, and the largest ratio of a residual to what is allowed.
 // That is not finite if the bases have not stayed orthonormal.
 func (p *lanczos) triplets(j *job, u, v, images *view) (s *svd, excess float64) {
 	t, k := u.Type, p.k
@@ -151,21 +170,14 @@ func (p *lanczos) triplets(j *job, u, v, images *view) (s *svd, excess float64) 
 		return nil, math.NaN()
 	}
 	x, y := small.u.SubCols(0, k), small.v.SubCols(0, k)
-	s = &svd{values: small.values[:k], u: j.Product(u, x), v: j.Product(v, y)}
-	values := j.valuesResult(t, s.values, 0).Adjoint()
-	// residuals returns the norms of the columns of factor·a·b − vectors·diag(values).
-	residuals := func(factor float64, a, b, vectors *view) *view {
-		r := j.store(j.AllocLike(vectors), func(e *driver.Expr, in []driver.Value) { e.Apply(driver.Mul, in[0], in[1]) }, vectors, values)
-		defer j.Free(r)
-		j.Gemm(r, factor, a, b, -1)
-		return j.columnNorms(r)
-	}
+	s = &svd{values: small.values, u: j.Product(u, x), v: j.Product(v, y)}
+	values := j.valuesResult(t, s.values[:k], 0)
 	departure := func(q *view) *view {
 		gram := j.innerProducts(q, q)
 		j.combine(gram, 1, gram, -1, j.identity(t, k, k))
 		return j.columnNorms(gram)
 	}
-	read := j.readAll(residuals(p.factor, p.a, s.v, s.u), residuals(1, images, x, s.v), departure(s.u), departure(s.v))
+	read := j.readAll(j.residualNorms(p.factor, p.a, s.v, s.u, values), j.residualNorms(1, images, x, s.v, values), departure(s.u), departure(s.v))
 	j.Free(projected, small.u, small.v)
 	if j.Call.Dry() {
 		return s, 0

@@ -344,6 +344,28 @@ func TestBatchesOfEigenproblems(t *testing.T) {
 	})
 }
 
+// A matrix this large gets its start from Chebyshev's polynomials, unless one value is far above the rest.
+func TestTruncatedSVDOfALargeFlatSpectrum(t *testing.T) {
+	eachType(t, 1, func(p *problem) {
+		if p.sampled() {
+			p.Skip("its hundreds of products take a software GPU too long")
+		}
+		const k = 4
+		p.rows, p.cols = 520, 512
+		for _, spike := range []float64{0, 1000} {
+			if (p.t == driver.Complex64 || spike > 0 != (p.t == driver.Float64)) && !drivertest.Full() {
+				continue
+			}
+			value := func(i int) float64 { return 1 - float64(i)/2000 + spike*real(identityAt(i, 0)) }
+			a := p.spectrum(false, value).rounded(p.t)
+			results, err := linalg.TruncatedSVD(p.Context(), p.put(a), k, defaults)
+			p.must(err)
+			want := generate(k, 1, func(i, _ int) complex128 { return complex(value(i), 0) })
+			p.near("the values", p.checkTruncated(a, results, k, math.Sqrt(p.t.Epsilon())), want, math.Sqrt(p.t.Epsilon())+128*p.t.Epsilon()*value(0))
+		}
+	})
+}
+
 // The blocks of so tall a matrix are made orthonormal by products, unless its rank is too low for that.
 func TestTruncatedSVDOfATallMatrix(t *testing.T) {
 	p := &problem{T: t, scope: core.NewDevice(newPlanningDevice(t)).NewScope(), t: driver.Float32, rows: 1 << 16, cols: 128}

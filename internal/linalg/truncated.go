@@ -11,7 +11,7 @@ import (
 // TruncatedSVD tries three methods, each dearer than the last, and so always ends with a right answer.
 //
 //  1. Block Lanczos from a random start, which is quick where the values fall off.
-//  2. The same from the leading eigenvectors of Aᴴ·A. Forming that loses the small values,
+//  2. The same from the leading eigenvectors of Aᴴ·A (chebyshev.go). Forming that loses the small values,
 //     but it is on a flat spectrum that the first method is slow.
 //  3. The thin SVD.
 
@@ -83,7 +83,7 @@ func (j *job) leadingTriplets(a *view, k int, size float64) *svd {
 	hermitian := gram.Lower(false)
 	hermitian.Storage.Mirror = driver.Hermitian
 	whole := j.Clone(hermitian)
-	start = j.Clone(j.eighPart(whole, true, span{n - width, width}, 0)[1])
+	start = p.leadingVectors(j, whole, width)
 	j.Free(gram, whole)
 	s := p.iterate(j, start, 1)
 	if s == nil {
