@@ -22,6 +22,16 @@ func vectorSets() []*Set { return setsOver(js.Global().Get("tilematMemory")) }
 
 // setsOver returns nothing if the engine lacks SIMD, or memory is not this program's.
 func setsOver(memory js.Value) (found []*Set) {
+	// Any allocation may grow the memory, which detaches the buffer that isOwnMemory is
+	// looking through. Go then has room for a while, so another try succeeds.
+	const tries = 3
+	for try := 0; try < tries && found == nil; try++ {
+		found = instantiate(memory)
+	}
+	return found
+}
+
+func instantiate(memory js.Value) (found []*Set) {
 	// Package syscall/js turns a JavaScript exception into a panic.
 	defer func() {
 		if recover() != nil {

@@ -20,3 +20,17 @@ func TestRoutinesTakeOnlyThisProgramsMemory(t *testing.T) {
 		}
 	}
 }
+
+func TestRoutinesOutlastADetachedBuffer(t *testing.T) {
+	// The first view is empty, as it is if the memory grows just after it is made.
+	original := js.Global().Get("Uint8Array")
+	once := js.FuncOf(func(js.Value, []js.Value) any {
+		js.Global().Set("Uint8Array", original)
+		return original.New(0)
+	})
+	defer once.Release()
+	js.Global().Set("Uint8Array", once)
+	if setsOver(js.Global().Get("tilematMemory")) == nil {
+		t.Error("the routines were given up")
+	}
+}
