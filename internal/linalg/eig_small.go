@@ -30,10 +30,11 @@ func (e *eigensolver) smallMembers(results []*view) verdicts {
 	}
 
 	// The members go in rounds, between which the work can stop. Each thread has a solver of its own.
-	const roundWork, setUpWork = 2e8, 2e4
+	// A member costs setUpWork beside its arithmetic, and a thread is worth starting for threadWork.
+	const roundWork, threadWork, setUpWork = 2e8, 2e6, 2e4
 	work := e.form.work(e.input)
-	each := int(roundWork/(work+setUpWork)) + 1
-	solvers := make([]*eigensolver, min(e.hostThreads(), 1+int(float64(members-1)*(work+setUpWork)*100/roundWork), members))
+	each, leastEach := int(roundWork/(work+setUpWork))+1, int(threadWork/(work+setUpWork))+1
+	solvers := make([]*eigensolver, max(1, min(e.hostThreads(), members/leastEach)))
 	for i := range solvers {
 		solvers[i] = e.newEigensolver(e.form, e.input)
 	}

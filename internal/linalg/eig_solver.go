@@ -105,7 +105,7 @@ func (e *eigensolver) plain(results []*view) {
 	}
 }
 
-// load makes window.H the input, and reports whether it is finite.
+// load makes window.H the input, sets the exponent that would normalize it, and reports whether it is finite.
 func (e *eigensolver) load() bool {
 	if a := &e.window.H; e.isSmall() {
 		lapack.Decode(a, e.input, e.member)
@@ -143,7 +143,7 @@ func (e *eigensolver) prepare(scale bool) bool {
 	return true
 }
 
-// eig finds the eigenvalues and any vectors, which solve does for the prepared matrix.
+// eig finds the eigenvalues and any vectors. It is given a way to solve the prepared matrix, and to multiply.
 //
 // Scaling usually gains digits. But undoing it can magnify the errors of the vectors, as Watkins found
 // for Hessenberg matrices. So they are checked, and a failure is solved again without it.
@@ -168,6 +168,7 @@ func (e *eigensolver) eig(solve func() bool, multiply func(product, a, b *schur.
 	}
 }
 
+// hasSmallResiduals checks the vectors against the input, which it loads again.
 func (e *eigensolver) hasSmallResiduals(multiply func(product, a, b *schur.Matrix)) bool {
 	// LAPACK's tests allow 15 of these units. Rounding the results takes up a few more.
 	const allowed = 4

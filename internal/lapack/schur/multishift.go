@@ -86,6 +86,7 @@ func (it *iteration) save(first int) {
 	}
 }
 
+// solveWhole solves the active rows at once.
 func (it *iteration) solveWhole() bool {
 	if it.host != nil {
 		return it.francis(it.host, it.lo, it.hi) && it.goOn(it.hi-it.lo)

@@ -5,11 +5,11 @@ import (
 	"slices"
 )
 
-// Eigenpair says how an eigenvector is to be given to the caller.
+// Eigenpair is an eigenvalue, with what it takes to find and normalize its vector.
 type Eigenpair struct {
 	Value   complex128
 	modulus float64
-	// column and width are its place among the vectors. It is the conjugate of that if mirrored is set.
+	// The vector takes width columns from column on. If mirrored is set, it is the conjugate of those.
 	column, width int
 	mirrored      bool
 	// factor takes it to a norm of 1, and the element in row peak to the positive real axis.
@@ -117,8 +117,8 @@ func (m *Matrix) vectorNorms(values []complex128) []float64 {
 // It takes A·v in product, and destroys that.
 func Residual(a, v, product *Matrix, values []complex128) float64 {
 	for i := range v.Rows {
-		for j, width := 0, 0; j < v.Cols; j += width {
-			width = v.width(values[j])
+		for j := 0; j < v.Cols; j += v.width(values[j]) {
+			width := v.width(values[j])
 			product.setElement(i, j, width, product.element(i, j, width)-values[j]*v.element(i, j, width))
 		}
 	}

@@ -64,9 +64,8 @@ func (p *Precision) BackSubstitute(x, t *Matrix, values []complex128) (factors [
 			x.addRows(x.from(r, alignDown(end)), end, alignDown(end), t.Rows-end, t.from(r, end))
 		}
 		a, b, c := t.At(i, i), t.At(i, i+1), t.At(i+1, i)
-		for j, width := end, 0; j < x.Cols; j += width {
-			value := values[j]
-			width = x.width(value)
+		for j := end; j < x.Cols; j += x.width(values[j]) {
+			value, width := values[j], x.width(values[j])
 			// A divisor of 0 comes from a repeated value, which may be moved by a rounding error.
 			least := p.Epsilon*size(value) + leastDivisor
 			var y, z complex128
@@ -81,6 +80,7 @@ func (p *Precision) BackSubstitute(x, t *Matrix, values []complex128) (factors [
 				factors = x.scaleDown(j, width, 1/growth, factors)
 			}
 		}
+		// The block's own vector starts here. That of a pair is (1, i·ω/b), scaled so that no element exceeds 1.
 		x.Set(i, i, 1)
 		if omega := complex(imag(values[i]), 0); rows == 2 && size(b) >= size(c) {
 			x.Set(i+1, i+1, over(omega, b))
