@@ -1,6 +1,8 @@
 package cpu
 
 import (
+	"math"
+
 	"github.com/tilemat/tilemat/internal/cpu/simd"
 	"github.com/tilemat/tilemat/internal/driver"
 )
@@ -46,7 +48,7 @@ func cgStep[T simd.Float](d *Device, op *driver.CGStep) {
 	var alpha T
 	if state[driver.CGAlpha] != 0 && rho > 0 && T(op.Least) < squares && squares < T(op.Most) {
 		curvature, _ := pass(func(lo, hi int, _ []T) (T, T) { return simd.Dot(p[lo:hi], q[lo:hi]), 0 })
-		if ratio := rho / curvature; curvature > 0 && ratio-ratio == 0 {
+		if ratio := rho / curvature; curvature > 0 && float64(ratio) <= math.MaxFloat64 {
 			alpha = ratio
 		}
 	}

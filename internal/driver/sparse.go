@@ -54,7 +54,8 @@ func NewSparsePattern(t DType, starts, columns []int32) (p SparsePattern, tables
 		}
 	}
 	p.Blocks, p.LongRows = len(blocks)/3, len(longRows)/2
-	p.StartsAt, tables = len(columns), append(columns, starts...)
+	tables = columns
+	p.StartsAt, tables = len(tables), append(tables, starts...)
 	p.BlocksAt, tables = len(tables), append(append(tables, blocks...), int32(rows), starts[rows], -1)
 	p.LongRowsAt, tables = len(tables), append(append(tables, longRows...), int32(rows), int32(p.Pieces))
 	return p, tables

@@ -55,7 +55,7 @@ func (e *eigensolver) filter(most int) (crowded bool) {
 		}
 		if e.steps++; step == nextLook { // The read keeps the queue short, and notices cancellation.
 			e.read(current.Sub(0, 0, 1, 1))
-			e.report(e.excess/e.firstExcess*math.Exp(-growth(last)*float64(step)/2), 1/e.firstExcess)
+			e.report(e.stats.Residual*math.Exp(-growth(last)*float64(step)/2), e.stats.Residual/e.excess)
 			nextLook += e.stepsToNextLook(e.x.Cols)
 		}
 	}

@@ -27,8 +27,8 @@ type eigensolver struct {
 	values, residuals []float64
 	// lowest is the least eigenvalue as far as is known, and ceiling lies above all of them.
 	lowest, ceiling float64
-	// excess is the largest factor by which a wanted residual is too large, and firstExcess the most that it has been.
-	excess, firstExcess float64
+	// excess is the largest factor by which a wanted residual is too large.
+	excess float64
 	// host solves the small dense eigenproblems, for which a GPU would take longer to compile than to run.
 	host *core.Device
 }
@@ -142,7 +142,7 @@ func (e *eigensolver) iterate() {
 				e.excess, worst = max(e.excess, r/max(e.tolerance*math.Abs(e.values[i]), e.noise())), max(worst, r/e.norm())
 			}
 		}
-		e.stats, e.firstExcess = Stats{e.steps, worst}, max(e.firstExcess, e.excess)
+		e.stats = Stats{e.steps, worst}
 		if idle++; e.excess < progress*least {
 			least, idle = e.excess, 0
 		}
@@ -156,6 +156,8 @@ func (e *eigensolver) iterate() {
 			e.giveUp(errCluster, worst)
 			return
 		}
+
+		e.report(worst, worst/e.excess)
 
 		// A polynomial is only as good as the bounds that it is built on, so its degree grows gradually.
 		// A crowded filter gains no more for a higher degree. If it gained nearly that much, then
