@@ -12,33 +12,40 @@ import (
 )
 
 // This file lends a device to the module in wasm/solvers, through web/src/loan.ts. Each
-// operation but the first takes the loan's handle, and then what wasm/solvers/device.go sends.
+// operation but the first takes the loan's handle, and then what wasm/solvers sends.
 
-// mailbox is the Uint8Array in which both modules leave their messages.
-var mailbox = host.Get("mailbox")
+// loan is a core.Loan in the table of handles.
+type loan struct {
+	*core.Loan
+	// mailbox is the Uint8Array in which both modules leave their messages.
+	mailbox js.Value
+}
 
 // message is reused: an operation is done with it when it returns.
 var message wire.Message
 
-func (c *call) loan() *core.Loan { return handles.entries[c.int(0)].value.(*core.Loan) }
+func (c *call) loan() *loan { return handles.entries[c.int(0)].value.(*loan) }
 
 // receive reads the message whose size is argument 1.
 func (c *call) receive() *wire.Message {
-	js.CopyBytesToGo(message.Read(c.int(1), c.loan().Buffer), mailbox)
+	l := c.loan()
+	js.CopyBytesToGo(message.Read(c.int(1), l.Buffer), l.mailbox)
 	return &message
 }
 
 // post sends the message, and returns its size.
-func post() (any, error) { return js.CopyBytesToJS(mailbox, message.Written()), nil }
+func (c *call) post() (any, error) { return js.CopyBytesToJS(c.loan().mailbox, message.Written()), nil }
 
 func isOnCPU(c *call) bool { return c.device().Info().Kind == driver.CPU }
 
 func init() {
-	define("loan.begin", func(c *call) (any, error) { return handles.add(c.device().Lend(c.string(0)), c.device()), nil })
+	define("loan.begin", func(c *call) (any, error) {
+		return handles.add(&loan{c.device().Lend(c.string(0)), c.value(1)}, c.device()), nil
+	})
 	define("loan.info", func(c *call) (any, error) {
 		message.Write()
 		message.Info(c.device().Info())
-		return post()
+		return c.post()
 	})
 	define("loan.take", func(c *call) (any, error) { return c.loan().Take(c.matrix(1), c.bool(2)) })
 	define("loan.describe", func(c *call) (any, error) {
@@ -47,7 +54,7 @@ func init() {
 		message.Write()
 		message.Layout(&layout)
 		message.Ints(&count, &size)
-		return post()
+		return c.post()
 	})
 	define("loan.copy", func(c *call) (any, error) {
 		var o driver.Operand

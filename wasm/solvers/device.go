@@ -66,16 +66,16 @@ func (f *forwarder) Wait(context.Context) error { return f.loan.await(opWait) }
 
 // Run leaves the meter alone, as the library's profile counts the work.
 func (f *forwarder) Run(op driver.Op, _ *driver.Meter) error {
-	if !message.WriteOp(op) {
+	if !f.loan.message.WriteOp(op) {
 		return driver.Errorf(driver.ErrUnsupported, "the solvers' module cannot forward %s", op.Name())
 	}
-	_, err := f.loan.call(opRun, post())
+	_, err := f.loan.call(opRun, f.loan.post())
 	return err
 }
 
 func (f *forwarder) Prepare(op driver.Op) {
-	if message.WriteOp(op) {
-		_, _ = f.loan.call(opPrepare, post()) // Run will meet any error.
+	if f.loan.message.WriteOp(op) {
+		_, _ = f.loan.call(opPrepare, f.loan.post()) // Run will meet any error.
 	}
 }
 
@@ -117,5 +117,6 @@ func borrowDevices(l *loan, described js.Value) (*devices, error) {
 
 func (d *devices) giveBack() {
 	info := d.forwarder.info
+	d.forwarder.loan = nil // which would keep the job's arguments from JavaScript's collector
 	idleDevices[info] = append(idleDevices[info], d)
 }

@@ -32,7 +32,7 @@ var operations = map[string]operation{}
 
 func newJob(request js.Value) *job {
 	j := &job{request: request, args: request.Get("args"), options: request.Get("options")}
-	j.loan = loan{send: request.Get("send"), start: request.Get("start"), answers: make(chan js.Value, 1)}
+	j.send, j.start, j.mailbox, j.answers = request.Get("send"), request.Get("start"), request.Get("mailbox"), make(chan js.Value, 1)
 	j.ctx, j.cancel = context.WithCancel(context.Background())
 	return j
 }
@@ -144,9 +144,9 @@ func (j *job) handOver(m *core.Matrix) error {
 	o := c.InputBatch(m)
 	var err error
 	if c.OK() {
-		message.Write()
-		message.Operands(&o)
-		_, err = j.call(opCopy, post(), count)
+		j.message.Write()
+		j.message.Operands(&o)
+		_, err = j.call(opCopy, j.post(), count)
 	}
 	return errors.Join(c.End(), err)
 }

@@ -16,6 +16,10 @@ type loan struct {
 	// start starts one that may wait. Its answer, of the same form, arrives on answers.
 	start   js.Value
 	answers chan js.Value
+	// mailbox is the Uint8Array in which both modules leave their messages. Each job has its
+	// own, as the garbage collector may let another run between writing and sending.
+	mailbox js.Value
+	message wire.Message
 	ended   bool
 }
 
@@ -27,14 +31,8 @@ var (
 	opWrite, opRead, opWait    = js.ValueOf("loan.write"), js.ValueOf("loan.read"), js.ValueOf("loan.wait")
 )
 
-// mailbox is the Uint8Array in which both modules leave their messages.
-var mailbox = host.Get("mailbox")
-
-// message is shared by all jobs, as none waits between writing it and posting it.
-var message wire.Message
-
 // post puts the message in the mailbox, and returns its size.
-func post() int { return js.CopyBytesToJS(mailbox, message.Written()) }
+func (l *loan) post() int { return js.CopyBytesToJS(l.mailbox, l.message.Written()) }
 
 // call runs an operation that does not wait.
 func (l *loan) call(args ...any) (int, error) { return outcome(l.send.Invoke(args...)) }
@@ -49,8 +47,8 @@ func (l *loan) await(args ...any) error {
 // ask runs an operation whose answer is a message, which names no buffer.
 func (l *loan) ask(args ...any) (*wire.Message, error) {
 	size, err := l.call(args...)
-	js.CopyBytesToGo(message.Read(size, func(int) driver.Buffer { return nil }), mailbox)
-	return &message, err
+	js.CopyBytesToGo(l.message.Read(size, func(int) driver.Buffer { return nil }), l.mailbox)
+	return &l.message, err
 }
 
 func outcome(answer js.Value) (int, error) {

@@ -15,6 +15,8 @@ export class Loan {
   readonly results: Matrix[] = [];
   /** What the caller's own functions have thrown. */
   readonly thrown: unknown[] = [];
+  /** Where the two modules leave each other messages. Its size is wire.MaxBytes. */
+  readonly mailbox = new Uint8Array(16 << 10);
   readonly session: Session;
   readonly name: string;
   readonly #handle: number;
@@ -23,7 +25,7 @@ export class Loan {
     session.checkOpen(name);
     this.session = session;
     this.name = name;
-    this.#handle = session.call("loan.begin", name) as number;
+    this.#handle = session.call("loan.begin", name, this.mailbox) as number;
   }
 
   /** Returns the number of a matrix in the loan. Later writes do not reach a snapshot. */

@@ -20,9 +20,6 @@ const millisecondsPerTask = 20;
 /** Go collects its garbage only when woken, so a long synchronous loop must wake it. */
 const callsPerWake = 256;
 
-/** Where the library's module and the solvers' leave each other messages. Its size is wire.MaxBytes. @internal */
-export const mailbox = new Uint8Array(16 << 10);
-
 interface Exports {
   mem: WebAssembly.Memory;
   exchange(): number;
@@ -46,7 +43,6 @@ export interface Task {
 /** What Go and JavaScript give each other; wasm/main.go is the other side. */
 interface Host {
   values: unknown[];
-  mailbox: Uint8Array;
   handleOf(value: unknown): number;
   wrap(task: number, ...matrix: Parameters<Wrap>): unknown;
   error: typeof errorFromGo;
@@ -124,7 +120,6 @@ export class Runtime {
 
   readonly #host: Host = {
     values: [],
-    mailbox,
     handleOf: (value) => (value instanceof Resource ? this.#handleOf(value) : -1),
     wrap: (task, ...matrix) => (task === 0 ? this.#wrap : this.#tasks.get(task)?.wrap)?.(...matrix),
     error: errorFromGo,

@@ -4,7 +4,7 @@ import { compileFile, isolatedGo } from "./load.js";
 import { Loan, type Answer } from "./loan.js";
 import type { Matrix } from "./matrix.js";
 import { checkOptions, type Rule } from "./options.js";
-import { mailbox, type Runtime } from "./runtime.js";
+import type { Runtime } from "./runtime.js";
 import type { Session } from "./session.js";
 import type { DeviceInfo, ProgressOptions, WasmSource } from "./types.js";
 
@@ -25,6 +25,7 @@ interface Request {
   device: DeviceInfo;
   args: unknown[];
   options: object;
+  mailbox: Uint8Array;
   send: Loan["send"];
   start(step: string, ...args: unknown[]): void;
   /** Calls f on the matrix that was last handed over, and answers with the number that it returns. */
@@ -61,7 +62,7 @@ class Instance {
   }
 
   readonly #runtime: Runtime;
-  readonly #exports = { mailbox } as unknown as Exports;
+  readonly #exports = {} as Exports;
   readonly #requests = new Map<number, Request>();
   #lastId = 0;
   #crashed = false;
@@ -121,6 +122,7 @@ class Instance {
         device: session.owner.device,
         args,
         options,
+        mailbox: loan.mailbox,
         send: loan.send,
         start: (step, ...rest) => {
           void loan.start(step, signal, rest).then((answer) => {
@@ -175,7 +177,7 @@ async function solve(
   const loan = new Loan(session, name);
   try {
     const args = prepare(loan);
-    const instance = await Instance.of(session.runtime, name, options.wasm);
+    const instance = await unlessAborted(Instance.of(session.runtime, name, options.wasm), signal);
     signal?.throwIfAborted();
     const [delivered, failure] = await instance.run(loan, args, checked, options);
     if (loan.thrown.length > 0) throw loan.thrown[0];
@@ -192,4 +194,15 @@ async function solve(
   } finally {
     loan.end();
   }
+}
+
+/** Stops waiting for work, which others may need, when a signal aborts. */
+function unlessAborted<R>(work: Promise<R>, signal: AbortSignal | undefined): Promise<R> {
+  return new Promise((resolve, reject) => {
+    const abort = () => {
+      reject(signal?.reason as Error);
+    };
+    signal?.addEventListener("abort", abort);
+    void work.then(resolve, reject).finally(() => signal?.removeEventListener("abort", abort));
+  });
 }

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { failure } from "./assertions.js";
-import { eachDevice } from "./devices.js";
+import { eachDevice, manyKernels } from "./devices.js";
 
 /** Requires two matrices to have one shape, and to agree as a stable method in single precision would. */
 async function same(got, want) {
@@ -12,11 +12,12 @@ async function same(got, want) {
 }
 
 eachDevice("decompositions", (context) => {
+  const long = manyKernels(context.backend);
   const column = (...values) => context.tm.matrix(values.map((x) => [x]));
   const tall = () => context.tm.matrix([[1, 2], [3, 4], [5, 7]]);
   const orthonormal = (q) => same(q.h().matMul(q), context.tm.identity(q.cols, { type: q.type }));
 
-  test("fullMatrices makes u and q square", async () => {
+  test("fullMatrices makes u and q square", long, async () => {
     const { linalg } = context.tm;
     const a = tall();
     const { u, s, v } = await linalg.svd(a, { fullMatrices: true });
@@ -30,7 +31,7 @@ eachDevice("decompositions", (context) => {
     assert.deepEqual((await thin.factors()).q.shape, [3, 2]);
   });
 
-  test("indexRange chooses eigenvalues", async () => {
+  test("indexRange chooses eigenvalues", long, async () => {
     const { linalg } = context.tm;
     const a = column(3, 1, 4, 2).diag();
     const { values, vectors } = await linalg.eigh(a, { indexRange: [1, 3] });
@@ -61,7 +62,7 @@ eachDevice("decompositions", (context) => {
     await assert.rejects(tm.linalg.eig(tall()), failure("shape", /^eig: .*square/));
   });
 
-  test("eighGeneralized", async () => {
+  test("eighGeneralized", long, async () => {
     const { tm } = context;
     const [a, b] = [tm.matrix([[2, 1], [1, 3]]), tm.matrix([[4, 1], [1, 2]])];
     const { values, vectors } = await tm.linalg.eighGeneralized(a, b);
@@ -72,7 +73,7 @@ eachDevice("decompositions", (context) => {
     await assert.rejects(tm.linalg.eighGeneralized(a, b, { triangle: "left" }), failure("argument", /"lower" or "upper"/));
   });
 
-  test("truncatedSVD and nullSpace", async () => {
+  test("truncatedSVD and nullSpace", long, async () => {
     const { tm } = context;
     const a = tm.randomNormal(30, 3, 1).matMul(tm.randomNormal(3, 20, 2));
     const { u, s, v } = await tm.linalg.truncatedSVD(a, 3, { seed: 2n ** 40n, tolerance: 1e-6 });
@@ -85,7 +86,7 @@ eachDevice("decompositions", (context) => {
     assert.equal((await tm.linalg.nullSpace(diagonal, { tolerance: 0.01 })).cols, 2);
   });
 
-  test("pivotedQR", async () => {
+  test("pivotedQR", long, async () => {
     const a = tall();
     const { q, r, columns } = await context.tm.linalg.pivotedQR(a);
     assert.deepEqual(await columns.data(), Int32Array.of(1, 0));
@@ -93,7 +94,7 @@ eachDevice("decompositions", (context) => {
     assert.deepEqual((await context.tm.linalg.pivotedQR(a, { fullMatrices: true })).q.shape, [3, 3]);
   });
 
-  test("sqrtm and logm", async () => {
+  test("sqrtm and logm", long, async () => {
     const { tm } = context;
     const a = tm.matrix([[4, 5], [0, 9]]);
     await same(await tm.linalg.sqrtm(a), tm.matrix([[2, 1], [0, 3]]));
@@ -113,7 +114,7 @@ eachDevice("decompositions", (context) => {
     await same(z.sub(a.matMul(z).matMul(a.h())), identity);
   });
 
-  test("solveTriangular and solveBanded", async () => {
+  test("solveTriangular and solveBanded", long, async () => {
     const { tm } = context;
     const [a, x] = [tm.matrix([[2, 1, 0], [7, 4, 3], [7, 7, 5]]), column(1, 2, 3)];
     const b = a.triu().matMul(x);
@@ -124,7 +125,7 @@ eachDevice("decompositions", (context) => {
     await assert.rejects(tm.linalg.solveBanded(1, 1, tm.ones(2, 3), b), failure("shape"));
   });
 
-  test("a factorization solves with its transposes", async () => {
+  test("a factorization solves with its transposes", long, async () => {
     const { tm } = context;
     const a = tm.matrix([[4, { re: 1, im: 2 }], [{ re: 1, im: -2 }, 9]], { type: "complex64" });
     const b = column(1, 2).convert("complex64");
@@ -134,7 +135,7 @@ eachDevice("decompositions", (context) => {
     }
   });
 
-  test("Cholesky's update and downdate give new factorizations", async () => {
+  test("Cholesky's update and downdate give new factorizations", long, async () => {
     const { tm } = context;
     const [a, x] = [tm.matrix([[4, 2], [2, 10]]), column(1, 3)];
     const f = await tm.linalg.cholesky(a);

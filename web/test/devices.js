@@ -14,6 +14,11 @@ export const required = Boolean(process.env.CI || process.env.TILEMAT_TEST_DEVIC
 /** Whether $TILEMAT_TEST_FULL asks for the runs that suit only a real GPU. */
 export const longRuns = Boolean(process.env.TILEMAT_TEST_FULL);
 
+/** Returns the options of a test whose many kernels take a software GPU too long to compile. */
+export function manyKernels(backend) {
+  return { skip: backend !== "cpu" && !longRuns && "it compiles many kernels: set TILEMAT_TEST_FULL=1" };
+}
+
 let gpu;
 const unreachable = backends.includes("webgpu") && (await dawn().then((found) => void (gpu = found), String));
 

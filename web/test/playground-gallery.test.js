@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { before, describe, test } from "node:test";
 import { skipWithoutChromium } from "./chromium.js";
+import { manyKernels } from "./devices.js";
 import { timeout, usePlayground } from "./playground.js";
 
 function near(got, want, tolerance) {
@@ -140,7 +141,7 @@ for (const webgpu of [false, true]) {
       if (webgpu) await playground.page.getByLabel("Device").selectOption("webgpu");
     });
     for (const id of ids) {
-      test(id, { timeout }, async () => {
+      test(id, { timeout, ...(webgpu && id === "drum" && manyKernels("webgpu")) }, async () => {
         const { page } = playground;
         await page.click(`nav a[href="#example=${id}"]`);
         await page.locator(`nav a[href="#example=${id}"][aria-current]`).waitFor();

@@ -3,9 +3,10 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { SparseMatrix } from "../dist/index.js";
 import { assertRows, failure } from "./assertions.js";
-import { eachDevice } from "./devices.js";
+import { eachDevice, manyKernels } from "./devices.js";
 
 eachDevice("sparse matrices", (context) => {
+  const long = manyKernels(context.backend);
   const live = () => context.tm.profile().liveBuffers;
   const rows = [[1, 0, 2], [0, 0, 3]];
   const sample = () => context.tm.sparse.fromTriplets(2, 3, [1, 0, 0, 1], [2, 2, 0, 2], [1, 2, 1, 2]);
@@ -34,6 +35,9 @@ eachDevice("sparse matrices", (context) => {
     for (const x of [await tm.sparse.cg(a, b), await tm.sparse.cg(counting, b), await tm.sparse.fromDense(b)]) x.dispose();
     assert.ok(counts.length > 6 && counts[5] === counts[4], `a function's matrices pile up: ${counts}`);
     await assert.rejects(tm.sparse.cg((x) => x.row(0), b), failure("shape", /^sparse\.cg: .*the function must take 8×1/));
+    const controller = new AbortController();
+    const aborting = (x) => (controller.abort("enough"), a.matMul(x));
+    await assert.rejects(tm.sparse.cg(aborting, b, { signal: controller.signal }), (reason) => reason === "enough");
     a[Symbol.dispose]();
     b.dispose();
     assert.equal(live(), before);
@@ -98,7 +102,7 @@ eachDevice("sparse matrices", (context) => {
     assert.throws(() => sample().matMul(tm.ones(2, 1)), failure("shape"));
   });
 
-  test("each solver takes a sparse matrix, a dense one or a function", async () => {
+  test("each solver takes a sparse matrix, a dense one or a function", long, async () => {
     const { tm } = context;
     const [a, b] = [chain(8), tm.ones(8, 1)];
     const apply = (x) => a.matMul(x);
@@ -109,7 +113,7 @@ eachDevice("sparse matrices", (context) => {
     for (const operator of [a.toDense(), apply]) await assertSolves(a, await tm.sparse.cg(operator, b), b);
   });
 
-  test("the options reach the solver", async () => {
+  test("the options reach the solver", long, async () => {
     const { tm } = context;
     const [a, b] = [chain(8), tm.ones(8, 1)];
     const x = await tm.sparse.cg(a, b);
@@ -146,7 +150,15 @@ eachDevice("sparse matrices", (context) => {
     await assert.rejects(tm.sparse.lsmr((x) => x, b), failure("argument", /adjoint/));
   });
 
-  test("eigsh", async () => {
+  test("a solver ends when its device is closed, and others go on", async () => {
+    const [other, a, b] = [await context.open(), chain(8), context.tm.ones(8, 1)];
+    const closing = other.sparse.cg((x) => (other.close(), x), other.ones(8, 1));
+    const solving = context.tm.sparse.cg(a, b);
+    await assert.rejects(closing, failure("closed"));
+    await assertSolves(a, await solving, b);
+  });
+
+  test("eigsh", long, async () => {
     const { tm } = context;
     const a = tm.sparse.diagonals(40, 40, [0], [Array.from({ length: 40 }, (_, i) => 1 + i)]);
     const rounded = async ({ values }) => Array.from(await values.data(), (x) => Math.round(100 * x) / 100);

@@ -16,7 +16,7 @@ import { track } from "./pending.js";
 const faults: readonly ErrorCode[] = ["outOfMemory", "deviceLost", "compile", "validation", "internal"];
 
 /** One run's use of a device. */
-class Loan extends Session {
+class RunSession extends Session {
   readonly lender: Tilemat;
   /** Every handle that the run was given. Go reuses the numbers, so they stay few. */
   readonly handles = new Set<number>();
@@ -73,8 +73,8 @@ export class Devices {
   readonly #main: Tilemat;
   /** The further devices that no run is using, by the key of their options. */
   readonly #idle = new Map<string, Tilemat>();
-  /** The present run's loans. Those of further devices have a key if they can be kept. */
-  readonly #loans = new Map<Loan, string | undefined>();
+  /** The present run's sessions. Those of further devices have a key if they can be kept. */
+  readonly #sessions = new Map<RunSession, string | undefined>();
   #used = false;
 
   static async open(choice: DeviceChoice): Promise<Devices> {
@@ -102,9 +102,9 @@ export class Devices {
 
   /** Reports whether any of the run's devices is compiling a kernel. */
   compiling(): boolean {
-    return [...this.#loans.keys()].some((loan) => {
+    return [...this.#sessions.keys()].some((session) => {
       try {
-        return loan.owner.profile().compiling > 0;
+        return session.owner.profile().compiling > 0;
       } catch {
         return false; // It is closed or lost.
       }
@@ -113,29 +113,29 @@ export class Devices {
 
   /** Frees all that the run made, none of which may be in use. It throws if the devices cannot serve another. */
   end(): void {
-    const loans = [...this.#loans];
-    this.#loans.clear();
-    for (const [{ fault, closed, lender }] of loans) {
+    const sessions = [...this.#sessions];
+    this.#sessions.clear();
+    for (const [{ fault, closed, lender }] of sessions) {
       if (fault) throw fault;
       if (closed && lender === this.#main) throw new Error("the program closed its device");
     }
-    for (const [loan, key] of loans) {
-      if (loan.closed || loan.lender === this.#main) continue;
-      if (key === undefined || this.#idle.has(key)) loan.close();
-      else this.#idle.set(key, loan.lender);
+    for (const [session, key] of sessions) {
+      if (session.closed || session.lender === this.#main) continue;
+      if (key === undefined || this.#idle.has(key)) session.close();
+      else this.#idle.set(key, session.lender);
     }
     // A number that the run gave back may be a device's by now. Releasing a free one does nothing.
     const devices = new Set([this.#main, ...this.#idle.values()].map(({ session }) => session.device));
-    for (const [loan] of loans) {
-      loan.closed = true;
-      for (const handle of loan.handles) if (!devices.has(handle)) loan.runtime.release(handle, loan.onCPU);
+    for (const [session] of sessions) {
+      session.closed = true;
+      for (const handle of session.handles) if (!devices.has(handle)) session.runtime.release(handle, session.onCPU);
     }
   }
 
   #lend(device: Tilemat, key: string | undefined): Tilemat {
     device.clearProfile();
-    const loan = new Loan(device);
-    this.#loans.set(loan, key);
-    return loan.owner;
+    const session = new RunSession(device);
+    this.#sessions.set(session, key);
+    return session.owner;
   }
 }
