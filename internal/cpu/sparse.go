@@ -56,9 +56,32 @@ func multiplyRows[T sparseElement](dstBytes, srcBytes, valueBytes []byte, starts
 	dst, src, values := cast[T](dstBytes)[:(len(starts)-1)*cols], cast[T](srcBytes), cast[T](valueBytes)
 	if cols == 1 {
 		multiplyVector(dst, unsafe.SliceData(src), unsafe.SliceData(values), starts, unsafe.SliceData(columns))
-	} else {
-		multiplyColumns(dst, unsafe.SliceData(src), unsafe.SliceData(values), starts, unsafe.SliceData(columns), cols)
+		return
 	}
+	prefetchScattered(srcBytes, cols*int(unsafe.Sizeof(dst[0])), columns[starts[0]:starts[len(starts)-1]])
+	multiplyColumns(dst, unsafe.SliceData(src), unsafe.SliceData(values), starts, unsafe.SliceData(columns), cols)
+}
+
+// prefetchScattered brings the named rows of src into the cache, if they seem to lie far apart.
+// The processor overlaps many such loads here, and few in the short loops of a product.
+// The result only keeps the loads from being dropped.
+//
+//go:noinline
+func prefetchScattered(src []byte, rowBytes int, rows []int32) (seen byte) {
+	const farBytes, cacheLine, mostBytes = 2 << 20, 64, 256
+	if len(rows) == 0 {
+		return 0
+	}
+	a, b, c := rows[0], rows[len(rows)/2], rows[len(rows)-1]
+	if int(max(a, b, c)-min(a, b, c))*rowBytes < farBytes {
+		return 0
+	}
+	for _, row := range rows {
+		for at := 0; at < min(rowBytes, mostBytes); at += cacheLine {
+			seen |= src[int(row)*rowBytes+at]
+		}
+	}
+	return seen
 }
 
 // unchecked returns the address of element i of an array. A pattern's indices were checked when it
@@ -74,13 +97,8 @@ func multiplyVector[T sparseElement](dst []T, src, values *T, starts []int32, co
 	k, ends := int(starts[0]), starts[1:][:len(dst)]
 	for i, end := range ends {
 		var sum T
-		for ; k+1 < int(end); k += 2 {
-			x, y := *unchecked(src, int(*unchecked(columns, k))), *unchecked(src, int(*unchecked(columns, k+1)))
-			sum += x*(*unchecked(values, k)) + y*(*unchecked(values, k+1))
-		}
-		if k < int(end) {
+		for ; k < int(end); k++ {
 			sum += *unchecked(values, k) * *unchecked(src, int(*unchecked(columns, k)))
-			k++
 		}
 		dst[i] = sum
 	}
