@@ -12,6 +12,8 @@ import (
 	"gonum.org/v1/gonum/lapack"
 
 	"github.com/tilemat/tilemat"
+	"github.com/tilemat/tilemat/internal/cpu"
+	"github.com/tilemat/tilemat/internal/driver"
 	"github.com/tilemat/tilemat/internal/testkit/devicetest"
 	"github.com/tilemat/tilemat/internal/testkit/drivertest"
 	"github.com/tilemat/tilemat/linalg/gonumlapack"
@@ -53,6 +55,27 @@ func TestAgreesWithGonumOnTheHost(t *testing.T) {
 		for _, c := range sampled(dev, allCalls(300, 290, nrhs)) {
 			if strings.HasSuffix(c.routine, "trs") || nrhs == 1 && strings.HasSuffix(c.routine, "con") {
 				c.compare(t, im)
+			}
+		}
+	}
+}
+
+// At this order several threads share a solve, and each waits for the blocks of the others.
+func TestSubstitutionIsTheSameOnAnyThreads(t *testing.T) {
+	const n = 1000
+	solver := func(threads int) lapack.Float64 {
+		return gonumlapack.New(devicetest.Over(cpu.Open(driver.Options{Threads: threads})))
+	}
+	for _, uplo := range []blas.Uplo{blas.Upper, blas.Lower} {
+		a, b := wellConditioned(n, n, uplo), wellConditioned(n, 2, blas.All)
+		for _, trans := range []blas.Transpose{blas.NoTrans, blas.Trans} {
+			solve := func(im lapack.Float64) []float64 {
+				x := slices.Clone(b)
+				im.Dtrtrs(uplo, trans, blas.NonUnit, n, 2, a, n+padding, x, 2+padding)
+				return x
+			}
+			if x := solve(solver(4)); !near(x, solve(solver(1)), 0) || !near(x, solve(plain), 30*n*0x1p-52) {
+				t.Errorf("%c %c: four threads disagree with one, or with gonum", uplo, trans)
 			}
 		}
 	}

@@ -1,21 +1,23 @@
 package gonumlapack
 
 import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"time"
+
 	"gonum.org/v1/gonum/blas"
 
 	"github.com/tilemat/tilemat/internal/cpu/simd"
 )
 
 // A solve for a few columns reads each element of its triangle once, so it runs on the
-// host, straight from the caller's slice. One thread solves with a block on the diagonal,
-// and all share the rest of that block's rows.
+// host, straight from the caller's slice. Each thread takes a block of equations, and takes
+// the earlier unknowns out of them as other threads find those. So the threads never meet,
+// and only the two blocks of the triangle nearest the diagonal keep the next thread waiting.
 
-const (
-	// blockRows weighs the work of the one thread against the count of times that all meet.
-	blockRows = 96
-	// A task takes so many of a block's rows, or of its columns.
-	taskRows, taskColumns = 4, 128
-)
+// blockRows weighs that wait against the count of times that one thread hands over to another.
+const blockRows = 64
 
 // factor is a triangle or its transpose.
 type factor struct {
@@ -35,98 +37,133 @@ func adjointOf(factors []factor) []factor {
 // substitute divides each vector, from the left, by the product of the factors.
 func (im *Implementation) substitute(factors []factor, vectors ...[]float64) {
 	for _, f := range factors {
-		blocks := (f.rows + blockRows - 1) / blockRows
-		for block := range blocks {
-			if f.backwards() {
-				block = blocks - 1 - block
-			}
-			lo, hi := block*blockRows, min((block+1)*blockRows, f.rows)
-			if f.transposed {
-				f.solveBlock(lo, hi, vectors)
-				im.subtractFromRest(f, lo, hi, vectors)
-			} else {
-				im.subtractRest(f, lo, hi, vectors)
-				f.solveBlock(lo, hi, vectors)
-			}
-		}
+		s := &substitution{factor: f, vectors: vectors, blocks: (f.rows + blockRows - 1) / blockRows}
+		s.progress.L = &s.mu
+		// Blocks start in order, whatever the order of the tasks, so none waits for one that has not started.
+		im.router.CPU.Parallel(s.blocks, f.size()/2, func(int) { s.solve(int(s.started.Add(1)) - 1) })
 	}
+}
+
+// substitution is a solve with one factor. It numbers the blocks in the order that they are solved.
+type substitution struct {
+	factor
+	vectors         [][]float64
+	blocks          int
+	started, solved atomic.Int64
+	// progress, under mu, wakes the threads that have given up polling solved.
+	mu       sync.Mutex
+	progress sync.Cond
 }
 
 // backwards reports that the last unknown is found first.
 func (f factor) backwards() bool { return (f.uplo == blas.Upper) != f.transposed }
 
-// beside returns the columns, within a range, in which the rows from lo up to hi reach past their block.
-func (f factor) beside(lo, hi, first, end int) (int, int) {
-	if f.uplo == blas.Upper {
-		return hi, end
+// unknowns returns the range of those in the blocks from first up to end.
+func (s *substitution) unknowns(first, end int) (lo, hi int) {
+	if s.backwards() {
+		first, end = s.blocks-end, s.blocks-first
 	}
-	return first, lo
+	return first * blockRows, min(end*blockRows, s.rows)
 }
 
-func (f factor) solveBlock(lo, hi int, vectors [][]float64) {
+func (s *substitution) solve(block int) {
+	lo, hi := s.unknowns(block, block+1)
+	if int(s.solved.Load()) < block {
+		s.prefetch(block)
+	}
+	// Long runs read memory best, and the last must be short. Their lengths do not depend
+	// on timing, and so neither does the order of a sum.
+	for first := 0; first < block; {
+		end := first + max(1, (block-first)/2)
+		s.await(end)
+		from, to := s.unknowns(first, end)
+		s.subtract(lo, hi, from, to)
+		first = end
+	}
+	s.solveDiagonal(lo, hi)
+	s.mu.Lock()
+	s.solved.Add(1)
+	s.mu.Unlock()
+	s.progress.Broadcast()
+}
+
+// await returns once so many blocks are solved. It polls at first, as a block takes less time
+// than waking a thread does. A longer wait means that the other thread needs this one's core.
+func (s *substitution) await(blocks int) {
+	const pollTime = 150 * time.Microsecond
+	ready := func() bool { return int(s.solved.Load()) >= blocks }
+	if ready() {
+		return
+	}
+	for start := time.Now(); time.Since(start) < pollTime; {
+		if ready() {
+			return
+		}
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for !ready() {
+		s.progress.Wait()
+	}
+}
+
+// prefetch brings into the cache what a block reads after its last wait.
+func (s *substitution) prefetch(block int) {
+	const perCacheLine = 8
+	top, bottom := s.unknowns(block, block+1)
+	left, right := s.unknowns(block-1, block+1)
+	if s.transposed {
+		top, bottom, left, right = left, right, top, bottom
+	}
+	var sum float64
+	for i := top; i < bottom; i++ {
+		row, first := s.row(i)
+		for j := max(left-first, 0); j < min(right-first, len(row)); j += perCacheLine {
+			sum += row[j]
+		}
+	}
+	runtime.KeepAlive(sum)
+}
+
+// subtract takes a range of unknowns out of the equations from lo up to hi.
+func (s *substitution) subtract(lo, hi, from, to int) {
+	var block [blockRows]float64
+	sums := block[:hi-lo]
+	for _, x := range s.vectors {
+		if s.transposed {
+			clear(sums)
+			simd.AddLines(sums, s.data[from*s.stride+lo:], s.stride, x[from:to])
+		} else {
+			simd.DotLines(sums, s.data[lo*s.stride+from:], s.stride, x[from:to])
+		}
+		simd.Axpy(-1, sums, x[lo:])
+	}
+}
+
+// solveDiagonal finds the unknowns from lo up to hi, once no others remain in their equations.
+func (s *substitution) solveDiagonal(lo, hi int) {
 	for step := range hi - lo {
 		i := lo + step
-		if f.backwards() {
+		if s.backwards() {
 			i = hi - 1 - step
 		}
-		first, end := f.beside(i, i+1, lo, hi)
-		row := f.data[i*f.stride:]
-		for _, x := range vectors {
-			if !f.transposed {
+		row, first, end := s.data[i*s.stride:], lo, i
+		if s.uplo == blas.Upper {
+			first, end = i+1, hi
+		}
+		for _, x := range s.vectors {
+			if !s.transposed {
 				x[i] -= simd.Dot(row[first:end], x[first:])
 			}
-			if !f.unit {
+			if !s.unit {
 				x[i] /= row[i]
 			}
-			if f.transposed {
+			if s.transposed {
 				simd.Axpy(-x[i], row[first:end], x[first:])
 			}
 		}
 	}
 }
-
-// subtractRest takes the unknowns that have been found out of the equations from lo up to hi.
-func (im *Implementation) subtractRest(f factor, lo, hi int, vectors [][]float64) {
-	first, end := f.beside(lo, hi, 0, f.cols)
-	if first == end {
-		return
-	}
-	var sums [blockRows]float64
-	work := float64(hi-lo) * float64(end-first) * substitutionWork
-	im.router.CPU.Parallel((hi-lo+taskRows-1)/taskRows, work, func(task int) {
-		top := lo + task*taskRows
-		part := sums[top-lo : min(top+taskRows, hi)-lo]
-		for _, x := range vectors {
-			simd.DotLines(part, f.data[top*f.stride+first:], f.stride, x[first:end])
-			for i, sum := range part {
-				x[top+i] -= sum
-			}
-		}
-	})
-}
-
-// subtractFromRest takes the unknowns from lo up to hi out of the equations that remain.
-func (im *Implementation) subtractFromRest(f factor, lo, hi int, vectors [][]float64) {
-	first, end := f.beside(lo, hi, 0, f.cols)
-	if first == end {
-		return
-	}
-	var negated [fewColumns][blockRows]float64
-	for k, x := range vectors {
-		simd.Axpy(-1, x[lo:hi], negated[k][:])
-	}
-	work := float64(hi-lo) * float64(end-first) * substitutionWork
-	im.router.CPU.Parallel((end-first+taskColumns-1)/taskColumns, work, func(task int) {
-		left := first + task*taskColumns
-		for k, x := range vectors {
-			simd.AddLines(x[left:min(left+taskColumns, end)], f.data[lo*f.stride+left:], f.stride, negated[k][:hi-lo])
-		}
-	})
-}
-
-// substitutionWork is the cost of an element of the triangle, in additions. It is high because
-// the element comes from memory, and because each loop keeps the threads awake for the next.
-const substitutionWork = 4
 
 // substituteColumns is substitute for the columns of b. Row i of the right-hand side is row
 // from[i] of b, and row i of the solution goes to row to[i]; an order that is nil changes nothing.
