@@ -27,6 +27,10 @@ func eachGeneral(t *testing.T, orders []int, oneIn, slowOneIn int) {
 				}
 			}
 			for ni, n := range orders {
+				// A browser's software GPU takes many seconds to compile the kernels of each type and size.
+				if runtime.GOOS == "js" && info.Kind == driver.SoftwareGPU && !drivertest.Full() && (elem != driver.Float32 || n > 40) {
+					continue
+				}
 				for ki, kind := range generalKinds {
 					if (ki+ti+7*ni)%step != 0 {
 						continue
