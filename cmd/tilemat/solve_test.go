@@ -100,6 +100,7 @@ func TestSolversNameWhatIsWrong(t *testing.T) {
 		{"svd wide.csv --rank 3", "only 2 singular values", exitFailure},
 		{"svd wide.csv --rank 0", "--rank", exitUsage},
 		{"eigh spd.csv --count 3", "only 2 eigenvalues", exitFailure},
+		{"eigh wide.csv --count 3", "must be square", exitFailure},
 		{"eigh spd.csv --smallest", "--count", exitUsage},
 		{"eig wide.csv", "2×3", exitFailure},
 		{"eig nan.csv", "NaN", exitFailure},

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/tilemat/tilemat/internal/core"
@@ -28,6 +29,8 @@ type sparseMode struct {
 	asked bool
 	// nearlyEmpty is set if the first file is such a matrix, and was read dense.
 	nearlyEmpty bool
+	// tooLarge is set if the last coordinate file is past the limits on a dense matrix.
+	tooLarge bool
 }
 
 func (j *job) addSparseMode(mode sparseMode) {
@@ -55,7 +58,8 @@ func (m *sparseMode) chooser(before []*table.Table, o *table.Options) func(rows,
 		// The reader adds up entries in double precision, whatever the type.
 		elements := float64(rows) * float64(cols)
 		bytes, memory := elements*float64(max(o.TypeOr(driver.Float64).Size(), driver.Float64.Size())), hostmem.Limit()
-		if m.asked || bytes > float64(o.Limit()) || elements > driver.MaxElements || memory > 0 && bytes > float64(memory/m.denseCopies) {
+		m.tooLarge = bytes > float64(o.Limit()) || elements > driver.MaxElements
+		if m.asked || m.tooLarge || memory > 0 && bytes > float64(memory/m.denseCopies) {
 			return true
 		}
 		const leastSide, mostFilled = 2000, 0.01
@@ -77,6 +81,8 @@ func (j *job) settleSparse(args []string, in []*table.Table) (err error) {
 		}
 	}
 	switch i := slices.IndexFunc(in, isSparse); {
+	case i >= 0 && slices.ContainsFunc(in[i+1:], isSparse) && m.tooLarge:
+		return fmt.Errorf("%s: %d×%d would not fit dense, and only one of the two matrices can be sparse", displayName(args[i]), in[i].Rows, in[i].Cols)
 	case i >= 0 && !m.asked: // even with --quiet, as the result may be less exact
 		say(j.cmd, "%s: %d×%d would not fit dense, so it is used as a sparse matrix", displayName(args[i]), in[i].Rows, in[i].Cols)
 	case i >= 0:

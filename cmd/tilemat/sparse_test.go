@@ -161,6 +161,7 @@ func TestSparseCommandsNameWhatIsWrong(t *testing.T) {
 		{"matmul rhs.csv tall.mtx", "20×1 by 20×15", exitFailure},
 		{"eigh general.mtx --count 1", "not symmetric", exitFailure},
 		{"eigh definite.mtx --count 21", "21", exitFailure},
+		{"matmul general.mtx general.mtx --max-bytes 3000", "only one of the two", exitFailure},
 		{"eigh definite.mtx", "--count", exitUsage},
 		{"eigh definite.mtx --count 1 --triangle lower", "--triangle", exitUsage},
 	} {

@@ -55,7 +55,7 @@ func newEighCommand() *cobra.Command {
 	})
 	return s.decompose(spectralWorkload, func(ctx context.Context, a *core.Matrix, vectors bool, options linalg.Options) ([]*core.Matrix, error) {
 		options.Triangle = triangle.value
-		if count == 0 {
+		if count == 0 || a.Rows() != a.Cols() { // which Eigh refuses
 			return withRealValues(linalg.Eigh(ctx, a, vectors, options))
 		}
 		if err := count.check("--count", a.Rows(), a.Cols(), "eigenvalues"); err != nil {
