@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/tilemat/tilemat"
@@ -76,6 +77,9 @@ func TestSchurOperationsRefuseBadInput(t *testing.T) {
 				t.Errorf("%s: got %v, want %v", name, err, want)
 			}
 		}
+	}
+	if _, err := linalg.SolveSylvester(t.Context(), good, wide, good); err == nil || !strings.Contains(err.Error(), "B is 2×3") {
+		t.Errorf("a wide B: got %v", err)
 	}
 	for q, want := range map[*tilemat.Matrix[float32]]error{
 		nil: tilemat.ErrArgument, wide: tilemat.ErrShape, good.Scale(float32(math.Inf(1))): linalg.ErrNotFinite,

@@ -17,11 +17,14 @@ type coefficient struct {
 	balance  exponents
 	// hermitian reports that the input is exactly so. It is then not balanced.
 	hermitian bool
+	// triangular reports that the input is so. Then only underflow can round its eigenvalues.
+	triangular bool
 }
 
 // coefficientOf checks and scales a, which is not empty.
 func (j *job) coefficientOf(a *view, name string, mayBalance bool) *coefficient {
-	measures := []*view{j.queueMaxima(a), j.queueAsymmetry(a, nil, driver.PerColumn)}
+	above, below := j.offTriangleMaxima(a)
+	measures := []*view{j.queueMaxima(a), j.queueAsymmetry(a, nil, driver.PerColumn), above, below}
 	if a.Type.IsComplex() {
 		measures = append(measures, j.measure(driver.Max, driver.All, func(e *driver.Expr, in []driver.Value) {
 			e.Apply(driver.Abs, e.Apply(driver.Imag, in[0]))
@@ -32,6 +35,7 @@ func (j *job) coefficientOf(a *view, name string, mayBalance bool) *coefficient 
 	j.requireFinite(maxima, name)
 	c := &coefficient{exponent: exponentsOf(a.Type, largest(maxima))[0], balance: exponents{0}}
 	c.hermitian = largest(read[1].realParts()) == 0 && !j.Call.Dry()
+	c.triangular = read[2].realParts()[0] == 0 || read[3].realParts()[0] == 0
 	if largest(maxima) == 0 { // It must not seem large beside another matrix.
 		c.exponent = -maxExponent(a.Type)
 	}
@@ -47,7 +51,7 @@ func (j *job) coefficientOf(a *view, name string, mayBalance bool) *coefficient 
 	c.exponent &^= 1
 	c.w = j.scaled(a, c.balance.negated().plus(-c.exponent), c.balance)
 	// The real Schur form keeps real eigenvalues exactly real, and so on one side of a branch cut.
-	if a.Type.IsComplex() && read[2].realParts()[0] == 0 && !j.Call.Dry() {
+	if a.Type.IsComplex() && read[4].realParts()[0] == 0 && !j.Call.Dry() {
 		c.w = j.convertedTo(a.Type.Real(), c.w)
 	}
 	return c

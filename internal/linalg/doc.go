@@ -26,7 +26,8 @@
 //	structured.go              what triangular.go and banded.go share
 //	transposed.go, update.go   transposed solves, and Cholesky's update
 //	eig.go, eig_*.go           the Schur form and eigenvectors of a general matrix
-//	sqrtm.go, logm.go          matrix functions, and with sylvester.go equations, on a Schur form
+//	sqrtm.go, logm.go          matrix functions, on a Schur form
+//	sylvester.go, equation.go  matrix equations, likewise
 //
 // Most functions wait for the device a few times, and none once a column. One whose
 // result may have lost its digits returns it together with an error that matches

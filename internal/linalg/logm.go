@@ -17,10 +17,11 @@ func Logm(ctx context.Context, m *core.Matrix, options Options) (*core.Matrix, e
 func (j *job) logarithm(t driver.DType, c *coefficient) *view {
 	// logOf takes an eigenvalue of c.w, and returns the logarithm of the matrix's own.
 	logOf := func(value complex128, size float64) complex128 {
-		lost := modulus(value) <= eigenvalueNoise(t, c.w.Rows, size)
-		if value == 0 || lost && isNegative(value) && !t.IsComplex() {
+		small := modulus(value) <= eigenvalueNoise(t, c.w.Rows, size)
+		exact := c.triangular && modulus(value) >= math.Ldexp(1, -maxExponent(t))
+		if value == 0 || small && isNegative(value) && !t.IsComplex() {
 			j.fail(core.ErrSingular, "the matrix is singular to the precision of %v, and so has no logarithm", t)
-		} else if lost {
+		} else if small && !exact {
 			j.warnOfFunction("logarithm")
 		}
 		j.requireOffTheCut(t, value, c.exponent, "logarithm")

@@ -193,7 +193,7 @@ func TestMatricesWithoutARootOrALogarithm(t *testing.T) {
 		expect(matrixOf(3, 1, 1, 0, 0, 0, 0, 1e-5, 0, 0, 0), core.ErrSingular, core.ErrSingular, "singular")
 		expect(matrixOf(2, 1, 0, 1, 0, 1), nil, core.ErrSingular, "singular")
 		expect(matrixOf(2, 1, 1, 1, 1, 1), nil, core.ErrSingular, "singular")
-		expect(matrixOf(2, 1, 1, 0, 0, 1e-20), nil, core.ErrIllConditioned, "digits")
+		expect(matrixOf(2, 1, 1, 1, 1, 1+4*p.t.Epsilon()), nil, core.ErrIllConditioned, "digits")
 		expect(matrixOf(2, 1, 1, math.Inf(1), 0, 1), core.ErrNotFinite, core.ErrNotFinite, "NaN")
 		negative := core.ErrNotPositiveDefinite
 		if p.t.IsComplex() {
@@ -259,6 +259,18 @@ func TestRootOfAMatrixThatSpansTheRange(t *testing.T) {
 		x.data[1] /= complex(large, 0)
 		x.data[2] *= complex(large, 0)
 		p.near("the root", x, matrixOf(2, 1, 5, 2, 4, 7), 30*7*p.t.Epsilon())
+	})
+}
+
+func TestLogarithmTrustsTheDiagonalOfATriangle(t *testing.T) {
+	eachType(t, 1, func(p *problem) {
+		log := math.Log(0x1p-70)
+		for _, corner := range []float64{0, 1} {
+			a, want := matrixOf(2, 1, 1, corner, 0, 0x1p-70), matrixOf(2, log, 0, -corner, 0, 1)
+			tolerance := -30 * log * p.t.Epsilon()
+			p.near("the logarithm", p.get(linalg.Logm(p.Context(), p.put(a), linalg.Options{})), want, tolerance)
+			p.near("that of the transpose", p.get(linalg.Logm(p.Context(), p.put(a.adjoint()), linalg.Options{})), want.adjoint(), tolerance)
+		}
 	})
 }
 

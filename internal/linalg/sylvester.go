@@ -3,8 +3,6 @@ package linalg
 import (
 	"context"
 	"math"
-	"math/cmplx"
-	"slices"
 
 	"github.com/tilemat/tilemat/internal/core"
 	"github.com/tilemat/tilemat/internal/driver"
@@ -25,8 +23,11 @@ func solveEquation(ctx context.Context, name string, matrices []*core.Matrix, op
 	j := beginBatch(ctx, name, matrices[0], options)
 	last, work := len(matrices)-1, 0.0
 	var in []*view
-	for _, m := range matrices[:last] {
-		a := j.square(m)
+	for i, m := range matrices[:last] {
+		a := j.input(m)
+		if a.Rows != a.Cols {
+			j.fail(core.ErrShape, "%s is %d×%d, and must be square", "AB"[i:i+1], a.Rows, a.Cols)
+		}
 		in, work = append(in, a), work+schurWork(a)
 	}
 	a, b, q := in[0], in[last-1], j.input(matrices[last])
@@ -68,88 +69,15 @@ func (j *job) sylvester(a, b, q *view, mayBalance bool) *view {
 	}
 	c := j.scaled(q, left.balance.negated().plus(-exponent), right.balance)
 
-	t := j.triangularized(j.schur(left.w))
-	var s *triangularForm
-	if lyapunov {
-		s = j.adjointForm(t)
-	} else {
-		s = j.triangularized(j.schur(right.w))
-	}
-	form, divisor := j.scaledEquation(t, left.exponent, s, right.exponent)
-	j.requireUniqueSolution(form, t, s)
-
-	blockedT, blockedS := j.inBlocks(t.t), j.inBlocks(s.t)
-	y := j.triangularSylvester(form, blockedT, blockedS, j.transformed(t.z.Adjoint(), j.convertedTo(t.z.Type, c), s.z))
-	// The solution has no digit left once rounding can move the equation to a singular one.
-	noise := eigenvalueNoise(q.Type, max(q.Rows, q.Cols), form.size(t.size, s.size))
-	if norm, exceeds := j.inverseNormExceeds(form, blockedT, blockedS, 1/noise); exceeds {
+	e := j.newEquation(left, right)
+	x := j.convertedTo(q.Type, e.solve(j, j.convertedTo(e.t.z.Type, c)))
+	if cond, nearlySingular := e.condition(j); nearlySingular {
 		j.warning = driver.Errorf(core.ErrIllConditioned,
 			"%s: the equation is nearly singular: its condition number is about %s, so in %v the result may have few or no correct digits",
-			j.name, twoDigits(min(norm*form.size(t.size, s.size), math.MaxFloat64)), q.Type)
+			j.name, twoDigits(min(cond, math.MaxFloat64)), q.Type)
 	}
-	x := j.convertedTo(q.Type, j.transformed(t.z, y, s.z.Adjoint()))
 	if hermitian {
 		x = j.symmetrized(x)
 	}
-	return j.unbalancedResult(q.Type, x, left, right, exponent-divisor)
-}
-
-// adjointForm returns the form of the adjoint matrix. Tᴴ is upper triangular again
-// once its rows and columns are reversed.
-func (j *job) adjointForm(f *triangularForm) *triangularForm {
-	reverseColumns := func(a *view) *view {
-		r := a.SubCols(a.Cols-1, 1)
-		r.Cols, r.ColStride = a.Cols, -a.ColStride
-		return r
-	}
-	values := slices.Clone(f.values)
-	slices.Reverse(values)
-	for i, value := range values {
-		values[i] = cmplx.Conj(value)
-	}
-	return &triangularForm{j.Clone(reverseColumns(reverseColumns(f.t).Adjoint())), j.Clone(reverseColumns(f.z)), values, f.size}
-}
-
-// scaledEquation returns the equation for the coefficients T·2^tExponent and S·2^sExponent,
-// divided by 2^divisor so that its largest term is near 1. It scales T and S to suit.
-func (j *job) scaledEquation(t *triangularForm, tExponent int, s *triangularForm, sExponent int) (form sylvesterForm, divisor int) {
-	shrink := func(f *triangularForm, exponent int) {
-		factor := math.Ldexp(1, exponent)
-		j.combine(f.t, factor, f.t, 0, f.t)
-		for i := range f.values {
-			f.values[i] *= complex(factor, 0)
-		}
-		f.size *= factor
-	}
-	if j.options.DiscreteTime {
-		divisor = max(tExponent+sExponent, 0)
-		shrink(t, tExponent+sExponent-divisor)
-		return sylvesterForm{discrete: true, weight: complex(math.Ldexp(1, -divisor), 0)}, divisor
-	}
-	divisor = max(tExponent, sExponent)
-	shrink(t, tExponent-divisor)
-	shrink(s, sExponent-divisor)
-	return sylvesterForm{}, divisor
-}
-
-// requireUniqueSolution fails if the two terms of a pivot cancel but for their last bits.
-func (j *job) requireUniqueSolution(form sylvesterForm, t, s *triangularForm) {
-	lastBits := 4 * t.t.Type.Epsilon()
-	for _, lambda := range t.values {
-		// Terms that cancel are equally large, so one of them gives the size of both.
-		bound := 2 * lastBits * modulus(lambda)
-		if form.discrete {
-			bound = 2 * lastBits * real(form.weight)
-		}
-		for _, mu := range s.values {
-			if pivot := form.pivot(lambda, mu); math.Abs(real(pivot)) <= bound && math.Abs(imag(pivot)) <= bound {
-				relation := "add up to 0"
-				if form.discrete {
-					relation = "multiply to 1"
-				}
-				j.fail(core.ErrSingular, "the equation has no unique solution: an eigenvalue of the left coefficient and one of the right %s", relation)
-				return
-			}
-		}
-	}
+	return j.unbalancedResult(q.Type, x, left, right, exponent-e.divisor)
 }

@@ -90,6 +90,20 @@ func TestEquationsOfUnequalMagnitudes(t *testing.T) {
 	})
 }
 
+// At this order, rounding might make a singular equation look as regular as these. They must be told from it.
+func TestLargeEquationsThatKeepTheirDigitsGiveNoWarning(t *testing.T) {
+	eachType(t, 1, func(p *problem) {
+		const n = 121
+		gap := complex(80*p.t.Epsilon(), 0)
+		for discrete, first := range map[bool]complex128{false: gap - 1, true: 1 - gap} {
+			values := ones(n).shifted(-1)
+			values.data[0] = first
+			x := p.get(linalg.SolveSylvester(p.Context(), p.put(diagonal(values)), p.put(ones(1)), p.put(ones(n)), linalg.Options{DiscreteTime: discrete}))
+			p.near("the large element times the gap", matrixOf(1, real(gap), real(x.data[0])), ones(1), 8*p.t.Epsilon())
+		}
+	})
+}
+
 func TestEquationsWithoutAUniqueSolution(t *testing.T) {
 	eachType(t, 1, func(p *problem) {
 		lyapunov := func(a *dense, discrete bool) error {
@@ -127,7 +141,7 @@ func TestEquationsWithoutAUniqueSolution(t *testing.T) {
 		}
 
 		// No sum of eigenvalues is small here: only the estimate can tell.
-		n := int(-math.Log2(p.t.Epsilon()) / 3)
+		n := int(-math.Log2(p.t.Epsilon()) / 2.5)
 		chain := generate(n, n, func(i, j int) complex128 { return map[int]complex128{0: -0.25, 1: 1}[j-i] })
 		x, err := linalg.SolveLyapunov(p.Context(), p.put(chain), p.put(identity(n)), linalg.Options{})
 		if !errors.Is(err, core.ErrIllConditioned) {

@@ -95,8 +95,7 @@ func (j *job) triangularSylvester(f sylvesterForm, t, s *blockedTriangle, c *vie
 // the power method, which comes close where it matters: see estimateNorm.
 func (j *job) inverseNormExceeds(f sylvesterForm, t, s *blockedTriangle, limit float64) (norm float64, exceeds bool) {
 	m, n := t.order, s.order
-	arbitrary := j.arbitraryColumn(t.padded.Type, m+n)
-	c := j.Product(arbitrary.SubRows(0, m), arbitrary.SubRows(m, n).Adjoint())
+	c := j.arbitraryMatrix(t.padded.Type, m, n)
 	y := j.triangularSylvester(f, t, s, c)
 	defer j.Free(c, y)
 	read := j.readAll(j.queueFrobenius(c), j.queueFrobenius(y))
@@ -111,6 +110,12 @@ func (j *job) inverseNormExceeds(f sylvesterForm, t, s *blockedTriangle, limit f
 		j.Free(gradient)
 	}
 	return norm, j.OK() && !(norm <= limit)
+}
+
+// arbitraryMatrix is arbitraryColumn for a matrix, which has rank 1.
+func (j *job) arbitraryMatrix(t driver.DType, rows, cols int) *view {
+	values := j.arbitraryColumn(t, rows+cols)
+	return j.Product(values.SubRows(0, rows), values.SubRows(rows, cols).Adjoint())
 }
 
 func (j *job) queueFrobenius(a *view) *view {
