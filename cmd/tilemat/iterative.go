@@ -92,6 +92,9 @@ func (it *iteration) solve(ctx context.Context, dev *core.Device, in []*table.Ta
 	if err != nil {
 		return nil, err
 	}
+	if rows, cols := a.Shape(); rows != cols { // even with --quiet, as a dense one would be refused
+		say(it.cmd, "the matrix is %d×%d, so X is a least-squares solution", rows, cols)
+	}
 	var best struct {
 		name  string
 		x     *core.Matrix
@@ -110,7 +113,7 @@ func (it *iteration) solve(ctx context.Context, dev *core.Device, in []*table.Ta
 		if !errors.Is(err, core.ErrNoConvergence) {
 			return x, it.conclude(m.name, stats, err)
 		}
-		if best.x == nil || stats.Residual < best.stats.Residual {
+		if best.x == nil || stats.Residual <= best.stats.Residual {
 			best.name, best.x, best.stats, best.err = m.name, x, stats, err
 		}
 		// On a definite matrix, no other method would do better than CG.

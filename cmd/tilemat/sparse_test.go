@@ -55,7 +55,7 @@ func TestSparseSolvePicksItsMethod(t *testing.T) {
 		"general.mtx":    "matrix\ntilemat: BiCGStab took",
 		"signs.mtx":      "matrix\ntilemat: BiCGStab took",
 		"skew.mtx":       "GMRES took",
-		"tall.mtx":       "LSMR took",
+		"tall.mtx":       "least-squares solution\ntilemat: LSMR took",
 	} {
 		got := succeed(t, "solve", file, "rhs.csv", "--sparse", "--tolerance", "1e-12", "-o", "x.npy", "--device", "cpu")
 		a := loadDense(t, file)
