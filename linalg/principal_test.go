@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/tilemat/tilemat"
+	"github.com/tilemat/tilemat/internal/driver"
 	"github.com/tilemat/tilemat/internal/testkit/devicetest"
 	"github.com/tilemat/tilemat/linalg"
 )
@@ -113,5 +114,37 @@ func TestSchurOperationsReportProgressAndStop(t *testing.T) {
 				t.Errorf("%s, stopped at %v: got %v", name, stop, err)
 			}
 		}
+	}
+}
+
+// A device that fails at any point gives its error, and leaks nothing.
+func TestSchurOperationsSurviveAFailingDevice(t *testing.T) {
+	monitor := devicetest.NewMonitor(t, devicetest.Driver(devicetest.Device(t, "cpu")), driver.Limits{})
+	dev, fault := devicetest.Over(monitor), errors.New("the device has failed")
+	scope := dev.NewScope()
+	for kind, data := range map[string][]float32{
+		"general":         {4, 1, 0, -2, 5, 1, 1, 0, 3},
+		"symmetric":       {4, 1, 0, 1, 5, 1, 0, 1, 3},
+		"of rank 1":       {1, 2, 3, 2, 4, 6, 1, 2, 3},
+		"unbalanced":      {4, 1e6, 0, 1e-6, 5, 1e6, 0, 1e-6, 3},
+		"nearly singular": {1, 0, 0, 0, 1, 0, 0, 0, 5e-7},
+	} {
+		a := tilemat.FromSlice(scope, 3, 3, data)
+		for name, call := range schurOperations {
+			for calls := 0; ; calls++ {
+				monitor.FailAfter(calls, fault)
+				_, err := call(t.Context(), a)
+				if !monitor.Disarm() {
+					break
+				}
+				if !errors.Is(err, fault) {
+					t.Fatalf("%s of a matrix that is %s, with a fault after %d calls: got %v", name, kind, calls, err)
+				}
+			}
+		}
+	}
+	scope.Close()
+	if buffers, _ := monitor.Usage(); buffers != 0 {
+		t.Errorf("%d buffers are left", buffers)
 	}
 }

@@ -31,12 +31,15 @@ func TruncatedSVD(ctx context.Context, m *core.Matrix, k int, options Options) (
 	case !j.batched:
 		return j.finish(work, func() []*view { return j.truncatedSVD(a, k, iterates) })
 	case iterates:
-		shapes := []*view{shaped(a.Type, k, 1), shaped(a.Type, a.Rows, k), shaped(a.Type, a.Cols, k)}
-		return j.finishOneByOne(work, []*view{a}, shapes, func(in []*core.Matrix) ([]*core.Matrix, error) {
+		return j.finishOneByOne(work, []*view{a}, truncatedShapes(a, k), func(in []*core.Matrix) ([]*core.Matrix, error) {
 			return TruncatedSVD(ctx, in[0], k, j.nested())
 		})
 	}
 	return j.finishAndAdjust(work, j.svdProblem(a, true), func(results []*view) []*view { return j.selectPairs(results, span{0, k}) })
+}
+
+func truncatedShapes(a *view, k int) []*view {
+	return []*view{shaped(a.Type, k, 1), shaped(a.Type, a.Rows, k), shaped(a.Type, a.Cols, k)}
 }
 
 func (j *job) truncatedSVD(a *view, k int, iterates bool) []*view {
@@ -46,17 +49,15 @@ func (j *job) truncatedSVD(a *view, k int, iterates bool) []*view {
 	}
 	size := largest(j.finiteMaxima(a, theMatrix))
 	e := exponentsOf(a.Type, size)
-	s := &svd{u: j.Alloc(a.Type, a.Rows, 0), v: j.Alloc(a.Type, a.Cols, 0)}
-	if k > 0 && j.OK() {
-		if s = nil; iterates {
-			s = j.leadingTriplets(a, k, size)
-		}
-		if s == nil {
-			s = j.svd(j.scaled(a, nil, e.negated()), true)
-		}
+	var s *svd
+	if iterates && j.OK() {
+		s = j.leadingTriplets(a, k, size)
 	}
-	if !j.OK() {
-		return []*view{a, a, a}
+	if s == nil && k > 0 && j.OK() {
+		s = j.svd(j.scaled(a, nil, e.negated()), true)
+	}
+	if k == 0 || !j.OK() {
+		return j.outputsLike(truncatedShapes(a, 0))
 	}
 	return []*view{j.valuesResult(a.Type, s.values[:k], e[0]), j.result(s.u.SubCols(0, k)), j.result(s.v.SubCols(0, k))}
 }
