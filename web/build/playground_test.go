@@ -42,7 +42,7 @@ func TestReferenceFollowsTheSources(t *testing.T) {
 		{"Tilemat", "io"}:        ": IO",
 		{"Tilemat", "session"}:   "", // internal
 		{"Tilemat", "fromData"}:  "(rows: number, cols: number, data: Float32Array, options?: TypeOptions<T>): Matrix<T>",
-		{"Linalg", "eigh"}:       "(a: Matrix<T>, options?: SymmetricOptions): Promise<{ values: Matrix<T>; vectors: Matrix<T> }>",
+		{"Linalg", "eigh"}:       "(a: Matrix<T>, options?: EighOptions): Promise<{ values: Matrix<T>; vectors: Matrix<T> }>",
 		{"Blas", "swap"}:         "(x: Matrix<T>, y: Matrix<T>): void",
 		{"Playground", "show"}:   "(value: unknown, options?: ShowOptions): Promise<void>",
 	}

@@ -120,3 +120,22 @@ test("the solvers' module loads only when it is needed, from where an option say
     console.log(compiled, Reflect.ownKeys(globalThis).filter((key) => !known.has(key)));`);
   assert.match(printed, /^1\nunavailable .*absent\.wasm.*\nunavailable .*not this package's.*\n1 \[\]$/);
 });
+
+test("the solvers' module has its own SIMD routines, and starts afresh after a crash", async () => {
+  const printed = await script(`const tm = await open({ device: "cpu" });
+    const a = tm.identity(2);
+    const { Instance, instantiate } = WebAssembly;
+    let [routines, broken] = [0, false];
+    WebAssembly.Instance = new Proxy(Instance, { construct: (_, args) => (routines++, new Instance(...args)) });
+    WebAssembly.instantiate = async (...args) => {
+      const { exports } = await instantiate(...args);
+      const resume = () => { if (broken) throw new Error("a trap"); exports.resume(); };
+      return Object.create(Instance.prototype, { exports: { value: { ...exports, resume } } });
+    };
+    (await tm.linalg.eigValues(a)).dispose();
+    broken = true;
+    await tm.linalg.eigValues(a).catch((error) => console.log(error.code, routines, tm.profile().liveBuffers));
+    broken = false;
+    console.log((await tm.linalg.eigValues(a)).rows, await a.sum().item());`);
+  assert.equal(printed, "internal 1 1\n2 2");
+});
