@@ -178,6 +178,34 @@ func TestSingularMatricesHaveTheirRoots(t *testing.T) {
 	})
 }
 
+// The product of two covariances, as in the Fréchet distance, has many eigenvalues near ε that are no zeros.
+func TestRootKeepsSmallEigenvalues(t *testing.T) {
+	eachType(t, 1, func(p *problem) {
+		const n = 37
+		least := math.Sqrt(4 * p.t.Epsilon())
+		triangle := random(p.random, p.t, n, n)
+		root := generate(n, n, func(i, j int) complex128 {
+			size := complex(least*math.Pow(1/least, math.Pow(float64(n-1-max(i, j))/(n-1), 4)), 0)
+			switch {
+			case i < j:
+				return size * triangle.at(i, j) / n
+			case i == j:
+				return size
+			}
+			return 0
+		}).mixed(p.random, p.t, true)
+		x := p.get(linalg.Sqrtm(p.Context(), p.put(root.times(root)), linalg.Options{}))
+		var excess complex128
+		for i := range n {
+			excess += x.at(i, i) - root.at(i, i)
+		}
+		// Most of the root's eigenvalues are near the least. Rounding moves each by a small part of it, either way.
+		if !(cmplx.Abs(excess) <= n*least/12) {
+			p.Errorf("the trace is off by %.3g times the least eigenvalue", excess/complex(least, 0))
+		}
+	})
+}
+
 func TestMatricesWithoutARootOrALogarithm(t *testing.T) {
 	eachType(t, 1, func(p *problem) {
 		expect := func(a *dense, ofRoot, ofLog error, says string) {

@@ -36,12 +36,13 @@ func (j *job) schurRoot(t driver.DType, c *coefficient) *view {
 	f := j.triangularized(j.schur(c.w))
 	f.snapToTheCut()
 	defective, mayBeDefective := false, false
-	if f.needsDeflation() {
+	if level := f.zeroLevel(); f.mostZeros(level) > 0 {
 		var nullity int
-		f, nullity = j.deflated(f, c.w)
+		var whole bool
+		f, nullity, whole = j.deflated(f, c.w, f.mostZeros(level))
 		f.snapToTheCut()
-		defective = slices.Contains(f.values[nullity:], 0)
-		mayBeDefective = f.raiseZeros(nullity)
+		defective = whole && slices.Contains(f.values[nullity:], 0)
+		mayBeDefective = f.raiseZeros(nullity, level)
 	}
 	for _, value := range f.values {
 		j.requireOffTheCut(t, value, c.exponent, "square root")
@@ -55,31 +56,62 @@ func (j *job) schurRoot(t driver.DType, c *coefficient) *view {
 	return j.transformed(f.z, u.matrix(), f.z.Adjoint())
 }
 
-// needsDeflation reports that the recurrence for the root would divide by a sum of
-// eigenvalues that may be 0, or take the root of one that only rounding made negative.
-func (f *triangularForm) needsDeflation() bool {
-	t, zeros := f.t.Type, 0
+// zeroLevel returns the size up to which eigenvalues count as 0. Rounding scatters zeros all around 0, so
+// those on its left show how far. That is often far less than it might be, and a small value that is taken
+// for 0 makes a much larger error in the root.
+func (f *triangularForm) zeroLevel() float64 {
+	t := f.t.Type
+	// Under this, the recurrence would divide rounding errors by roots that are too small.
+	level := t.Epsilon() / 64 * f.size
+	noise := eigenvalueNoise(t, len(f.values), f.size)
+	const gap, few = 64, 8
+	small, inGap := 0, false
 	for _, value := range f.values {
-		if modulus(value) <= eigenvalueNoise(t, len(f.values), f.size) {
-			zeros++
+		size := modulus(value)
+		if size > noise {
+			inGap = inGap || size < gap*noise
+			continue
 		}
-		// Rounding moves a defective eigenvalue much further.
-		if isNegative(value) && -real(value) <= math.Sqrt(eigenvalueBound(t, len(f.values), 1))*f.size {
-			return true
+		if small++; real(value) <= 0 {
+			level = max(level, 2*size)
 		}
 	}
-	return zeros > 1
+	// A few zeros may all fall on the right by chance. They show by lying far under the other values.
+	if small <= few && !inGap {
+		return noise
+	}
+	return min(level, noise)
+}
+
+// mostZeros returns how many dimensions of a null space may have to be split off. Otherwise the recurrence would
+// divide by a sum of eigenvalues that may be 0, or take the root of one that only rounding made negative.
+func (f *triangularForm) mostZeros(level float64) int {
+	n, zeros, negative := len(f.values), 0, false
+	for _, value := range f.values {
+		if modulus(value) <= level {
+			zeros, negative = zeros+1, negative || isNegative(value)
+		} else if isNegative(value) && -real(value) <= math.Sqrt(eigenvalueBound(f.t.Type, n, 1))*f.size {
+			return n // Rounding moves a defective eigenvalue this far.
+		}
+	}
+	if zeros == 1 && !negative {
+		return 0
+	}
+	return zeros
 }
 
 // deflated returns a form of w in which Z starts with a basis of the null space, so that T
 // starts with as many columns of exact zeros. Only then does the recurrence give the principal
 // root. Singular values decide the rank, as rounding moves them far less than eigenvalues.
-func (j *job) deflated(f *triangularForm, w *view) (_ *triangularForm, nullity int) {
+// It takes at most so many columns, and reports whether that is the whole null space.
+func (j *job) deflated(f *triangularForm, w *view, most int) (_ *triangularForm, nullity int, whole bool) {
 	n, s := w.Rows, j.svd(j.Clone(w), true)
-	rank := s.rank(eigenvalueNoise(w.Type, n, 1))
-	if nullity = n - rank; nullity == 0 || !j.OK() {
-		return f, 0
+	nullity = n - s.rank(eigenvalueNoise(w.Type, n, 1))
+	if nullity == 0 || !j.OK() {
+		return f, 0, true
 	}
+	nullity, whole = min(nullity, most), nullity <= most
+	rank := n - nullity
 	j.Free(f.t, f.z, s.u)
 	null, rest := s.v.SubCols(rank, nullity), s.v.SubCols(0, rank)
 	restT, restZ := j.schur(j.transformed(rest.Adjoint(), w, rest))
@@ -89,17 +121,18 @@ func (j *job) deflated(f *triangularForm, w *view) (_ *triangularForm, nullity i
 	j.Copy(t.Sub(0, nullity, nullity, rank), j.transformed(null.Adjoint(), w, z.SubCols(nullity, rank)))
 	j.Copy(t.Sub(nullity, nullity, rank, rank), restT)
 	j.Free(s.v, restT, restZ)
-	return j.triangularized(t, z), nullity
+	return j.triangularized(t, z), nullity, whole
 }
 
 // raiseZeros makes positive those eigenvalues, from first on, that only rounding
 // keeps from being 0. It reports whether there were any.
-func (f *triangularForm) raiseZeros(first int) (raised bool) {
+func (f *triangularForm) raiseZeros(first int, level float64) (raised bool) {
 	n, t := len(f.values), f.t.Type
 	noise := eigenvalueNoise(t, n, f.size)
 	for i, value := range f.values[first:] {
-		if size := modulus(value); size <= noise || isNegative(value) && size <= eigenvalueBound(t, n, f.size) {
-			f.values[first+i], raised = complex(noise, 0), true
+		size := modulus(value)
+		if size <= level || real(value) <= 0 && size <= noise || isNegative(value) && size <= eigenvalueBound(t, n, f.size) {
+			f.values[first+i], raised = complex(max(level, min(size, noise)), 0), true
 		}
 	}
 	return raised
