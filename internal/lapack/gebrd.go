@@ -19,6 +19,7 @@ import (
 func (ws *Workspace) Gebrd(a *View) (q, p *Reflectors, band *View) {
 	m, n, t := a.Rows, a.Cols, a.Type
 	q, p = ws.newReflectors(t, m, 0, n), ws.newReflectors(t, n, 1, n-1)
+	q.measureLengths, p.measureLengths = true, true
 	band = ws.Alloc(t, 2*n-1, 1)
 	if cpu.Native && ws.reducesInPanels(a) {
 		if reduced := ws.reduceInPanels(a, &cpu.BandPanel{Q: q.V.Operand, P: p.V.Operand, Band: band.Operand}); reduced != a {

@@ -16,6 +16,9 @@ type Reflectors struct {
 	T *View
 	// hasT is set once T has been computed.
 	hasT bool
+	// measureLengths has T made with the computed vᵢᴴ·vᵢ/2 in place of 1. That costs a launch for
+	// each block, and keeps the rounding errors of the lengths from making Q less unitary.
+	measureLengths bool
 	// firstRow counts the leading rows that Q leaves alone, and V leaves out.
 	firstRow int
 }
@@ -55,7 +58,14 @@ func (ws *Workspace) larft(q *Reflectors, lo int) {
 	v, t := q.block(lo)
 	gram := ws.Product(v.Adjoint(), v)
 	ws.Fill(t.Diagonal(), 1)
-	ws.Trsm(gram.Upper(true), t)
+	if q.measureLengths {
+		m := &driver.Map{Dst: gram.Diagonal().Operand}
+		e, typ := &m.Expr, gram.Type
+		square := e.Load(m.Dst)
+		e.Apply(driver.Select, e.Apply(driver.Equal, square, e.Scalar(typ, 0)), e.Scalar(typ, 1), e.Apply(driver.Mul, square, e.Scalar(typ, 0.5)))
+		ws.Run(m)
+	}
+	ws.Trsm(gram.Upper(!q.measureLengths), t)
 	ws.Free(gram)
 }
 
