@@ -104,7 +104,7 @@ bench-kit:
 			--external:webgpu --log-level=error --outfile=bin/bench-kit/worker.cjs; \
 		go run github.com/evanw/esbuild/cmd/esbuild web/bench/page.js --bundle --format=esm \
 			--external:@tensorflow/tfjs-backend-wasm --log-level=error --outfile=bin/bench-kit/page.js; \
-		cp web/dist/tilemat.wasm web/node_modules/@tensorflow/tfjs-backend-wasm/dist/*.wasm bin/bench-kit/; \
+		cp web/dist/tilemat.wasm web/dist/tilemat-solvers.wasm web/node_modules/@tensorflow/tfjs-backend-wasm/dist/*.wasm bin/bench-kit/; \
 		mkdir -p bin/bench-kit/node_modules; ln -sfn ../../../web/node_modules/webgpu bin/bench-kit/node_modules/webgpu; \
 	fi
 

@@ -146,14 +146,9 @@ func TestStoredResultsHaveTheRowsOfARun(t *testing.T) {
 			t.Errorf("a run has no section %s", name)
 		}
 	}
-	// The document says of these that they are not measured.
-	unmeasured := []string{"order", "fft"}
 	for _, sec := range sections(1, 1) {
-		stored := results[sec.name] != nil
-		if stored == slices.Contains(unmeasured, sec.name) {
-			t.Errorf("section %s must be either in results.json or listed as unmeasured", sec.name)
-		}
-		if !stored {
+		if results[sec.name] == nil {
+			t.Errorf("results.json lacks section %s", sec.name)
 			continue
 		}
 		for _, row := range results[sec.name].Rows {

@@ -25,7 +25,7 @@ func bundle(t *testing.T, source, target string, options api.BuildOptions, files
 		t.Skip("run `make deps site`: ", err)
 	}
 	kit := t.TempDir()
-	for _, path := range append(files, "../web/dist/tilemat.wasm") {
+	for _, path := range append(files, "../web/dist/tilemat.wasm", "../web/dist/tilemat-solvers.wasm") {
 		contents, err := os.ReadFile(path)
 		if err != nil {
 			t.Skip("run `make deps site`: ", err)
