@@ -66,7 +66,9 @@ func (m *Matrix[T]) Nonzero(ctx context.Context) (*Matrix[int32], error) {
 // FilterRows waits for the rows of m where mask, a row or column of any type with an element for each, is not 0.
 func (m *Matrix[T]) FilterRows(ctx context.Context, mask AnyMatrix) (*Matrix[T], error) {
 	var untyped *core.Matrix
-	if mask != nil {
+	if _, sparse := mask.(sparseMatrix); sparse {
+		untyped = core.Failed(m.core().Device(), m.core().Type(), driver.Errorf(ErrArgument, "FilterRows: the mask is sparse: pass its ToDense"))
+	} else if mask != nil {
 		untyped = mask.core()
 	}
 	rows, err := m.core().FilterRows(ctx, untyped)

@@ -23,8 +23,15 @@ func untyped(p Place) core.Place {
 	return p.place()
 }
 
-// AnyMatrix is a *[Matrix] of any element type.
+// AnyMatrix is a *[Matrix] of any element type. [Scope.Keep] takes a sparse matrix too.
 type AnyMatrix interface{ core() *core.Matrix }
+
+// sparseMatrix is the Matrix of package sparse. It embeds the AnyMatrix that holds its values,
+// which a nil one, without a device, does not have.
+type sparseMatrix interface {
+	Entries() int
+	Device() *Device
+}
 
 // NewScope returns an empty scope on the device.
 func (d *Device) NewScope() *Scope { return (*Scope)(d.core().NewScope()) }
@@ -35,7 +42,7 @@ func (s *Scope) NewScope() *Scope { return (*Scope)(s.core().NewScope()) }
 // Keep lets matrices that s owns outlive it.
 func (s *Scope) Keep(matrices ...AnyMatrix) {
 	for _, m := range matrices {
-		if m != nil {
+		if a, sparse := m.(sparseMatrix); m != nil && (!sparse || a.Device() != nil) {
 			s.core().Keep(m.core())
 		}
 	}

@@ -24,7 +24,7 @@ func TestAMatrixBelongsToAScope(t *testing.T) {
 	inner := outer.NewScope()
 	a := upload[float64](inner, diagonal(1, 2))
 	kept, second, dropped := a.Scale(3), a.In(outer), a.T()
-	inner.Keep(kept)
+	inner.Keep(kept, (*sparse.Matrix[float64])(nil), new(sparse.Matrix[float64]))
 	inner.Close()
 	expectError(t, dropped.Err(), tilemat.ErrFreed, "")
 	devicetest.Expect(t, kept.Add(second).Sum(tilemat.PerRow), 0, 4, 8)
