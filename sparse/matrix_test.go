@@ -3,6 +3,7 @@ package sparse_test
 import (
 	"errors"
 	"math"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -133,6 +134,22 @@ func TestConstructorsGiveSortedTriplets(t *testing.T) {
 	})
 }
 
+func TestManyColumnsTakeNoMemory(t *testing.T) {
+	const cols = math.MaxInt32
+	dev := devicetest.Device(t, "cpu")
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	a := sparse.FromTriplets(dev, 2, cols, []int{1, 1, 0, 1, 1, 1}, []int{cols - 1, 1 << 16, 9, 5, 1<<16 + 1, 5}, []float64{1, 2, 3, 4, 5, 6})
+	runtime.ReadMemStats(&after)
+	if taken := after.TotalAlloc - before.TotalAlloc; taken > 1<<24 {
+		t.Errorf("six entries took %d bytes", taken)
+	}
+	_, j, values, err := a.Triplets(t.Context())
+	if !slices.Equal(j, []int{9, 5, 1 << 16, 1<<16 + 1, cols - 1}) || !slices.Equal(values, []float64{3, 10, 2, 5, 1}) {
+		t.Errorf("got %v and %v: %v", j, values, err)
+	}
+}
+
 func expectError(t *testing.T, err, cause error, text string) {
 	t.Helper()
 	if !errors.Is(err, cause) || !strings.Contains(err.Error(), text) {
@@ -147,6 +164,7 @@ func TestBadArgumentsAreNamed(t *testing.T) {
 	freed.Free()
 	var none *sparse.Matrix[float64]
 	batch, _ := sparse.FromDense(t.Context(), v.Batched(2))
+	masked, _ := v.FilterRows(t.Context(), a)
 	bad := sparse.FromTriplets(dev, 2, 3, []int{0, 2}, []int{0, 0}, two)
 	for _, c := range []struct {
 		result interface{ Err() error }
@@ -173,6 +191,7 @@ func TestBadArgumentsAreNamed(t *testing.T) {
 		{sparse.Diagonals(dev, 3, 3, []int{1, 2}, [][]float64{two}), tilemat.ErrShape, "2 offsets and 1 diagonals"},
 		{batch, tilemat.ErrShape, "batch"},
 		{a.MatMul(v), tilemat.ErrShape, "2×3 by 2×1"},
+		{masked, tilemat.ErrArgument, "the mask is sparse"},
 		{a.MatMul(nil), tilemat.ErrArgument, "nil"},
 		{a.T().MatMul(column[float64](devicetest.Over(devicetest.Driver(dev)), 1, 2)), tilemat.ErrDeviceMismatch, ""},
 		{a.Add(a.T()), tilemat.ErrShape, "2×3 and 3×2"},

@@ -1,6 +1,7 @@
 package sparse
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/tilemat/tilemat/internal/core"
@@ -31,7 +32,7 @@ func (j *job) checkSize(rows, cols, entries int) bool {
 	} else if max(rows, cols) > driver.MaxElements || int64(entries)+2*int64(rows) > mostWords {
 		j.Call.Failf(driver.ErrTooLarge, "%d×%d with %d entries is too large for 32-bit indices", rows, cols, entries)
 	}
-	return j.OK() && j.reserve(int64(entries+rows)*hostBytesPerItem+int64(entries)*int64(j.t.Size())+4*int64(cols))
+	return j.OK() && j.reserve(int64(entries+rows)*hostBytesPerItem+int64(entries)*int64(j.t.Size()))
 }
 
 // arrange returns the pattern with an entry at each (row[k], col[k]), which must be in range.
@@ -45,7 +46,12 @@ func (j *job) arrange(rows, cols int, row, col []int32, place func(k, entry int)
 		sorted = sorted && (k == 0 || row[k-1] < row[k] || row[k-1] == row[k] && col[k-1] <= col[k])
 	}
 	if !sorted {
-		order = sortByKey(sortByKey(order, col, cols), row, rows)
+		if cols > max(len(order), 1<<digitBits) { // A count for each column would take more room than the entries.
+			order = sortByKey(sortByKey(order, col, 0, 1<<digitBits), col, digitBits, 1<<digitBits)
+		} else {
+			order = sortByKey(order, col, 0, cols)
+		}
+		order = sortByKey(order, row, 0, rows)
 	}
 
 	// columns has room for the tables that are appended to it.
@@ -75,16 +81,22 @@ func (j *job) arrange(rows, cols int, row, col []int32, place func(k, entry int)
 	return p
 }
 
-// sortByKey returns the items in the order of their keys, which are under limit. It is stable.
-func sortByKey(items, keys []int32, limit int) []int32 {
+// digitBits is half of an index.
+const digitBits = 16
+
+// sortByKey returns the items in the order of a digit of their keys. It is stable. The digit starts
+// at a bit, and is under limit: either that is a power of 2, or the whole key is under it.
+func sortByKey(items, keys []int32, bit uint, limit int) []int32 {
 	next, sorted := make([]int32, limit+1), make([]int32, len(items))
+	mask := int32(1<<bits.Len(uint(limit-1)) - 1)
 	for _, key := range keys {
-		next[key+1]++
+		next[key>>bit&mask+1]++
 	}
 	accumulate(next)
 	for _, item := range items {
-		sorted[next[keys[item]]] = item
-		next[keys[item]]++
+		digit := keys[item] >> bit & mask
+		sorted[next[digit]] = item
+		next[digit]++
 	}
 	return sorted
 }
