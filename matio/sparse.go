@@ -13,7 +13,7 @@ import (
 )
 
 // LoadSparse reads the file at path into a sparse matrix at p. A Matrix Market file of
-// coordinates takes time and memory in proportion to its entries, rows and columns. Any other
+// coordinates takes time and memory in proportion to its entries and rows. Any other
 // is read as [Load] reads it, and gives its elements that are not 0.
 func LoadSparse[T sparse.Number](ctx context.Context, p tilemat.Place, path string, opts ...ReadOption) (*sparse.Matrix[T], error) {
 	return readSparse[T](ctx, p, opts, fileParser(ctx, path))

@@ -62,6 +62,7 @@ func TestSparseReadsRefuse(t *testing.T) {
 		{"real symmetric\n3 3 3\n3 2 1\n2 1 1\n2 3 1\n", matio.ErrFormat, "(3, 2) and (2, 3) are both given"},
 		{"complex general\n1 1 1\n1 1 1 2\n", matio.ErrValue, "line 3"},
 		{"real general\n1 1 1\n1 1 1e300\n", matio.ErrValue, "overflows float32"},
+		{"real general\n1 2 3\n1 1 3e38\n1 2 3e38\n1 1 3e38\n", matio.ErrValue, "line 5: the sum of the repeated entries overflows float32"},
 		{"real general\n1 1 1000\n1 1 1\n", matio.ErrFormat, "more than a file"},
 		{"real general\n1000000 1000000 1\n1 1 1\n", tilemat.ErrTooLarge, "MaxBytes"},
 		{"real general\n18446744073709551615 1 18446744073709551615\n", tilemat.ErrTooLarge, "MaxBytes"},

@@ -2,17 +2,23 @@ package mtx
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
+	"github.com/tilemat/tilemat/internal/driver"
 	"github.com/tilemat/tilemat/internal/matfile/table"
 )
 
 // readSparse reads coordinates as a list of entries. It leaves repeats for the matrix to add up.
 func (r *reader) readSparse() (*table.Table, error) {
 	entries, values := new(table.Entries), table.Builder{Type: r.options.TypeOr(r.wide)}
+	large := make(map[[2]int]complex128)
 	add := func(i, j int, v complex128) error {
 		if fit := values.Append(v); !r.options.AcceptsDecimal(fit, values.Type) {
 			return r.options.Misfit(r.where(), v, values.Type, fit)
+		}
+		if err := r.checkSum(large, [2]int{i, j}, v, values.Type); err != nil {
+			return err
 		}
 		if err := entries.Add(i, j); err != nil {
 			return err
@@ -48,6 +54,22 @@ func (r *reader) readSparse() (*table.Table, error) {
 	}
 	entries.Values = column.Data
 	return &table.Table{Array: table.Array{Type: values.Type, Rows: r.rows, Cols: r.cols}, Entries: entries}, nil
+}
+
+// checkSum refuses repeats whose sum overflows t. It keeps sums of only those few values that are
+// so large that a matrix can have enough entries for that.
+func (r *reader) checkSum(sums map[[2]int]complex128, at [2]int, v complex128, t driver.DType) error {
+	largest := math.MaxFloat64
+	if t.Real() == driver.Float32 {
+		largest = math.MaxFloat32
+	}
+	magnitude := func(z complex128) float64 { return max(math.Abs(real(z)), math.Abs(imag(z))) }
+	if size := magnitude(v); size > largest/driver.MaxElements && size <= largest {
+		if sums[at] += v; magnitude(sums[at]) > largest {
+			return r.options.Misfit(r.where(), "the sum of the repeated entries", t, table.Overflow)
+		}
+	}
+	return nil
 }
 
 // checkOneTriangle refuses a file that gives an element and its mirror image too. Each entry off
