@@ -115,6 +115,39 @@ func testSpectra[T sparse.Number](t *testing.T, dev *tilemat.Device) {
 	}
 }
 
+// Any random vector is an eigenvector of this matrix to within the tolerance.
+func TestEigshFindsTheFewEigenvaluesThatDiffer(t *testing.T) {
+	values, spectrum := slices.Repeat([]complex128{1}, 20000), slices.Repeat([]float64{1}, 20000)
+	values[7], spectrum[7] = 1+0x1p-9, 1+0x1p-9
+	a := diagonal(values...)
+	expectEigenpairs(t, upload[float32](devicetest.Device(t, "cpu"), a), a, spectrum, 1, false)
+}
+
+func TestEigshResolvesAClusterInASmallMatrix(t *testing.T) {
+	a, spectrum := &triplets{rows: 50, cols: 50}, make([]float64, 50)
+	for k := range spectrum {
+		spectrum[k] = math.Ldexp(1, -k)
+		a.add(k, k, complex(spectrum[k], 0))
+	}
+	expectEigenpairs(t, upload[float64](devicetest.Device(t, "cpu"), a), a, spectrum, 3, true)
+}
+
+func TestEigshFindsTheNullVectorOfAStar(t *testing.T) {
+	const n = 3000
+	dev, a := devicetest.Device(t, "cpu"), &triplets{rows: n, cols: n}
+	a.add(0, 0, n-1)
+	for k := 1; k < n; k++ {
+		a.add(k, k, 1)
+		a.add(0, k, -1)
+		a.add(k, 0, -1)
+	}
+	values, _, err := sparse.Eigsh(t.Context(), upload[float64](dev, a), 2, sparse.Smallest())
+	if err != nil {
+		t.Fatal(err)
+	}
+	devicetest.Expect(t, values, 16*epsilon[float64]()*n, 0, 1)
+}
+
 func TestAGuessOfOtherEigenvectorsDoesNotMislead(t *testing.T) {
 	dev, a := devicetest.Device(t, "cpu"), laplacian[float32](40)
 	m := upload[float32](dev, a)
@@ -142,6 +175,7 @@ func TestEigshFailures(t *testing.T) {
 	refuse(tilemat.ErrShape, "square", tilemat.Ones[float64](dev, 2, 3), 1)
 	refuse(tilemat.ErrNotSymmetric, "symmetric", upload[float64](dev, convection(grid)), 1)
 	refuse(tilemat.ErrNotFinite, "NaN", a.Scale(math.Inf(1)), 1)
+	refuse(tilemat.ErrNotFinite, "eigenvalue overflows", tilemat.Full(dev, 4, 4, math.MaxFloat64/3), 1)
 	refuse(tilemat.ErrShape, "guess", a, 1, sparse.Guess(tilemat.Ones[float64](dev, 100, 2)))
 	refuse(tilemat.ErrNotFinite, "guess", a, 1, sparse.Guess(tilemat.Full(dev, 100, 1, math.NaN())))
 

@@ -19,6 +19,7 @@ type Operator[T Number] interface {
 //
 // Both must be linear, and should only queue work. The x that [Eigsh] gives them has several
 // columns. It is in a scope that closes after the call, and so frees all that was made from it.
+// The operator has no scope, so the results of [Eigsh] on it have none either.
 func Function[T Number](dev *tilemat.Device, rows, cols int, apply, adjoint func(x *tilemat.Matrix[T]) *tilemat.Matrix[T], _ ...Option) Operator[T] {
 	return &function[T]{sparse.Operator{
 		Apply: untypedFunction(apply), Adjoint: untypedFunction(adjoint),

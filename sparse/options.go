@@ -47,7 +47,7 @@ func Guess[T Number](x *tilemat.Matrix[T]) Option {
 
 // Preconditioner gives an operator that multiplies by an approximate inverse of the matrix. That of
 // [CG] must be positive definite. By default [CG], [GMRES] and [BiCGStab] use Jacobi's, the inverse
-// of the diagonal, unless the matrix is a [Function].
+// of the diagonal, unless the matrix is a [Function]. The last two go on without it if it gets them nowhere.
 func Preconditioner[T Number](inverse Operator[T]) Option {
 	return Option{func(s *settings) { s.Preconditioner = untypedOperator(inverse) }}
 }

@@ -35,7 +35,9 @@ func BiCGStab[T Number](ctx context.Context, a Operator[T], b *tilemat.Matrix[T]
 }
 
 // LSMR returns the x that minimizes ‖b − a·x‖, for any shape and rank. It also succeeds when the
-// residual r has ‖aᴴ·r‖ ≤ [Tolerance]·‖a‖·‖r‖, give or take the rounding errors of r.
+// residual r has ‖aᴴ·r‖ ≤ [Tolerance]·‖a‖·‖r‖, give or take the rounding errors of r, and the
+// same holds with a's columns scaled to about equal lengths. So a matrix whose condition passes
+// 1/Tolerance may count as rank-deficient.
 //
 // Where many x are as good, it returns the shortest. A [Guess] or a [Preconditioner] would
 // change that, so it uses no preconditioner by default.
@@ -48,7 +50,8 @@ func LSMR[T Number](ctx context.Context, a Operator[T], b *tilemat.Matrix[T], op
 // signed values. They are a column, real and ascending, with each as often as it repeats. Column i
 // of the orthonormal vectors belongs to value i.
 //
-// Each pair has ‖a·v − λ·v‖ ≤ [Tolerance]·|λ|, or within the rounding errors of the product, 16·ε·‖a‖.
+// Each pair has ‖a·v − λ·v‖ ≤ [Tolerance]·|λ|, or within the rounding errors of the product: 16·ε·‖a‖, or
+// up to 64 times that if |λ| is smaller still. So eigenvalues below ε·‖a‖ have no correct digit.
 func Eigsh[T Number](ctx context.Context, a Operator[T], k int, opts ...Option) (values, vectors *tilemat.Matrix[T], err error) {
 	w, v, err := sparse.Eigsh(ctx, untypedOperator(a), k, gather(opts))
 	return dense[T](w), dense[T](v), err

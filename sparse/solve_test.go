@@ -244,6 +244,39 @@ func testLeastSquares[T sparse.Number](t *testing.T, dev *tilemat.Device) {
 	}
 }
 
+// A line is fitted to points that lie off it, above and below in turn.
+func TestLSMRHeedsShortColumns(t *testing.T) {
+	devicetest.Each(t, func(t *testing.T, dev *tilemat.Device) {
+		const unit = 0x1p15 // which passes 1/tolerance
+		a, b := &triplets{rows: 64, cols: 3}, make([]complex128, 64)
+		for i := range b {
+			x := complex(float64(i/2)/16, 0)
+			a.add(i, 0, 1)
+			a.add(i, 2, x*unit)
+			b[i] = 3 + 2*x + complex(float64(i%2)-0.5, 0)
+		}
+		x, err := sparse.LSMR(t.Context(), upload[float32](dev, a), column[float32](dev, b...))
+		if err != nil {
+			t.Fatal(err)
+		}
+		const condition = 4 // with columns of equal length
+		devicetest.Expect(t, x.MulElem(column[float32](dev, 1, 1, unit)), condition*condition*unit*epsilon[float32](), 3, 0, 2)
+	})
+}
+
+// The matrix is a saddle point with a tiny regularization, and well conditioned.
+func TestJacobiIsDroppedWhereItHarms(t *testing.T) {
+	dev, a := devicetest.Device(t, "cpu"), laplacian[float64](6)
+	for k := range 9 {
+		a.add(a.rows, 4*k, 1)
+		a.add(4*k, a.rows, 1)
+		a.add(a.rows, a.rows, -1e-18)
+		a.rows, a.cols = a.rows+1, a.cols+1
+	}
+	expectSolution(t, sparse.GMRES[float64], upload[float64](dev, a), a, small[float64](a.rows, 1))
+	expectSolution(t, sparse.BiCGStab[float64], upload[float64](dev, a), a, small[float64](a.rows, 1))
+}
+
 func TestProgressAndCancellation(t *testing.T) {
 	devicetest.Each(t, func(t *testing.T, dev *tilemat.Device) {
 		a := upload[float32](dev, laplacian[float32](20))

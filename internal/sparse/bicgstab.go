@@ -13,7 +13,11 @@ func BiCGStab(ctx context.Context, a *Operator, b *core.Matrix, o Options) (*cor
 	return s.solve(s.stabilizedBiconjugateGradients)
 }
 
-var errBreakdown = errors.New("the method breaks down: try GMRES, or LSMR if the matrix is singular")
+// Both can happen with a well-conditioned matrix.
+var (
+	errBreakdown  = errors.New("the method breaks down: try GMRES, or LSMR if the matrix is singular")
+	errDivergence = errors.New("the method diverges: try GMRES, or LSMR if the matrix is singular")
+)
 
 // After a breakdown it is started again, and the new residual is then its shadow.
 func (s *solver) stabilizedBiconjugateGradients(x, r *view, norm, goal float64) error {
@@ -24,7 +28,7 @@ func (s *solver) stabilizedBiconjugateGradients(x, r *view, norm, goal float64) 
 	sigma, omega, tt, beta := scalars.SubRows(0, 1), scalars.SubRows(1, 1), scalars.SubRows(2, 1), scalars.SubRows(3, 1)
 	c := s.newRecurrence(r, r, norm, goal)
 
-	return s.run(c, errBreakdown, func() {
+	return s.run(c, errDivergence, errBreakdown, func() {
 		// A step of biconjugate gradients.
 		y := s.precondition(roomY, p)
 		s.a.times(v, y)

@@ -13,7 +13,10 @@ func CG(ctx context.Context, a *Operator, b *core.Matrix, o Options) (*core.Matr
 	return s.solve(s.conjugateGradients)
 }
 
-var errIndefinite = driver.Errorf(core.ErrNotPositiveDefinite, "the matrix or its preconditioner is not positive definite: try GMRES, or LSMR if it is singular")
+var (
+	errIndefinite = driver.Errorf(core.ErrNotPositiveDefinite, "the matrix or its preconditioner is not positive definite: try GMRES, or LSMR if it is singular")
+	errUnbounded  = driver.Errorf(core.ErrSingular, "the residual grows without bound, so the matrix is singular or nearly so")
+)
 
 func (s *solver) conjugateGradients(x, r *view, norm, goal float64) error {
 	q := s.matrix(r.Rows, 1)
@@ -44,7 +47,7 @@ func (s *solver) conjugateGradients(x, r *view, norm, goal float64) error {
 		update = func() { s.Run(op) }
 	}
 
-	reason := s.run(c, errIndefinite, func() {
+	reason := s.run(c, errUnbounded, errIndefinite, func() {
 		s.a.times(q, p)
 		update()
 	})

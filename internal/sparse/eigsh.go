@@ -48,7 +48,7 @@ func Eigsh(ctx context.Context, a *Operator, k int, o Options) (values, vectors 
 	if k == 0 || !e.OK() {
 		return e.end(e.matrix(0, 1), e.matrix(n, 0))
 	}
-	e.probe(e.a, "Eigsh takes no other")
+	e.probe(e.a, "make it dense and use Eig")
 	e.x = e.set(e.matrix(n, min(n, k+max(k/2, fewestSpare))), random(3))
 	if o.Guess != nil {
 		e.startFrom(e.input(o.Guess))
@@ -61,7 +61,11 @@ func Eigsh(ctx context.Context, a *Operator, k int, o Options) (values, vectors 
 
 	found, columns := make([]complex128, k), e.x.SubCols(0, k)
 	for i := range found {
-		found[i] = complex(e.sign*e.values[i]/e.a.scale, 0)
+		value := e.sign * e.values[i] / e.a.scale
+		if !finite(value) || e.t.Real() == driver.Float32 && math.Abs(value) > math.MaxFloat32 {
+			e.Call.Failf(core.ErrNotFinite, "an eigenvalue overflows %v", e.t)
+		}
+		found[i] = complex(value, 0)
 	}
 	if !o.Smallest {
 		slices.Reverse(found)
@@ -131,24 +135,39 @@ func (e *eigensolver) hostEigh(elements []complex128, order, n int) (values []fl
 func (e *eigensolver) iterate() {
 	// It stagnates when so many rounds fail to bring the worst residual down by this factor.
 	const patience, progress = 12, 0.9
+	// After so many such rounds, an eigenvalue that cannot be told from 0 may miss the noise by this factor.
+	// Sums of thousands of equal terms leave that much, as in the null vector of a graph with a hub.
+	const roundingPatience, leniency = 3, 64
 	const firstDegree, mostDegree = 32, 4096
+	// Up to this order, a block of all n vectors costs little beside so many steps for each row. It resolves any cluster.
+	const smallOrder, stepsPerRow = 1024, 4
+	n := e.x.Rows
 	least, idle, degree, crowded := math.Inf(1), 0, firstDegree/2, false
 	for e.OK() {
-		before, worst := e.excess, 0.0
+		before, worst, nearly := e.excess, 0.0, true
 		e.rayleighRitz()
 		e.excess = 0
 		for i, r := range e.residuals[:e.wanted] {
-			if r > 0 {
-				e.excess, worst = max(e.excess, r/max(e.tolerance*math.Abs(e.values[i]), e.noise())), max(worst, r/e.norm())
+			if size := math.Abs(e.values[i]); r > 0 {
+				excess := r / max(e.tolerance*size, e.noise())
+				e.excess, worst = max(e.excess, excess), max(worst, r/e.norm())
+				nearly = nearly && (excess <= 1 || excess <= leniency && size <= r)
 			}
 		}
 		e.stats = Stats{e.steps, worst}
+		if e.unexplored() {
+			e.excess = max(e.excess, math.Sqrt(float64(n)))
+		}
 		if idle++; e.excess < progress*least {
 			least, idle = e.excess, 0
 		}
 		switch {
-		case e.excess <= 1:
+		case e.excess <= 1 || nearly && idle >= roundingPatience && !e.unexplored():
 			return
+		case n <= smallOrder && e.x.Cols < n && (e.steps >= stepsPerRow*n || idle == patience):
+			e.Free(e.x)
+			e.x, idle = e.set(e.matrix(n, n), random(3)), 0
+			continue
 		case e.steps >= e.MaxSteps:
 			e.giveUp(errOutOfSteps, worst)
 			return
@@ -169,6 +188,14 @@ func (e *eigensolver) iterate() {
 		}
 		crowded = e.filter(min(degree, e.MaxSteps-e.steps))
 	}
+}
+
+// unexplored reports that the residuals cannot be trusted yet. A random vector has only 1/√n of
+// each eigenvector. So if nearly all the eigenvalues are equal, it passes for an eigenvector
+// until a filter has brought out the few others.
+func (e *eigensolver) unexplored() bool {
+	const fewestSteps = 8
+	return e.steps < min(fewestSteps, e.MaxSteps) && e.x.Cols < e.x.Rows && e.ceiling-e.lowest > 4*e.noise()
 }
 
 var errCluster = driver.Errorf(core.ErrNoConvergence, "the residual no longer falls: the eigenvalues may lie too close together for this tolerance")

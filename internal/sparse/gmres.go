@@ -19,7 +19,7 @@ func GMRES(ctx context.Context, a *Operator, b *core.Matrix, o Options) (*core.M
 const defaultRestart = 30
 
 var (
-	errSingular = driver.Errorf(core.ErrSingular, "the matrix is singular to working precision: LSMR finds a least-squares solution")
+	errSingular = driver.Errorf(core.ErrSingular, "the matrix or its preconditioner is singular to working precision: LSMR finds a least-squares solution")
 	errRestarts = driver.Errorf(errStagnation, "%v; if neither, try a longer restart or a preconditioner", errStagnation)
 )
 

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/tilemat/tilemat/internal/core"
+	"github.com/tilemat/tilemat/internal/driver"
 )
 
 // LSMR minimizes ‖a·x − b‖ by the method of Fong and Saunders.
@@ -21,6 +22,7 @@ func LSMR(ctx context.Context, a *Operator, b *core.Matrix, o Options) (*core.Ma
 			inverseAdjoint(dst, room)
 		}
 	}
+	s.weighColumns()
 	s.optimal = s.isOrthogonal
 	return s.solve(s.bidiagonalize)
 }
@@ -31,6 +33,10 @@ type leastSquares struct {
 	times, adjoint product
 	// norm estimates their 2-norm from below.
 	norm float64
+	// columnWeights has about the reciprocal of the length of each of their columns, over √n, and 0
+	// for a column of zeros. shortColumn is the reciprocal of its norm: a mean that favours the short ones.
+	columnWeights *view
+	shortColumn   float64
 }
 
 func (j *job) adjointOf(a *operator) product {
@@ -41,12 +47,32 @@ func (j *job) adjointOf(a *operator) product {
 	return j.scaled(a.adjoint(), a.scale)
 }
 
-// isOrthogonal reports whether r is orthogonal to the matrix's columns, within the tolerance and its noise.
+// weighColumns estimates the length of each column from its products with a few random vectors. The usual
+// test of LSMR compares with the norm of the matrix, so it passes before the short columns have had any
+// effect: an intercept beside a column of timestamps would come out as 0.
+func (s *leastSquares) weighColumns() {
+	const probes = 4 // Each adds about a quarter of the length.
+	u, product, lengths := s.matrix(s.a.rows, 1), s.matrix(s.a.cols, 1), s.vector(s.a.cols, 0.0)
+	defer s.Free(u, product)
+	for key := range probes {
+		s.adjoint(product, s.set(u, random(key)))
+		s.set(lengths, add(lengths, apply(driver.Complex, apply(driver.Abs, product))))
+	}
+	// Nothing is asked of a column that is below the rounding errors of the others.
+	root := math.Sqrt(float64(s.a.cols))
+	least := s.norms(lengths)[0] * s.t.Epsilon() / max(s.tolerance, s.t.Epsilon())
+	s.columnWeights = s.set(lengths, when(nonzero(lengths), ratio(1.0, add(mul(lengths, root), least))))
+	s.shortColumn = 1 / s.norms(s.columnWeights)[0]
+}
+
+// isOrthogonal reports whether r is orthogonal to the matrix's columns, within the tolerance and its
+// noise: both as they are, and scaled to equal lengths.
 func (s *leastSquares) isOrthogonal(r *view, norm, noise float64) bool {
 	gradient := s.matrix(s.a.cols, 1)
 	defer s.Free(gradient)
 	s.adjoint(gradient, r)
-	return s.norms(gradient)[0] <= (s.tolerance+2*noise)*s.norm*norm
+	norms, allowed := s.norms(gradient, mul(gradient, s.columnWeights)), (s.tolerance+2*noise)*norm
+	return norms[0] <= allowed*s.norm && norms[1] <= allowed
 }
 
 // lsmrBlock is the count of steps between two looks. Each keeps a vector meanwhile.
@@ -100,8 +126,9 @@ func (s *leastSquares) bidiagonalize(x, u *view, _, goal float64) error {
 			}
 			h[carried+k] = 1
 			s.steps++
-			gradient := math.Abs(rotations.zetaBar) / s.norm
-			done = !(rotations.residual > goal && gradient > s.tolerance/2*rotations.residual+s.t.Epsilon()/2)
+			scale := min(s.norm, s.shortColumn)
+			gradient := math.Abs(rotations.zetaBar) / scale
+			done = !(rotations.residual > goal && gradient > s.tolerance/2*rotations.residual+s.t.Epsilon()/2*s.norm/scale)
 			s.report(min(s.unit*rotations.residual, gradient/rotations.residual), s.tolerance)
 		}
 		uploaded := s.Upload(s.t, rows, carried, weights)

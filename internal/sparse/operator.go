@@ -148,7 +148,11 @@ func (j *job) probe(a *operator, asymmetryAdvice string) {
 	if !finite(norms[1]) {
 		j.Call.Failf(core.ErrNotFinite, "the %s holds NaN or Inf, or its product overflows %v", a.name, j.t)
 	} else if norms[2] > allowed*norms[1] {
-		j.Call.Failf(core.ErrNotSymmetric, "the %s is not symmetric, or Hermitian: %s", a.name, asymmetryAdvice)
+		property := "symmetric"
+		if j.t.IsComplex() {
+			property = "Hermitian"
+		}
+		j.Call.Failf(core.ErrNotSymmetric, "the %s is not %s: %s", a.name, property, asymmetryAdvice)
 	}
 
 	safe := 0x1p20

@@ -3,7 +3,6 @@ package sparse
 import (
 	"math"
 
-	"github.com/tilemat/tilemat/internal/core"
 	"github.com/tilemat/tilemat/internal/driver"
 )
 
@@ -34,11 +33,9 @@ func (s *solver) setAlpha(c *recurrence, alpha term) {
 	s.set(c.taken, add(c.taken, when(nonzero(c.alpha), 1.0)))
 }
 
-var errDiverged = driver.Errorf(core.ErrSingular, "the residual grows without bound, so the matrix is singular or nearly so")
-
 // run repeats step until the goal is reached or no step is left, and frees the state. If the
-// recurrence stops for another reason, it returns errDiverged or breakdown.
-func (s *solver) run(c *recurrence, breakdown error, step func()) error {
+// recurrence stops for another reason, it returns divergence or breakdown.
+func (s *solver) run(c *recurrence, divergence, breakdown error, step func()) error {
 	defer s.Free(c.state)
 	for before := s.steps; s.steps < s.MaxSteps; {
 		for range s.stepsToNextLook(1) {
@@ -56,7 +53,7 @@ func (s *solver) run(c *recurrence, breakdown error, step func()) error {
 			return nil
 		case !(squares*slack < c.most):
 			s.hopeless = true
-			return errDiverged
+			return divergence
 		case stopped:
 			return breakdown
 		}

@@ -16,6 +16,9 @@ type solver struct {
 	// inverse is the preconditioner, or nil. If it is Jacobi's, weights has its diagonal.
 	inverse product
 	weights *view
+	// jacobiMayHarm is set unless the matrix must be definite. A tiny element on the diagonal, as in a
+	// regularized saddle-point system, can then make a well-conditioned matrix look singular.
+	jacobiMayHarm bool
 	// unit is the relative residual that a method's residual of norm 1 stands for.
 	unit float64
 	// hopeless is set by a method that need not be started again.
@@ -91,6 +94,7 @@ func (s *solver) jacobi(positive bool) {
 		return
 	}
 	s.weights, s.inverse = w, func(dst, src *view) { s.set(dst, mul(src, w)) }
+	s.jacobiMayHarm = !positive
 }
 
 // precondition returns the preconditioner times src: in dst, or src itself if there is none.
@@ -104,8 +108,8 @@ func (s *solver) precondition(dst, src *view) *view {
 
 // solve ends the job with the solution for each column in turn.
 func (s *solver) solve(improve method) (*core.Matrix, error) {
-	for ; s.part < s.parts && s.OK(); s.part++ {
-		s.steps = 0
+	for inverse := s.inverse; s.part < s.parts && s.OK(); s.part++ {
+		s.steps, s.inverse, s.hopeless = 0, inverse, false
 		residual := s.solveColumn(improve, s.x.SubCols(s.part, 1), s.b.SubCols(s.part, 1))
 		s.stats = Stats{s.stats.Steps + s.steps, max(s.stats.Residual, residual)}
 	}
@@ -120,10 +124,11 @@ func (s *solver) solveColumn(improve method, x, b *view) (residual float64) {
 	const patience, progress = 3, 0.999
 	// If only rounding keeps it from the default tolerance, it may miss that by this factor.
 	const leniency = 100
+	// If it is stuck above this residual, Jacobi's preconditioner may be to blame.
+	const hardlyBegun = 0.01
 	next, r := s.vector(x.Rows, x), s.matrix(b.Rows, 1)
 	defer s.Free(next, r)
 	var reason error
-	s.hopeless = false
 	for least, idle := math.Inf(1), 0; s.OK(); {
 		first := math.IsInf(least, 1)
 		s.a.unscaled(r, next)
@@ -156,10 +161,16 @@ func (s *solver) solveColumn(improve method, x, b *view) (residual float64) {
 		if idle++; normR < progress*least {
 			least, idle = normR, 0
 		}
-		switch {
+		switch stuck := s.hopeless || idle == patience; {
 		case !s.hopeless && idle == patience && s.Tolerance == nil && noise >= 1 && residual <= leniency*s.tolerance:
 			return residual
-		case s.hopeless || idle == patience:
+		case stuck && residual > hardlyBegun && s.jacobiMayHarm && s.inverse != nil && s.steps < s.MaxSteps:
+			s.inverse, s.hopeless, least = nil, false, math.Inf(1)
+			if residual > 1 {
+				s.Fill(next, 0)
+			}
+			continue
+		case stuck:
 			s.giveUp(cmp.Or(reason, errStagnation), residual)
 			return residual
 		case s.steps >= s.MaxSteps:
