@@ -44,6 +44,24 @@ func TestEigFaultsOfOtherLibraries(t *testing.T) {
 	})
 }
 
+// These have close pairs of complex eigenvalues, and the usual shifts of a real matrix lie halfway between them.
+func TestEigOfClosePairs(t *testing.T) {
+	dev := core.NewDevice(drivertest.Device(t, "cpu"))
+	linalg.LimitSweeps(t, 60)
+	for x := 10.0; x < 1e18; x *= 1.5 {
+		day := matrixOf(4, 1, 0, 90, 0, 300, -x, 0, -300, 0, 0, -300, 0, x, 0, 0, -90, 0)
+		ringOfRotations := generate(6, 6, func(i, j int) complex128 {
+			return one(i^1 == j)*complex(float64(i-j), 0) + one(i == (j+1)%6 && i%2 == 0)*complex(1/x, 0)
+		})
+		for _, a := range []*dense{day, ringOfRotations} {
+			p := &problem{T: t, scope: dev.NewScope(), t: driver.Float64, random: rand.New(rand.NewPCG(1, 2))}
+			p.schur(a)
+			p.eig(a)
+			p.scope.Close()
+		}
+	}
+}
+
 // Matrices of small integers have the repeated values and the symmetries that stall an iteration.
 func TestEigOfSmallIntegers(t *testing.T) {
 	dev, random := core.NewDevice(drivertest.Device(t, "cpu")), rand.New(rand.NewPCG(1, 2))

@@ -40,7 +40,7 @@ func (p *Precision) negligible(h *Matrix, k int, stalled bool) bool {
 	return below*(above/scale) <= max(p.Tiny, p.Epsilon*size(d)*(gap/scale))
 }
 
-// The counts of sweeps without a deflation after which Francis's iteration tries unusual shifts, and counts as stalled.
+// The counts of sweeps without a deflation after which Francis's iteration tries other shifts, and counts as stalled.
 const francisRetry, francisStall = 10, 30
 
 // francis takes the Hessenberg block of w from lo up to hi to Schur form, by double-shift
@@ -68,12 +68,33 @@ func (s *Solver) francis(w *Window, lo, hi int) bool {
 		pair := h.eigenvalues(hi - 2)
 		if sweeps%francisRetry == 0 {
 			pair = unusualShifts(h.At(hi-1, hi-1), size(h.At(hi-1, hi-2))+size(h.At(hi-2, hi-3)), sweeps)
+		} else if !h.Complex && sweeps > francisRetry {
+			pair = s.cornerShifts(h, start, hi)
 		} else if h.Complex && sweeps > francisRetry/2 || !h.Complex && imag(pair[0]) == 0 {
 			pair[0] = pair[1] // Two shifts that each lie between two eigenvalues could hold each other up.
 		}
 		w.chase(pair, start, hi, start, hi-1)
 	}
 	return true
+}
+
+// cornerShifts returns an eigenvalue of the last rows of the real block from lo up to hi, and its conjugate.
+//
+// The usual shifts can stay halfway between two close pairs of eigenvalues for thousands of sweeps, as
+// Day found. The complex iteration is not bound to conjugate shifts, and soon tells such pairs apart.
+func (s *Solver) cornerShifts(h *Matrix, lo, hi int) shifts {
+	const mostRows = 8
+	w, n := &s.corner, min(hi-lo, mostRows)
+	w.H.Reset(n, n, true)
+	for i := range n {
+		for j := range n {
+			w.H.Set(i, j, h.At(hi-n+i, hi-n+j))
+		}
+	}
+	w.Start(false)
+	s.francis(w, 0, n) // If it fails, the shift is only a poor one.
+	shift := w.H.At(n-1, n-1)
+	return shifts{shift, conj(shift)}
 }
 
 // unusualShifts breaks the symmetry that holds up the usual ones, as in a permutation. It returns

@@ -11,6 +11,8 @@ type Solver struct {
 	// window has the part of the matrix that is being worked on, and inner solves it.
 	window Window
 	inner  *Solver
+	// corner is scratch for cornerShifts.
+	corner Window
 	// shifts are those of the next sweep.
 	shifts []shifts
 	// product is scratch for a matrix on the host.
