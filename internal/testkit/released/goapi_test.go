@@ -16,13 +16,17 @@ import (
 	_ "github.com/tilemat/tilemat/blas/gonumblas"
 	_ "github.com/tilemat/tilemat/fft"
 	_ "github.com/tilemat/tilemat/linalg"
+	_ "github.com/tilemat/tilemat/linalg/gonumlapack"
 	_ "github.com/tilemat/tilemat/matio"
 	_ "github.com/tilemat/tilemat/sparse"
 )
 
 const module = "github.com/tilemat/tilemat"
 
-var publicPackages = []string{module, module + "/blas", module + "/blas/gonumblas", module + "/fft", module + "/linalg", module + "/matio", module + "/sparse"}
+var publicPackages = []string{
+	module, module + "/blas", module + "/blas/gonumblas", module + "/fft",
+	module + "/linalg", module + "/linalg/gonumlapack", module + "/matio", module + "/sparse",
+}
 
 func TestGoAPI(t *testing.T) {
 	imports := compiledPackages(t)
