@@ -1,8 +1,6 @@
 package lapack
 
 import (
-	"runtime"
-
 	"github.com/tilemat/tilemat/internal/cpu"
 	"github.com/tilemat/tilemat/internal/cpu/simd"
 	"github.com/tilemat/tilemat/internal/driver"
@@ -24,11 +22,7 @@ type divideAndConquer struct {
 }
 
 func (ws *Workspace) newDivideAndConquer(t driver.DType, order int, vectors bool) *divideAndConquer {
-	threads := runtime.GOMAXPROCS(0)
-	if ws.OnCPU() {
-		threads = ws.Call.Device().Info().Limits.ComputeUnits
-	}
-	return &divideAndConquer{Workspace: ws, t: t.Real(), vectors: vectors, order: order, threads: threads}
+	return &divideAndConquer{Workspace: ws, t: t.Real(), vectors: vectors, order: order, threads: ws.HostThreads()}
 }
 
 // options returns those of a merge that has so many threads. In single precision, a

@@ -1,6 +1,8 @@
 package lapack
 
 import (
+	"runtime"
+
 	"github.com/tilemat/tilemat/internal/core"
 	"github.com/tilemat/tilemat/internal/driver"
 )
@@ -31,6 +33,14 @@ func (ws *Workspace) OK() bool { return ws.Call.OK() }
 
 // OnCPU reports that the device is the CPU, where a primitive costs no launch.
 func (ws *Workspace) OnCPU() bool { return ws.Call.Device().Info().Kind == driver.CPU }
+
+// HostThreads returns how many threads the host's part of the work may use.
+func (ws *Workspace) HostThreads() int {
+	if ws.OnCPU() {
+		return ws.Call.Device().Info().Limits.ComputeUnits
+	}
+	return runtime.GOMAXPROCS(0)
+}
 
 // Run queues a primitive through the Scheduler.
 func (ws *Workspace) Run(op driver.Op) { ws.Scheduler.Run(op) }

@@ -1,8 +1,6 @@
 package linalg
 
 import (
-	"runtime"
-
 	"github.com/tilemat/tilemat/internal/cpu"
 	"github.com/tilemat/tilemat/internal/driver"
 	"github.com/tilemat/tilemat/internal/hostmem"
@@ -34,7 +32,7 @@ func (e *eigensolver) smallMembers(results []*view) verdicts {
 	const roundWork, threadWork, setUpWork = 2e8, 2e6, 2e4
 	work := e.form.work(e.input)
 	each, leastEach := int(roundWork/(work+setUpWork))+1, int(threadWork/(work+setUpWork))+1
-	solvers := make([]*eigensolver, max(1, min(e.hostThreads(), members/leastEach)))
+	solvers := make([]*eigensolver, max(1, min(e.HostThreads(), members/leastEach)))
 	for i := range solvers {
 		solvers[i] = e.newEigensolver(e.form, e.input)
 	}
@@ -110,12 +108,4 @@ func (e *eigensolver) smallEig() bool {
 func (t *throttle) credit(work float64) {
 	t.done += work
 	t.Yield()
-}
-
-// hostThreads returns how many threads the host may use.
-func (j *job) hostThreads() int {
-	if j.OnCPU() {
-		return j.Call.Device().Info().Limits.ComputeUnits
-	}
-	return runtime.GOMAXPROCS(0)
 }

@@ -1,8 +1,6 @@
 package linalg
 
 import (
-	"runtime"
-
 	"github.com/tilemat/tilemat/internal/cpu"
 )
 
@@ -69,12 +67,8 @@ func (j *job) readBlocks(batch *view) *hostBlocks {
 // solveBlocks stores in the batch dst what solve makes, in place, of each of the blocks.
 func (j *job) solveBlocks(dst *view, blocks *hostBlocks, solve func(i int, block []complex128)) {
 	rows, cols, count := dst.Rows, dst.Cols, dst.Members()
-	threads := runtime.GOMAXPROCS(0)
-	if j.OnCPU() {
-		threads = j.Call.Device().Info().Limits.ComputeUnits
-	}
 	if j.OK() && !j.Call.Dry() {
-		cpu.ParallelFor(threads, count, func(i int) { solve(i, blocks.block(i)) })
+		cpu.ParallelFor(j.HostThreads(), count, func(i int) { solve(i, blocks.block(i)) })
 	}
 	strip := j.Upload(dst.Type, rows, cols*count, blocks.values)
 	j.Copy(dst, repeated(strip.SubCols(0, cols), count, 0, cols))
