@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"go/version"
+	"math"
 	"slices"
 	"strings"
 )
@@ -33,7 +34,7 @@ const (
 )
 
 // Offsets in runtime._func. From functionData on, it has an offset for each of
-// its further tables.
+// its further tables, and then one for each of its records.
 const (
 	functionStack     = 16
 	functionFile      = 20
@@ -41,6 +42,7 @@ const (
 	functionDataCount = 28
 	functionUnit      = 32
 	functionStartLine = 36
+	functionRecords   = 43 // their count, in one byte
 	functionData      = 44
 )
 
@@ -48,6 +50,10 @@ const (
 // program runs without: where it may be preempted, which it never is, and which
 // arguments a crash report may print.
 var unusedData = map[int]bool{0: true, 3: true}
+
+// unusedRecords are the records, by their abi.FUNCDATA numbers, from which a crash
+// report prints a function's arguments. It leaves them out for a function that has none.
+var unusedRecords = map[int]bool{5: true, 6: true}
 
 // dropLineTables zeroes the tables from code to files and lines, which are a
 // tenth of the download. Crash reports still name functions, and all that the
@@ -85,6 +91,12 @@ func dropLineTables(memory []byte) {
 				clear(field)
 			} else {
 				keep(field)
+			}
+		}
+		records := f[functionData+4*word(f, functionDataCount):]
+		for k := range int(f[functionRecords]) {
+			if unusedRecords[k] {
+				binary.LittleEndian.PutUint32(records[4*k:], math.MaxUint32) // means none
 			}
 		}
 	}

@@ -31,7 +31,8 @@ type module struct {
 // All modules but the first load on first use.
 var modules = []module{
 	{file: mainModule, program: "./wasm"},
-	{file: "tilemat-io.wasm", program: "./wasm/matio"},
+	// Text files are parsed element by element.
+	{file: "tilemat-io.wasm", program: "./wasm/matio", inlined: []string{"strconv", "strings"}},
 	// The QR iteration for unsymmetric matrices loops over elements on the host.
 	{file: "tilemat-solvers.wasm", program: "./wasm/solvers", inlined: []string{"./internal/lapack", "./internal/linalg"}},
 }
@@ -81,12 +82,13 @@ func (p *project) goLicence() []byte {
 	return []byte("Go's runtime is copyright The Go Authors, under the BSD licence at https://go.dev/LICENSE\n")
 }
 
-// notInlined are the packages that loop over no elements. Inlining them would add
-// 70 KB to the download for little speed.
+// notInlined are the packages that no inner loop depends on. Inlining them would add
+// some 80 KB to the download for little speed.
 var notInlined = []string{
 	"./wasm/...", "./shaders/...", "./webgpu", "./internal/backend", "./internal/blas", "./internal/core",
-	"./internal/gpu", "./internal/hostmem", "./internal/lapack", "./internal/linalg", "./internal/pending",
-	"./internal/selfcheck", "./internal/sparse", "./internal/tune",
+	"./internal/fft", "./internal/gpu", "./internal/hostmem", "./internal/lapack", "./internal/linalg",
+	"./internal/pending", "./internal/selfcheck", "./internal/sparse", "./internal/tune",
+	"context", "embed", "internal/bisect", "internal/godebug", "io/fs", "strconv", "strings", "time",
 }
 
 func (p *project) compileWasm(ctx context.Context, m module) ([]byte, error) {

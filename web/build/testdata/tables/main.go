@@ -1,9 +1,12 @@
 // This program does what needs the runtime's function tables: it grows its
-// stack, collects garbage with pointers on that stack, recovers from a panic, and
-// looks itself up.
+// stack, collects garbage with pointers on that stack, recovers from a panic, looks
+// itself up, and writes a crash report.
 package main
 
-import "runtime"
+import (
+	"bytes"
+	"runtime"
+)
 
 type link struct {
 	value int
@@ -30,7 +33,12 @@ func recovers() (recovered bool) {
 	return empty[len(empty)] == 0
 }
 
+func reports() bool {
+	report := make([]byte, 1<<10)
+	return bytes.Contains(report[:runtime.Stack(report, false)], []byte("main.main("))
+}
+
 func main() {
 	pc, _, line, _ := runtime.Caller(0)
-	println(descend(1000, nil), recovers(), runtime.FuncForPC(pc).Name(), line > 0)
+	println(descend(1000, nil), recovers() && reports(), runtime.FuncForPC(pc).Name(), line > 0)
 }
