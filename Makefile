@@ -15,6 +15,8 @@ CROSS := darwin/amd64 darwin/arm64 windows/amd64 windows/arm64 linux/arm64 linux
 
 .PHONY: run build site test test-native test-browser test-dawn test-web test-race test-neon test-fastmath test-portable pin cross deps deps-portable lint bench bench-kit clean
 
+# Brotli takes most of a build's time, and gains nothing on localhost.
+run: SITEFLAGS = -brotli=false
 run: build
 	bin/server
 
@@ -22,7 +24,7 @@ build: site
 	go build -o bin/ ./cmd/tilemat ./cmd/server
 
 site:
-	go run ./web/build
+	go run ./web/build $(SITEFLAGS)
 
 # Ends by naming what this machine lacks. Where $CI is set, that is a failure.
 test: test-native test-browser test-web

@@ -2,7 +2,7 @@
 // web/site. It needs only Go; where web/node_modules holds TypeScript, it also
 // writes the package's type declarations.
 //
-//	go run ./web/build [-site=false] [-compress=false] [-types=false] [-debug]
+//	go run ./web/build [-site=false] [-compress=false] [-brotli=false] [-types=false] [-debug]
 package main
 
 import (
@@ -21,7 +21,8 @@ import (
 func main() {
 	var p project
 	flag.BoolVar(&p.debug, "debug", false, "keep files and lines in the wasm program's crash reports")
-	flag.BoolVar(&p.compress, "compress", true, "precompress the site, which takes the longest")
+	flag.BoolVar(&p.compress, "compress", true, "precompress the site")
+	flag.BoolVar(&p.brotli, "brotli", true, "precompress with brotli as well as gzip, which takes the longest")
 	site := flag.Bool("site", true, "also build the site")
 	types := flag.Bool("types", true, "write type declarations, if TypeScript is installed")
 	flag.Parse()
@@ -49,7 +50,7 @@ func (p *project) build(ctx context.Context, site, types bool) error {
 // project knows where the sources and the Go installation are.
 type project struct {
 	root, goRoot, goVersion string
-	debug, compress         bool
+	debug, compress, brotli bool
 }
 
 func (p *project) locate(ctx context.Context) error {

@@ -35,10 +35,8 @@ func (p *project) buildSite(library tree) error {
 	if err != nil {
 		return err
 	}
-	if p.compress {
-		if err := precompress(site, old); err != nil {
-			return err
-		}
+	if err := precompress(site, old, map[string]bool{".gz": p.compress, ".br": p.compress && p.brotli}); err != nil {
+		return err
 	}
 	if content, ok := old[placeholder]; ok {
 		site[placeholder] = content
@@ -61,9 +59,9 @@ var compressors = map[string]func(w io.Writer, name string) io.WriteCloser{
 	},
 }
 
-// precompress adds a .br and a .gz beside each file that gains from it. It
-// reuses those of the old site where the file is the same.
-func precompress(site, old tree) error {
+// precompress adds the wanted ones of .br and .gz beside each file that gains from it. Where
+// the file is the same it keeps those of the old site, wanted or not, for the next full build.
+func precompress(site, old tree, wanted map[string]bool) error {
 	type job struct {
 		name   string
 		packed bytes.Buffer
@@ -78,6 +76,9 @@ func precompress(site, old tree) error {
 		for suffix, newWriter := range compressors {
 			if packed, ok := old[name+suffix]; ok && bytes.Equal(old[name], content) {
 				site[name+suffix] = packed
+				continue
+			}
+			if !wanted[suffix] {
 				continue
 			}
 			j := &job{name: name + suffix}

@@ -16,7 +16,7 @@ func TestPrecompressRedoesOnlyWhatChanged(t *testing.T) {
 		"new.js": []byte("before"), "new.js.br": []byte("stale"),
 	}
 	site := tree{"same.js": []byte("same"), "new.js": []byte("after"), "photo.png": {1}}
-	if err := precompress(site, old); err != nil {
+	if err := precompress(site, old, map[string]bool{".br": true, ".gz": true}); err != nil {
 		t.Fatal(err)
 	}
 	want := []string{"new.js", "new.js.br", "new.js.gz", "photo.png", "same.js", "same.js.br", "same.js.gz"}
@@ -29,6 +29,18 @@ func TestPrecompressRedoesOnlyWhatChanged(t *testing.T) {
 	got, err := io.ReadAll(brotli.NewReader(bytes.NewReader(site["new.js.br"])))
 	if err != nil || string(got) != "after" {
 		t.Errorf("new.js.br holds %q, %v", got, err)
+	}
+}
+
+func TestAQuickBuildKeepsOnlyTheBrotliThatIsCurrent(t *testing.T) {
+	old := tree{"same.js": {1}, "same.js.br": {2}, "new.js": {3}, "new.js.br": {4}}
+	site := tree{"same.js": {1}, "new.js": {5}}
+	if err := precompress(site, old, map[string]bool{".gz": true}); err != nil {
+		t.Fatal(err)
+	}
+	want := []string{"new.js", "new.js.gz", "same.js", "same.js.br", "same.js.gz"}
+	if got := slices.Sorted(maps.Keys(site)); !slices.Equal(got, want) {
+		t.Errorf("files = %v, want %v", got, want)
 	}
 }
 
