@@ -1,6 +1,6 @@
 import { bytesOf, viewAs } from "./elements.js";
 import { TilematError, badArgument, messageOf, type ErrorCode } from "./errors.js";
-import { compileFile, isolatedGo } from "./load.js";
+import { compileLater, isolatedGo } from "./load.js";
 import { Matrix } from "./matrix.js";
 import { checkOptions, flag, text, whole, type Rule } from "./options.js";
 import type { SolverType } from "./solving.js";
@@ -199,7 +199,7 @@ let compiled: WebAssembly.Module | undefined;
 /** Has a new instance of wasm/matio serve one request: see that package for their forms. */
 async function serve<Response extends object>(operation: string, options: ModuleOptions, request: object): Promise<Response> {
   // Bundlers recognise this very expression, and copy the file.
-  compiled ??= await compileFile(operation, "tilemat-io.wasm", options.wasm ?? new URL("./tilemat-io.wasm", import.meta.url));
+  compiled ??= await compileLater(operation, "tilemat-io.wasm", options.wasm, () => new URL("./tilemat-io.wasm", import.meta.url));
   const module = compiled;
   options.signal?.throwIfAborted();
   const response = await new Promise<Response | { code: ErrorCode; message: string }>((respond) => {

@@ -2,25 +2,53 @@ import { install, type Go } from "go:support";
 import { TilematError, messageOf } from "./errors.js";
 import type { WasmSource } from "./types.js";
 
+/** The URL or path that the library's wasm file came from, if an option gave one. */
+let givenLocation: string | undefined;
+
 /** Fetches or reads the library's wasm file and compiles it. @internal */
-export function compile(source?: WasmSource): Promise<WebAssembly.Module> {
+export async function compile(source?: WasmSource): Promise<WebAssembly.Module> {
   // Bundlers recognise this very expression, and copy the file.
-  return compileFile("open", "tilemat.wasm", source ?? new URL("./tilemat.wasm", import.meta.url));
+  const module = await compileFile("open", "tilemat.wasm", source ?? new URL("./tilemat.wasm", import.meta.url));
+  givenLocation = isLocation(source) && !/^(data|blob):/.test(String(source)) ? String(source) : undefined;
+  return module;
 }
 
-/** Compiles the wasm file that `operation` needs. @internal */
-export async function compileFile(operation: string, file: string, source: WasmSource): Promise<WebAssembly.Module> {
-  if (source instanceof WebAssembly.Module) return source;
-  const location = typeof source === "string" || source instanceof URL ? source : undefined;
+/**
+ * Compiles a wasm file that loads on first use. Without a source it looks beside the script, and then beside the
+ * library's file: a bundler that did not copy that one has not copied this one, and may have left the script no URL.
+ * @internal
+ */
+export async function compileLater(
+  operation: string,
+  file: string,
+  source: WasmSource | undefined,
+  besideScript: () => URL,
+): Promise<WebAssembly.Module> {
+  if (source) return compileFile(operation, file, source);
   try {
-    return await (location === undefined ? WebAssembly.compile(source as BufferSource) : compileFrom(location));
+    return await compileFile(operation, file, besideScript());
+  } catch (error) {
+    if (givenLocation) return compileFile(operation, file, givenLocation.replace(/[^/\\?#]*(?=[?#]|$)/, file));
+    throw error instanceof TilematError ? error : cannotLoad(operation, file, error);
+  }
+}
+
+function isLocation(source: unknown): source is string | URL {
+  return typeof source === "string" || source instanceof URL;
+}
+
+function cannotLoad(operation: string, file: string, cause: unknown): TilematError {
+  const message = `${operation}: cannot load ${file}: ${messageOf(cause)}; ${operation}({ wasm }) says where the file is`;
+  return new TilematError("unavailable", message, { cause });
+}
+
+/** Compiles the wasm file that `operation` needs. */
+async function compileFile(operation: string, file: string, source: WasmSource): Promise<WebAssembly.Module> {
+  if (source instanceof WebAssembly.Module) return source;
+  try {
+    return await (isLocation(source) ? compileFrom(source) : WebAssembly.compile(source));
   } catch (cause) {
-    const where = location === undefined ? "" : ` from ${String(location).slice(0, 200)}`;
-    throw new TilematError(
-      "unavailable",
-      `${operation}: cannot load ${file}${where}: ${messageOf(cause)}; ${operation}({ wasm }) says where the file is`,
-      { cause },
-    );
+    throw cannotLoad(operation, isLocation(source) ? `${file} from ${String(source).slice(0, 200)}` : file, cause);
   }
 }
 

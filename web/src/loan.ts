@@ -19,7 +19,8 @@ export class Loan {
   readonly mailbox = new Uint8Array(16 << 10);
   readonly session: Session;
   readonly name: string;
-  readonly #handle: number;
+  /** It is 0 once the loan has ended, as Go then gives the number to something else. */
+  #handle: number;
 
   constructor(session: Session, name: string) {
     session.checkOpen(name);
@@ -84,5 +85,6 @@ export class Loan {
   /** Releases all that the loan holds. */
   end(): void {
     if (!this.session.closed) this.session.runtime.release(this.#handle, this.session.onCPU);
+    this.#handle = 0;
   }
 }

@@ -35,6 +35,8 @@ export function takeOperator(loan: Loan, operator: unknown): unknown {
   if (typeof given.matMul !== "function") throw badArgument(name, "a matrix, or what tm.sparse.function returns", operator);
   const taking = (method: "matMul" | "adjoint") => (x: Matrix<SolverType>) => {
     const y: unknown = given[method]?.(x);
+    // An async function goes on after its x is disposed, and that failure would end a Node process.
+    if (y instanceof Promise) y.catch(() => undefined);
     if (!(y instanceof Matrix)) throw badArgument(name, "the function to return a matrix, without waiting", y);
     return loan.take(y as Matrix, false);
   };

@@ -1,6 +1,6 @@
 // Runs the operations of wasm/solvers, the module that loads on first use.
 import { TilematError, badArgument, errorFromGo, messageOf, optionsOf, type ErrorCode } from "./errors.js";
-import { compileFile, isolatedGo } from "./load.js";
+import { compileLater, isolatedGo } from "./load.js";
 import { Loan, type Answer } from "./loan.js";
 import type { Matrix } from "./matrix.js";
 import { checkOptions, type Rule } from "./options.js";
@@ -42,6 +42,9 @@ interface Exports {
   cancel(id: number): void;
 }
 
+/** An error names the step that met it, which is none of the caller's. */
+const stepName = /(?<=: )(Take|To|Wait|Copy): /;
+
 let compiled: Promise<WebAssembly.Module> | undefined;
 const instances = new WeakMap<Runtime, Promise<Instance>>();
 
@@ -65,7 +68,7 @@ class Instance {
   readonly #exports = {} as Exports;
   readonly #requests = new Map<number, Request>();
   #lastId = 0;
-  #crashed = false;
+  #crashed: Failure | undefined;
 
   private constructor(runtime: Runtime) {
     this.#runtime = runtime;
@@ -73,7 +76,7 @@ class Instance {
 
   async #start(operation: string, source: WasmSource | undefined): Promise<this> {
     // Bundlers recognise this very expression, and copy the file.
-    compiled ??= compileFile(operation, "tilemat-solvers.wasm", source ?? new URL("./tilemat-solvers.wasm", import.meta.url));
+    compiled ??= compileLater(operation, "tilemat-solvers.wasm", source, () => new URL("./tilemat-solvers.wasm", import.meta.url));
     const module = await compiled;
     if (!WebAssembly.Module.exports(module).some(({ name }) => name === "solvers")) {
       throw new TilematError("unavailable", `${operation}: the wasm file is not this package's tilemat-solvers.wasm`);
@@ -83,7 +86,9 @@ class Instance {
     go.exit = () => {
       this.#crash("the Go program exited");
     };
-    const instance = await WebAssembly.instantiate(module, go.importObject);
+    const instance = await WebAssembly.instantiate(module, go.importObject).catch((cause: unknown) => {
+      throw new TilematError("unavailable", `${operation}: cannot start tilemat-solvers.wasm: ${messageOf(cause)}`, { cause });
+    });
     globals.tilematMemory = instance.exports.mem;
     // The program has set itself up by the time that run returns its promise.
     go.run(instance).catch(this.#crash);
@@ -93,15 +98,15 @@ class Instance {
   /** Fails all calls, after a fault that Go cannot recover from. The next call starts another instance. */
   readonly #crash = (cause: unknown): void => {
     if (!this.#crashed) instances.delete(this.#runtime);
-    this.#crashed = true;
-    const message = `tilemat-solvers.wasm stopped, perhaps for lack of memory: ${messageOf(cause)}`;
-    for (const request of this.#requests.values()) request.finish(false, { code: "internal", message });
+    this.#crashed ??= { code: "internal", message: `tilemat-solvers.wasm stopped, perhaps for lack of memory: ${messageOf(cause)}` };
+    for (const request of this.#requests.values()) request.finish(false, this.#crashed);
   };
 
-  /** Calls into Go. */
+  /** Calls into Go, unless it has crashed. */
   #enter<Name extends keyof Exports>(name: Name, ...args: Parameters<Exports[Name]>): void {
     try {
-      Reflect.apply(this.#exports[name], undefined, args);
+      if (this.#crashed) this.#crash(undefined);
+      else Reflect.apply(this.#exports[name], undefined, args);
     } catch (cause) {
       this.#crash(cause);
     }
@@ -131,7 +136,7 @@ class Instance {
         },
         apply: (f) => {
           queueMicrotask(() => {
-            this.#enter("resume", id, loan.apply(f));
+            if (this.#requests.has(id)) this.#enter("resume", id, loan.apply(f));
           });
         },
         progress: onProgress && ((done, total) => {
@@ -179,12 +184,12 @@ async function solve(
     const args = prepare(loan);
     const instance = await unlessAborted(Instance.of(session.runtime, name, options.wasm), signal);
     signal?.throwIfAborted();
-    const [delivered, failure] = await instance.run(loan, args, checked, options);
+    const [delivered, failure] = await instance.run(loan, args, checked, { signal, onProgress });
     if (loan.thrown.length > 0) throw loan.thrown[0];
     session.checkOpen(name);
     if (!failure) return loan.results;
     const { code, message, ...batch } = failure;
-    const error = Object.assign(errorFromGo(code, name, message), batch);
+    const error = Object.assign(errorFromGo(code, name, message.replace(stepName, "")), batch);
     if (!delivered) throw signal?.aborted ? (signal.reason as Error) : error;
     for (const x of loan.results) x.warning = error;
     return loan.results;

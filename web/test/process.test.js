@@ -1,5 +1,8 @@
 // What shows only in a process of its own.
 import assert from "node:assert/strict";
+import { copyFile, mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { test } from "node:test";
 import { run } from "./commands.js";
 import { eachDevice } from "./devices.js";
@@ -121,21 +124,51 @@ test("the solvers' module loads only when it is needed, from where an option say
   assert.match(printed, /^1\nunavailable .*absent\.wasm.*\nunavailable .*not this package's.*\n1 \[\]$/);
 });
 
+/** Runs a script on a copy of index.js that has no wasm file beside it, as a bundler may leave it. */
+async function bundledScript(body) {
+  const folder = await mkdtemp(join(tmpdir(), "tilemat-bundle-"));
+  try {
+    await copyFile(new URL("../dist/index.js", import.meta.url), join(folder, "index.mjs"));
+    const head = 'import { open } from "./index.mjs"; import { readFileSync } from "node:fs";';
+    return await run(process.execPath, ["--input-type=module", "-e", head + body], { cwd: folder });
+  } finally {
+    await rm(folder, { recursive: true });
+  }
+}
+
+test("the modules that load later are found beside the file that open was given", async () => {
+  const printed = await bundledScript(`const tm = await open({ device: "cpu", wasm: ${url("../dist/tilemat.wasm?v=1/2")} });
+    const { matrix } = await tm.io.read(new Blob(["0,0,0"]));
+    console.log((await tm.linalg.nullSpace(matrix)).cols);`);
+  assert.equal(printed, "3");
+});
+
+test("check needs no file but the one that open was given", async () => {
+  const printed = await bundledScript(`const tm = await open({ device: "cpu", wasm: readFileSync(new URL(${url("../dist/tilemat.wasm")})) });
+    const controller = new AbortController();
+    await tm.check({ signal: controller.signal, onProgress: () => controller.abort("started") }).catch(console.log);
+    await tm.linalg.eig(tm.identity(2)).catch((error) => console.log(error.code));`);
+  assert.equal(printed, "started\nunavailable");
+});
+
 test("the solvers' module has its own SIMD routines, and starts afresh after a crash", async () => {
   const printed = await script(`const tm = await open({ device: "cpu" });
     const a = tm.identity(2);
     const { Instance, instantiate } = WebAssembly;
-    let [routines, broken] = [0, false];
+    WebAssembly.instantiate = () => Promise.reject(new RangeError("no memory"));
+    await tm.linalg.eigValues(a).catch((error) => console.log(error.code));
+    let [routines, broken, traps] = [0, false, 0];
     WebAssembly.Instance = new Proxy(Instance, { construct: (_, args) => (routines++, new Instance(...args)) });
     WebAssembly.instantiate = async (...args) => {
       const { exports } = await instantiate(...args);
-      const resume = () => { if (broken) throw new Error("a trap"); exports.resume(); };
+      const resume = () => { if (broken) throw new Error("trap " + ++traps); exports.resume(); };
       return Object.create(Instance.prototype, { exports: { value: { ...exports, resume } } });
     };
     (await tm.linalg.eigValues(a)).dispose();
     broken = true;
-    await tm.linalg.eigValues(a).catch((error) => console.log(error.code, routines, tm.profile().liveBuffers));
+    const both = await Promise.allSettled([tm.linalg.eigValues(a), tm.linalg.eigValues(a)]);
+    console.log(...both.map(({ reason }) => reason.code), traps, routines, tm.profile().liveBuffers);
     broken = false;
     console.log((await tm.linalg.eigValues(a)).rows, await a.sum().item());`);
-  assert.equal(printed, "internal 1 1\n2 2");
+  assert.equal(printed, "unavailable\ninternal internal 1 1 1\n2 2");
 });

@@ -145,7 +145,9 @@ eachDevice("sparse matrices", (context) => {
       throw mine;
     };
     await assert.rejects(tm.sparse.cg(throws, b), (thrown) => thrown === mine);
-    await assert.rejects(tm.sparse.cg(async (x) => x, b), failure("argument", /promise/));
+    await assert.rejects(tm.sparse.cg(async (x) => (await x.data(), x.scale(2)), b), failure("argument", /promise/));
+    const gathers = (x) => x.gatherRows(tm.full(8, 1, 9, { type: "int32" }));
+    await assert.rejects(tm.sparse.cg(gathers, b), failure("index", /^sparse\.cg: index 9/));
     await assert.rejects(tm.sparse.eigsh((x) => x, 1), failure("argument", /tm\.sparse\.function/));
     await assert.rejects(tm.sparse.lsmr((x) => x, b), failure("argument", /adjoint/));
   });
