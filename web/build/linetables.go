@@ -28,6 +28,7 @@ var tableHeader = []byte{0xf1, 0xff, 0xff, 0xff, 0, 0, 1, 8}
 // Offsets in runtime.pcHeader.
 const (
 	headerCount     = 8
+	headerNames     = 32
 	headerUnits     = 40 // the files of each compilation unit, followed by their names
 	headerValues    = 56
 	headerFunctions = 64
@@ -102,6 +103,18 @@ func dropLineTables(memory []byte) {
 	}
 	clear(values[copy(values, kept):])
 	clear(table[word(table, headerUnits):word(table, headerValues)])
+	dropTypeArguments(table[word(table, headerNames):word(table, headerUnits)])
+}
+
+// dropTypeArguments empties the brackets in a table of function names, each of which ends
+// in a zero. The runtime prints "[...]" whatever they hold.
+func dropTypeArguments(names []byte) {
+	for name := range bytes.SplitSeq(names, []byte{0}) {
+		if left, right := bytes.IndexByte(name, '['), bytes.LastIndexByte(name, ']'); left >= 0 && right > left {
+			inside := name[left+1:]
+			clear(inside[copy(inside, name[right:]):])
+		}
+	}
 }
 
 // valueTable returns the table at the start of b: pairs of varints, a change of

@@ -33,12 +33,13 @@ func recovers() (recovered bool) {
 	return empty[len(empty)] == 0
 }
 
-func reports() bool {
+//go:noinline
+func reports[T any]() bool {
 	report := make([]byte, 1<<10)
-	return bytes.Contains(report[:runtime.Stack(report, false)], []byte("main.main("))
+	return bytes.Contains(report[:runtime.Stack(report, false)], []byte("main.reports[...]("))
 }
 
 func main() {
 	pc, _, line, _ := runtime.Caller(0)
-	println(descend(1000, nil), recovers() && reports(), runtime.FuncForPC(pc).Name(), line > 0)
+	println(descend(1000, nil), recovers() && reports[[]int](), runtime.FuncForPC(pc).Name(), line > 0)
 }
