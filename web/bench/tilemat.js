@@ -80,7 +80,7 @@ export async function openTilemat(device, wasm) {
         lstsq: () => tm.linalg.lstsq(a, b),
         expm: () => tm.linalg.expm(a),
         eigh: () => tm.linalg.eigh(a).then(({ values, vectors }) => [values, vectors]),
-        eig: () => tm.linalg.eig(a, { wasm: wasm.replace(/\.wasm$/, "-solvers.wasm") }).then(({ values, vectors }) => [values, vectors]),
+        eig: () => tm.linalg.eig(a).then(({ values, vectors }) => [values, vectors]),
         eighValues: () => tm.linalg.eighValues(a),
         svd: () => tm.linalg.svd(a).then(({ s, u, v }) => [s, u, v]),
       }[problem.op];
