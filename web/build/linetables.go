@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"go/version"
-	"math"
 	"slices"
 	"strings"
 )
@@ -28,14 +27,13 @@ var tableHeader = []byte{0xf1, 0xff, 0xff, 0xff, 0, 0, 1, 8}
 // Offsets in runtime.pcHeader.
 const (
 	headerCount     = 8
-	headerNames     = 32
 	headerUnits     = 40 // the files of each compilation unit, followed by their names
 	headerValues    = 56
 	headerFunctions = 64
 )
 
 // Offsets in runtime._func. From functionData on, it has an offset for each of
-// its further tables, and then one for each of its records.
+// its further tables.
 const (
 	functionStack     = 16
 	functionFile      = 20
@@ -43,7 +41,6 @@ const (
 	functionDataCount = 28
 	functionUnit      = 32
 	functionStartLine = 36
-	functionRecords   = 43 // their count, in one byte
 	functionData      = 44
 )
 
@@ -51,10 +48,6 @@ const (
 // program runs without: where it may be preempted, which it never is, and which
 // arguments a crash report may print.
 var unusedData = map[int]bool{0: true, 3: true}
-
-// unusedRecords are the records, by their abi.FUNCDATA numbers, from which a crash
-// report prints a function's arguments. It leaves them out for a function that has none.
-var unusedRecords = map[int]bool{5: true, 6: true}
 
 // dropLineTables zeroes the tables from code to files and lines, which are a
 // tenth of the download. Crash reports still name functions, and all that the
@@ -94,27 +87,9 @@ func dropLineTables(memory []byte) {
 				keep(field)
 			}
 		}
-		records := f[functionData+4*word(f, functionDataCount):]
-		for k := range int(f[functionRecords]) {
-			if unusedRecords[k] {
-				binary.LittleEndian.PutUint32(records[4*k:], math.MaxUint32) // means none
-			}
-		}
 	}
 	clear(values[copy(values, kept):])
 	clear(table[word(table, headerUnits):word(table, headerValues)])
-	dropTypeArguments(table[word(table, headerNames):word(table, headerUnits)])
-}
-
-// dropTypeArguments empties the brackets in a table of function names, each of which ends
-// in a zero. The runtime prints "[...]" whatever they hold.
-func dropTypeArguments(names []byte) {
-	for name := range bytes.SplitSeq(names, []byte{0}) {
-		if left, right := bytes.IndexByte(name, '['), bytes.LastIndexByte(name, ']'); left >= 0 && right > left {
-			inside := name[left+1:]
-			clear(inside[copy(inside, name[right:]):])
-		}
-	}
 }
 
 // valueTable returns the table at the start of b: pairs of varints, a change of

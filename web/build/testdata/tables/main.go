@@ -1,12 +1,9 @@
 // This program does what needs the runtime's function tables: it grows its
-// stack, collects garbage with pointers on that stack, recovers from a panic, looks
-// itself up, and writes a crash report.
+// stack, collects garbage with pointers on that stack, recovers from a panic, and
+// looks itself up.
 package main
 
-import (
-	"bytes"
-	"runtime"
-)
+import "runtime"
 
 type link struct {
 	value int
@@ -33,13 +30,7 @@ func recovers() (recovered bool) {
 	return empty[len(empty)] == 0
 }
 
-//go:noinline
-func reports[T any]() bool {
-	report := make([]byte, 1<<10)
-	return bytes.Contains(report[:runtime.Stack(report, false)], []byte("main.reports[...]("))
-}
-
 func main() {
 	pc, _, line, _ := runtime.Caller(0)
-	println(descend(1000, nil), recovers() && reports[[]int](), runtime.FuncForPC(pc).Name(), line > 0)
+	println(descend(1000, nil), recovers(), runtime.FuncForPC(pc).Name(), line > 0)
 }
