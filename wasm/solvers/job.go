@@ -151,10 +151,18 @@ func (j *job) handOver(m *core.Matrix) error {
 	return errors.Join(c.End(), err)
 }
 
-// progress returns the function that reports progress, or nil if the caller wants none.
-func (j *job) progress() func(fraction float64) {
+// countSteps returns the function that reports progress, or nil if the caller wants none.
+func (j *job) countSteps() func(done, total int) {
 	if report := j.request.Get("progress"); report.Truthy() {
-		return func(fraction float64) { report.Invoke(int(fraction*wire.ProgressSteps), wire.ProgressSteps) }
+		return func(done, total int) { report.Invoke(done, total) }
+	}
+	return nil
+}
+
+// progress is countSteps for a fraction.
+func (j *job) progress() func(fraction float64) {
+	if report := j.countSteps(); report != nil {
+		return func(fraction float64) { report(int(fraction*wire.ProgressSteps), wire.ProgressSteps) }
 	}
 	return nil
 }

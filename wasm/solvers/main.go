@@ -1,7 +1,8 @@
 //go:build js && wasm
 
-// Command solvers is the wasm module with the solvers that few pages use. It is apart from the
-// library's module, whose download it would enlarge, and web/src/solvers.ts loads it on first use.
+// Command solvers is the wasm module with the solvers that few pages use, and the check of a
+// device. It is apart from the library's module, whose download it would enlarge, and
+// web/src/solvers.ts loads it on first use.
 //
 // The two modules share no memory, and this one has no GPU back end. For each operation it borrows
 // the library's device (core.Loan) and sends it primitives, so matrices stay on the GPU. On the

@@ -1,8 +1,11 @@
 package wire
 
-import "github.com/tilemat/tilemat/internal/driver"
+import (
+	"github.com/tilemat/tilemat/internal/driver"
+	"github.com/tilemat/tilemat/shaders"
+)
 
-// The primitives that the solvers use, by the number that starts their message.
+// The primitives, by the number that starts their message.
 const (
 	opMap = iota
 	opReduce
@@ -20,17 +23,33 @@ const (
 	opSmall
 	opSparseProduct
 	opCGStep
+	opSoftmax
+	opDistances
+	opFourierPass
+	// opForced is followed by another primitive.
+	opForced
 )
 
 // WriteOp starts a new message that holds op. It reports false for a primitive that it does not know.
 func (m *Message) WriteOp(op driver.Op) bool {
 	m.Write()
+	if forced, ok := op.(*shaders.Forced); ok {
+		m.integer(opForced)
+		m.flag(forced.Specialized)
+		op = forced.Op
+	}
 	return m.op(op)
 }
 
 // ReadOp returns the primitive in a message.
 func (m *Message) ReadOp() driver.Op {
-	op := newOp(int(m.words[m.at]))
+	number := int(m.words[m.at])
+	if number == opForced {
+		m.at++
+		specialized := m.flag(false)
+		return &shaders.Forced{Op: m.ReadOp(), Specialized: specialized}
+	}
+	op := newOp(number)
 	m.op(op)
 	return op
 }
@@ -69,6 +88,12 @@ func newOp(number int) driver.Op {
 		return new(driver.SparseProduct)
 	case opCGStep:
 		return new(driver.CGStep)
+	case opSoftmax:
+		return new(driver.Softmax)
+	case opDistances:
+		return new(driver.Distances)
+	case opFourierPass:
+		return new(driver.FourierPass)
 	}
 	return nil
 }
@@ -130,6 +155,17 @@ func (m *Message) op(op driver.Op) bool {
 	case *driver.CGStep:
 		m.head(opCGStep, &op.X, &op.R, &op.P, &op.Q, &op.Weights, &op.State)
 		op.Least, op.Most = m.pass(op.Least), m.pass(op.Most)
+	case *driver.Softmax:
+		m.head(opSoftmax, &op.Dst, &op.Src)
+		m.bools(&op.Log)
+	case *driver.Distances:
+		m.head(opDistances, &op.Dst, &op.A, &op.B, &op.SquaresA, &op.SquaresB)
+		m.bools(&op.Root)
+	case *driver.FourierPass:
+		m.head(opFourierPass, &op.Dst, &op.Src, &op.Roots, &op.Factors)
+		m.Ints(&op.Length, &op.Radix, &op.Done)
+		m.bools(&op.Inverse, &op.HalfSpectrum)
+		op.Scale = m.pass(op.Scale)
 	default:
 		return false
 	}

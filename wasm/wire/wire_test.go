@@ -7,6 +7,7 @@ import (
 
 	"github.com/tilemat/tilemat/internal/cpu"
 	"github.com/tilemat/tilemat/internal/driver"
+	"github.com/tilemat/tilemat/shaders"
 )
 
 type numbered int
@@ -69,11 +70,13 @@ func TestEveryFieldOfAPrimitiveArrives(t *testing.T) {
 	for number := 0; newOp(number) != nil; number++ {
 		op := newOp(number)
 		new(filler).fill(reflect.ValueOf(op).Elem())
-		if !m.WriteOp(op) {
-			t.Fatalf("%T is refused", op)
-		}
-		if got := deliver(&m).ReadOp(); !reflect.DeepEqual(got, op) {
-			t.Errorf("sent %+v\ngot  %+v", op, got)
+		for _, op := range []driver.Op{op, &shaders.Forced{Op: op, Specialized: number%2 == 0}} {
+			if !m.WriteOp(op) {
+				t.Fatalf("%T is refused", op)
+			}
+			if got := deliver(&m).ReadOp(); !reflect.DeepEqual(got, op) {
+				t.Errorf("sent %+v\ngot  %+v", op, got)
+			}
 		}
 	}
 }

@@ -8,6 +8,7 @@ import type { Matrix } from "./matrix.js";
 import { makeDisposable } from "./resource.js";
 import type { Scope } from "./scope.js";
 import type { Session } from "./session.js";
+import { runSolver, type SolverOptions } from "./solvers.js";
 import { Sparse } from "./sparse.js";
 import type {
   Candidate,
@@ -16,7 +17,6 @@ import type {
   DeviceInfo,
   ElementType,
   Profile,
-  ProgressOptions,
   ScalarInput,
   TuneOptions,
   Tuning,
@@ -229,9 +229,11 @@ export class Tilemat {
    * results. It takes under a minute. A wrong result is a failure in what it
    * resolves to, not a rejection.
    */
-  check(options?: ProgressOptions): Promise<DeviceCheck> {
+  async check(options?: SolverOptions): Promise<DeviceCheck> {
     const { navigator } = globalThis as { navigator?: { userAgent?: string } };
-    return this.session.start("check", options, navigator?.userAgent ?? "");
+    const found = {} as DeviceCheck;
+    await runSolver(this.session, "check", options, {}, () => [navigator?.userAgent ?? "", found]);
+    return found;
   }
 
   /** Releases the device and all its matrices. Pending reads reject. Closing twice does nothing. */

@@ -143,12 +143,11 @@ test("the modules that load later are found beside the file that open was given"
   assert.equal(printed, "3");
 });
 
-test("check needs no file but the one that open was given", async () => {
+test("given the bytes of tilemat.wasm alone, only what loads later is unavailable", async () => {
   const printed = await bundledScript(`const tm = await open({ device: "cpu", wasm: readFileSync(new URL(${url("../dist/tilemat.wasm")})) });
-    const controller = new AbortController();
-    await tm.check({ signal: controller.signal, onProgress: () => controller.abort("started") }).catch(console.log);
+    console.log(await (await tm.linalg.inverse(tm.matrix([[4]]))).item());
     await tm.linalg.eig(tm.identity(2)).catch((error) => console.log(error.code));`);
-  assert.equal(printed, "started\nunavailable");
+  assert.equal(printed, "0.25\nunavailable");
 });
 
 test("the solvers' module has its own SIMD routines, and starts afresh after a crash", async () => {
