@@ -3,6 +3,7 @@ package selfcheck
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"strings"
 	"testing"
@@ -61,7 +62,7 @@ func TestASmallErrorInOneElementIsReported(t *testing.T) {
 		return err
 	})
 	text := report.Text("a browser")
-	for _, want := range []string{"FAILED product, float64: 1 of 18496 elements are wrong; at (3, 5)", "1 of 48 checks failed", "limits:", "a browser"} {
+	for _, want := range []string{"FAILED product, float64: 1 of 18496 elements are wrong; at (3, 5)", fmt.Sprintf("1 of %d checks failed", len(checks())), "limits:", "a browser"} {
 		if !strings.Contains(text, want) {
 			t.Errorf("the report lacks %q:\n%s", want, text)
 		}
@@ -69,7 +70,7 @@ func TestASmallErrorInOneElementIsReported(t *testing.T) {
 }
 
 func TestErrorsOfTheDeviceAreReported(t *testing.T) {
-	for fault, want := range map[error]string{driver.ErrCompile: "2 of 48 checks failed", driver.ErrDeviceLost: "was lost in check"} {
+	for fault, want := range map[error]string{driver.ErrCompile: fmt.Sprintf("2 of %d checks failed", len(checks())), driver.ErrDeviceLost: "was lost in check"} {
 		report := checkFaulty(t, func(dev driver.Device, op driver.Op) error {
 			if _, ok := op.(*driver.LUPanel); ok {
 				return fault
