@@ -19,9 +19,9 @@ func (im *Implementation) Dgeev(jobvl gonum.LeftEVJob, jobvr gonum.RightEVJob, n
 	valid := (left || jobvl == gonum.LeftEVNone) && (right || jobvr == gonum.RightEVNone) &&
 		validOutput(VL, left) && validOutput(VR, right) && len(wr) == n && len(wi) == n && validWork(work, lwork, leastWork)
 	if valid && A.valid() {
-		// Both kinds of vector would take two decompositions, whose values need not come in one order.
-		both := left && right
-		if im.takes(forSpectra, n, n, n) && !both && im.run("Dgeev", eigMethod.on(A), func(j *job) { j.eig(A, wr, wi, VL, VR, left, right) }) {
+		// Left vectors would take a decomposition of Aᵀ, whose values differ from those of A by rounding
+		// errors, which ill-conditioned ones magnify, and need not come in the same order.
+		if im.takes(forSpectra, n, n, n) && !left && im.run("Dgeev", eigMethod.on(A), func(j *job) { j.eig(A, wr, wi, VR, right) }) {
 			lwork = -1 // gonum has only to leave the best size in work[0]
 		} else if refuse(A, wr, wi) {
 			return n
@@ -30,31 +30,17 @@ func (im *Implementation) Dgeev(jobvl gonum.LeftEVJob, jobvr gonum.RightEVJob, n
 	return plain.Dgeev(jobvl, jobvr, n, a, lda, wr, wi, vl, ldvl, vr, ldvr, work, lwork)
 }
 
-func (j *job) eig(a matrix, wr, wi []float64, vl, vr matrix, left, right bool) {
-	input := j.upload(a)
-	if left {
-		// The left vectors of A are the conjugates of the right vectors of Aᵀ. Reversing its rows and
-		// columns too keeps a Hessenberg matrix in that form, and so keeps the accuracy of its values.
-		input = upsideDown(upsideDown(input).Adjoint())
-	}
-	results := j.decompose(linalg.Eig, input, left || right, linalg.Options{})
+func (j *job) eig(a matrix, wr, wi []float64, vr matrix, vectors bool) {
+	results := j.decompose(linalg.Eig, j.upload(a), vectors, linalg.Options{})
 	if !j.OK() {
 		return
 	}
 	values := results[0].Operand
 	j.overwrite(column(wr), j.realMap(values, func(e *driver.Expr, z driver.Value) { e.Convert(driver.Float64, z) }))
 	j.overwrite(column(wi), j.realMap(values, func(e *driver.Expr, z driver.Value) { e.Apply(driver.Imag, z) }))
-	if left {
-		j.overwrite(vl, j.packVectors(values, upsideDown(results[1]).H().T()))
-	} else if right {
+	if vectors {
 		j.overwrite(vr, j.packVectors(values, results[1].Operand))
 	}
-}
-
-func upsideDown(a *view) *view {
-	o := a.Operand
-	o.Offset, o.RowStride = o.Index(o.Rows-1, 0), -o.RowStride
-	return &view{Operand: o}
 }
 
 // packVectors returns complex eigenvectors in LAPACK's real form. The two columns of a conjugate

@@ -1,14 +1,10 @@
 package gonumlapack_test
 
 import (
-	"math"
 	"runtime"
-	"slices"
 	"strings"
 	"testing"
 
-	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/lapack"
 	"gonum.org/v1/gonum/lapack/gonum"
 	"gonum.org/v1/gonum/lapack/testlapack"
 
@@ -105,40 +101,7 @@ func TestGonumDgesvd(t *testing.T) {
 	suite(t, onHardware, func(t *testing.T, im testlapack.Dgesvder) { testlapack.DgesvdTest(t, im, tolerance) })
 }
 
-func TestGonumDgeev(t *testing.T) {
-	suite(t, onlyInFull, func(t *testing.T, im testlapack.Dgeever) { testlapack.DgeevTest(t, exceptGear{t, im}) })
-}
-
-// exceptGear is the one exception to gonum's tests. A Gear matrix of even order has a defective
-// double eigenvalue of 0, which a backward error of δ moves by √δ. From order 10 on gonum's test
-// allows 10⁻⁸, which is under √ε, so whether a method passes is a matter of its rounding errors:
-// gonum's own fails for more than half of the symmetric permutations of these matrices. Where
-// our values miss that bound, they are checked here, and gonum's test is given its own.
-type exceptGear struct {
-	t  *testing.T
-	im testlapack.Dgeever
-}
-
-func (e exceptGear) Dgeev(jobvl lapack.LeftEVJob, jobvr lapack.RightEVJob, n int, a []float64, lda int, wr, wi, vl []float64, ldvl int, vr []float64, ldvr int, work []float64, lwork int) int {
-	leftToGonum := lwork == -1 || jobvl == lapack.LeftEVCompute && jobvr == lapack.RightEVCompute
-	if leftToGonum || n < 10 || n%2 == 1 || !slices.Equal(a, testlapack.Gear(n).Matrix().Data) {
-		return e.im.Dgeev(jobvl, jobvr, n, a, lda, wr, wi, vl, ldvl, vr, ldvr, work, lwork)
-	}
-	if first := e.im.Dgeev(jobvl, jobvr, n, slices.Clone(a), lda, wr, wi, vl, ldvl, vr, ldvr, work, lwork); first != 0 {
-		e.t.Errorf("Gear(%d) did not converge", n)
-	}
-	// The values come by falling magnitude, so this is the larger of the two errors.
-	if math.Hypot(wr[n-2], wi[n-2]) < 1e-8 {
-		return 0
-	}
-	var want []float64
-	for _, value := range testlapack.Gear(n).Eigenvalues() {
-		want = append(want, real(value))
-	}
-	slices.Sort(want)
-	tolerance := math.Sqrt(30 * float64(n) * 0x1p-52)
-	if !floats.EqualApprox(slices.Sorted(slices.Values(wr)), want, tolerance) || floats.Max(wi) > tolerance {
-		e.t.Errorf("Gear(%d) has the values %v + %v·i, want %v", n, wr, wi, want)
-	}
-	return plain.Dgeev(jobvl, jobvr, n, a, lda, wr, wi, vl, ldvl, vr, ldvr, work, lwork)
-}
+// For the defective eigenvalue of a Gear matrix gonum's test allows 10⁻⁸, which is under √ε, and
+// for the smallest of Wilk12 less than their condition times ε·‖A‖. So a change in rounding alone
+// can fail those cases, as permuting a Gear matrix does for gonum itself.
+func TestGonumDgeev(t *testing.T) { suite(t, onlyInFull, testlapack.DgeevTest) }

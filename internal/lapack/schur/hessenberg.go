@@ -45,7 +45,7 @@ func (m *Matrix) eliminate(k, hi int, s *Matrix) (weight float64) {
 	if tail < Double.Tiny {
 		return 0
 	}
-	scale := 1 / (tail + size(first))
+	scale := math.Ldexp(1, -math.Ilogb(tail+size(first))) // A power of 2 rounds nothing.
 	sum := squared(times(first, scale))
 	for _, x := range s.Row(0) {
 		sum += (x * scale) * (x * scale)
