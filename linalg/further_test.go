@@ -168,7 +168,7 @@ func TestFurtherOperationsOfViewsAndBatches(t *testing.T) {
 // The device fails at one call after another, of each operation.
 func TestFurtherOperationsSurviveAFailingDevice(t *testing.T) {
 	monitor := devicetest.NewMonitor(t, devicetest.Driver(devicetest.Device(t, "cpu")), driver.Limits{})
-	dev, fault := devicetest.Over(monitor), errors.New("the device has failed")
+	dev := devicetest.Over(monitor)
 	// The larger size takes Lanczos's method, and the blocks of a wide band.
 	for _, c := range []struct{ n, members, step int }{{3, 0, 1}, {3, 2, 1}, {140, 0, 41}} {
 		scope := dev.NewScope()
@@ -178,21 +178,30 @@ func TestFurtherOperationsSurviveAFailingDevice(t *testing.T) {
 			a = tilemat.Stack(a, a)
 		}
 		for name, call := range furtherOperations(t.Context(), a, b) {
-			for calls := 0; c.n < 10 || name == "TruncatedSVD" || name == "SolveBanded"; calls += c.step {
-				monitor.FailAfter(calls, fault)
-				err := call()
-				if !monitor.Disarm() {
-					break
-				}
-				if !errors.Is(err, fault) {
-					t.Fatalf("%s of %v, with a fault after %d calls: got %v", name, a, calls, err)
-				}
+			if c.n < 10 || name == "TruncatedSVD" || name == "SolveBanded" {
+				expectEachFault(t, monitor, c.step, name+" of "+a.String(), call)
 			}
 		}
 		scope.Close()
 	}
 	if buffers, _ := monitor.Usage(); buffers != 0 {
 		t.Errorf("%d buffers are left", buffers)
+	}
+}
+
+// expectEachFault has the device fail at every step-th of its calls in turn, and wants that error from call.
+func expectEachFault(t *testing.T, monitor *devicetest.Monitor, step int, what string, call func() error) {
+	t.Helper()
+	fault := errors.New("the device has failed")
+	for calls := 0; ; calls += step {
+		monitor.FailAfter(calls, fault)
+		err := call()
+		if !monitor.Disarm() {
+			return
+		}
+		if !errors.Is(err, fault) {
+			t.Fatalf("%s, with a fault after %d calls: got %v", what, calls, err)
+		}
 	}
 }
 

@@ -120,7 +120,7 @@ func TestSchurOperationsReportProgressAndStop(t *testing.T) {
 // A device that fails at any point gives its error, and leaks nothing.
 func TestSchurOperationsSurviveAFailingDevice(t *testing.T) {
 	monitor := devicetest.NewMonitor(t, devicetest.Driver(devicetest.Device(t, "cpu")), driver.Limits{})
-	dev, fault := devicetest.Over(monitor), errors.New("the device has failed")
+	dev := devicetest.Over(monitor)
 	scope := dev.NewScope()
 	for kind, data := range map[string][]float32{
 		"general":         {4, 1, 0, -2, 5, 1, 1, 0, 3},
@@ -131,16 +131,10 @@ func TestSchurOperationsSurviveAFailingDevice(t *testing.T) {
 	} {
 		a := tilemat.FromSlice(scope, 3, 3, data)
 		for name, call := range schurOperations {
-			for calls := 0; ; calls++ {
-				monitor.FailAfter(calls, fault)
+			expectEachFault(t, monitor, 1, name+" of a matrix that is "+kind, func() error {
 				_, err := call(t.Context(), a)
-				if !monitor.Disarm() {
-					break
-				}
-				if !errors.Is(err, fault) {
-					t.Fatalf("%s of a matrix that is %s, with a fault after %d calls: got %v", name, kind, calls, err)
-				}
-			}
+				return err
+			})
 		}
 	}
 	scope.Close()

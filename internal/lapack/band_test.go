@@ -18,7 +18,7 @@ import (
 // onThreads runs check for a real m×n problem, on a CPU of so many threads.
 func onThreads(t *testing.T, threads int, dtype driver.DType, m, n int, check func(p *problem)) {
 	call := core.NewDevice(cpu.Open(driver.Options{Threads: threads})).Begin("test")
-	check(&problem{t, lapack.Workspace{Call: call, Scheduler: unthrottled{call}}, dtype, m, n, rand.New(rand.NewPCG(1, 2))})
+	check(&problem{t, lapack.Workspace{Call: call, Scheduler: lapack.Unthrottled{Call: call}}, dtype, m, n, rand.New(rand.NewPCG(1, 2))})
 	if err := call.End(); err != nil {
 		t.Fatal(err)
 	}

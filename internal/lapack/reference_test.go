@@ -75,11 +75,6 @@ func realParts(a matrix) []float64 {
 	return parts
 }
 
-// unthrottled is the Scheduler that only queues.
-type unthrottled struct{ *core.Call }
-
-func (unthrottled) Yield() {}
-
 // problem is one test of a routine, for an m×n matrix of one type.
 type problem struct {
 	*testing.T
@@ -97,7 +92,7 @@ func eachProblem(t *testing.T, shapes [][2]int, check func(p *problem)) {
 		for _, shape := range shapes {
 			t.Run(fmt.Sprintf("%v/%dx%d", dtype, shape[0], shape[1]), func(t *testing.T) {
 				call := dev.Begin("test")
-				ws := lapack.Workspace{Call: call, Scheduler: unthrottled{call}}
+				ws := lapack.Workspace{Call: call, Scheduler: lapack.Unthrottled{Call: call}}
 				check(&problem{t, ws, dtype, shape[0], shape[1], rand.New(rand.NewPCG(1, 2))})
 				if err := call.End(); err != nil {
 					t.Fatal(err)

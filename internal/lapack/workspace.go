@@ -28,6 +28,12 @@ type Scheduler interface {
 	Yield()
 }
 
+// Unthrottled is the Scheduler that queues each primitive at once, and never waits or stops.
+type Unthrottled struct{ *core.Call }
+
+// Yield implements Scheduler.
+func (Unthrottled) Yield() {}
+
 // OK reports that the Call has not failed.
 func (ws *Workspace) OK() bool { return ws.Call.OK() }
 

@@ -20,7 +20,7 @@ const (
 
 // Eig returns the complex eigenvalues as a column, by falling magnitude, followed on request by the unit right eigenvectors.
 func Eig(ctx context.Context, m *core.Matrix, vectors bool, options Options) ([]*core.Matrix, error) {
-	return EigAs(ctx, m, complexOf(m.Type()), vectors, options)
+	return EigAs(ctx, m, core.ComplexOf(m.Type().Real()), vectors, options)
 }
 
 // EigAs is Eig for a caller who names the type of the results, which must have the precision of m.
@@ -39,13 +39,6 @@ func Schur(ctx context.Context, m *core.Matrix, options Options) ([]*core.Matrix
 // Hessenberg returns H and Q, where m = Q·H·Qᴴ.
 func Hessenberg(ctx context.Context, m *core.Matrix, options Options) ([]*core.Matrix, error) {
 	return decompose(ctx, "Hessenberg", m, hessenbergForm, m.Type(), options)
-}
-
-func complexOf(t driver.DType) driver.DType {
-	if t.Real() == driver.Float64 {
-		return driver.Complex128
-	}
-	return driver.Complex64
 }
 
 // decompose returns that form of m, or of each member of a batch, in matrices of type t.

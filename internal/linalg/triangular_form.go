@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/cmplx"
 
+	"github.com/tilemat/tilemat/internal/core"
 	"github.com/tilemat/tilemat/internal/driver"
 )
 
@@ -20,7 +21,7 @@ type triangularForm struct {
 
 // triangularized makes a Schur form complex and triangular, and consumes it.
 func (j *job) triangularized(t, z *view) *triangularForm {
-	n, isReal, complexType := t.Rows, !t.Type.IsComplex(), complexOf(t.Type)
+	n, isReal, complexType := t.Rows, !t.Type.IsComplex(), core.ComplexOf(t.Type.Real())
 	read := j.readAll(t.Diagonal(), t.Sub(0, 1, n-1, n-1).Diagonal(), t.Sub(1, 0, n-1, n-1).Diagonal(), j.queueMaxima(t))
 	f := &triangularForm{j.convertedTo(complexType, t), j.convertedTo(complexType, z), read[0].values(), largest(read[3].realParts())}
 	if isReal {

@@ -22,15 +22,9 @@ type job struct {
 	ctx context.Context
 }
 
-// scheduler queues a job's primitives at once. The solvers bound their queue by their reads.
-type scheduler struct{ *job }
-
-func (s scheduler) Run(op driver.Op) { s.Call.Run(op) }
-func (s scheduler) Yield()           {}
-
 func newJob(c *core.Call, t driver.DType) *job {
 	j := &job{t: t}
-	j.Call, j.Scheduler = c, scheduler{j}
+	j.Call, j.Scheduler = c, lapack.Unthrottled{Call: c} // The solvers bound their queue by their reads.
 	if t == driver.Int32 || t == driver.Float16 {
 		c.Failf(driver.ErrUnsupported, "not defined for %v: convert to float32 or float64", t)
 	}

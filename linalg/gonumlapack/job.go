@@ -44,17 +44,12 @@ func (im *Implementation) run(name string, cost gonumroute.Cost, routine func(*j
 
 func (im *Implementation) runOn(dev *core.Device, name string, routine func(*job)) error {
 	j := &job{im: im, transfer: im.router.Begin(dev, name)}
-	j.Call, j.Scheduler = j.transfer.Call, unthrottled{j.transfer.Call}
+	j.Call, j.Scheduler = j.transfer.Call, lapack.Unthrottled{Call: j.transfer.Call}
 	if j.OK() {
 		routine(j)
 	}
 	return j.transfer.End()
 }
-
-// unthrottled is the scheduler of a job, which has no context to heed and no progress to report.
-type unthrottled struct{ *core.Call }
-
-func (unthrottled) Yield() {}
 
 // decline leaves the call to gonum.
 func (j *job) decline() { j.Call.Fail(errDeclined) }
