@@ -1,6 +1,6 @@
 // Writes one matrix as a file, away from the page's thread. No program runs here.
 import { open, type FileFormat } from "tilemat";
-import type { MatrixOutput } from "./protocol.js";
+import type { MatrixOutput } from "./output/protocol.js";
 
 /** What to write. The answer is the file's bytes, or the text of an error. */
 export interface ExportRequest {

@@ -1,64 +1,11 @@
 // What the page and the sandbox's worker tell each other. A program can forge
 // any report or notice, so the page knows their types only through these schemas.
-import { array, boolean, instance, literal, number, object, optional, text, union, whole, type Checked } from "./schema.js";
-
-/** The limits of one run, which keep the page responsive. */
-export const limits = {
-  elements: 2 ** 24,
-  outputs: 200,
-  lines: 2000,
-  characters: 10_000,
-  series: 32,
-  facts: 200,
-  /** Outputs that are made but not yet drawn. */
-  pending: 1000,
-} as const;
-
-/** The ways to show a matrix. */
-export const matrixViews = ["table", "heatmap", "plot", "image"] as const;
+import { isConsistent, label, output, type Output } from "./output/protocol.js";
+import { array, boolean, literal, number, object, optional, union, whole, type Checked } from "./schema.js";
 
 /** The files that the sandbox, which has no network, may ask the page for. */
 export const wasmFiles = ["tilemat.wasm", "tilemat-io.wasm", "tilemat-solvers.wasm"] as const;
 export type WasmFile = (typeof wasmFiles)[number];
-
-const label = text(limits.characters);
-const labels = optional(array(label, limits.elements));
-const numbers = instance<Float64Array>(Float64Array);
-
-const matrix = object({
-  kind: literal("matrix"),
-  title: label,
-  type: literal("float32", "float64", "float16", "int32", "complex64", "complex128"),
-  rows: whole(limits.elements),
-  cols: whole(limits.elements),
-  data: union(instance<Float32Array>(Float32Array), numbers, instance<Int32Array>(Int32Array)),
-  as: optional(literal(...matrixViews)),
-  range: optional(array(number, 2)),
-  header: labels,
-  rowNames: labels,
-});
-
-const series = object({ name: label, x: numbers, y: numbers, as: literal("line", "points") });
-
-const plot = object({
-  kind: literal("plot"),
-  title: label,
-  series: array(series, limits.series),
-  xLabel: label,
-  yLabel: label,
-  logX: boolean,
-  logY: boolean,
-});
-
-const facts = object({
-  kind: literal("facts"),
-  title: label,
-  facts: array(object({ name: label, value: union(number, label) }), limits.facts),
-});
-
-const slider = object({ kind: literal("slider"), title: label, min: number, max: number, step: number, value: number });
-
-const line = object({ kind: literal("line"), text: label });
 
 const profile = object({
   kind: literal("profile"),
@@ -73,12 +20,7 @@ const opened = object({ kind: literal("opened"), name: label, backend: label, ha
 
 const failure = object({ kind: literal("failure"), message: label, line: optional(whole(2 ** 31)) });
 
-const report = union(
-  matrix,
-  plot,
-  facts,
-  slider,
-  line,
+const state = union(
   profile,
   opened,
   failure,
@@ -93,32 +35,17 @@ export const isNotice = union(
   object({ kind: literal("unusable"), reason: label }),
 );
 
-export type MatrixOutput = Checked<typeof matrix>;
-export type PlotSeries = Checked<typeof series>;
-export type PlotOutput = Checked<typeof plot>;
-export type FactsOutput = Checked<typeof facts>;
-export type SliderOutput = Checked<typeof slider>;
-export type Output = MatrixOutput | PlotOutput | FactsOutput | SliderOutput | Checked<typeof line>;
 export type ProfileReport = Checked<typeof profile>;
 export type OpenedReport = Checked<typeof opened>;
 export type Failure = Checked<typeof failure>;
 /** A message from a run to the page. */
-export type Report = Checked<typeof report>;
+export type Report = Output | Checked<typeof state>;
 /** A message from the worker to the page, which belongs to no run. */
 export type Notice = Checked<typeof isNotice>;
 
-/** Returns how many numbers stand for an element of a matrix. */
-export function widthOf(output: Pick<MatrixOutput, "type">): number {
-  return output.type.startsWith("complex") ? 2 : 1;
-}
-
 /** Reports whether a message is well formed, and within the limits. */
 export function isReport(message: unknown): message is Report {
-  if (!report(message)) return false;
-  if (message.kind === "plot") return message.series.every(({ x, y }) => x.length === y.length && y.length <= limits.elements);
-  if (message.kind !== "matrix") return true;
-  const elements = message.rows * message.cols;
-  return elements <= limits.elements && message.data.length === elements * widthOf(message);
+  return output(message) ? isConsistent(message) : state(message);
 }
 
 /** What to run. */

@@ -1,5 +1,6 @@
 // Runs programs, and decides which of them may share a sandbox.
-import { isReport, limits, type Command, type DeviceChoice, type Job, type Report } from "./protocol.js";
+import { limits } from "./output/protocol.js";
+import { isReport, type Command, type DeviceChoice, type Job, type Report } from "./protocol.js";
 import { firstSandbox, Sandbox } from "./sandbox.js";
 
 /** A program, and where to run it. */

@@ -1,7 +1,7 @@
 // Saves outputs as files.
 import { html } from "../dom.js";
 import type { ExportRequest } from "../export-worker.js";
-import type { MatrixOutput, PlotOutput } from "../protocol.js";
+import type { MatrixOutput, PlotOutput } from "./protocol.js";
 import { paint } from "./heatmap.js";
 
 /** What makes an output's file, for each extension that it can have. */

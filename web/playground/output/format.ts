@@ -1,5 +1,5 @@
 // Numbers as people read them. Downloads keep every digit.
-import { widthOf, type MatrixOutput } from "../protocol.js";
+import { widthOf, type MatrixOutput } from "./protocol.js";
 
 /** Returns a whole number in full, and any other to so many significant digits. */
 export function formatNumber(value: number, digits = 4): string {

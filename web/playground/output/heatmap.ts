@@ -1,5 +1,5 @@
 import { html } from "../dom.js";
-import type { MatrixOutput } from "../protocol.js";
+import type { MatrixOutput } from "./protocol.js";
 import { ColourScale } from "./colours.js";
 import { formatElement, formatNumber, realValues } from "./format.js";
 import type { View } from "./view.js";

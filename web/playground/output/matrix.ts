@@ -1,5 +1,5 @@
 import { button, html } from "../dom.js";
-import { widthOf, type MatrixOutput, type PlotOutput } from "../protocol.js";
+import { widthOf, type MatrixOutput, type PlotOutput } from "./protocol.js";
 import { Card } from "./card.js";
 import { matrixFormats } from "./download.js";
 import { realValues } from "./format.js";

@@ -1,5 +1,5 @@
 import { button, byId, html } from "../dom.js";
-import { limits, type FactsOutput, type Output, type PlotOutput, type SliderOutput } from "../protocol.js";
+import { limits, type FactsOutput, type Output, type PlotOutput, type SliderOutput } from "./protocol.js";
 import { Card } from "./card.js";
 import { plotFormats } from "./download.js";
 import { formatNumber } from "./format.js";

@@ -1,5 +1,5 @@
 import { html, svg } from "../dom.js";
-import type { PlotOutput, PlotSeries } from "../protocol.js";
+import type { PlotOutput, PlotSeries } from "./protocol.js";
 import { Axis } from "./axis.js";
 import { formatNumber } from "./format.js";
 import type { View } from "./view.js";

@@ -1,6 +1,7 @@
 // The names that a program may use. Shared links depend on them, so none may
 // ever be removed or change its meaning. The editor shows these comments.
 import type { Matrix, OpenOptions, ReadOptions, Tilemat } from "tilemat";
+import type { PlotOptions, Series, ShowOptions, SliderRange, Values } from "./output-options.js";
 
 export interface Playground {
   /** The open device that the picker names. It makes matrices, and has `linalg`, `blas`, `fft` and `io`. */
@@ -31,39 +32,6 @@ export interface Playground {
   load(file: string | File, options?: LoadOptions): Promise<Matrix>;
   /** The files that were added to the page, the latest last. */
   files: readonly File[];
-}
-
-/** A row or column of a real matrix, or an array of numbers. */
-export type Values = Matrix | ArrayLike<number>;
-
-export interface ShowOptions {
-  title?: string;
-  as?: "table" | "heatmap" | "plot" | "image";
-  range?: readonly [low: number, high: number];
-  header?: readonly string[];
-  rowNames?: readonly string[];
-}
-
-export interface Series {
-  y: Values;
-  x?: Values;
-  name?: string;
-  as?: "line" | "points";
-}
-
-export interface PlotOptions {
-  title?: string;
-  xLabel?: string;
-  yLabel?: string;
-  logX?: boolean;
-  logY?: boolean;
-}
-
-export interface SliderRange {
-  min: number;
-  max: number;
-  step?: number;
-  value?: number;
 }
 
 export interface LoadOptions extends ReadOptions {

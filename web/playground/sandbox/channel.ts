@@ -1,4 +1,5 @@
-import { limits, type Command, type Report } from "../protocol.js";
+import { limits } from "../output/protocol.js";
+import type { Command, Report } from "../protocol.js";
 
 /** One run's end of its line to the page. */
 export class Channel {

@@ -1,5 +1,6 @@
 // Compiles a program, and finds the line of it that an error comes from.
-import { limits, type Failure } from "../protocol.js";
+import { limits } from "../output/protocol.js";
+import type { Failure } from "../protocol.js";
 import type { Timers } from "./timers.js";
 
 const sourceName = "playground-program.js";

@@ -1,7 +1,7 @@
 // Turns the arguments of show, plot and slider into outputs, or says what is wrong with them.
 import { Matrix } from "tilemat";
-import { limits, matrixViews, type MatrixOutput, type Output, type PlotOutput, type PlotSeries, type SliderOutput } from "../protocol.js";
-import type { PlotOptions, Series, ShowOptions, SliderRange, Values } from "./api.js";
+import { limits, matrixViews, type MatrixOutput, type Output, type PlotOutput, type PlotSeries, type SliderOutput } from "../output/protocol.js";
+import type { PlotOptions, Series, ShowOptions, SliderRange, Values } from "./output-options.js";
 
 /** The names that came with a matrix from its file. */
 export const namesFromFile = new WeakMap<Matrix, { header: string[] | undefined; rowNames: string[] | undefined }>();

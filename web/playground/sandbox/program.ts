@@ -1,6 +1,7 @@
 // One run of a program: provides the names of api.ts, reports to the page, and cleans up.
 import type { Tilemat } from "tilemat";
-import { limits, type Job, type Output } from "../protocol.js";
+import { limits, type Output } from "../output/protocol.js";
+import type { Job } from "../protocol.js";
 import type { Playground } from "./api.js";
 import type { Channel } from "./channel.js";
 import { watchCompiling } from "./compiling.js";
