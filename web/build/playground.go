@@ -7,8 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -19,8 +17,8 @@ import (
 // frameMarker is the place of the script in sandbox.html.
 const frameMarker = "/* sandbox/frame.ts */"
 
-// playground returns the files of the page, with CodeMirror or the plain editor.
-func (p *project) playground(codeMirror bool) (tree, error) {
+// playground returns the files of the page, made with npm's packages or without.
+func (p *project) playground(npm bool, notices bundledPackages) (tree, error) {
 	site, err := readTree(p.web("playground", "static"))
 	if err != nil {
 		return nil, err
@@ -32,15 +30,7 @@ func (p *project) playground(codeMirror bool) (tree, error) {
 		jsonModule("playground:examples", func() (any, error) { return p.examples() }),
 		jsonModule("playground:api", func() (any, error) { return p.reference() }),
 	}
-	if codeMirror {
-		page.Banner = map[string]string{"js": "/*! For the licences of the parts, see licences.txt. */"}
-		if site["licences.txt"], err = p.editorLicences(); err != nil {
-			return nil, err
-		}
-	} else {
-		page.Plugins = append(page.Plugins, p.plainEditor())
-	}
-	scripts, err := p.bundle(page)
+	scripts, err := p.bundleForSite(page, npm, notices)
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +42,7 @@ func (p *project) playground(codeMirror bool) (tree, error) {
 	sandbox.Format = api.FormatIIFE
 	sandbox.Plugins = []api.Plugin{p.goSupport()}
 	sandbox.Define = map[string]string{"import.meta.url": `"playground:/"`}
-	if scripts, err = p.bundle(sandbox); err != nil {
+	if scripts, err = p.bundleForSite(sandbox, npm, notices); err != nil {
 		return nil, err
 	}
 	site["sandbox-worker.js"] = scripts["worker.js"]
@@ -73,38 +63,35 @@ func externalSandbox() api.Plugin {
 	}}
 }
 
-// hasCodeMirror reports whether npm has installed the full editor.
-func (p *project) hasCodeMirror() bool {
+// withoutNpm maps the end of each import that needs npm's packages to the file
+// under web/ that stands in for it where they are not installed.
+var withoutNpm = map[string]string{
+	"/codemirror.js": "playground/editor/plain.ts",
+}
+
+// hasNpm reports whether npm has installed the packages that the site bundles.
+func (p *project) hasNpm() bool {
 	return exists(p.web("node_modules", "@codemirror", "view"))
 }
 
-// plainEditor points the import of the full editor at the plain one.
-func (p *project) plainEditor() api.Plugin {
-	return api.Plugin{Name: "plain-editor", Setup: func(build api.PluginBuild) {
-		build.OnResolve(api.OnResolveOptions{Filter: `/codemirror\.js$`}, func(api.OnResolveArgs) (api.OnResolveResult, error) {
-			return api.OnResolveResult{Path: p.web("playground", "editor", "plain.ts")}, nil
-		})
-	}}
+// bundleForSite is bundle for the site's scripts, which may use npm's packages.
+func (p *project) bundleForSite(options api.BuildOptions, npm bool, notices bundledPackages) (tree, error) {
+	options.Banner = map[string]string{"js": "/*! For the licences of the parts, see licences.txt. */"}
+	if !npm {
+		options.Plugins = append(options.Plugins, p.standIns())
+	}
+	return p.bundle(notices.collect(options))
 }
 
-// editorLicences returns the licences of CodeMirror's packages, which ask to travel with them.
-func (p *project) editorLicences() ([]byte, error) {
-	var all []byte
-	for _, packages := range strings.Fields("@codemirror/* @lezer/* @marijn/* crelt style-mod w3c-keyname") {
-		paths, err := filepath.Glob(p.web("node_modules", packages, "LICENSE"))
-		if err != nil {
-			return nil, err
+// standIns redirects the imports that withoutNpm lists.
+func (p *project) standIns() api.Plugin {
+	return api.Plugin{Name: "stand-ins", Setup: func(build api.PluginBuild) {
+		for suffix, standIn := range withoutNpm {
+			build.OnResolve(api.OnResolveOptions{Filter: regexp.QuoteMeta(suffix) + "$"}, func(api.OnResolveArgs) (api.OnResolveResult, error) {
+				return api.OnResolveResult{Path: p.web(standIn)}, nil
+			})
 		}
-		for _, path := range paths {
-			text, err := os.ReadFile(path)
-			if err != nil {
-				return nil, err
-			}
-			name := strings.TrimPrefix(filepath.Dir(path), p.web("node_modules")+string(filepath.Separator))
-			all = fmt.Appendf(all, "%s\n\n%s\n", filepath.ToSlash(name), text)
-		}
-	}
-	return all, nil
+	}}
 }
 
 // jsonModule provides a module whose default export is what value returns.

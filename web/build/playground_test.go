@@ -16,9 +16,13 @@ func checkout(t *testing.T) *project {
 }
 
 func TestPlaygroundBuildsWithoutNpm(t *testing.T) {
-	site, err := checkout(t).playground(false)
+	notices := bundledPackages{}
+	site, err := checkout(t).playground(false, notices)
 	if err != nil {
 		t.Fatal(err)
+	}
+	if len(notices) > 0 {
+		t.Errorf("the build used npm's packages: %v", notices)
 	}
 	if page := site["main.js"]; !bytes.Contains(page, []byte("plain-editor")) || bytes.Contains(page, []byte("cm-editor")) {
 		t.Error("main.js should hold the plain editor, and not CodeMirror")

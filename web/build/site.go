@@ -23,8 +23,12 @@ const (
 
 // buildSite makes web/site from the playground and the package.
 func (p *project) buildSite(library tree) error {
-	site, err := p.playground(p.hasCodeMirror())
+	notices := bundledPackages{}
+	site, err := p.playground(p.hasNpm(), notices)
 	if err != nil {
+		return err
+	}
+	if site["licences.txt"], err = p.licences(notices); err != nil {
 		return err
 	}
 	for name, content := range library {
