@@ -1,7 +1,7 @@
 import { seedWords } from "./elements.js";
 import type { SpectrumOf } from "./fft.js";
 import type { Matrix } from "./matrix.js";
-import { checkInteger, flag, real, type Rule } from "./options.js";
+import { anything, checkInteger, flag, real, type Rule } from "./options.js";
 import type { Session } from "./session.js";
 import { runSolver, type SolverOptions } from "./solvers.js";
 import { triangles, type EighOptions, type FullOptions, type RankOptions, type SolverType } from "./solving.js";
@@ -36,13 +36,18 @@ export interface EquationOptions extends SolverOptions {
   discreteTime?: boolean | undefined;
 }
 
-/** What wasm/solvers/linalg.go reads. An operation passes over those that it has no use for. */
-const rules: Record<string, Rule> = {
-  tolerance: real,
-  triangle: ['"lower" or "upper"', (value) => triangles.includes(value as string)],
-  indexRange: ["[start, end]", (value) => Array.isArray(value) && value.length === 2 && Array.from(value).every(Number.isSafeInteger)],
-  fullMatrices: flag,
-  discreteTime: flag,
+const triangle: Rule = ['"lower" or "upper"', (value) => triangles.includes(value as string)];
+const indexRange: Rule = ["[start, end]", (value) => Array.isArray(value) && value.length === 2 && Array.from(value).every(Number.isSafeInteger)];
+
+/** The options that wasm/solvers/linalg.go reads, for the operations that have any. */
+const rules: Record<string, Record<string, Rule>> = {
+  eighGeneralized: { triangle, indexRange },
+  truncatedSVD: { tolerance: real, seed: anything },
+  nullSpace: { tolerance: real },
+  pivotedQR: { fullMatrices: flag },
+  solveSylvester: { discreteTime: flag },
+  solveLyapunov: { discreteTime: flag },
+  solveTriangular: { triangle },
 };
 
 type Pair<T extends ElementType> = [Matrix<T>, Matrix<T>];
@@ -59,7 +64,7 @@ export abstract class Decompositions {
 
   /** Runs an operation on matrices and then integers. */
   #run<R extends Matrix[]>(name: string, options: SolverOptions | undefined, matrices: Matrix[], ...integers: number[]): Promise<R> {
-    return runSolver(this.session, name, options, rules, (loan) => [
+    return runSolver(this.session, name, options, rules[name] ?? {}, (loan) => [
       ...matrices.map((m) => loan.take(m)),
       ...integers.map((n) => checkInteger(name, n)),
     ]);

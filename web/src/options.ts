@@ -1,5 +1,29 @@
-// Checks the options that go to a module which trusts their types.
-import { badArgument } from "./errors.js";
+// Checks the names of options, and the values of those that go to a module which trusts their types.
+import { badArgument, optionsOf } from "./errors.js";
+import { intendedName } from "./spelling.js";
+import { warnOnce } from "./warnings.js";
+
+/** Returns options, after a warning of each that is not among `names`. It never throws. @internal */
+export function warnOfUnknown<O>(operation: string, options: O, names: readonly string[]): O {
+  if (typeof options !== "object") return options;
+  for (const name in options) {
+    if (names.includes(name) || (options as O)[name] === undefined) continue;
+    const intended = intendedName(name, names);
+    const advice = intended ? `did you mean "${intended}"?` : `it takes ${names.join(", ")}`;
+    warnOnce(`${operation} ignores the unknown option "${name}": ${advice}`);
+  }
+  return options;
+}
+
+/** The same as warnOfUnknown, but throws if a bare value stands in place of the options. @internal */
+export function readOptions<O>(operation: string, options: O, names: readonly string[]): O {
+  return options === undefined ? options : warnOfUnknown(operation, optionsOf(operation, options), names);
+}
+
+/** The names in WaitOptions. @internal */
+export const waitNames = ["signal"];
+/** The names in ProgressOptions. @internal */
+export const progressNames = ["signal", "onProgress"];
 
 /** What an option must be, in words and as a test. @internal */
 export type Rule = readonly [expected: string, holds: (value: unknown) => boolean];
@@ -10,12 +34,20 @@ export const text: Rule = ["a string", (value) => typeof value === "string"];
 export const flag: Rule = ["true or false", (value) => typeof value === "boolean"];
 /** @internal */
 export const whole: Rule = ["a whole number", (value) => Number.isSafeInteger(value) && (value as number) >= 0];
+/** For an option that is checked where it is used. @internal */
+export const anything: Rule = ["", () => true];
 /** @internal */
 export const real: Rule = ["a number", (value) => typeof value === "number"];
 
-/** Returns a copy of the options that have rules. @internal */
-export function checkOptions(operation: string, options: unknown, rules: Record<string, Rule>): Record<string, unknown> {
+/** Returns a copy of the options that have rules, and warns of any that is neither one of these nor among `others`. @internal */
+export function checkOptions(
+  operation: string,
+  options: unknown,
+  rules: Record<string, Rule>,
+  others: readonly string[] = [...progressNames, "wasm"],
+): Record<string, unknown> {
   if (typeof options !== "object" || !options) throw badArgument(operation, "options", options);
+  warnOfUnknown(operation, options, [...Object.keys(rules), ...others]);
   const checked: Record<string, unknown> = {};
   for (const [name, [expected, holds]] of Object.entries(rules)) {
     const value: unknown = Reflect.get(options, name);

@@ -4,7 +4,7 @@ import { badArgument } from "./errors.js";
 import type { Loan } from "./loan.js";
 import type { Matrix } from "./matrix.js";
 import { takeOperator, type FunctionOperator, type Operator, type Product } from "./operator.js";
-import { checkInteger, flag, real, type Rule } from "./options.js";
+import { anything, checkInteger, flag, real, type Rule } from "./options.js";
 import type { Session } from "./session.js";
 import { runSolver, type SolverOptions } from "./solvers.js";
 import type { SolverType } from "./solving.js";
@@ -58,7 +58,9 @@ export type EntryValues<T extends SolverType> = ArrayLike<ScalarInput<T>>;
 type Inferred<V> = V extends Float64Array ? "float64" : "float32";
 
 const steps: Rule = ["a count of at least 1", (value) => Number.isSafeInteger(value) && (value as number) > 0];
-const rules = { tolerance: real, maxSteps: steps, restart: steps, noPreconditioner: flag, smallest: flag };
+const iterationRules = { tolerance: real, maxSteps: steps, guess: anything };
+const solveRules = { ...iterationRules, preconditioner: anything, noPreconditioner: flag, restart: steps };
+const eigshRules = { ...iterationRules, smallest: flag };
 
 /**
  * The sparse matrices and iterative solvers of a device, as `tm.sparse`. A new matrix is float32,
@@ -187,7 +189,7 @@ export class Sparse {
   ): Promise<{ values: Matrix<T>; vectors: Matrix<T> } & IterationStats> {
     const name = "sparse.eigsh";
     const prepare = (loan: Loan) => [takeOperator(loan, a), checkInteger(name, k), undefined];
-    return this.#iterate(name, options, prepare, (values: Matrix<T>, vectors) => ({ values, vectors }));
+    return this.#iterate(name, options, eigshRules, prepare, (values: Matrix<T>, vectors) => ({ values, vectors }));
   }
 
   #solve<T extends SolverType>(name: string, a: Operator<T> | Product<T>, b: Matrix<T>, options?: SparseSolveOptions<T>) {
@@ -199,13 +201,14 @@ export class Sparse {
       const inverse = options?.preconditioner;
       return [takeOperator(loan, left), right, inverse === undefined ? inverse : takeOperator(loan, shaped(inverse, left.cols))];
     };
-    return this.#iterate(name, options, prepare, (x: Matrix<T>) => x);
+    return this.#iterate(name, options, solveRules, prepare, (x: Matrix<T>) => x);
   }
 
   /** `prepare` gives the first arguments that wasm/solvers/sparse.go lists, and `gather` makes one result of the matrices. */
   async #iterate<T extends SolverType, R extends object>(
     name: string,
     options: IterationOptions<T> | undefined,
+    rules: Record<string, Rule>,
     prepare: (loan: Loan) => unknown[],
     gather: (first: Matrix<T>, second: Matrix<T>) => R,
   ): Promise<R & IterationStats> {
