@@ -1,6 +1,8 @@
 import { allocate, bytesOf, checkData, elementTypes, elementsOf, bytesForGo, typeNumber, typeOption } from "./elements.js";
 import { TilematError, badArgument } from "./errors.js";
 import { Operations } from "./operations.js";
+import { draw } from "./pixels-draw.js";
+import { toPixels, type Declared, type PixelOptions, type Pixels } from "./pixels.js";
 import { Session } from "./session.js";
 import type { Tilemat } from "./tilemat.js";
 import type { ComplexOf, DataOf, ElementType, GPUBufferView, PartOf, Scalar, ScalarInput, TypeOptions, WaitOptions } from "./types.js";
@@ -145,6 +147,22 @@ export class Matrix<T extends ElementType = ElementType> extends Operations<T> {
   oneHot<U extends ElementType = "float32">(this: Matrix<"int32">, n: number, options?: TypeOptions<U>): Matrix<U> {
     const type = typeOption("oneHot", options) ?? "float32";
     return this.session.call("oneHot", this, typeNumber("oneHot", type), n) as Matrix<U>;
+  }
+
+  /**
+   * Waits for the matrix and returns it as a picture: in gray, or in colour if it is a batch of
+   * red, green, blue and perhaps alpha. A pixel with a NaN is transparent.
+   */
+  toPixels(options?: PixelOptions): Promise<Declared<"ImageData", Pixels<Uint8ClampedArray<ArrayBuffer>>>> {
+    return toPixels(this, options) as Promise<ImageData>;
+  }
+
+  /**
+   * Gives a canvas the matrix's size, and draws the picture of {@link toPixels} through its 2d
+   * context. In a browser, a matrix on the GPU stays there: nothing is read back.
+   */
+  draw(canvas: Declared<"HTMLCanvasElement" | "OffscreenCanvas", object>, options?: PixelOptions): Promise<void> {
+    return draw(this, canvas, options);
   }
 
   /**

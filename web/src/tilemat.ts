@@ -5,6 +5,7 @@ import { FFT } from "./fft.js";
 import { Linalg } from "./linalg.js";
 import { IO } from "./io.js";
 import type { Matrix } from "./matrix.js";
+import { fromPixels, type FromPixelsOptions, type PixelSource, type PixelType } from "./pixels.js";
 import { makeDisposable } from "./resource.js";
 import type { Scope } from "./scope.js";
 import type { Session } from "./session.js";
@@ -120,6 +121,14 @@ export class Tilemat {
   #make<T extends ElementType>(operation: string, options: TypeOptions<T> | undefined, ...args: unknown[]): Matrix<T> {
     const type = typeOption(operation, options) ?? "float32";
     return this.session.call(operation, typeNumber(operation, type), ...args) as Matrix<T>;
+  }
+
+  /**
+   * Returns the levels of a picture, from 0 to 1, or to 255 in int32, with a row for each row of
+   * pixels. By default it is a batch of three members: red, green and blue.
+   */
+  fromPixels<T extends PixelType = "float32">(source: PixelSource, options?: FromPixelsOptions<T>): Matrix<T> {
+    return fromPixels(this, source, options) as Matrix<T>;
   }
 
   /** Returns a matrix of zeros. */

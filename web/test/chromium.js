@@ -16,12 +16,15 @@ export const chromiumPath = process.env.TILEMAT_CHROMIUM ?? onPath(["chromium", 
 /** The `skip` option of a test that needs Chromium. In CI it is never skipped. */
 export const skipWithoutChromium = !chromiumPath && !process.env.CI && "there is no Chromium: run `make deps`";
 
-/** Starts Chromium. With `webgpu` it has an adapter even where there is no GPU. */
-export function launch({ webgpu }) {
+/** On Linux, a WebGPU canvas loses its device unless Chromium itself draws through Vulkan. */
+const vulkan = process.platform === "linux" ? ["--enable-features=Vulkan", "--use-vulkan=swiftshader", "--use-angle=swiftshader"] : [];
+
+/** Starts Chromium. With `webgpu` it has an adapter even where there is no GPU, and with `canvas` that adapter can draw. */
+export function launch({ webgpu, canvas }) {
   const quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"];
   return chromium.launch({
     executablePath: chromiumPath,
-    args: [...quiet, "--no-first-run", webgpu ? "--enable-unsafe-webgpu" : "--disable-gpu"],
+    args: [...quiet, "--no-first-run", webgpu ? "--enable-unsafe-webgpu" : "--disable-gpu", ...(canvas ? vulkan : [])],
   });
 }
 

@@ -10,14 +10,14 @@ describe("in Chromium", { skip: skipWithoutChromium }, () => {
   let server, browser;
   before(async () => {
     server = await serve(fileURLToPath(new URL("..", import.meta.url)));
-    browser = await launch({ webgpu: true });
+    browser = await launch({ webgpu: true, canvas: true });
   });
   after(async () => {
     await browser?.close();
     server?.close();
   });
 
-  for (const suite of ["matrix", "errors", "memory", "solvers", "webgpu"]) {
+  for (const suite of ["matrix", "errors", "memory", "pixels", "solvers", "webgpu"]) {
     test(suite, { timeout: 240_000 }, async (t) => {
       const page = await browser.newPage();
       const uncaught = [];
