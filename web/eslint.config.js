@@ -4,7 +4,7 @@ import typescript from "typescript-eslint";
 
 export default [
   // Paths start at the root of the module, as scripts outside web/ are checked too.
-  { ignores: ["web/dist/", "web/site/", "**/.*/", "shared/", "**/*.mts"] },
+  { ignores: ["web/dist/", "web/site/", "**/.*/", "shared/", "**/*.mts", "**/*.cts", "index.*js", "*.d.ts"] },
   js.configs.recommended,
   ...typescript.configs.strictTypeChecked.map((config) => ({ ...config, files: ["**/*.ts"] })),
   {
@@ -14,7 +14,7 @@ export default [
   },
   {
     // Tests run in Node, and send functions to the browser.
-    files: ["**/*.js", "**/*.mjs"],
+    files: ["**/*.js", "**/*.mjs", "**/*.cjs"],
     languageOptions: { globals: { ...globals.node, ...globals.browser } },
   },
   {

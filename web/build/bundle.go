@@ -46,8 +46,8 @@ func (p *project) goSupport() api.Plugin {
 		})
 		build.OnLoad(api.OnLoadOptions{Filter: ".", Namespace: "go"}, func(api.OnLoadArgs) (api.OnLoadResult, error) {
 			script, err := os.ReadFile(filepath.Join(p.goRoot, "lib", "wasm", "wasm_exec.js"))
-			// The script names fs once without a qualifier.
-			wrapped := "export function install(globalThis) {\n" + string(script) +
+			// The script names the text codecs and fs without a qualifier.
+			wrapped := "export function install(globalThis) {\nconst { TextDecoder, TextEncoder } = globalThis;\n" + string(script) +
 				"\nconst fs = globalThis.fs;\nreturn globalThis.Go;\n}\n"
 			return api.OnLoadResult{Contents: &wrapped}, err
 		})

@@ -1,5 +1,5 @@
 // Command build makes the npm package in web/dist and the static site in
-// web/site. It needs only Go; where web/node_modules holds TypeScript, it also
+// web/site. It needs only Go; where npm has installed TypeScript, it also
 // writes the package's type declarations.
 //
 //	go run ./web/build [-site=false] [-compress=false] [-brotli=false] [-types=false] [-debug]
@@ -23,12 +23,12 @@ func main() {
 	flag.BoolVar(&p.debug, "debug", false, "keep files and lines in the wasm program's crash reports")
 	flag.BoolVar(&p.compress, "compress", true, "precompress the site")
 	flag.BoolVar(&p.brotli, "brotli", true, "precompress with brotli as well as gzip, which takes the longest")
+	flag.BoolVar(&p.types, "types", true, "write type declarations and the site's reference, if TypeScript is installed")
 	site := flag.Bool("site", true, "also build the site")
-	types := flag.Bool("types", true, "write type declarations, if TypeScript is installed")
 	flag.Parse()
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	err := p.build(ctx, *site, *types)
+	err := p.build(ctx, *site)
 	stop()
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "build:", err)
@@ -36,11 +36,11 @@ func main() {
 	}
 }
 
-func (p *project) build(ctx context.Context, site, types bool) error {
+func (p *project) build(ctx context.Context, site bool) error {
 	if err := p.locate(ctx); err != nil {
 		return err
 	}
-	library, err := p.buildPackage(ctx, types)
+	library, err := p.buildPackage(ctx)
 	if err != nil || !site {
 		return err
 	}
@@ -49,8 +49,8 @@ func (p *project) build(ctx context.Context, site, types bool) error {
 
 // project knows where the sources and the Go installation are.
 type project struct {
-	root, goRoot, goVersion string
-	debug, compress, brotli bool
+	root, goRoot, goVersion        string
+	debug, compress, brotli, types bool
 }
 
 func (p *project) locate(ctx context.Context) error {

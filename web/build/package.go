@@ -1,22 +1,22 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
+	"strconv"
 
 	"github.com/evanw/esbuild/pkg/api"
-)
 
-// docComment matches the comments that esbuild keeps within a class. Editors read them
-// from the declarations, and they would be a third of the script's download.
-var docComment = regexp.MustCompile(`(?ms)^ +/\*\*.*?\*/\n`)
+	"github.com/tilemat/tilemat/internal/version"
+)
 
 // mainModule is the wasm file that every page loads.
 const mainModule = "tilemat.wasm"
@@ -38,16 +38,15 @@ var modules = []module{
 }
 
 // buildPackage makes web/dist, and returns the files that a browser downloads.
-func (p *project) buildPackage(ctx context.Context, types bool) (tree, error) {
-	library, err := p.bundle(api.BuildOptions{
-		EntryPoints: []string{"src/index.ts"},
-		Plugins:     []api.Plugin{p.goSupport()},
-		Banner:      map[string]string{"js": "/*! tilemat: MIT licence. Holds parts of Go: see LICENSE-GO. */"},
-	})
+func (p *project) buildPackage(ctx context.Context) (tree, error) {
+	manifest, err := p.manifest()
 	if err != nil {
 		return nil, err
 	}
-	library["index.js"] = docComment.ReplaceAll(library["index.js"], nil)
+	library, err := p.script(api.FormatESModule, ".js")
+	if err != nil {
+		return nil, err
+	}
 	for _, m := range modules {
 		if library[m.file], err = p.compileWasm(ctx, m); err != nil {
 			return nil, err
@@ -58,12 +57,18 @@ func (p *project) buildPackage(ctx context.Context, types bool) (tree, error) {
 	if err != nil {
 		return nil, err
 	}
+	commonJS, err := p.script(api.FormatCommonJS, ".cjs")
+	if err != nil {
+		return nil, err
+	}
 	maps.Copy(dist, library)
+	maps.Copy(dist, commonJS)
+	dist["package.json"] = manifest
 	if dist["LICENSE"], err = os.ReadFile(filepath.Join(p.root, "LICENSE")); err != nil {
 		return nil, err
 	}
 	dist["LICENSE-GO"] = p.goLicence()
-	if types {
+	if p.types {
 		declarations, err := p.declarations(ctx)
 		if err != nil {
 			return nil, err
@@ -71,6 +76,30 @@ func (p *project) buildPackage(ctx context.Context, types bool) (tree, error) {
 		maps.Copy(dist, declarations)
 	}
 	return library, dist.write(p.web("dist"))
+}
+
+// manifest returns the root's package.json without what only builds the package.
+func (p *project) manifest() ([]byte, error) {
+	text, err := os.ReadFile(filepath.Join(p.root, "package.json"))
+	if err != nil {
+		return nil, err
+	}
+	// Raw values keep the order of the conditions in "exports", which decides among them.
+	var fields map[string]json.RawMessage
+	if err := json.Unmarshal(text, &fields); err != nil {
+		return nil, fmt.Errorf("package.json: %w", err)
+	}
+	if got := string(fields["version"]); got != strconv.Quote(version.Number) {
+		return nil, fmt.Errorf("package.json has the version %s and internal/version has %q: make them the same", got, version.Number)
+	}
+	delete(fields, "scripts")
+	delete(fields, "devDependencies")
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	err = encoder.Encode(fields)
+	return out.Bytes(), err
 }
 
 // goLicence returns Go's licence, or a pointer to it where a distribution has
@@ -94,7 +123,7 @@ var notInlined = []string{
 func (p *project) compileWasm(ctx context.Context, m module) ([]byte, error) {
 	// Go skips the link when the output that it finds is current.
 	out := p.web(".cache", m.file)
-	overlay, err := p.kernelOverlay()
+	overlay, err := p.overlay()
 	if err != nil {
 		return nil, err
 	}
@@ -121,6 +150,9 @@ func (p *project) compileWasm(ctx context.Context, m module) ([]byte, error) {
 // The compiler takes seconds, so its output is kept until a source changes.
 func (p *project) declarations(ctx context.Context) (tree, error) {
 	compiler := p.web("node_modules", "typescript", "bin", "tsc")
+	if !exists(compiler) { // npm, installing from git, puts it at the root
+		compiler = filepath.Join(p.root, "node_modules", "typescript", "bin", "tsc")
+	}
 	if _, err := exec.LookPath("node"); err != nil || !exists(compiler) {
 		fmt.Fprintln(os.Stderr, "build: the package gets no type declarations without TypeScript: run `make deps`")
 		return tree{}, nil

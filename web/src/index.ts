@@ -36,3 +36,4 @@ export type { EigshOptions, EntryValues, FunctionOptions, IterationOptions, Iter
 export { SparseMatrix, type Triplets } from "./sparse-matrix.js";
 export type { Tilemat } from "./tilemat.js";
 export type * from "./types.js";
+export { version } from "./version.js";

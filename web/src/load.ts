@@ -1,21 +1,28 @@
+// Finds the wasm files, wherever a bundler has left the script, and gives their programs a place to run.
 import { install, type Go } from "go:support";
-import { TilematError, messageOf } from "./errors.js";
+import { builtin, commonJSScript, findInstalled } from "./node.js";
 import type { WasmSource } from "./types.js";
+import { compileFile, isLocation } from "./wasm-file.js";
+
+/** The URL of the classic script that holds this code. A page tells it only while the script first runs. */
+const classicScript = typeof document === "undefined" ? undefined : (document.currentScript as HTMLScriptElement | null)?.src;
 
 /** The URL or path that the library's wasm file came from, if an option gave one. */
 let givenLocation: string | undefined;
 
+// Bundlers recognise this very expression, and copy the file.
+const libraryFile = () => new URL("./tilemat.wasm", import.meta.url);
+
 /** Fetches or reads the library's wasm file and compiles it. @internal */
 export async function compile(source?: WasmSource): Promise<WebAssembly.Module> {
-  // Bundlers recognise this very expression, and copy the file.
-  const module = await compileFile("open", "tilemat.wasm", source ?? new URL("./tilemat.wasm", import.meta.url));
+  const module = await compileLater("open", "tilemat.wasm", source, libraryFile);
   givenLocation = isLocation(source) && !/^(data|blob):/.test(String(source)) ? String(source) : undefined;
   return module;
 }
 
 /**
- * Compiles a wasm file that loads on first use. Without a source it looks beside the script, and then beside the
- * library's file: a bundler that did not copy that one has not copied this one, and may have left the script no URL.
+ * Compiles a wasm file. Without a source it looks beside the script; beside the library's file, as a bundler that did
+ * not copy that one has not copied this one; and in Node, in the installed package, which a bundle can often still see.
  * @internal
  */
 export async function compileLater(
@@ -24,50 +31,41 @@ export async function compileLater(
   source: WasmSource | undefined,
   besideScript: () => URL,
 ): Promise<WebAssembly.Module> {
-  if (source) return compileFile(operation, file, source);
+  const from = (place: WasmSource | undefined) => compileFile(operation, file, place);
+  if (source) return from(source);
+  const [bundled, guessed] = [urlOrNone(besideScript), besideClassicScript(file)];
+  const given = givenLocation?.replace(/[^/\\?#]*(?=[?#]|$)/, file);
+  let failure: Error | undefined;
+  for (const place of bundled ? [bundled, given] : [given, guessed]) {
+    try {
+      if (place) return await from(place);
+    } catch (error) {
+      // The place that the caller chose is the one to mend.
+      if (!failure || place === given) failure = error as Error;
+    }
+  }
+  return from(findInstalled(`tilemat/${file}`, bundled ?? guessed)).catch((error: unknown) => {
+    throw failure ?? error;
+  });
+}
+
+/** Returns where the library's wasm file belongs, which is a place within the package or the bundle. @internal */
+export function besideLibrary(): URL | undefined {
+  return urlOrNone(libraryFile) ?? besideClassicScript("tilemat.wasm");
+}
+
+/** Stands in for import.meta.url, which CommonJS and a classic script or worker do not have. */
+function besideClassicScript(file: string): URL | undefined {
+  // An inline script has "" for a URL.
+  return urlOrNone(() => new URL(file, commonJSScript() ?? (classicScript?.length ? classicScript : location.href)));
+}
+
+function urlOrNone(make: () => URL): URL | undefined {
   try {
-    return await compileFile(operation, file, besideScript());
-  } catch (error) {
-    if (givenLocation) return compileFile(operation, file, givenLocation.replace(/[^/\\?#]*(?=[?#]|$)/, file));
-    throw error instanceof TilematError ? error : cannotLoad(operation, file, error);
+    return make();
+  } catch {
+    return undefined;
   }
-}
-
-function isLocation(source: unknown): source is string | URL {
-  return typeof source === "string" || source instanceof URL;
-}
-
-function cannotLoad(operation: string, file: string, cause: unknown): TilematError {
-  const message = `${operation}: cannot load ${file}: ${messageOf(cause)}; ${operation}({ wasm }) says where the file is`;
-  return new TilematError("unavailable", message, { cause });
-}
-
-/** Compiles the wasm file that `operation` needs. */
-async function compileFile(operation: string, file: string, source: WasmSource): Promise<WebAssembly.Module> {
-  if (source instanceof WebAssembly.Module) return source;
-  try {
-    return await (isLocation(source) ? compileFrom(source) : WebAssembly.compile(source));
-  } catch (cause) {
-    throw cannotLoad(operation, isLocation(source) ? `${file} from ${String(source).slice(0, 200)}` : file, cause);
-  }
-}
-
-interface NodeGlobals {
-  process?: { getBuiltinModule?(name: "fs/promises"): { readFile(path: string | URL): Promise<BufferSource> } };
-}
-
-async function compileFrom(location: string | URL): Promise<WebAssembly.Module> {
-  // Unlike an import, this is invisible to a bundler that builds for browsers.
-  const files = (globalThis as NodeGlobals).process?.getBuiltinModule?.("fs/promises");
-  const text = String(location);
-  if (files && !/^(https?|data|blob):/.test(text)) {
-    return WebAssembly.compile(await files.readFile(text.startsWith("file:") ? new URL(text) : text));
-  }
-  const response = await fetch(location);
-  if (!response.ok) throw new Error(`the server answered ${response.status}`);
-  return response.headers.get("Content-Type") === "application/wasm"
-    ? WebAssembly.compileStreaming(response)
-    : WebAssembly.compile(await response.arrayBuffer());
 }
 
 /**
@@ -78,6 +76,9 @@ async function compileFrom(location: string | URL): Promise<WebAssembly.Module> 
 export function isolatedGo(globals: object): Go {
   // Go gets its own stand-ins for these, whatever the page means by the names.
   const own = Object.assign(globals, { fs: undefined, path: undefined, process: undefined });
+  // Jest's jsdom hides these two.
+  const { TextDecoder, TextEncoder } = builtin("util") ?? globalThis;
+  Object.assign(own, { TextDecoder, TextEncoder });
   const scope = new Proxy(own, {
     get(target, name): unknown {
       if (Object.hasOwn(target, name)) return Reflect.get(target, name);

@@ -1,13 +1,15 @@
 import { TilematError, badArgument } from "./errors.js";
 import { Matrix } from "./matrix.js";
+import { nodeGPU } from "./node-gpu.js";
 import { Runtime } from "./runtime.js";
 import { Session } from "./session.js";
 import { Tilemat } from "./tilemat.js";
 import type { Candidate, WasmSource, WebGPU } from "./types.js";
+import { cannotStart } from "./wasm-file.js";
 
 /** Options of {@link devices}. */
 export interface DevicesOptions {
-  /** Stands in for `navigator.gpu`. In Node, pass what the `webgpu` package's `create` returns. */
+  /** Stands in for `navigator.gpu`. In Node, it is what the `webgpu` package's `create` returns. */
   gpu?: WebGPU<"GPU"> | undefined;
   /** Where tilemat.wasm is, if not beside the package's script. It is loaded once, by the first call. */
   wasm?: WasmSource | undefined;
@@ -18,6 +20,7 @@ export interface OpenOptions extends DevicesOptions {
   /**
    * A device named here is used or refused, never swapped. Without one, a
    * hardware GPU is taken if there is one, and else the CPU.
+   * In Node, "webgpu" uses the `webgpu` package, if that is installed.
    */
   device?: "webgpu" | "cpu" | (string & {}) | undefined;
   /** A device of the caller's to compute on, under its limits. Closing tilemat does not destroy it. */
@@ -38,7 +41,7 @@ export async function open(options: OpenOptions = {}): Promise<Tilemat> {
       "open",
       undefined,
       options.device ?? "",
-      ...deviceArguments(options),
+      ...deviceArguments(options, options.gpu ?? (asksForWebGPU(options) ? nodeGPU() : undefined)),
     );
     session.device = handle;
     session.onCPU = info.backend === "cpu";
@@ -53,7 +56,7 @@ export async function open(options: OpenOptions = {}): Promise<Tilemat> {
 export async function devices(options: DevicesOptions = {}): Promise<Candidate[]> {
   const session = await enter("devices", options);
   try {
-    return await session.start("devices", undefined, ...deviceArguments(options));
+    return await session.start("devices", undefined, ...deviceArguments(options, options.gpu));
   } finally {
     session.close();
   }
@@ -67,10 +70,16 @@ async function enter(operation: string, options: unknown): Promise<Session> {
   if (gpuDevice && device === "cpu") {
     throw new TilematError("argument", `${operation}: the cpu device cannot use a gpuDevice`);
   }
-  return new Session(await Runtime.enter(wasm), (...parts) => new Matrix(...parts));
+  const runtime = await Runtime.enter(wasm).catch((cause: unknown) => cannotStart(operation, "tilemat.wasm", cause));
+  return new Session(runtime, (...parts) => new Matrix(...parts));
+}
+
+/** Only a program that names WebGPU loads Node's package for it: installing that must not move others off the CPU. */
+function asksForWebGPU({ device, gpuDevice }: OpenOptions): boolean {
+  return !gpuDevice && typeof device === "string" && /^webgpu(:|$)/.test(device);
 }
 
 /** Gives what deviceOptions in wasm/device.go reads. */
-function deviceArguments(options: OpenOptions): unknown[] {
-  return [options.gpu, options.gpuDevice, options.defaultLimits, options.timing, options.tuning ?? undefined];
+function deviceArguments(options: OpenOptions, gpu: unknown): unknown[] {
+  return [gpu, options.gpuDevice, options.defaultLimits, options.timing, options.tuning ?? undefined];
 }

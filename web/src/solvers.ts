@@ -1,5 +1,5 @@
 // Runs the operations of wasm/solvers, the module that loads on first use.
-import { TilematError, badArgument, errorFromGo, messageOf, optionsOf, type ErrorCode } from "./errors.js";
+import { badArgument, errorFromGo, messageOf, optionsOf, type ErrorCode, type TilematError } from "./errors.js";
 import { compileLater, isolatedGo } from "./load.js";
 import { Loan, type Answer } from "./loan.js";
 import type { Matrix } from "./matrix.js";
@@ -7,6 +7,7 @@ import { checkOptions, type Rule } from "./options.js";
 import type { Runtime } from "./runtime.js";
 import type { Session } from "./session.js";
 import type { DeviceInfo, ProgressOptions, WasmSource } from "./types.js";
+import { cannotStart } from "./wasm-file.js";
 
 /** Options of the operations that are in tilemat-solvers.wasm, which the first of them to be called loads. */
 export interface SolverOptions extends ProgressOptions {
@@ -78,17 +79,14 @@ class Instance {
     // Bundlers recognise this very expression, and copy the file.
     compiled ??= compileLater(operation, "tilemat-solvers.wasm", source, () => new URL("./tilemat-solvers.wasm", import.meta.url));
     const module = await compiled;
-    if (!WebAssembly.Module.exports(module).some(({ name }) => name === "solvers")) {
-      throw new TilematError("unavailable", `${operation}: the wasm file is not this package's tilemat-solvers.wasm`);
-    }
     const globals = { tilematSolvers: this.#exports, tilematMemory: undefined as unknown };
     const go = isolatedGo(globals);
     go.exit = () => {
       this.#crash("the Go program exited");
     };
-    const instance = await WebAssembly.instantiate(module, go.importObject).catch((cause: unknown) => {
-      throw new TilematError("unavailable", `${operation}: cannot start tilemat-solvers.wasm: ${messageOf(cause)}`, { cause });
-    });
+    const instance = await WebAssembly.instantiate(module, go.importObject).catch((cause: unknown) =>
+      cannotStart(operation, "tilemat-solvers.wasm", cause),
+    );
     globals.tilematMemory = instance.exports.mem;
     // The program has set itself up by the time that run returns its promise.
     go.run(instance).catch(this.#crash);
