@@ -28,6 +28,7 @@ export type { FileFormat, IO, ReadOptions, ReadResult, SparseReadResult, WriteOp
 export { Matrix } from "./matrix.js";
 export { devices, open, type DevicesOptions, type OpenOptions } from "./open.js";
 export type { FunctionOperator, Operator, Product } from "./operator.js";
+export type { FromPixelsOptions, PixelOptions, Pixels, PixelSource, PixelType } from "./pixels.js";
 export type { Resource } from "./resource.js";
 export type { Scope } from "./scope.js";
 export type { SolverOptions } from "./solvers.js";

@@ -1,6 +1,7 @@
 import { TilematError, badArgument } from "./errors.js";
 import { Matrix } from "./matrix.js";
 import { nodeGPU } from "./node-gpu.js";
+import { warnOfUnknown } from "./options.js";
 import { Runtime } from "./runtime.js";
 import { Session } from "./session.js";
 import { Tilemat } from "./tilemat.js";
@@ -62,8 +63,12 @@ export async function devices(options: DevicesOptions = {}): Promise<Candidate[]
   }
 }
 
+/** The options that both `open` and `devices` act on. */
+const sharedOptions = ["gpu", "gpuDevice", "defaultLimits", "timing", "tuning", "wasm"];
+
 async function enter(operation: string, options: unknown): Promise<Session> {
   if (typeof options !== "object" || !options) throw badArgument(operation, 'options, such as { device: "cpu" }', options);
+  warnOfUnknown(operation, options, operation === "open" ? ["device", ...sharedOptions] : sharedOptions);
   const { gpu, gpuDevice, device, wasm } = options as OpenOptions;
   if (gpu && !("requestAdapter" in Object(gpu))) throw badArgument(operation, "a GPU, such as navigator.gpu", gpu);
   if (gpuDevice && !("createBuffer" in Object(gpuDevice))) throw badArgument(operation, "a GPUDevice", gpuDevice);
