@@ -23,7 +23,7 @@ func (p *project) playground(npm bool, notices bundledPackages) (tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	page := minified("playground/main.ts", "playground/sandbox.ts", "playground/export-worker.ts")
+	page := minified("playground/main.ts", "playground/sandbox.ts", "playground/file-worker.ts")
 	page.Plugins = []api.Plugin{
 		externalLibrary(),
 		externalSandbox(),
@@ -57,8 +57,8 @@ func minified(entryPoints ...string) api.BuildOptions {
 // externalSandbox keeps sandbox.js out of main.js, so that the page can run it first.
 func externalSandbox() api.Plugin {
 	return api.Plugin{Name: "sandbox", Setup: func(build api.PluginBuild) {
-		build.OnResolve(api.OnResolveOptions{Filter: `^\./sandbox\.js$`}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
-			return api.OnResolveResult{Path: args.Path, External: true}, nil
+		build.OnResolve(api.OnResolveOptions{Filter: `^\.\.?/sandbox\.js$`}, func(api.OnResolveArgs) (api.OnResolveResult, error) {
+			return api.OnResolveResult{Path: "./sandbox.js", External: true}, nil
 		})
 	}}
 }

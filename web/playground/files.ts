@@ -1,4 +1,5 @@
 import { button, byId, html } from "./dom.js";
+import { prepareFileWorkerWhenIdle } from "./files/worker-client.js";
 import { formatBytes } from "./output/format.js";
 
 /** The files that the visitor dropped or picked. They stay in this page's memory. */
@@ -25,6 +26,7 @@ export class FileShelf {
       // Capturing keeps the editor from pasting a dropped file's text.
       addEventListener(type, this.#onDrag, { capture: true });
     }
+    prepareFileWorkerWhenIdle();
   }
 
   readonly #onDrag = (event: DragEvent): void => {

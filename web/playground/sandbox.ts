@@ -12,7 +12,7 @@ const endMilliseconds = 2000;
 const downloads = new Map<string, Promise<ArrayBuffer>>();
 
 /** Fetches a file of the site once, unless that fails. */
-function download(path: string): Promise<ArrayBuffer> {
+export function download(path: string): Promise<ArrayBuffer> {
   let content = downloads.get(path);
   if (!content) {
     content = fetch(path).then((response) => {

@@ -149,7 +149,7 @@ for (const webgpu of [false, true]) {
         await checks[id](playground, webgpu);
         if (webgpu) assert.match(await page.textContent("#device-name"), /GPU$/);
         else assert.match(await page.innerText("#device-notice"), /^Computing on the CPU, not on WebGPU: .*adapter/);
-        workers.add(page.workers().at(-1));
+        workers.add(playground.worker());
       });
     }
     test("the examples share one worker", () => assert.ok(workers.size <= 1, `they took ${workers.size}`));

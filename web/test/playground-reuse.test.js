@@ -121,7 +121,7 @@ describe("one run after another", { skip: skipWithoutChromium, timeout: 10 * tim
     await page.evaluate((hash) => (location.hash = hash), linkTo(probe));
     await page.locator("#sheet-notice").waitFor();
     for (let i = 0; i < 2; i++) workers.push((await look(playground)).worker);
-    const ended = once(page.workers().at(-1), "close");
+    const ended = once(playground.worker(), "close");
     await page.click('nav a[href="#draft"]');
     await ended;
     workers.push((await look(playground)).worker);
@@ -164,7 +164,7 @@ describe("kernels on WebGPU", { skip: skipWithoutChromium, timeout: 10 * timeout
   test("a device that was lost between runs is replaced", async () => {
     const playground = await visitOn("webgpu");
     const { worker } = await look(playground);
-    await playground.page.workers().at(-1).evaluate("tm.gpuDevice.destroy(), tm.gpuDevice.lost.then(() => {})");
+    await playground.worker().evaluate("tm.gpuDevice.destroy(), tm.gpuDevice.lost.then(() => {})");
     assert.notEqual((await look(playground)).worker, worker);
   });
 
@@ -172,7 +172,7 @@ describe("kernels on WebGPU", { skip: skipWithoutChromium, timeout: 10 * timeout
   test("a device that ran out of memory is replaced, even if the program went on", async () => {
     const playground = await visitOn("cpu");
     const { worker } = await look(playground);
-    await playground.page.workers().at(-1).evaluate(() => {
+    await playground.worker().evaluate(() => {
       const { prototype } = self.GPUDevice;
       const pop = prototype.popErrorScope;
       // A global as the switch would itself cost the worker.

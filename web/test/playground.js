@@ -80,6 +80,11 @@ export class Playground {
     await this.page.keyboard.insertText(code);
   }
 
+  /** The worker that runs programs. The page has others, for files and completion. */
+  worker() {
+    return this.page.workers().findLast((worker) => !worker.url().startsWith(this.url));
+  }
+
   state() {
     return this.page.getAttribute("body", "data-state");
   }
@@ -127,7 +132,9 @@ export class Playground {
   }
 
   async download(title, extension) {
-    const [download] = await Promise.all([this.page.waitForEvent("download"), this.card(title).locator("select").selectOption(extension)]);
+    await this.card(title).getByRole("button", { name: /^Download/ }).click();
+    const item = this.card(title).getByRole("menuitem", { name: `.${extension}` });
+    const [download] = await Promise.all([this.page.waitForEvent("download"), item.click()]);
     return { name: download.suggestedFilename(), buffer: await readFile(await download.path()) };
   }
 }

@@ -62,7 +62,7 @@ describe("the playground", { skip: skipWithoutChromium, timeout: 10 * timeout },
     const playground = await visit();
     await playground.start('for (let i = 0; ; i++) console.log("turn", i);');
     await playground.page.getByText("Further lines are left out.").waitFor();
-    const [worker] = playground.page.workers();
+    const worker = playground.worker();
     await Promise.all([once(worker, "close"), playground.page.click("#stop")]);
     assert.equal(await playground.state(), "stopped");
     await playground.start('for (;;) show({ a: 1 }, { title: "flood" });');

@@ -1,5 +1,9 @@
 import { html, say } from "../dom.js";
+import { prepareFileWorker } from "../files/worker-client.js";
 import { save, type Formats } from "./download.js";
+import { Menu } from "./menu.js";
+
+const formatNames: Record<string, string> = { csv: "Spreadsheet", npy: "NumPy", mtx: "Matrix Market", png: "Picture", json: "JSON" };
 
 /** The frame of one output: its title, and the menu that downloads it. */
 export class Card {
@@ -8,15 +12,14 @@ export class Card {
   readonly body = html("div", { className: "body" });
   readonly element: HTMLElement;
   readonly #title: string;
-  readonly #menu = html("select", { className: "download" });
+  readonly #menu: Menu;
   readonly #problem = html("p", { className: "notice", role: "alert", hidden: true });
   #formats: Formats = {};
 
   constructor(title: string, className: string) {
     this.#title = title;
-    this.#menu.ariaLabel = `Download ${title}`.trim();
-    this.#menu.onchange = () => void this.#download();
-    this.tools.append(this.#menu);
+    this.#menu = new Menu("Download", `Download ${title}`.trim());
+    this.tools.append(this.#menu.element);
     const header = html("header", {}, html("h3", {}, title), this.detail, this.tools);
     this.element = html("section", { className: `card ${className}`, ariaLabel: title || "Output" }, header, this.#problem, this.body);
   }
@@ -24,23 +27,28 @@ export class Card {
   /** Says what the menu saves from now on. */
   offer(formats: Formats): void {
     const extensions = Object.keys(formats);
-    // Leaving the options alone keeps the menu open during an animation.
+    // Leaving the items alone keeps the menu open during an animation.
     if (extensions.join() !== Object.keys(this.#formats).join()) {
-      const options = extensions.map((value) => html("option", { value }, `.${value}`));
-      this.#menu.replaceChildren(html("option", { value: "" }, "Download"), ...options);
+      const itemFor = (extension: string) => ({
+        content: [`${formatNames[extension] ?? ""} `, html("span", {}, `.${extension}`)],
+        act: () => void this.#download(extension),
+      });
+      this.#menu.setItems(extensions.map(itemFor));
+      // A program that runs for long is not waited for. The timer lets its output be drawn first.
+      setTimeout(prepareFileWorker);
     }
     this.#formats = formats;
   }
 
-  async #download(): Promise<void> {
-    const extension = this.#menu.value;
+  async #download(extension: string): Promise<void> {
     const make = this.#formats[extension];
     say(this.#problem, "");
+    this.#menu.element.ariaBusy = "true";
     try {
       if (make) save(await make(), this.#title, extension);
     } catch (error) {
       say(this.#problem, `This cannot be saved as .${extension}: ${(error as Error).message}`);
     }
-    this.#menu.value = "";
+    this.#menu.element.ariaBusy = null;
   }
 }

@@ -1,6 +1,7 @@
 // Saves outputs as files.
 import { html } from "../dom.js";
-import type { ExportRequest } from "../export-worker.js";
+import type { WriteRequest } from "../file-worker.js";
+import { ask } from "../files/worker-client.js";
 import type { MatrixOutput, PlotOutput } from "./protocol.js";
 import { paint } from "./heatmap.js";
 
@@ -11,7 +12,7 @@ export type Formats = Record<string, () => Blob | Promise<Blob>>;
 const canvasPixels = 16384;
 
 export function matrixFormats(matrix: MatrixOutput, image: boolean): Formats {
-  const file = (format: ExportRequest["format"]) => () => write({ matrix, format });
+  const file = (format: WriteRequest["format"]) => () => ask("write", { matrix, format });
   const formats = { csv: file("csv"), npy: file("npy"), mtx: file("mtx") };
   return matrix.data.length === 0 ? formats : { ...formats, png: () => picture(matrix, image) };
 }
@@ -23,25 +24,9 @@ export function plotFormats({ series }: PlotOutput): Formats {
     const [rows, cols] = [Math.max(0, ...columns.map(({ length }) => length)), columns.length];
     const data = new Float64Array(rows * cols).map((_, at) => columns[at % cols]?.[Math.floor(at / cols)] ?? NaN);
     const header = series.flatMap(({ name }) => [`${name} x`.trim(), `${name} y`.trim()]);
-    return write({ matrix: { type: "float64", rows, cols, data, header, rowNames: undefined }, format: "csv" });
+    return ask("write", { matrix: { type: "float64", rows, cols, data, header, rowNames: undefined }, format: "csv" });
   };
   return { csv };
-}
-
-function write(request: ExportRequest): Promise<Blob> {
-  const worker = new Worker("export-worker.js", { type: "module" });
-  return new Promise<Blob>((resolve, reject) => {
-    worker.onmessage = ({ data }: MessageEvent<Uint8Array<ArrayBuffer> | string>) => {
-      if (typeof data === "string") reject(new Error(data));
-      else resolve(new Blob([data]));
-    };
-    worker.onerror = () => {
-      reject(new Error("export-worker.js cannot be loaded"));
-    };
-    worker.postMessage(request);
-  }).finally(() => {
-    worker.terminate();
-  });
 }
 
 async function picture(matrix: MatrixOutput, image: boolean): Promise<Blob> {

@@ -1,0 +1,59 @@
+// Reads and writes files for the page, away from its thread. No program runs here.
+import { open, type FileFormat, type Tilemat } from "tilemat";
+import type { MatrixOutput } from "./output/protocol.js";
+
+/** The first message to the worker: the library's files, which the page has downloaded already. */
+export interface Library {
+  main: ArrayBuffer;
+  io: ArrayBuffer;
+}
+
+export interface WriteRequest {
+  matrix: Pick<MatrixOutput, "type" | "rows" | "cols" | "data" | "header" | "rowNames">;
+  format: FileFormat;
+}
+
+async function write(tm: Tilemat, { matrix: { type, rows, cols, data, header, rowNames }, format }: WriteRequest): Promise<Blob> {
+  const labels = format === "csv" ? { header, rowNames } : {};
+  return new Blob([await tm.io.write(tm.fromData(rows, cols, data, { type }), format, labels)]);
+}
+
+const tasks = { write };
+
+/** What the worker can do, by name. */
+export type Tasks = typeof tasks;
+
+/** Each later message. The answer goes to the port that comes with it. */
+export interface Order {
+  task: keyof Tasks;
+  request: unknown;
+}
+
+export type Answer<Result> = { result: Result } | { error: string };
+
+async function perform(library: Library, { task, request }: Order): Promise<Answer<unknown>> {
+  let tm: Tilemat | undefined;
+  try {
+    tm = await open({ device: "cpu", wasm: library.main });
+    // The library keeps the module of its first call, so that no task has to name it.
+    await tm.io.write(tm.zeros(0, 0), "npy", { wasm: library.io });
+    return { result: await tasks[task](tm, request as never) };
+  } catch (error) {
+    return { error: (error as Error).message };
+  } finally {
+    // With its last device the library lets go of its memory, which would never shrink.
+    tm?.close();
+  }
+}
+
+onmessage = ({ data: library }: MessageEvent<Library>) => {
+  // One task at a time, so that a dozen photos are not in memory at once.
+  let queue = Promise.resolve();
+  onmessage = ({ data: order, ports: [port] }: MessageEvent<Order>) => {
+    queue = queue.then(async () => {
+      const answer = await perform(library, order);
+      port?.postMessage(answer);
+    });
+  };
+  postMessage("ready");
+};
