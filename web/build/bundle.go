@@ -4,9 +4,12 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/tilemat/tilemat/internal/version"
 )
 
 // bundle runs esbuild with the settings that all our bundles share, and returns
@@ -39,6 +42,7 @@ func (p *project) bundle(options api.BuildOptions) (tree, error) {
 // goSupport provides the module "go:support": the Go installation's
 // wasm_exec.js, which must match the compiler, inside a function. The function's
 // parameter shadows globalThis, so that what the script installs stays private.
+// The module also exports the version number.
 func (p *project) goSupport() api.Plugin {
 	return api.Plugin{Name: "go-support", Setup: func(build api.PluginBuild) {
 		build.OnResolve(api.OnResolveOptions{Filter: `^go:support$`}, func(api.OnResolveArgs) (api.OnResolveResult, error) {
@@ -48,7 +52,7 @@ func (p *project) goSupport() api.Plugin {
 			script, err := os.ReadFile(filepath.Join(p.goRoot, "lib", "wasm", "wasm_exec.js"))
 			// The script names the text codecs and fs without a qualifier.
 			wrapped := "export function install(globalThis) {\nconst { TextDecoder, TextEncoder } = globalThis;\n" + string(script) +
-				"\nconst fs = globalThis.fs;\nreturn globalThis.Go;\n}\n"
+				"\nconst fs = globalThis.fs;\nreturn globalThis.Go;\n}\nexport const versionNumber = " + strconv.Quote(version.Number)
 			return api.OnLoadResult{Contents: &wrapped}, err
 		})
 	}}

@@ -3,11 +3,8 @@ package main
 import (
 	"fmt"
 	"regexp"
-	"strconv"
 
 	"github.com/evanw/esbuild/pkg/api"
-
-	"github.com/tilemat/tilemat/internal/version"
 )
 
 // script bundles web/src. Names are not minified, and lines stay short, as both show in stack traces.
@@ -17,7 +14,6 @@ func (p *project) script(format api.Format, extension string) (tree, error) {
 		Format:           format,
 		OutExtension:     map[string]string{".js": extension},
 		Plugins:          []api.Plugin{p.goSupport()},
-		Define:           map[string]string{"TILEMAT_VERSION": strconv.Quote(version.Number)},
 		Banner:           map[string]string{"js": "/*! tilemat: MIT licence. Holds parts of Go: see LICENSE-GO. */"},
 		MinifyWhitespace: true,
 		MinifySyntax:     true,

@@ -8,6 +8,9 @@ declare module "go:support" {
     _resume(): void;
   }
 
+  /** The number in internal/version. */
+  export const versionNumber: string;
+
   /** Runs the script with `scope` as its global object, and returns its class. */
   export function install(scope: object): new () => Go;
 }

@@ -1,5 +1,4 @@
-/** web/build puts Go's version number in its place. */
-declare const TILEMAT_VERSION: string;
+import { versionNumber } from "go:support";
 
 /** The version of the package, such as "0.2.0". */
-export const version: string = TILEMAT_VERSION;
+export const version: string = versionNumber;
