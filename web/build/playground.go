@@ -9,9 +9,12 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/tilemat/tilemat/internal/version"
 )
 
 // frameMarker is the place of the script in sandbox.html.
@@ -41,7 +44,7 @@ func (p *project) playground(npm bool, notices bundledPackages) (tree, error) {
 	sandbox := minified("playground/sandbox/frame.ts", "playground/sandbox/worker.ts")
 	sandbox.Format = api.FormatIIFE
 	sandbox.Plugins = []api.Plugin{p.goSupport()}
-	sandbox.Define = map[string]string{"import.meta.url": `"playground:/"`}
+	sandbox.Define = map[string]string{"import.meta.url": `"playground:/"`, "TILEMAT_VERSION": strconv.Quote(version.Number)}
 	if scripts, err = p.bundleForSite(sandbox, npm, notices); err != nil {
 		return nil, err
 	}
