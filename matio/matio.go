@@ -4,10 +4,10 @@
 //	a, err := matio.Load[float64](ctx, dev, "survey.csv")
 //	err = matio.Save(ctx, "survey.npy", a)
 //
-// A read finds the format from the content, gzipped or not. In text it infers
-// the delimiter, the decimal mark, a header and row names; [Describe] tells what
-// it found. Where a file is ambiguous, the error names the line and the option
-// that settles it.
+// A read finds the format from the content, also under gzip or bzip2. In text it
+// infers the delimiter, the decimal mark, a header, row names and which columns
+// hold numbers; [Describe] tells what it found. Where a file is ambiguous, the
+// error names the line and the option that settles it.
 //
 // An array of three dimensions, in .npy or .npz, is a batch. The other formats
 // cannot hold one, and refuse it with [ErrOption].
@@ -107,7 +107,10 @@ func readTable[T tilemat.Element](ctx context.Context, p tilemat.Place, opts []R
 		return core.Failed(probe.Device(), probe.Type(), err), nil
 	}
 	if c.info != nil {
-		*c.info = Info{Header: t.Header, RowNames: t.RowNames, Notes: t.Notes}
+		*c.info = Info{Header: t.Header, RowNames: t.RowNames, RowNamesHeader: t.Corner, Notes: t.Notes}
+		for _, column := range t.Columns {
+			c.info.Columns = append(c.info.Columns, FileColumn{Name: column.Name, Role: string(column.Role), Cells: column.Cells})
+		}
 	}
 	return probe, t
 }
@@ -142,7 +145,7 @@ func (c *writeConfig) save(ctx context.Context, path string, fetch func() error)
 	if err := fetch(); err != nil {
 		return err
 	}
-	return matfile.Replace(path, func(w io.Writer) error { return matfile.Write(ctx, w, &c.table, c.format, c.member) })
+	return matfile.Replace(ctx, path, func(w io.Writer) error { return matfile.Write(ctx, w, &c.table, c.format, c.member) })
 }
 
 // Write waits for m and writes it to w, as CSV unless [Format] says otherwise.

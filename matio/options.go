@@ -16,6 +16,22 @@ type Info struct {
 	RowNames []string
 	// Notes say, for people, what was inferred or left out, and on which line.
 	Notes []string
+	// RowNamesHeader is the name of the column of row names, if it has one.
+	RowNamesHeader string
+	// Columns lists every column of delimited text, in the file's order, whether or
+	// not it is in the matrix. It is nil for the other formats.
+	Columns []FileColumn
+}
+
+// FileColumn says what became of a column of delimited text.
+type FileColumn struct {
+	// Name is empty if the file has no header.
+	Name string
+	// Role is "numbers" or "oneHot" for a column that is in the matrix. Otherwise it is
+	// "rowNames", "text", or "omitted" for padding and what [Columns] did not choose.
+	Role string
+	// Cells has, under [KeepText], a cell for each row of a "text" or "oneHot" column.
+	Cells []string
 }
 
 // ReadOption is a choice in [Load] and [Read]. One that concerns another format
@@ -28,7 +44,9 @@ type readConfig struct {
 }
 
 // Describe makes a read fill info.
-func Describe(info *Info) ReadOption { return ReadOption{func(c *readConfig) { c.info = info }} }
+func Describe(info *Info) ReadOption {
+	return ReadOption{func(c *readConfig) { c.info, c.ListColumns = info, info != nil }}
+}
 
 // Round lets a stored value become the nearest that the element type has.
 func Round() ReadOption { return ReadOption{func(c *readConfig) { c.Round = true }} }
@@ -64,9 +82,20 @@ func SkipFooter(lines int) ReadOption {
 	return ReadOption{func(c *readConfig) { c.SkipFooter = lines }}
 }
 
-// Columns lists the columns to read, as in "2-4,7". They count from 1, as they
-// do in messages.
+// Columns lists the columns to read, by name or number, as in "2-4,7,price". They
+// count from 1, as they do in messages. A name goes in double quotes if it holds a
+// comma or could be a column's number.
 func Columns(list string) ReadOption { return ReadOption{func(c *readConfig) { c.Columns = list }} }
+
+// OneHot replaces each listed column with a column of 0 and 1 for each of its values,
+// in sorted order. The lists are as in [Columns]. With none, it encodes each text
+// column that has up to 100 different cells.
+func OneHot(lists ...string) ReadOption {
+	return ReadOption{func(c *readConfig) { c.OneHot, c.OneHotAll = strings.Join(lists, ","), len(lists) == 0 }}
+}
+
+// KeepText keeps the cells of the text columns, for [Describe] to give in Info.Columns.
+func KeepText() ReadOption { return ReadOption{func(c *readConfig) { c.KeepText = true }} }
 
 // Missing adds to the cells that mean NaN.
 func Missing(cells ...string) ReadOption {
@@ -84,7 +113,7 @@ func KeepEmpty() ReadOption { return ReadOption{func(c *readConfig) { c.KeepEmpt
 // spell writes an option as a call of this package.
 func spell(name string, value any) string {
 	argument := fmt.Sprintf("%#v", value)
-	if name == "round" || name == "keepEmpty" {
+	if name == "round" || name == "keepEmpty" || name == "oneHot" && value == true {
 		argument = ""
 	}
 	return fmt.Sprintf("matio.%s%s(%s)", strings.ToUpper(name[:1]), name[1:], argument)
@@ -119,6 +148,11 @@ func Format(name string) WriteOption {
 // label that a spreadsheet would take for a formula gets an apostrophe.
 func Labels(header, rowNames []string) WriteOption {
 	return WriteOption{func(c *writeConfig) { c.table.Header, c.table.RowNames = header, rowNames }}
+}
+
+// RowNamesHeader names the column of the row names that [Labels] gives.
+func RowNamesHeader(name string) WriteOption {
+	return WriteOption{func(c *writeConfig) { c.table.Corner = name }}
 }
 
 // AsMember names the array in an .npz archive, in place of "arr_0".

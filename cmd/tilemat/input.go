@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"os"
 	"strconv"
@@ -13,12 +14,14 @@ import (
 	"github.com/tilemat/tilemat/internal/matfile"
 	"github.com/tilemat/tilemat/internal/matfile/delimited"
 	"github.com/tilemat/tilemat/internal/matfile/table"
+	"github.com/tilemat/tilemat/internal/matfile/xlsx"
 )
 
 // inputFlags say how the files of a command are read.
 type inputFlags struct {
 	options              table.Options
 	typeName, maxBytes   string
+	sheet                string
 	header               int
 	noHeader             bool
 	rowNames, noRowNames bool
@@ -31,6 +34,7 @@ func (in *inputFlags) add(cmd *cobra.Command) {
 	flags.BoolVarP(&in.quiet, "quiet", "q", false, "do not say what was taken for a header, names and the like")
 	flags.StringVar(&in.maxBytes, "max-bytes", "", "refuse a matrix larger than `SIZE`, such as 500MB or 64GiB (default 16GiB)")
 	flags.StringVar(&o.Member, "member", "", "read the array `NAME` from an .npz file")
+	flags.StringVar(&in.sheet, "sheet", "", "read the sheet `NAME` of an .xlsx file, or the one of that number (default the first)")
 	flags.StringVar(&o.Delimiter, "delimiter", "", "cells are separated by `NAME`: comma, semicolon, tab, space, pipe or one character")
 	flags.StringVar(&o.Decimal, "decimal", "", "the decimal `MARK` is point or comma")
 	flags.IntVar(&in.header, "header", 0, "the first row is a header; with =`N`, the first N are")
@@ -40,7 +44,9 @@ func (in *inputFlags) add(cmd *cobra.Command) {
 	flags.BoolVar(&in.noRowNames, "no-row-names", false, "no column holds names")
 	flags.IntVar(&o.Skip, "skip", 0, "pass over the first `N` lines")
 	flags.IntVar(&o.SkipFooter, "skip-footer", 0, "pass over the last `N` lines that are not blank")
-	flags.StringVar(&o.Columns, "columns", "", "read only the columns in `LIST`, counted from 1, such as 2-4,7")
+	flags.StringVar(&o.Columns, "columns", "", "read only the columns in `LIST`, by name or counted from 1, such as 2-4,7,price")
+	flags.StringVar(&o.OneHot, "one-hot", "", "make a column of 0 and 1 for each category in the text columns; with =`LIST`, in those columns")
+	flags.Lookup("one-hot").NoOptDefVal = "true"
 	flags.StringArrayVar(&o.Missing, "missing", nil, "a cell that holds `TEXT` is NaN (may be repeated)")
 	flags.StringVar(&o.Comment, "comment", "", "comment lines start with `TEXT`, or there are none (default #, % or //)")
 	flags.BoolVar(&o.KeepEmpty, "keep-empty", false, "read rows and outer columns of empty cells as NaN")
@@ -61,6 +67,9 @@ func (in *inputFlags) resolve(cmd *cobra.Command) (o table.Options, err error) {
 	}
 	if in.rowNames || in.noRowNames {
 		o.RowNames = &in.rowNames
+	}
+	if o.OneHot == "true" || o.OneHot == "false" {
+		o.OneHot, o.OneHotAll = "", o.OneHot == "true"
 	}
 	if in.typeName != "" {
 		t, err := table.ParseType(in.typeName)
@@ -104,7 +113,7 @@ func (in *inputFlags) read(cmd *cobra.Command, args []string, mode *sparseMode) 
 			continue
 		}
 		o.Sparse = mode.chooser(tables[:i], &o)
-		if tables[i], err = readFile(cmd, arg, o); err != nil {
+		if tables[i], err = readFile(cmd, arg, in.sheet, o); err != nil {
 			return nil, err
 		}
 		byName[arg] = tables[i]
@@ -117,7 +126,10 @@ func (in *inputFlags) read(cmd *cobra.Command, args []string, mode *sparseMode) 
 	return tables, nil
 }
 
-func readFile(cmd *cobra.Command, arg string, o table.Options) (*table.Table, error) {
+func readFile(cmd *cobra.Command, arg, sheet string, o table.Options) (*table.Table, error) {
+	o.Workbook = func(file *io.SectionReader, o *table.Options) (*table.Table, error) {
+		return xlsx.Read(cmd.Context(), file, sheet, o)
+	}
 	if arg == "-" {
 		t, err := matfile.Read(cmd.Context(), cmd.InOrStdin(), "", &o)
 		if err != nil {
@@ -129,6 +141,11 @@ func readFile(cmd *cobra.Command, arg string, o table.Options) (*table.Table, er
 		for _, extension := range []string{".npz", ".NPZ"} {
 			if stem, member, ok := strings.Cut(arg, extension+":"); ok {
 				arg, o.Member = stem+extension, member
+			}
+		}
+		for _, extension := range []string{".xlsx", ".XLSX"} {
+			if stem, name, ok := strings.Cut(arg, extension+":"); ok {
+				arg, sheet = stem+extension, name
 			}
 		}
 	}

@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+
+	"github.com/tilemat/tilemat/internal/version"
 )
 
 // The exit statuses, besides 0.
@@ -25,9 +27,15 @@ const (
 
 func main() {
 	quietMesa()
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signals = append(signals, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), signals...)
 	context.AfterFunc(ctx, func() {
-		stop() // a second signal ends the process at once
+		// Another signal ends the process at once, but for SIGHUP, which a terminal that closes may send twice.
+		signal.Ignore(syscall.SIGHUP)
+		stop()
 		// A read from a terminal or a call into a driver cannot be cancelled.
 		time.Sleep(2 * time.Second)
 		os.Exit(exitInterrupted)
@@ -81,15 +89,18 @@ func newRootCommand() *cobra.Command {
 		Short: "Compute with matrix files on the GPU or the CPU",
 		Long: `Compute with matrix files on the GPU or the CPU.
 
-A file is .npy, .npz (FILE.npz:NAME picks an array), Matrix Market or delimited
-text, gzipped or not; - is standard input. The result is CSV on standard output
-unless -o names a file.
+A file is .npy, .npz (FILE.npz:NAME picks an array), .xlsx (FILE.xlsx:NAME picks a
+sheet), Matrix Market or delimited text, also under gzip or bzip2; - is standard
+input. The result is CSV on standard output unless -o names a file.
 
 An array of three dimensions is a batch, and a command works on each of its
 members. The result is then a batch too, for an .npy or .npz file.`,
+		Version:       version.Number,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	root.Flags().Bool("version", false, "print the version") // declared here, it does not take -v
+	root.SetVersionTemplate("tilemat {{.Version}}\n")
 	root.AddCommand(
 		newDevicesCommand(),
 		newCheckCommand(),

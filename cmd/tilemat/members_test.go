@@ -15,7 +15,7 @@ import (
 func saveFile(t *testing.T, path string, a table.Array) {
 	t.Helper()
 	write := func(w io.Writer) error { return matfile.Write(t.Context(), w, &table.Table{Array: a}, matfile.NPY, "") }
-	if err := matfile.Replace(path, write); err != nil {
+	if err := matfile.Replace(t.Context(), path, write); err != nil {
 		t.Fatal(err)
 	}
 }

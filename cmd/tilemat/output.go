@@ -72,7 +72,7 @@ func (out *outputFlags) write(cmd *cobra.Command, t *table.Table) error {
 	if out.isStandard() {
 		return write(cmd.OutOrStdout())
 	}
-	return matfile.Replace(out.path, write)
+	return matfile.Replace(cmd.Context(), out.path, write)
 }
 
 // writeMatrix reads m from its device and writes it.

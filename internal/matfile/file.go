@@ -1,6 +1,7 @@
 package matfile
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -25,14 +26,14 @@ func Load(ctx context.Context, path string, o *table.Options) (*table.Table, err
 	return t, withPath(path, err)
 }
 
-// Replace makes the file at path hold what write writes. If anything fails, the
-// old file stays whole. A symbolic link is followed, and permissions are kept.
+// Replace makes the file at path hold what write writes. If anything fails or ctx ends,
+// the old file stays whole. A symbolic link is followed, and permissions are kept.
 // Its errors start with the path.
-func Replace(path string, write func(io.Writer) error) error {
-	return withPath(path, replace(path, write))
+func Replace(ctx context.Context, path string, write func(io.Writer) error) error {
+	return withPath(path, replace(ctx, path, write))
 }
 
-func replace(path string, write func(io.Writer) error) error {
+func replace(ctx context.Context, path string, write func(io.Writer) error) error {
 	old, err := os.Stat(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
@@ -54,13 +55,15 @@ func replace(path string, write func(io.Writer) error) error {
 	path = followLinks(path)
 	dir, _ := filepath.Split(path)
 	temporary := dir + ".tilemat-" + rand.Text()[:12] + ".tmp"
+	// A process that is told to end may not outlive a write that waits for the disk.
+	defer context.AfterFunc(ctx, func() { _ = os.Remove(temporary) })()
 	if err := create(temporary, old, write); err != nil {
 		_ = os.Remove(temporary)
 		return err
 	}
 	if err := os.Rename(temporary, path); err != nil {
 		_ = os.Remove(temporary)
-		return err
+		return cmp.Or(ctx.Err(), err)
 	}
 	return nil
 }

@@ -20,7 +20,7 @@ func TestReplace(t *testing.T) {
 		failure error
 		want    string
 	}{{errors.New("disk full"), "old"}, {nil, "new"}} {
-		err := Replace(link, func(w io.Writer) error {
+		err := Replace(t.Context(), link, func(w io.Writer) error {
 			_, err := io.WriteString(w, "new")
 			return errors.Join(err, c.failure)
 		})

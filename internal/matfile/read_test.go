@@ -184,7 +184,13 @@ var mtxCases = []readCase{
 	{name: "integer past 2^53", content: banner + "array integer general\n1 1\n9007199254740993\n", cause: table.ErrValue, says: "line 3"},
 	{name: "sum past 2^53", content: banner + "coordinate integer general\n1 1 2\n1 1 9007199254740992\n1 1 1\n", cause: table.ErrValue, says: "line 4|sum"},
 	{name: "fraction as int32", content: banner + "array real general\n1 1\n1.5\n", options: as(driver.Int32), cause: table.ErrValue, says: "1.5"},
-	{name: "vector", content: "%%MatrixMarket vector array real general\n1\n1\n", cause: table.ErrFormat, says: "banner"},
+	{name: "vector", content: "%%MatrixMarket vector array real general\n2 1\n1\n3.14-114\n", want: "1; 3.14e-114"},
+	{name: "vector of complex entries", content: "%%MatrixMarket vector coordinate complex\n2 1\n2 3 4\n", want: "(0+0i); (3+4i)"},
+	{name: "vector index", content: "%%MatrixMarket vector coordinate real general\n2 1\n3 1\n", cause: table.ErrFormat, says: "line 3|row 3"},
+	{name: "symmetric vector", content: "%%MatrixMarket vector array real symmetric\n1\n1\n", cause: table.ErrFormat, says: "general"},
+	{name: "tensor", content: "%%MatrixMarket tensor array real general\n1\n1\n", cause: table.ErrFormat, says: "banner"},
+	{name: "cut bzip2", content: "BZh91AY&SY\x01\x02", cause: table.ErrFormat, says: "bzip2"},
+	{name: "xz", content: "\xfd7zXZ\x00\x00", cause: table.ErrFormat, says: "xz: unpack"},
 	{name: "cut gzip", content: gzipped(banner + "array real general\n1 1\n1\n")[:60], cause: table.ErrFormat, says: "gzip"},
 }
 

@@ -8,18 +8,22 @@
 // back, goes with it. It finds the request in the global tilematIO:
 //
 //	{ operation: "read", bytes, name, sparse, options, respond }
+//	{ operation: "memberNames", bytes, respond }
 //	{ operation: "write", bytes, type, count, rows, cols, i, j, format, options, respond }
 //
 // and calls respond once, with one of
 //
-//	{ bytes, type, count, rows, cols, i, j, header, rowNames, notes }
+//	{ bytes, type, count, rows, cols, i, j, header, rowNames, rowNamesHeader, notes, roles, names, cells }
+//	{ names }
 //	{ chunks }
 //	{ code, message }
 //
 // Bytes and chunks are Uint8Arrays. Elements are in row-major order, and float16
 // ones travel as float32. Count is undefined unless the matrix is a batch. The
 // caller has checked the type of each option. Only a sparse matrix has i and j, the bytes
-// of its int32 indices, and its elements are then those of its entries.
+// of its int32 indices, and its elements are then those of its entries. Delimited text
+// has roles, a word for each of the file's columns with spaces between them, and
+// the sparse arrays names and cells, which spare a very wide file an object for each.
 package main
 
 import (
@@ -37,10 +41,7 @@ type object = map[string]any
 
 func main() {
 	request := js.Global().Get("tilematIO")
-	serve := read
-	if request.Get("operation").String() == "write" {
-		serve = write
-	}
+	serve := map[string]func(js.Value) (object, error){"read": read, "memberNames": memberNames, "write": write}[request.Get("operation").String()]
 	response, err := serve(request)
 	if err != nil {
 		response = object{"code": errorCode(err), "message": err.Error()}
@@ -78,6 +79,12 @@ func read(request js.Value) (object, error) {
 		"type": t.Type.String(), "rows": t.Rows, "cols": t.Cols,
 		"header": stringsToJS(t.Header), "rowNames": stringsToJS(t.RowNames), "notes": stringsToJS(t.Notes),
 	}
+	if t.Corner != "" {
+		response["rowNamesHeader"] = t.Corner
+	}
+	if t.Columns != nil {
+		response["roles"], response["names"], response["cells"] = columnsToJS(t.Columns)
+	}
 	elements, travelsAs := t.Array, t.Type.Compute()
 	if sparse {
 		if t, err = t.Sparse(); err != nil {
@@ -98,19 +105,31 @@ func read(request js.Value) (object, error) {
 	return response, nil
 }
 
+func memberNames(request js.Value) (object, error) {
+	names, err := matfile.MemberNames(context.Background(), readerOf(request.Get("bytes")), &table.Options{Spell: spell})
+	return object{"names": stringsToJS(names)}, err
+}
+
 func readOptions(from js.Value) (*table.Options, error) {
 	o := &table.Options{
-		MaxBytes:   int64(optionalInt(from.Get("maxBytes"))),
-		Member:     optionalString(from.Get("member")),
-		Delimiter:  optionalString(from.Get("delimiter")),
-		Decimal:    optionalString(from.Get("decimal")),
-		Comment:    optionalString(from.Get("comment")),
-		Skip:       optionalInt(from.Get("skip")),
-		SkipFooter: optionalInt(from.Get("skipFooter")),
-		Columns:    optionalString(from.Get("columns")),
-		Missing:    optionalStrings(from.Get("missing")),
-		KeepEmpty:  from.Get("keepEmpty").Truthy(),
-		Spell:      spell,
+		MaxBytes:    int64(optionalInt(from.Get("maxBytes"))),
+		Member:      optionalString(from.Get("member")),
+		Delimiter:   optionalString(from.Get("delimiter")),
+		Decimal:     optionalString(from.Get("decimal")),
+		Comment:     optionalString(from.Get("comment")),
+		Skip:        optionalInt(from.Get("skip")),
+		SkipFooter:  optionalInt(from.Get("skipFooter")),
+		KeepText:    from.Get("keepText").Truthy(),
+		ListColumns: true,
+		Missing:     optionalStrings(from.Get("missing")),
+		KeepEmpty:   from.Get("keepEmpty").Truthy(),
+		Spell:       spell,
+	}
+	o.Columns = columnList(from.Get("columns"))
+	if v := from.Get("oneHot"); v.Type() == js.TypeBoolean {
+		o.OneHotAll = v.Bool()
+	} else {
+		o.OneHot = columnList(v)
 	}
 	if v := from.Get("header"); !v.IsUndefined() {
 		o.Header = new(v.Int())
@@ -143,6 +162,7 @@ func write(request js.Value) (object, error) {
 	}
 	count, options := request.Get("count"), request.Get("options")
 	t := &table.Table{Header: optionalStrings(options.Get("header")), RowNames: optionalStrings(options.Get("rowNames"))}
+	t.Corner = optionalString(options.Get("rowNamesHeader"))
 	t.Array = table.Array{Type: dtype, Rows: request.Get("rows").Int(), Cols: request.Get("cols").Int(), IsBatch: !count.IsUndefined(), Count: optionalInt(count)}
 	if i := request.Get("i"); i.IsUndefined() {
 		t.Array, err = filled(t.Array, request.Get("bytes"))

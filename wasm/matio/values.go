@@ -4,8 +4,12 @@ package main
 
 import (
 	"io"
+	"strconv"
+	"strings"
 	"syscall/js"
 	"unsafe"
+
+	"github.com/tilemat/tilemat/internal/matfile/table"
 )
 
 func optionalInt(v js.Value) int {
@@ -43,6 +47,36 @@ func stringsToJS(list []string) js.Value {
 		array.SetIndex(i, s)
 	}
 	return array
+}
+
+// columnList spells an array of names and numbers as a list, in which quotes mark the names.
+func columnList(v js.Value) string {
+	if v.Type() != js.TypeObject {
+		return optionalString(v)
+	}
+	items := make([]string, v.Length())
+	for i := range items {
+		if item := v.Index(i); item.Type() == js.TypeNumber {
+			items[i] = strconv.Itoa(item.Int())
+		} else {
+			items[i] = `"` + strings.ReplaceAll(item.String(), `"`, `""`) + `"`
+		}
+	}
+	return strings.Join(items, ",")
+}
+
+func columnsToJS(columns []table.Column) (roles string, names, cells js.Value) {
+	words := make([]string, len(columns))
+	names, cells = js.Global().Get("Array").New(), js.Global().Get("Array").New()
+	for j, c := range columns {
+		if words[j] = string(c.Role); c.Name != "" {
+			names.SetIndex(j, c.Name)
+		}
+		if c.Cells != nil {
+			cells.SetIndex(j, stringsToJS(c.Cells))
+		}
+	}
+	return strings.Join(words, " "), names, cells
 }
 
 func bytesToJS(data []byte) js.Value {

@@ -24,7 +24,7 @@ export { TilematError, type ErrorCode } from "./errors.js";
 export type { CholeskyFactorization, Factorization, LUFactorization, QRFactorization } from "./factorization.js";
 export type { FFT, FFTOptions, FFTType, LineAxis, SpectrumOf } from "./fft.js";
 export type { Linalg } from "./linalg.js";
-export type { FileFormat, IO, ReadOptions, ReadResult, SparseReadResult, WriteOptions } from "./io.js";
+export type { FileColumn, FileFormat, IO, ReadOptions, ReadResult, SparseReadResult, WriteOptions } from "./io.js";
 export { Matrix } from "./matrix.js";
 export { devices, open, type DevicesOptions, type OpenOptions } from "./open.js";
 export type { FunctionOperator, Operator, Product } from "./operator.js";

@@ -25,6 +25,8 @@ const foreignNames: Record<string, string> = {
   delimiter: "sep separator",
   skip: "skiprows skipheader",
   columns: "usecols",
+  oneHot: "dummies getdummies categorical",
+  rowNamesHeader: "indexlabel",
   missing: "navalues missingvalues",
   rowNames: "index indexcol",
   header: "hasheader names",

@@ -23,6 +23,45 @@ eachDevice("files", (context) => {
     }
   });
 
+  it("reads tables as Go and the command line do", { skip: context.backend !== "cpu" && "the parsers use no device" }, async () => {
+    for (const want of JSON.parse(await sample("tables.json"))) {
+      const reading = context.tm.io.read(want.file ? await sample(want.file) : new Blob([want.text]), want.options);
+      const expectPieces = (said, pieces) => pieces.forEach((piece) => assert.ok(said.includes(piece), `${want.name}: ${said}`));
+      if (want.error) {
+        const { message } = await reading.then(() => assert.fail(want.name), (error) => error);
+        expectPieces(message, want.hint ? [...want.error, `{ ${want.hint}: `] : want.error);
+        continue;
+      }
+      const { matrix, header = [], rowNames, rowNamesHeader, columns, notes } = await reading;
+      assert.deepEqual(await matrix.toArray(), want.rows.map((row) => row.map(number)), want.name);
+      for (const [key, got] of Object.entries({ header, rowNames, rowNamesHeader, roles: columns?.map(({ role }) => role) })) {
+        if (key in want) assert.deepEqual(got, want[key], want.name);
+      }
+      expectPieces(notes.join("\n"), want.notes ?? []);
+    }
+  });
+
+  it("chooses columns by an array, and gives the text", async () => {
+    const { io } = context.tm;
+    const file = new Blob(['"id","3","a, ""b""","sex","day"\np,1,2,F,Mon\nq,3,4,M,Tue\n']);
+    const { matrix, header, rowNames, rowNamesHeader, columns } = await io.read(file, { columns: ['a, "b"', "3", 3], oneHot: ["sex"], keepText: true });
+    assert.deepEqual(await matrix.toArray(), [[2, 1, 2, 1, 0], [4, 3, 4, 0, 1]]);
+    assert.deepEqual(columns.slice(2), [
+      { name: 'a, "b"', role: "numbers", cells: undefined },
+      { name: "sex", role: "oneHot", cells: ["F", "M"] },
+      { name: "day", role: "text", cells: ["Mon", "Tue"] },
+    ]);
+    assert.equal((await io.read(await io.write(matrix, "csv", { header, rowNames, rowNamesHeader }))).rowNamesHeader, "id");
+    for (const wrong of [[], [0], [1.5], [null], 2]) await assert.rejects(io.read(file, { columns: wrong }), { code: "argument" });
+  });
+
+  it("names the members of an archive", async () => {
+    const { io } = context.tm;
+    assert.deepEqual(await io.memberNames(await sample("two.npz")), ["A", "b"]);
+    assert.deepEqual(await io.memberNames(await sample("plain.csv")), []);
+    await assert.rejects(io.memberNames((await sample("two.npz")).subarray(0, 99)), { code: "format" });
+  });
+
   it("gives the labels and notes, and writes no formula", async () => {
     const { io } = context.tm;
     const { matrix, header, rowNames, notes } = await io.read(new Blob(["id;=x;y\nOslo;1,5;2\n"]), { type: "float32" });

@@ -2,6 +2,7 @@ package delimited
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/tilemat/tilemat/internal/driver"
@@ -9,20 +10,27 @@ import (
 	"github.com/tilemat/tilemat/internal/matfile/text"
 )
 
+// stringHeader is the size of a string, without its bytes.
+const stringHeader = 16
+
 // body gathers the rows of a file.
 type body struct {
 	layout
-	survey *survey
-	style  numberStyle
-	table  *table.Table
-	values table.Builder
+	survey  *survey
+	records *scanner
+	style   numberStyle
+	table   *table.Table
+	values  table.Builder
 
-	used      []bool // for each of columns, whether it has had a filled cell
-	nameBytes int64
+	held      []content      // for each of columns
+	units     map[int]string // for those of them that have one
+	texts     []*categories
+	tooVaried []int // the text columns that had too many categories to encode
+	textBytes int64 // in the row names and the text columns
 	lastLine  int
 
-	comments, emptyRows, longNames tally
-	blanks                         tally // in one column, those since the last value
+	comments, emptyRows, longNames, bracketed tally
+	blanks                                    tally // in one column, those since the last value
 }
 
 // reserve sizes the matrix by the sample's bytes to a row, but only to a small
@@ -39,6 +47,8 @@ func (b *body) reserve(size int64, sample []text.Line) {
 
 func (b *body) add(r *record) error {
 	switch {
+	case r.comment != nil && r.line == b.headerLine:
+		return nil
 	case r.comment != nil:
 		b.comments.add(r)
 		return b.checkComment(r)
@@ -89,12 +99,14 @@ func (b *body) addRow(r *record) error {
 	o, parser := b.survey.Options, b.style.reader.parser
 	rowBytes := int64(len(b.columns) * b.values.Type.Size())
 	if b.names != noColumn {
-		const stringHeader = 16
 		name := r.cells[b.names].text
 		b.table.RowNames = append(b.table.RowNames, text.String(name))
-		b.nameBytes += int64(len(name) + stringHeader)
+		b.textBytes += int64(len(name) + stringHeader)
 	}
-	if max(b.values.Bytes()+rowBytes, b.nameBytes) > o.Limit() || b.table.Rows == driver.MaxElements {
+	if err := b.addText(r); err != nil {
+		return err
+	}
+	if max(b.values.Bytes()+rowBytes, b.textBytes) > o.Limit() || b.table.Rows == driver.MaxElements {
 		return o.TooLarge(fmt.Sprintf("line %d: a matrix of %d×%d", r.line, b.table.Rows+1, len(b.columns)))
 	}
 	if r.lastLine > r.line {
@@ -102,13 +114,16 @@ func (b *body) addRow(r *record) error {
 	}
 	for i, j := range b.columns {
 		c := r.cells[j]
-		b.used[i] = b.used[i] || len(c.text) > 0
 		// Until the mark is known, this quick way reads only what needs none.
 		x, fit, ok := parser.Parse(c.text, max(b.style.mark, '\n'))
 		v := value{z: complex(x, 0), fit: fit}
 		if !ok || b.style.reader.isDeclaredMissing(c) {
 			var err error
-			if v, err = b.readUnusual(r, j); err != nil {
+			if v, err = b.readUnusual(r, i); err != nil {
+				return err
+			}
+		} else if b.held[i] != plainNumbers {
+			if err := b.takePlain(r, i); err != nil {
 				return err
 			}
 		}
@@ -124,15 +139,22 @@ func (b *body) addRow(r *record) error {
 	return b.values.Err()
 }
 
-// readUnusual reads a cell that is not a plain number.
-func (b *body) readUnusual(r *record, j int) (value, error) {
+// readUnusual reads the cell for column i of the matrix, which is not a plain number.
+func (b *body) readUnusual(r *record, i int) (value, error) {
+	j := b.columns[i]
 	o, at := b.survey.Options, position{r.line, j + 1}
 	v, ok, err := b.style.read(r.cells[j], at)
-	if err != nil {
+	switch {
+	case err != nil:
 		return v, err
-	}
-	if !ok {
-		return v, b.notNumber(r, j)
+	case !ok:
+		return b.readAmount(r, i)
+	case !math.IsNaN(real(v.z)):
+		if err := b.takePlain(r, i); err != nil {
+			return v, err
+		}
+	case len(r.cells[j].text) > 0:
+		b.held[i] = max(b.held[i], onlyMissing)
 	}
 	if v.complex && o.Type == nil && !b.values.Type.IsComplex() {
 		if 2*b.values.Bytes() > o.Limit() {
@@ -152,16 +174,27 @@ func (b *body) finish() (*table.Table, error) {
 		return nil, err
 	}
 	t.Rows, t.Cols = rows, len(b.columns)
-	if rows > 0 && !s.KeepEmpty && s.ranges == nil {
+	b.noteUnits(t)
+	b.noteText(t)
+	if rows > 0 && !s.KeepEmpty && s.columns.items == nil {
 		b.dropPadding()
 	}
 	if b.header != nil {
 		for _, j := range b.columns {
-			t.Header = append(t.Header, text.String(b.header[j].text))
+			t.Header = append(t.Header, b.name(j))
 		}
 		if b.names != noColumn {
-			t.Corner = text.String(b.header[b.names].text)
+			t.Corner = b.name(b.names)
 		}
+	}
+	if err := b.encode(t); err != nil {
+		return nil, err
+	}
+	if t.Cols == 0 {
+		return nil, table.Errorf(table.ErrFormat, "no column holds numbers, or from 1 to %d categories", mostCategories)
+	}
+	if s.ListColumns {
+		t.Columns = b.listColumns()
 	}
 	if b.comments.count > 0 {
 		t.Notef("took %s for a comment: %s", b.comments.lines(), b.comments.text)
@@ -181,11 +214,12 @@ func (b *body) finish() (*table.Table, error) {
 // dropPadding removes the outer columns that have neither a name nor a value,
 // as a delimiter at the end of each line makes.
 func (b *body) dropPadding() {
+	used := make([]bool, len(b.columns))
 	for i, j := range b.columns {
-		b.used[i] = b.used[i] || b.header != nil && len(b.header[j].text) > 0
+		used[i] = b.held[i] != nothing || b.header != nil && len(b.header[j].text) > 0
 	}
-	t, first, end := b.table, slices.Index(b.used, true), len(b.used)
-	for first >= 0 && !b.used[end-1] {
+	t, first, end := b.table, slices.Index(used, true), len(used)
+	for first >= 0 && !used[end-1] {
 		end--
 	}
 	if first < 0 || end-first == t.Cols {

@@ -30,6 +30,7 @@ type value struct {
 	fit     table.Fit
 	complex bool // whether it was written with an imaginary part
 	grouped bool // or with thousands separators
+	fortran bool // or with an exponent that lacks its E
 }
 
 var (
@@ -39,11 +40,23 @@ var (
 
 func isSpreadsheetError(b []byte) bool { return slices.Contains(spreadsheetErrors, string(trim(b))) }
 
+var placeholderWords = strings.Fields("missing unknown undefined nil n.a. n.a n.d. n.d nd n/d k.a. tbd err error")
+
+// isPlaceholder reports whether text is a common stand-in for a value. It is NaN only
+// if the user says so.
+func isPlaceholder(b []byte) bool {
+	return isPunctuation(b) || len(b) < 10 && slices.Contains(placeholderWords, strings.ToLower(string(b)))
+}
+
+func isPunctuation(b []byte) bool { return len(b) > 0 && len(bytes.Trim(b, `?-–—.*_`)) == 0 }
+
 // cellReader finds what single cells mean.
 type cellReader struct {
 	parser    text.Parser
 	missing   []string // the user's words for NaN
 	delimiter byte
+	// scientific says that the sample has numbers with exponents.
+	scientific bool
 }
 
 func (r *cellReader) isDeclaredMissing(c cell) bool {
@@ -92,6 +105,12 @@ func (r *cellReader) read(c cell, mark byte) (value, bool) {
 		v.grouped = true
 		return v, ok
 	}
+	// With one decimal, 0.5-100 is more likely a range, unless other numbers have exponents.
+	if spelled, decimals := text.RestoreExponent(s); decimals > 1 || decimals == 1 && r.scientific {
+		v, ok := r.readReal(spelled, mark)
+		v.fortran = true
+		return v, ok
+	}
 	switch {
 	case bytes.EqualFold(s, []byte("true")):
 		return value{z: 1}, true
@@ -107,6 +126,17 @@ func (r *cellReader) readReal(s []byte, mark byte) (value, bool) {
 		v, ok = text.ParseNonFinite(s)
 	}
 	return value{z: complex(v, 0), fit: fit}, ok
+}
+
+// hasExponents reports whether a line holds a number such as 1.5E+03.
+func hasExponents(line text.Line) bool {
+	s := line.Text
+	for i := 1; i+2 < len(s); i++ {
+		if c := s[i] | 0x20; (c == 'e' || c == 'd') && s[i-1]-'0' <= 9 && (s[i+1] == '+' || s[i+1] == '-') && s[i+2]-'0' <= 9 {
+			return true
+		}
+	}
+	return false
 }
 
 // readComplex reads (1+2j), 1-2i or 2j, and the (1+-2j) of older NumPy.

@@ -26,6 +26,7 @@ type numberStyle struct {
 	shownAt    position // by which cell
 	guessed    bool     // that cell, like 1.234, reads with either mark
 	sawGrouped bool
+	sawFortran bool
 }
 
 // learn takes the mark from the first cell of the sample that reads with only one.
@@ -96,6 +97,9 @@ func (n *numberStyle) read(c cell, at position) (v value, ok bool, err error) {
 	switch v, ok = n.reader.read(c, mark); {
 	case !ok && n.reader.reads(c, other):
 		return v, false, n.conflict(c, at, other)
+	case ok && v.fortran && !n.sawFortran:
+		n.sawFortran = true
+		n.notes.Notef("read %s on line %d as %s, with Fortran's exponent", text.Quote(c.text), at.line, text.AppendNumber(nil, real(v.z)))
 	case !ok || !v.grouped:
 	case n.guessed && n.reader.reads(c, other) && bytes.IndexByte(plain, other) >= 0:
 		return v, false, n.ambiguous(c, at)

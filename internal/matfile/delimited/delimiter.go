@@ -77,6 +77,9 @@ func scoreDelimiter(s *settings, sample []text.Line, delimiter byte) (total scor
 		hasValue, hasFused := false, false
 		for _, c := range r.cells[:min(len(r.cells), enoughCells)] {
 			k := reader.kind(c)
+			if k > number && reader.isAmount(c) {
+				k = number
+			}
 			hasValue = hasValue || k == number || k == missing
 			hasFused = hasFused || k > number && isFused(&reader, c)
 		}
@@ -100,7 +103,7 @@ func isFused(reader *cellReader, c cell) bool {
 		return false
 	}
 	for piece := range bytes.FieldsFuncSeq(c.text[:min(len(c.text), 256)], func(r rune) bool { return strings.ContainsRune(delimiters, r) }) {
-		if reader.kind(cell{text: bytes.Trim(piece, `"`)}) > number {
+		if part := (cell{text: bytes.Trim(piece, `"`)}); reader.kind(part) > number && !reader.isAmount(part) {
 			return false
 		}
 	}

@@ -1,8 +1,13 @@
 package delimited
 
+// The errors of a row, with their cures. An option that leaves lines out is named only if
+// those lines cannot be data, and none is named that would leave nothing to read.
+
 import (
 	"bytes"
+	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -10,64 +15,170 @@ import (
 	"github.com/tilemat/tilemat/internal/matfile/text"
 )
 
-// checkComment refuses a comment that would also do as a row with a name, "#1".
-func (b *body) checkComment(r *record) error {
-	if b.names != 0 || r.line < b.headingEnd || b.survey.Comment != "" {
-		return nil
-	}
-	asRow := scanner{delimiter: b.survey.delimiter}
-	asRow.split(r.comment)
-	cells := asRow.record.cells
-	if len(cells) != b.width || slices.ContainsFunc(b.columns, func(j int) bool { return b.style.reader.kind(cells[j]) > number }) ||
-		!slices.ContainsFunc(cells, func(c cell) bool { return b.style.reader.kind(c) == number }) {
-		return nil
-	}
-	return table.Errorf(table.ErrAmbiguous, "line %d: %s may be a comment or a row with a name: use %s or %s",
-		r.line, text.Quote(r.comment), b.survey.Hint("comment", string(r.comment[:1])), b.survey.Hint("comment", "none"))
+func withCures(cause error, problem string, cures []string) error {
+	cures = slices.DeleteFunc(cures, func(cure string) bool { return cure == "" })
+	return table.Errorf(cause, "%s", strings.Join(append([]string{problem}, cures...), "; "))
 }
 
 func (b *body) ragged(r *record) error {
 	s := b.survey
+	problem := fmt.Sprintf("line %d has %s against %d on line %d: %s", r.line, plural(len(r.cells), "cell"), b.width, b.widthLine, quote(r.cells))
 	var cures []string
-	if b.table.Rows == 1 {
-		cures = append(cures, fmt.Sprintf("if line %d is a title, use %s", b.widthLine, s.Hint("skip", b.widthLine)))
+	if b.table.Rows == 1 && s.header == nil && len(s.data) > 1 && s.data[0].mayBeTitle(s.data[1]) {
+		cures = append(cures, fmt.Sprintf("if line %d is a title, use %s", b.widthLine, s.Hint("skip", s.data[0].lastLine)))
 	}
+	filled := len(slices.DeleteFunc(slices.Clone(r.cells), func(c cell) bool { return len(c.text) == 0 }))
 	switch {
-	case s.Delimiter != "":
-	case s.delimiter == ',' && min(len(r.cells), b.width) == 1:
+	case s.Delimiter != "" || len(s.data) == 0:
+	case s.delimiter == ',' && len(r.cells)+b.width == 3 && s.isOneNumberALine():
 		cures = append(cures, "if commas are decimal marks, use "+s.Hint("decimal", "comma"))
-	case s.delimiter == '\t':
+	case s.delimiter == '\t' && filled == s.data[0].filled():
 		cures = append(cures, "if several tabs align the columns, use "+s.Hint("delimiter", "space"))
 	}
-	cures = append(cures, "if the table ends here, use "+s.hintN("skipFooter"))
-	return table.Errorf(table.ErrFormat, "line %d has %s against %d on line %d: %s; %s",
-		r.line, plural(len(r.cells), "cell"), b.width, b.widthLine, quote(r.cells), strings.Join(cures, "; "))
+	return withCures(table.ErrFormat, problem, append(cures, b.footerCure(r)))
 }
 
-func (b *body) notNumber(r *record, j int) error {
-	s, content := b.survey, r.cells[j].text
+// isOneNumberALine reports whether the first row would be a number, were its comma a decimal mark.
+func (s *survey) isOneNumberALine() bool {
+	for _, line := range s.sample {
+		if line.Number == s.data[0].line {
+			return s.reader.reads(cell{text: trim(line.Text)}, ',')
+		}
+	}
+	return false
+}
+
+// notNumber returns the error for the cell in column i of the matrix.
+func (b *body) notNumber(r *record, i int) error {
+	s, j := b.survey, b.columns[i]
+	content := r.cells[j].text
+	problem, isValue := b.whyNotNumber(r.cells[j], i)
 	cause := table.ErrFormat
-	var cures []string
-	if b.table.Rows == 0 && s.header == nil && len(s.data) > 0 {
+	if b.table.Rows == 0 && b.header == nil && !isPlaceholder(content) {
 		cause = table.ErrAmbiguous
-		cures = append(cures, "if the line is a header, use "+s.headerHint(s.data[0]))
-	} else if b.table.Rows == 0 && len(s.data) > 0 && s.data[0].count[number] == 0 {
-		cures = append(cures, "if the line is units or more of the header, use "+s.Hint("header", len(s.above)+1))
 	}
-	if _, count := column(s.data, j); b.width > 1 && j == 0 {
+	var cures []string
+	count := countKinds(s.data, j)
+	if isPlaceholder(content) || !isValue && count[number] >= count[word] {
+		cures = append(cures, "if it marks a missing value, use "+s.Hint("missing", spellCell(content)))
+	}
+	// A heading is a word above a column that has only values.
+	if b.table.Rows == 0 && len(s.data) > 1 && count[number] > 0 && !isPlaceholder(content) && !isSpreadsheetError(content) {
+		first, below := s.data[0], countKinds(s.data[1:], j)
+		switch {
+		case below[word]+below[nearNumber] > 0, isFused(b.style.reader, r.cells[j]), bytes.ContainsAny(content, "\t;"):
+		case b.header == nil:
+			cures = append(cures, "if the line is a header, use "+s.headerHint(first))
+		case s.header != nil && !isValue && first.count[number]+first.count[missing] == 0 && !first.resemblesData:
+			cures = append(cures, "if the line is units or more of the header, use "+s.Hint("header", len(s.above)+1))
+		}
+	}
+	if j == 0 && len(b.columns) > 1 && b.names == noColumn && !isPlaceholder(content) {
 		cures = append(cures, "if the column holds row names, use "+s.Hint("rowNames", true))
-	} else if b.width > 1 && count[number] == 0 {
-		cures = append(cures, "to read only some columns, use "+s.Hint("columns", table.Placeholder("LIST")))
 	}
-	if isTotal(r.cells[0].text) {
-		cures = append(cures, "to leave out the last lines, use "+s.hintN("skipFooter"))
+	if s.columns.items != nil && count[number] == 0 && !isValue && !isPlaceholder(content) {
+		cures = append(cures, "to turn categories into columns of 0 and 1, use "+s.Hint("oneHot", b.oneHotValue([]int{j})))
 	}
-	if bytes.ContainsAny(content, "0123456789") && !isSpreadsheetError(content) {
-		cures = append(cures, "a number may have no unit, currency, per cent sign, brackets or trailing minus")
-	} else {
-		cures = append(cures, "if it marks a missing value, use "+s.Hint("missing", table.Placeholder("TEXT")))
+	problem = fmt.Sprintf("%v: %s %s", position{r.line, j + 1}, text.Quote(content), problem)
+	return withCures(cause, problem, append(cures, b.columnsCure(j), b.footerCure(r)))
+}
+
+// whyNotNumber ends a sentence about a cell, and reports whether that was meant as a value.
+func (b *body) whyNotNumber(c cell, i int) (why string, isValue bool) {
+	reader := b.style.reader
+	a, isAmount := reader.splitAmount(c)
+	switch {
+	case b.held[i] == percentages && (isAmount || reader.kind(c) == number):
+		return "is in a column of percentages, but is not one", true
+	case b.held[i] == money && isAmount:
+		return "is in a column whose currency is " + text.Quote([]byte(b.units[i])), true
+	case isAmount && a.unit == "%":
+		return "is a percentage in a column of plain numbers", true
+	case isAmount:
+		return "is not a number: brackets mean a negative amount only in a column with a currency", true
+	case reader.kind(c) == nearNumber && bytes.ContainsAny(c.text, "0123456789") && !isSpreadsheetError(c.text):
+		return "is not a number, which may have no letter, unit or trailing minus", true
 	}
-	return table.Errorf(cause, "%v: %s is not a number; %s", position{r.line, j + 1}, text.Quote(content), strings.Join(cures, "; "))
+	return "is not a number", false
+}
+
+func (b *body) numberInText(r *record, j int) error {
+	problem := fmt.Sprintf("%v: %s is a number, but the column has text above it", position{r.line, j + 1}, text.Quote(r.cells[j].text))
+	return withCures(table.ErrFormat, problem, []string{b.columnsCure(j)})
+}
+
+// spellCell returns a cell as the value of an option, if it is fit to be shown as it is.
+func spellCell(content []byte) any {
+	if text.Quote(content) != `"`+string(content)+`"` {
+		return table.Placeholder("TEXT")
+	}
+	return string(content)
+}
+
+// oneHotValue returns the value of the option that encodes some more columns.
+func (b *body) oneHotValue(columns []int) any {
+	if b.survey.OneHot == "" {
+		return true
+	}
+	return b.survey.OneHot + "," + spellColumns(columns)
+}
+
+// columnsCure lists the columns that the sample shows to be all numbers, but for the faulty one.
+func (b *body) columnsCure(faulty int) string {
+	hasNumbers := false
+	sound := slices.DeleteFunc(slices.Clone(b.columns), func(j int) bool {
+		count := countKinds(b.survey.data, j)
+		isUnsound := j == faulty || count[word]+count[nearNumber] > 0
+		hasNumbers = hasNumbers || !isUnsound && count[number] > 0
+		return isUnsound
+	})
+	if !hasNumbers {
+		return ""
+	}
+	var list any = spellColumns(sound)
+	if len(list.(string)) > 200 {
+		list = table.Placeholder("LIST")
+	}
+	return "to read only the columns of numbers, use " + b.survey.Hint("columns", list)
+}
+
+// footerCure names the option that leaves out r and all after it, if none of that can be data.
+// It reads on, and so spoils r.
+func (b *body) footerCure(r *record) string {
+	const longestFooter = 100
+	lines, start := 0, r.line
+	var err error
+	for ; err == nil; r, err = b.records.scan() {
+		if r.comment != nil || len(r.cells) > 1 || len(r.cells[0].text) > 0 || r.cells[0].quoted {
+			lines++
+		}
+		if b.table.Rows == 0 || lines > longestFooter || r.lastLine > r.line || r.comment == nil && !b.isFooter(r) {
+			return ""
+		}
+	}
+	if !errors.Is(err, io.EOF) {
+		return ""
+	}
+	return fmt.Sprintf("if the table ends above line %d, use %s", start, b.survey.Hint("skipFooter", b.survey.SkipFooter+lines))
+}
+
+// isFooter reports whether r is empty, a total or a remark.
+func (b *body) isFooter(r *record) bool {
+	reader, first := b.style.reader, r.cells[0]
+	if r.isEmpty() || isTotal(first.text) {
+		return true
+	}
+	isAlone := (&record{cells: r.cells[1:]}).isEmpty()
+	startsWithText := countKinds(b.survey.data, 0)[number] == 0
+	if reader.kind(first) != word || isPlaceholder(first.text) || len(r.cells) == b.width && !isAlone {
+		return false
+	}
+	if !startsWithText && b.width > 1 && isAlone {
+		return true
+	}
+	// What is left could be a row that lacks cells, unless it reads as prose.
+	isProse := bytes.HasSuffix(first.text, []byte(":")) || bytes.Contains(first.text, []byte(": ")) || bytes.Count(first.text, []byte(" ")) > 2
+	return isProse || !startsWithText && len(r.cells) > 1 && reader.kind(r.cells[1]) == word
 }
 
 func isTotal(name []byte) bool {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tilemat/tilemat/internal/matfile/table"
+	"github.com/tilemat/tilemat/internal/matfile/text"
 )
 
 // A survey infers the layout of a file from the rows of its sample. Where it
@@ -13,6 +14,8 @@ type survey struct {
 	*settings
 	notes     *table.Table
 	delimiter byte
+	reader    *cellReader
+	sample    []text.Line
 
 	above   []*row // the rows before the data, none empty
 	data    []*row // likewise
@@ -25,20 +28,43 @@ func (s *survey) splitHeadings(all []*row) error {
 	rows := slices.DeleteFunc(slices.Clone(all), func(r *row) bool { return r.filled() == 0 })
 	s.typical = &row{}
 	for _, r := range rows {
-		if r.count[number]+r.count[missing] > 0 {
+		if r.count[number]+r.count[missing] > 0 || r.hasAmount && s.typical.count[number]+s.typical.count[missing] == 0 {
 			s.typical = r
 		}
 	}
+	s.markLookalikes(rows)
 	if s.Header == nil {
 		first := s.findData(rows)
 		s.above, s.data = rows[:first], rows[first:]
 		return s.chooseHeader(all)
 	}
-	if *s.Header > len(rows) {
+	return s.takeGivenHeadings(all, rows)
+}
+
+// takeGivenHeadings takes as many headings as the user said, from the rows that are not empty.
+func (s *survey) takeGivenHeadings(all, rows []*row) error {
+	count := min(*s.Header, len(rows))
+	// The user may have counted the empty rows, if passing over them leads into the data.
+	for count > 1 && slices.Index(all, rows[count-1]) >= *s.Header && rows[count-1].hasValues() {
+		count--
+	}
+	if *s.Header > len(rows) && count == len(rows) {
 		return table.Errorf(table.ErrOption, "%s: only %d rows were found at the top of the file", s.Hint("header", *s.Header), len(rows))
 	}
-	if s.above, s.data = rows[:*s.Header], rows[*s.Header:]; len(s.above) > 0 {
-		s.header = s.above[0]
+	if s.above, s.data = rows[:count], rows[count:]; count == 0 {
+		return nil
+	}
+	s.header = rows[0]
+	last := s.above[count-1]
+	if last.count[number] == 0 || last.count[word] > s.typical.count[word] || last.isQuotedAbove(s.typical) ||
+		areYears(last.numbers()) || countsFrom(0, last.numbers()) {
+		return nil
+	}
+	// Or the user may mean the names in a comment.
+	if commented := s.commentedHeader(last); count == 1 && commented != nil && s.delimiter != ' ' {
+		s.header, s.above, s.data = commented, nil, rows
+	} else {
+		s.notes.Notef("took line %d for a heading, as %s says, though it holds numbers: %s", last.line, s.Hint("header", *s.Header), quote(last.cells))
 	}
 	return nil
 }
@@ -69,7 +95,11 @@ func (s *survey) findData(rows []*row) int {
 func (s *survey) isHeading(r *row, fullest int) bool {
 	crowns := r.crowns(s.typical)
 	switch {
-	case isRule(r), r.isQuotedAbove(s.typical):
+	case isRule(r):
+		return true
+	case r.resemblesData:
+		return false
+	case r.isQuotedAbove(s.typical), fullest < r.filled() && s.isYearsHeader(r):
 		return true
 	case fullest >= r.filled() && crowns && r.count[missing] == 0 && !r.hasDigits(): // units, as in "-, kg, -"
 		return true
@@ -83,6 +113,12 @@ func (s *survey) isHeading(r *row, fullest int) bool {
 	}
 	// A name and no values make a row of data if it says NA, or follows the header.
 	return crowns || r.filled() == r.count[word] && r.filled() >= fullest
+}
+
+// isYearsHeader reports whether r is names and then more years than chance would put in a row of data.
+func (s *survey) isYearsHeader(r *row) bool {
+	const enoughYears = 4
+	return r.kind(0) == word && r.count[number] >= enoughYears && areYears(r.numbers()) && r != s.typical && !areYears(s.typical.numbers())
 }
 
 // isRule reports whether r is the line of dashes under a header.
@@ -137,13 +173,16 @@ func (s *survey) headerMismatch(header *row) error {
 	first := s.data[0]
 	cure := ""
 	if len(header.kinds) == len(first.kinds)-1 {
-		cure = "; if the first column holds row names, " + s.Hint("rowNames", true)
+		cure = "; if the first column holds row names, use " + s.Hint("rowNames", true)
 	}
-	if s.delimiter == ',' && len(header.kinds) < len(first.kinds) {
-		cure += "; if the commas are decimal marks, " + s.Hint("decimal", "comma")
+	if s.delimiter == ',' && len(header.kinds) < len(first.kinds) && s.isOneNumberALine() {
+		cure += "; if the commas are decimal marks, use " + s.Hint("decimal", "comma")
 	}
-	return table.Errorf(table.ErrAmbiguous, "line %d: the header %s has %s against %d on line %d. If it is a title, use %s%s",
-		header.line, quote(header.cells), plural(len(header.kinds), "cell"), len(first.kinds), first.line, s.Hint("skip", header.lastLine), cure)
+	if header.mayBeTitle(first) {
+		cure += "; if it is a title, use " + s.Hint("skip", header.lastLine)
+	}
+	return table.Errorf(table.ErrAmbiguous, "line %d: the header %s has %s against %d on line %d%s",
+		header.line, quote(header.cells), plural(len(header.kinds), "cell"), len(first.kinds), first.line, cure)
 }
 
 // noteHeadings says what became of each row above the data, of which columns
@@ -159,8 +198,8 @@ func (s *survey) noteHeadings(columns int) error {
 			titles.add(&r.record)
 		case r == s.header, isRule(r):
 		case columns == 1:
-			return table.Errorf(table.ErrAmbiguous, "line %d: %s is not a number. If the header has two rows, use %s; if line %d is a title, %s",
-				r.line, quote(r.cells), s.Hint("header", 2), s.header.line, s.Hint("skip", s.header.lastLine))
+			return table.Errorf(table.ErrAmbiguous, "line %d: %s is not a number; if it is more of the header, use %s; if line %d is a title, use %s",
+				r.line, quote(r.cells), s.Hint("header", len(s.above)), s.header.line, s.Hint("skip", s.header.lastLine))
 		default:
 			subheadings.add(&r.record)
 		}

@@ -1,9 +1,11 @@
 package delimited
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/tilemat/tilemat/internal/matfile/table"
+	"github.com/tilemat/tilemat/internal/matfile/text"
 )
 
 const noColumn = -1
@@ -12,10 +14,20 @@ const noColumn = -1
 type layout struct {
 	headingEnd int    // the last line above the data
 	header     []cell // as many as a row has, or nil
+	headerLine int    // where that is
 	width      int    // the cells in each row
 	widthLine  int    // the line that set the width
 	names      int    // the column of row names, or noColumn
-	columns    []int  // those that hold the matrix
+	columns    []int  // those that hold numbers
+	text       []textColumn
+	order      []int // the chosen columns of both kinds, as they go into the matrix
+}
+
+func (l *layout) name(j int) string {
+	if l.header == nil {
+		return ""
+	}
+	return text.String(l.header[j].text)
 }
 
 // layout infers the layout from the rows of the sample.
@@ -34,18 +46,20 @@ func (s *survey) layout(rows []*row) (l layout, err error) {
 	default:
 		return l, s.noData()
 	}
+	if s.header != nil {
+		l.headerLine = s.header.line
+	}
 	if l.header, err = s.alignHeader(l.width); err != nil {
 		return l, err
 	}
-	if l.columns, err = s.chosenColumns(l.width); err != nil {
+	if s.header == nil && s.Header == nil {
+		if commented := s.commentedHeader(s.data[0]); commented != nil {
+			l.header, l.headerLine = commented.cells, commented.line
+			s.notes.Notef("took the comment on line %d for the header: %s", commented.line, quote(commented.cells))
+		}
+	}
+	if err := s.assignRoles(&l); err != nil {
 		return l, err
-	}
-	if l.names = s.findNames(l); l.names != noColumn {
-		l.columns = slices.DeleteFunc(l.columns, func(c int) bool { return c == l.names })
-	}
-	textColumns := s.trimText(&l)
-	if len(l.columns) == 0 {
-		return l, table.Errorf(table.ErrFormat, "line %d: there is no column but the row names", l.widthLine)
 	}
 	if err := s.noteHeadings(len(l.columns)); err != nil {
 		return l, err
@@ -54,22 +68,27 @@ func (s *survey) layout(rows []*row) (l layout, err error) {
 		names, _ := column(s.data, l.names)
 		s.notes.Notef("took column %d for row names: %s", l.names+1, quote(names))
 	}
-	if len(textColumns) > 0 {
-		cells, _ := column(s.data, textColumns[0])
-		s.notes.Notef("left out %s of text, such as column %d: %s", plural(len(textColumns), "further column"), textColumns[0]+1, quote(cells))
-	}
 	s.noteSplitNumbers()
 	return l, s.checkFirstRow(l.names != noColumn)
 }
 
 func (s *survey) noData() error {
+	if len(s.above) == 0 && len(s.sample) == sampleLines {
+		return table.Errorf(table.ErrFormat, "no row of numbers was found at the top of the file; if a long preamble comes first, use %s",
+			s.Hint("skip", s.sample[sampleLines-1].Number))
+	}
 	if len(s.above) == 0 {
-		return table.Errorf(table.ErrFormat, "no row of numbers was found at the top of the file; if a long preamble comes first, use %s", s.hintN("skip"))
+		return table.Errorf(table.ErrFormat, "no row of numbers was found")
 	}
 	last := s.above[len(s.above)-1]
-	return table.Errorf(table.ErrFormat, "no row of numbers was found up to line %d, which is %s. "+
-		"If another character separates the cells, use %s; to read a header with no rows, %s",
-		last.line, quote(last.cells), s.Hint("delimiter", table.Placeholder("CHARACTER")), s.Hint("header", len(s.above)))
+	problem := fmt.Sprintf("no row of numbers was found up to line %d, which is %s", last.line, quote(last.cells))
+	switch {
+	case len(s.above) > 1 && (s.OneHotAll || s.OneHot != ""):
+		return table.Errorf(table.ErrAmbiguous, "%s; say whether line %d is a header, with %s or %s", problem, s.above[0].line, s.Hint("header", 1), s.Hint("header", 0))
+	case last.hasDigits():
+		problem += "; if another character separates the cells, use " + s.Hint("delimiter", table.Placeholder("CHARACTER"))
+	}
+	return table.Errorf(table.ErrFormat, "%s", problem)
 }
 
 // alignHeader returns the header with a cell for each column.
@@ -98,67 +117,6 @@ func (s *survey) alignHeader(width int) ([]cell, error) {
 		return nil, s.headerMismatch(s.header)
 	}
 	return slices.Insert(cells, 0, cell{}), nil
-}
-
-func (s *survey) chosenColumns(width int) ([]int, error) {
-	ranges := s.ranges
-	if ranges == nil {
-		ranges = [][2]int{{1, width}}
-	}
-	var columns []int
-	for _, r := range ranges {
-		if r[1] > width {
-			return nil, table.Errorf(table.ErrOption, "%s: the rows have only %s", s.Hint("columns", s.Columns), plural(width, "cell"))
-		}
-		columns = slices.Grow(columns, r[1]-r[0]+1)
-		for c := r[0] - 1; c < r[1]; c++ {
-			columns = append(columns, c)
-		}
-	}
-	return columns, nil
-}
-
-// findNames returns the column of row names: the first, if it is text or has no
-// name itself, or else the last, if it is text.
-func (s *survey) findNames(l layout) int {
-	if s.RowNames != nil && *s.RowNames {
-		return 0
-	}
-	first, last := l.width, 0 // of the columns that have anything in them
-	for _, r := range s.data {
-		first = min(first, slices.IndexFunc(r.kinds, func(k kind) bool { return k != empty }))
-		last = max(last, min(r.width(), l.width)-1)
-	}
-	isFree := func(c int) bool { return s.ranges == nil || !slices.Contains(l.columns, c) }
-	switch {
-	case s.RowNames != nil || first >= last:
-		return noColumn
-	case isFree(first) && (s.isText(first) || l.header != nil && len(l.header[first].text) == 0 && len(l.header[first+1].text) > 0):
-		return first
-	case isFree(last) && s.isText(last) && (len(s.data) > 1 || l.header != nil):
-		return last
-	}
-	return noColumn
-}
-
-func (s *survey) isText(c int) bool {
-	_, count := column(s.data, c)
-	return count[number] == 0 && count[word] > count[nearNumber]
-}
-
-// trimText removes and returns the columns of text on either side of the
-// numbers, in a table that has a header and row names.
-func (s *survey) trimText(l *layout) (removed []int) {
-	if l.header == nil || l.names == noColumn || s.ranges != nil {
-		return nil
-	}
-	for len(l.columns) > 1 && s.isText(l.columns[0]) {
-		removed, l.columns = append(removed, l.columns[0]), l.columns[1:]
-	}
-	for last := len(l.columns) - 1; last > 0 && s.isText(l.columns[last]); last-- {
-		removed, l.columns = append(removed, l.columns[last]), l.columns[:last]
-	}
-	return removed
 }
 
 // noteSplitNumbers warns of a cell such as the 05 in 1,05 or the 000 in 1,000.

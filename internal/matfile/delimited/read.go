@@ -9,6 +9,7 @@ package delimited
 import (
 	"errors"
 	"io"
+	"slices"
 
 	"github.com/tilemat/tilemat/internal/driver"
 	"github.com/tilemat/tilemat/internal/matfile/table"
@@ -35,11 +36,11 @@ func Read(src io.Reader, size int64, o *table.Options) (*table.Table, error) {
 		return &table.Table{Array: empty}, err
 	}
 	delimiter, sample := chooseDelimiter(s, sample)
-	reader := &cellReader{parser: text.NewParser(o), missing: o.Missing, delimiter: delimiter}
+	reader := &cellReader{parser: text.NewParser(o), missing: o.Missing, delimiter: delimiter, scientific: slices.ContainsFunc(sample, hasExponents)}
 	records := &scanner{settings: s, next: replay(sample, lines), delimiter: delimiter}
 
 	t := &table.Table{}
-	top := &survey{settings: s, notes: t, delimiter: delimiter}
+	top := &survey{settings: s, notes: t, delimiter: delimiter, reader: reader, sample: sample}
 	layout, err := top.layout(classify(s, sample, reader))
 	if err != nil {
 		if len(top.data) == 0 {
@@ -48,12 +49,19 @@ func Read(src io.Reader, size int64, o *table.Options) (*table.Table, error) {
 		return nil, err
 	}
 	b := &body{
-		layout: layout, survey: top, table: t,
+		layout: layout, survey: top, records: records, table: t,
 		style:  numberStyle{settings: s, reader: reader, notes: t, mark: s.mark},
 		values: table.Builder{Type: o.TypeOr(driver.Float64)},
-		used:   make([]bool, len(layout.columns)),
+		held:   make([]content, len(layout.columns)),
+		units:  map[int]string{},
 	}
-	b.style.learn(top.data, layout.columns)
+	for _, c := range layout.text {
+		b.texts = append(b.texts, newCategories(c, o.KeepText))
+	}
+	b.learnUnits()
+	if b.style.learn(top.data, layout.columns); b.style.mark == 0 {
+		b.takeMarkFromCurrency()
+	}
 	b.reserve(size, sample)
 	// From here on only the kinds of the sample's cells matter, so their storage serves again.
 	for _, r := range top.data {

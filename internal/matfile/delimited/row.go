@@ -13,6 +13,10 @@ type row struct {
 	record
 	kinds []kind
 	count [kinds]int
+
+	hasAmount      bool // such as 50% or $3, whose kind is not number since 50% may also be a name
+	hasPlaceholder bool
+	resemblesData  bool // see markLookalikes
 }
 
 // classify returns the rows of the sample, without its comments.
@@ -31,7 +35,10 @@ func classify(s *settings, sample []text.Line, reader *cellReader) []*row {
 		records.record.cells, records.unquoted = nil, nil // the row keeps the scanner's storage
 		for i, c := range r.cells {
 			r.kinds[i] = reader.kind(c)
-			r.count[r.kinds[i]]++
+			if r.count[r.kinds[i]]++; r.kinds[i] > number {
+				r.hasAmount = r.hasAmount || reader.isAmount(c)
+				r.hasPlaceholder = r.hasPlaceholder || isPlaceholder(c.text)
+			}
 		}
 		rows = append(rows, r)
 	}
@@ -65,6 +72,20 @@ func (r *row) numbers() []cell {
 		}
 	}
 	return cells
+}
+
+func (r *row) hasValues() bool {
+	return r.count[number]+r.count[missing] > 0 || r.hasAmount || r.resemblesData
+}
+
+// mayBeTitle reports whether r has words that the row of data lacks, and none of its values.
+func (r *row) mayBeTitle(data *row) bool {
+	for j, k := range r.kinds {
+		if data.kind(j) == number && k != word && k != empty {
+			return false
+		}
+	}
+	return r.count[word] > data.count[word] && !r.hasAmount && !r.hasPlaceholder
 }
 
 func (r *row) hasDigits() bool {
@@ -101,11 +122,18 @@ func (r *row) isQuotedAbove(data *row) bool {
 // column returns the cells of one column, and the count of each kind.
 func column(rows []*row, index int) (cells []cell, count [kinds]int) {
 	for _, r := range rows {
-		if count[r.kind(index)]++; index < len(r.cells) {
+		if index < len(r.cells) {
 			cells = append(cells, r.cells[index])
 		}
 	}
-	return cells, count
+	return cells, countKinds(rows, index)
+}
+
+func countKinds(rows []*row, index int) (count [kinds]int) {
+	for _, r := range rows {
+		count[r.kind(index)]++
+	}
+	return count
 }
 
 // countsFrom reports whether the cells are first, first+1, and so on.

@@ -1,7 +1,6 @@
 package delimited
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/tilemat/tilemat/internal/matfile/table"
@@ -10,10 +9,10 @@ import (
 // settings are the options of a read, checked and parsed.
 type settings struct {
 	*table.Options
-	delimiter byte     // 0 if it is to be inferred
-	mark      byte     // the decimal mark; likewise
-	comments  []string // what may start a comment line
-	ranges    [][2]int // the first and last of each run of chosen columns, from 1
+	delimiter       byte     // 0 if it is to be inferred
+	mark            byte     // the decimal mark; likewise
+	comments        []string // what may start a comment line
+	columns, oneHot selection
 }
 
 var delimiterNames = map[string]byte{"comma": ',', "semicolon": ';', "tab": '\t', `\t`: '\t', "space": ' ', "pipe": '|'}
@@ -58,22 +57,11 @@ func parseSettings(o *table.Options) (*settings, error) {
 		return invalid("skip", o.Skip, "a count of lines cannot be negative")
 	case o.SkipFooter < 0:
 		return invalid("skipFooter", o.SkipFooter, "a count of lines cannot be negative")
-	case o.Columns == "":
-		return s, nil
 	}
-	for item := range strings.SplitSeq(o.Columns, ",") {
-		from, to, isRange := strings.Cut(item, "-")
-		if !isRange {
-			to = from
-		}
-		first, err := strconv.Atoi(strings.TrimSpace(from))
-		last, lastErr := strconv.Atoi(strings.TrimSpace(to))
-		if err != nil || lastErr != nil || first < 1 || last < first {
-			return invalid("columns", o.Columns, "list columns, counted from 1, as in 2-4,7")
-		}
-		s.ranges = append(s.ranges, [2]int{first, last})
+	var err error
+	if s.columns, err = s.parseSelection("columns", o.Columns); err != nil {
+		return nil, err
 	}
-	return s, nil
+	s.oneHot, err = s.parseSelection("oneHot", o.OneHot)
+	return s, err
 }
-
-func (s *settings) hintN(name string) string { return s.Hint(name, table.Placeholder("N")) }

@@ -64,17 +64,18 @@ func replay(lines []text.Line, rest source) source {
 	}
 }
 
+const sampleLines = 2000
+
 // takeSample reads the top of the file, from which its layout is inferred. The
 // rest is then held to that layout, so a poor sample can cause an error but no
 // misreading.
 func takeSample(next source) ([]text.Line, error) {
 	const (
-		enoughLines = 2000
 		enoughBytes = 256 << 10
 		extraLines  = 3 // so that a very wide table shows more than its header
 	)
 	var sample []text.Line
-	for size, extra := 0, 0; len(sample) < enoughLines && extra < extraLines; {
+	for size, extra := 0, 0; len(sample) < sampleLines && extra < extraLines; {
 		line, err := next()
 		if errors.Is(err, io.EOF) {
 			break

@@ -50,6 +50,7 @@ func (s symmetry) mirror(v complex128) complex128 {
 var fieldParts = map[string]int{"pattern": 0, "real": 1, "double": 1, "integer": 1, "unsigned-integer": 1, "complex": 2}
 
 type banner struct {
+	vector     bool // a column, whose size and entries name no second axis
 	coordinate bool
 	integer    bool
 	parts      int
@@ -62,7 +63,11 @@ func parseBanner(line text.Line) (banner, error) {
 	}
 	rest, ok := cutBanner(line.Text)
 	words := strings.Fields(rest)
-	if !ok || len(words) != 4 || words[0] != "matrix" {
+	vector := len(words) > 0 && words[0] == "vector"
+	if vector && len(words) == 3 {
+		words = append(words, "general")
+	}
+	if !ok || len(words) != 4 || words[0] != "matrix" && !vector {
 		return fail("expected a banner such as %%MatrixMarket matrix array real general")
 	}
 	layout, field := words[1], words[2]
@@ -75,8 +80,10 @@ func parseBanner(line text.Line) (banner, error) {
 		return fail("the field must be real, integer, complex or pattern")
 	case kind < 0:
 		return fail("the symmetry must be general, symmetric, skew-symmetric or hermitian")
+	case vector && symmetry(kind) != general:
+		return fail("a vector's symmetry must be general")
 	case layout == "array" && field == "pattern":
 		return fail("a pattern must have the coordinate layout")
 	}
-	return banner{layout == "coordinate", strings.HasSuffix(field, "integer"), parts, symmetry(kind)}, nil
+	return banner{vector, layout == "coordinate", strings.HasSuffix(field, "integer"), parts, symmetry(kind)}, nil
 }

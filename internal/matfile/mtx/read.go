@@ -7,6 +7,7 @@ import (
 	"io"
 	"math"
 	"math/cmplx"
+	"slices"
 	"strconv"
 
 	"github.com/tilemat/tilemat/internal/driver"
@@ -97,6 +98,14 @@ func (r *reader) next() error {
 	return nil
 }
 
+// addColumn gives a vector's line the column 1, if it is a word short of a matrix's. Some
+// programs write that column themselves.
+func (r *reader) addColumn(words int) {
+	if r.vector && len(r.words) == words-1 {
+		r.words = slices.Insert(r.words, 1, []byte("1"))
+	}
+}
+
 func (r *reader) readSize(fileSize int64) error {
 	if err := r.next(); errors.Is(err, io.EOF) {
 		return table.Errorf(table.ErrFormat, "the file ends before the line that gives the size")
@@ -107,6 +116,7 @@ func (r *reader) readSize(fileSize int64) error {
 	if r.coordinate {
 		sizes, expected = make([]uint64, 3), "rows, columns and entries"
 	}
+	r.addColumn(len(sizes))
 	valid := len(r.words) == len(sizes)
 	for i := 0; valid && i < len(sizes); i++ {
 		var err error
@@ -161,8 +171,16 @@ func (r *reader) quoteLine() string { return text.Quote(bytes.Join(r.words, []by
 // eachEntry calls use with the value on each line, which follows the given
 // count of indices.
 func (r *reader) eachEntry(indices int, use func(complex128) error) error {
+	numbers := indices + r.parts
+	if r.vector && r.coordinate {
+		numbers--
+	}
 	for present := uint64(0); ; present++ {
-		switch err := r.next(); {
+		err := r.next()
+		if err == nil && r.coordinate {
+			r.addColumn(indices + r.parts)
+		}
+		switch {
 		case errors.Is(err, io.EOF) && present == r.entries:
 			return nil
 		case errors.Is(err, io.EOF):
@@ -172,11 +190,15 @@ func (r *reader) eachEntry(indices int, use func(complex128) error) error {
 		case present == r.entries:
 			return r.errorf("more entries than the %d declared", r.entries)
 		case len(r.words) != indices+r.parts:
-			return r.errorf("the banner calls for lines of %d numbers, found %s", indices+r.parts, r.quoteLine())
+			return r.errorf("the banner calls for lines of %d numbers, found %s", numbers, r.quoteLine())
 		}
 		parts := [2]float64{1, 0} // the value in a pattern
 		for i, word := range r.words[indices:] {
 			v, fit, ok := r.parser.Parse(word, '.')
+			if !ok {
+				spelled, _ := text.RestoreExponent(word)
+				v, fit, ok = r.parser.Parse(spelled, '.')
+			}
 			if !ok {
 				v, ok = text.ParseNonFinite(word)
 			}

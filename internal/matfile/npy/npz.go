@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/tilemat/tilemat/internal/matfile/table"
@@ -13,12 +14,19 @@ import (
 )
 
 // ReadArchive reads the array that o names from an .npz file, or its only one.
-func ReadArchive(r io.ReaderAt, size int64, o *table.Options) (*table.Table, error) {
-	archive, err := zip.NewReader(r, size)
-	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // no name is used as a path
-		return nil, damaged(err)
+// A workbook, which is a zip file too, goes to o's reader for one.
+func ReadArchive(r *io.SectionReader, o *table.Options) (*table.Table, error) {
+	files, err := listFiles(r)
+	if err != nil {
+		return nil, err
 	}
-	file, err := chooseMember(archive.File, o)
+	if slices.ContainsFunc(files, func(f *zip.File) bool { return f.Name == "xl/workbook.xml" }) {
+		if o.Workbook == nil {
+			return nil, table.Errorf(table.ErrFormat, "the file is an .xlsx workbook, which only the command line reads: save the sheet as CSV, or use tilemat convert")
+		}
+		return o.Workbook(r, o)
+	}
+	file, err := chooseMember(files, o)
 	if err != nil {
 		return nil, err
 	}
@@ -29,7 +37,7 @@ func ReadArchive(r io.ReaderAt, size int64, o *table.Options) (*table.Table, err
 	defer func() { _ = member.Close() }()
 	// The directory's word on a member's size is trusted only up to the file's own.
 	memberSize := int64(-1)
-	if file.UncompressedSize64 <= uint64(size) {
+	if file.UncompressedSize64 <= uint64(r.Size()) {
 		memberSize = int64(file.UncompressedSize64)
 	}
 	t, err := Read(member, memberSize, o)
@@ -39,12 +47,31 @@ func ReadArchive(r io.ReaderAt, size int64, o *table.Options) (*table.Table, err
 	return t, nil
 }
 
+// MemberNames returns the names of the arrays in an .npz file.
+func MemberNames(r *io.SectionReader) (names []string, err error) {
+	files, err := listFiles(r)
+	for _, f := range files {
+		if name, ok := strings.CutSuffix(f.Name, ".npy"); ok {
+			names = append(names, name)
+		}
+	}
+	return names, err
+}
+
+func listFiles(r *io.SectionReader) ([]*zip.File, error) {
+	archive, err := zip.NewReader(r, r.Size())
+	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // no name is used as a path
+		return nil, damaged(err)
+	}
+	return archive.File, nil
+}
+
 // damaged marks the errors of package zip as faults of the file.
 func damaged(err error) error {
 	var corrupt flate.CorruptInputError
 	for _, known := range []error{zip.ErrFormat, zip.ErrChecksum, zip.ErrAlgorithm, io.EOF, io.ErrUnexpectedEOF} {
 		if errors.Is(err, known) || errors.As(err, &corrupt) {
-			return table.Errorf(table.ErrFormat, "the .npz archive is damaged or cut short (%v)", err)
+			return table.Errorf(table.ErrFormat, "the zip archive is damaged or cut short (%v)", err)
 		}
 	}
 	return err
@@ -56,7 +83,7 @@ func chooseMember(files []*zip.File, o *table.Options) (*zip.File, error) {
 	var arrays []*zip.File
 	var chosen *zip.File
 	for _, f := range files {
-		if f.Name == "xl/workbook.xml" || f.Name == "content.xml" {
+		if f.Name == "xl/workbook.bin" || f.Name == "content.xml" {
 			return nil, table.Errorf(table.ErrFormat, "the file is a spreadsheet workbook: save the sheet as CSV")
 		}
 		if name, ok := strings.CutSuffix(f.Name, ".npy"); ok {
@@ -81,15 +108,7 @@ func chooseMember(files []*zip.File, o *table.Options) (*zip.File, error) {
 }
 
 func listMembers(arrays []*zip.File) string {
-	const most = 20
-	var names []string
-	for _, f := range arrays[:min(len(arrays), most)] {
-		names = append(names, memberName(f))
-	}
-	if len(arrays) > most {
-		names = append(names, fmt.Sprintf("and %d more", len(arrays)-most))
-	}
-	return strings.Join(names, ", ")
+	return text.List(len(arrays), func(i int) string { return memberName(arrays[i]) })
 }
 
 // Member is an array in an archive.

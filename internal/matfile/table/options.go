@@ -2,6 +2,7 @@ package table
 
 import (
 	"fmt"
+	"io"
 	"math"
 	"math/bits"
 	"runtime"
@@ -26,18 +27,25 @@ type Options struct {
 	// gets Entries if it returns true, or if a dense matrix would be past the limit.
 	Sparse func(rows, cols, entries int64) bool
 
+	// Workbook, if not nil, reads an .xlsx file. Only the command line links a reader for one.
+	Workbook func(file *io.SectionReader, o *Options) (*Table, error)
+
 	// The rest concerns delimited text.
 
-	Delimiter  string   // "comma", "semicolon", "tab", "space", "pipe" or one character
-	Decimal    string   // "point" or "comma"
-	Comment    string   // what starts a comment line, or "none"
-	Header     *int     // rows of headings, the first of which names the columns
-	RowNames   *bool    // whether the first column holds names
-	Skip       int      // lines to pass over at the top
-	SkipFooter int      // lines to pass over at the end, blank ones not counted
-	Columns    string   // the columns to read, from 1, as in "2-4,7"
-	Missing    []string // further cells that mean NaN
-	KeepEmpty  bool     // rows and outer columns of empty cells are NaN, not padding
+	Delimiter   string   // "comma", "semicolon", "tab", "space", "pipe" or one character
+	Decimal     string   // "point" or "comma"
+	Comment     string   // what starts a comment line, or "none"
+	Header      *int     // rows of headings, the first of which names the columns
+	RowNames    *bool    // whether the first column holds names
+	Skip        int      // lines to pass over at the top
+	SkipFooter  int      // lines to pass over at the end, blank ones not counted
+	Columns     string   // the columns to read, from 1, as in "2-4,7,price"
+	OneHot      string   // the columns to encode, listed likewise
+	OneHotAll   bool     // encode the text columns that hold categories
+	KeepText    bool     // Table.Columns gets the cells of the text columns
+	ListColumns bool     // fill Table.Columns, which is large for a very wide file
+	Missing     []string // further cells that mean NaN
+	KeepEmpty   bool     // rows and outer columns of empty cells are NaN, not padding
 
 	// Spell writes the setting of an option as the caller's users would, for
 	// messages. Names are those of the fields, in camelCase. If nil, they are
@@ -148,6 +156,9 @@ func (o *Options) Hint(name string, value any) string {
 		return "--" + flag.String()
 	case value == false, name == "header" && value == 0:
 		return "--no-" + flag.String()
+	}
+	if s, ok := value.(string); ok && strings.ContainsAny(s, " !\"#$&'()*;<>?[\\]`{|}~") { // which a shell would act on
+		value = "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
 	}
 	return fmt.Sprintf("--%s=%v", &flag, value)
 }

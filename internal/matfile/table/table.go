@@ -86,6 +86,7 @@ type Table struct {
 	Header   []string // a name for each column, or nil
 	RowNames []string // a name for each row, or nil
 	Corner   string   // the header's cell above the row names
+	Columns  []Column // those of a delimited file, under ListColumns
 	// Notes say what the reader inferred or left out, a sentence each.
 	Notes []string
 }

@@ -6,8 +6,10 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
@@ -98,4 +100,17 @@ func Quote(b []byte) string {
 		}
 	}
 	return strconv.Quote(s)
+}
+
+// List joins count items for a message, or the first few of many.
+func List(count int, item func(int) string) string {
+	const most = 20
+	items := make([]string, min(count, most))
+	for i := range items {
+		items[i] = item(i)
+	}
+	if count > most {
+		items = append(items, fmt.Sprintf("and %d more", count-most))
+	}
+	return strings.Join(items, ", ")
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math"
 	"math/bits"
+	"slices"
 	"strconv"
 
 	"github.com/tilemat/tilemat/internal/driver"
@@ -115,6 +116,16 @@ func parseExponent(s []byte) (exponent int, ok bool) {
 		exponent = -exponent
 	}
 	return exponent, len(digits) > 0 && (s[0]|0x20 == 'e' || s[0]|0x20 == 'd')
+}
+
+// RestoreExponent returns 3.14E-114 for 3.14-114, as Fortran writes an exponent of three
+// digits, and the count of decimals. That is 0 if s is not of this form.
+func RestoreExponent(s []byte) (spelled []byte, decimals int) {
+	sign, point := len(s)-4, bytes.IndexByte(s, '.')
+	if point < 0 || point >= sign || point > skipSign(s, 0)+1 || skipSign(s, sign) == sign || s[sign+1] == '0' {
+		return nil, 0
+	}
+	return slices.Concat(s[:sign], []byte("E"), s[sign:]), sign - point - 1
 }
 
 // powersOfFive has those below 2⁶³.
