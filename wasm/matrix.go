@@ -46,6 +46,12 @@ func init() {
 		return parts[0].Stack(parts[1:]...), nil
 	})
 
+	define("in", func(c *call) (any, error) {
+		// JavaScript keeps the scopes, so Go's serves only to make a second handle.
+		m := c.matrix(0).In(c.device().NewScope())
+		removeFromScope(m)
+		return m, nil
+	})
 	define("convert", func(c *call) (any, error) { return c.matrix(0).Convert(c.dtype(1)), nil })
 	define("select", func(c *call) (any, error) {
 		mask, model := c.matrix(0), 0 // a scalar takes the type of the other choice, if that is a matrix

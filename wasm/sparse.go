@@ -85,6 +85,7 @@ func init() {
 		return func(ctx context.Context) (any, error) { return sparseResult(sparse.FromDense(ctx, m)) }
 	})
 
+	defineSparse("sparse.in", func(c *call, a *sparse.Matrix) *sparse.Matrix { return a.In(c.device().NewScope()) })
 	defineSparse("sparse.t", func(_ *call, a *sparse.Matrix) *sparse.Matrix { return a.T() })
 	defineSparse("sparse.h", func(_ *call, a *sparse.Matrix) *sparse.Matrix { return a.H() })
 	defineSparse("sparse.add", func(c *call, a *sparse.Matrix) *sparse.Matrix { return a.Add(c.sparse(1)) })

@@ -42,10 +42,3 @@ func export(name string, f func(args []js.Value)) {
 		return nil
 	}))
 }
-
-// By this export JavaScript tells the module from the package's others, before it runs it.
-//
-//go:wasmexport solvers
-func identify() {}
-
-var _ = identify // The linter does not know of exports.

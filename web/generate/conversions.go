@@ -6,6 +6,8 @@ type conversion struct {
 	// declare is the TypeScript parameter. Options have none, but share one.
 	declare string
 	options string
+	// optionNames lists the fields of the options.
+	optionNames []string
 	// send lists what TypeScript passes, and receive is the Go that reads it.
 	send    []string
 	receive string
@@ -18,9 +20,10 @@ func plain(tsType, accessor string) conversion {
 // flagOption is the conversion of options that have one boolean field.
 func flagOption(options, field string) conversion {
 	return conversion{
-		options: options,
-		send:    []string{`optionsOf("$op", options)?.` + camelCase(field)},
-		receive: "core." + options + "{" + field + ": c.bool($0)}",
+		options:     options,
+		optionNames: []string{camelCase(field)},
+		send:        []string{`options?.` + camelCase(field)},
+		receive:     "core." + options + "{" + field + ": c.bool($0)}",
 	}
 }
 
@@ -56,29 +59,36 @@ var conversions = map[string]conversion{
 		receive: "core.ConvolveMode(c.int($0))",
 	},
 	"...ReduceOption": {
-		options: "ReduceOptions",
-		send:    []string{`optionsOf("$op", options)?.skipNaN`, "options?.ddof ?? 0"},
-		receive: "core.ReduceOptions{SkipNaN: c.bool($0), DDOF: c.int($1)}",
+		options:     "ReduceOptions",
+		optionNames: []string{"skipNaN", "ddof"},
+		send:        []string{`options?.skipNaN`, "options?.ddof ?? 0"},
+		receive:     "core.ReduceOptions{SkipNaN: c.bool($0), DDOF: c.int($1)}",
 	},
 	"...SortOption":   flagOption("SortOptions", "Descending"),
 	"...TopKOption":   flagOption("TopKOptions", "Smallest"),
 	"...SearchOption": flagOption("SearchOptions", "Right"),
 	"...PadOption": {
-		options: "PadOptions",
-		send:    []string{`indexOfChoice("$op", padModes, optionsOf("$op", options)?.mode ?? "constant")`, "options?.value ?? 0"},
-		receive: "core.PadOptions{Mode: core.PadMode(c.int($0)), Value: c.scalar($1)}",
+		options:     "PadOptions",
+		optionNames: []string{"mode", "value"},
+		send:        []string{`indexOfChoice("$op", padModes, options?.mode ?? "constant")`, "options?.value ?? 0"},
+		receive:     "core.PadOptions{Mode: core.PadMode(c.int($0)), Value: c.scalar($1)}",
 	},
 	"...CompareOption": {
-		options: "CompareOptions",
-		send:    []string{"options?.equalNaN"},
-		receive: "core.CompareOptions{EqualNaN: c.bool($0)}",
+		options:     "CompareOptions",
+		optionNames: []string{"equalNaN"},
+		send:        []string{"options?.equalNaN"},
+		receive:     "core.CompareOptions{EqualNaN: c.bool($0)}",
 	},
 	"...TextOption": {
-		options: "TextOptions",
-		send:    []string{"options?.precision ?? 0", "options?.edgeItems ?? 0"},
-		receive: "core.TextOptions{Precision: c.int($0), EdgeItems: c.int($1)}",
+		options:     "TextOptions",
+		optionNames: []string{"precision", "edgeItems"},
+		send:        []string{"options?.precision ?? 0", "options?.edgeItems ?? 0"},
+		receive:     "core.TextOptions{Precision: c.int($0), EdgeItems: c.int($1)}",
 	},
 }
+
+// typeScriptByHand lists the methods that are bound here, but whose overloads are in web/src/matrix.ts.
+var typeScriptByHand = []string{"AllClose"}
 
 // tableMethodsFile has the methods that come from the table of element-wise operations.
 const tableMethodsFile = "elementwise_gen.go"

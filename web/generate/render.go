@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"fmt"
 	"go/format"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -74,9 +76,10 @@ func renderGo(methods []method) ([]byte, error) {
 }
 
 const typeScriptHead = notice + `
-import { indexOfChoice, optionsOf } from "./errors.js";
+import { indexOfChoice } from "./errors.js";
 import type { Matrix } from "./matrix.js";
-import { Resource } from "./resource.js";
+import { readOptions, warnOfUnknown } from "./options.js";
+import { Resource, results } from "./resource.js";
 import type {
   Axis,
   CompareOptions,
@@ -87,6 +90,7 @@ import type {
   PadMode,
   PadOptions,
   ReduceOptions,
+  Results,
   Scalar,
   ScalarInput,
   SearchOptions,
@@ -110,39 +114,61 @@ export abstract class Operations<T extends ElementType> extends Resource {`
 func renderTypeScript(methods []method) []byte {
 	b := bytes.NewBufferString(typeScriptHead)
 	for _, m := range methods {
-		name := camelCase(m.name)
-		var declared, options []string
-		sent := "this"
-		for _, p := range m.parameters {
-			expand := strings.NewReplacer("$name", p.name, "$op", name).Replace
-			if p.options != "" {
-				options = append(options, p.options)
-			} else {
-				declared = append(declared, expand(p.declare))
-			}
-			sent += ", " + expand(strings.Join(p.send, ", "))
+		if !slices.Contains(typeScriptByHand, m.name) {
+			b.WriteString(renderMethod(m))
 		}
-
-		returned := m.result.tsType
-		body := fmt.Sprintf("this.session.call(%q, %s)", name, sent)
-		if m.waits {
-			options = append(options, "WaitOptions")
-			returned = "Promise<" + returned + ">"
-			body = fmt.Sprintf("return this.session.start(%q, options, %s)", name, sent)
-		} else if returned != "void" {
-			body = "return " + body + " as " + returned
-		}
-		if options != nil {
-			declared = append(declared, "options?: "+strings.Join(options, " & "))
-		}
-
-		doc := "/** " + m.doc + " */"
-		if strings.Contains(m.doc, "\n") {
-			doc = "/**\n   * " + strings.ReplaceAll(m.doc, "\n", "\n   * ") + "\n   */"
-			doc = strings.ReplaceAll(doc, "* \n", "*\n")
-		}
-		fmt.Fprintf(b, "\n  %s\n  %s(%s): %s {\n    %s;\n  }\n", doc, name, strings.Join(declared, ", "), returned, body)
 	}
 	b.WriteString("}\n")
 	return b.Bytes()
+}
+
+// defaultValue matches the type and default of a parameter. An overload can only mark it optional.
+var defaultValue = regexp.MustCompile(`: (\w+) = "\w+"`)
+
+func renderMethod(m method) string {
+	name := camelCase(m.name)
+	var declared, options, optionNames []string
+	sent := "this"
+	for _, p := range m.parameters {
+		expand := strings.NewReplacer("$name", p.name, "$op", name).Replace
+		if p.options != "" {
+			options = append(options, p.options)
+			optionNames = append(optionNames, p.optionNames...)
+		} else {
+			declared = append(declared, expand(p.declare))
+		}
+		sent += ", " + expand(strings.Join(p.send, ", "))
+	}
+
+	returned := m.result.tsType
+	body := fmt.Sprintf("this.session.call(%q, %s)", name, sent)
+	check := "readOptions"
+	several := strings.HasPrefix(returned, "{")
+	switch {
+	case m.waits:
+		options, optionNames = append(options, "WaitOptions"), append(optionNames, "signal")
+		check = "warnOfUnknown" // It must reject, not throw, and start does.
+		returned = "Promise<" + returned + ">"
+		body = fmt.Sprintf("return this.session.start(%q, options, %s)", name, sent)
+	case several:
+		body = "return results(" + body + " as " + returned + ")"
+	case returned != "void":
+		body = "return " + body + " as " + returned
+	}
+	if options != nil {
+		declared = append(declared, "options?: "+strings.Join(options, " & "))
+		body = fmt.Sprintf(`%s(%q, options, ["%s"]);`, check, name, strings.Join(optionNames, `", "`)) + "\n    " + body
+	}
+
+	doc := "/** " + m.doc + " */"
+	if strings.Contains(m.doc, "\n") {
+		doc = "/**\n   * " + strings.ReplaceAll(m.doc, "\n", "\n   * ") + "\n   */"
+		doc = strings.ReplaceAll(doc, "* \n", "*\n")
+	}
+	head := name + "(" + strings.Join(declared, ", ") + "): "
+	if several {
+		overload := defaultValue.ReplaceAllString(head, "?: $1")
+		doc += fmt.Sprintf("\n  %[1]sResults<%[2]s>;\n  /** The same, with only the matrices in its type. */\n  %[1]s%[2]s;", overload, returned)
+	}
+	return fmt.Sprintf("\n  %s\n  %s%s {\n    %s;\n  }\n", doc, head, returned, body)
 }

@@ -3,7 +3,7 @@
 import { BlasBase, rotationArguments, windowArguments } from "./blas.js";
 import type { BlasType, ConvolutionWindow, Diag, Layout, RealBlasType, Rotation, Side, Transpose, Uplo } from "./blas.js";
 import type { Matrix } from "./matrix.js";
-import type { ScalarInput } from "./types.js";
+import type { ElementType, Operand, ScalarInput, UntypedMatrix } from "./types.js";
 
 /**
  * The BLAS on device matrices. Routines queue their work and return at once; a
@@ -15,7 +15,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: x has length n, y has length n.
    */
-  swap<T extends BlasType>(x: Matrix<T>, y: Matrix<T>): void {
+  swap<T extends BlasType>(x: Matrix<T>, y: Matrix<T>): void;
+  /** The same, for a plain `Matrix`. */
+  swap<T extends ElementType>(x: Operand<T, BlasType>, y: Operand<T, BlasType>): void;
+  swap<T extends ElementType>(x: Matrix, y: Matrix): void {
     this.session.call("blas.swap", x, y);
   }
 
@@ -24,7 +27,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: x has length n.
    */
-  scal<T extends BlasType>(alpha: ScalarInput<T>, x: Matrix<T>): void {
+  scal<T extends BlasType>(alpha: ScalarInput<T>, x: Matrix<T>): void;
+  /** The same, for a plain `Matrix`. */
+  scal<T extends ElementType>(alpha: ScalarInput<T>, x: Operand<T, BlasType>): void;
+  scal<T extends ElementType>(alpha: ScalarInput<T>, x: Matrix): void {
     this.session.call("blas.scal", alpha, x);
   }
 
@@ -33,7 +39,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: x has length n.
    */
-  csscal(alpha: number, x: Matrix<"complex64">): void {
+  csscal(alpha: number, x: Matrix<"complex64">): void;
+  /** The same, for a plain `Matrix`. */
+  csscal(alpha: number, x: Matrix<"complex64"> | UntypedMatrix): void;
+  csscal(alpha: number, x: Matrix): void {
     this.session.call("blas.csscal", alpha, x);
   }
 
@@ -42,7 +51,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: x has length n.
    */
-  zdscal(alpha: number, x: Matrix<"complex128">): void {
+  zdscal(alpha: number, x: Matrix<"complex128">): void;
+  /** The same, for a plain `Matrix`. */
+  zdscal(alpha: number, x: Matrix<"complex128"> | UntypedMatrix): void;
+  zdscal(alpha: number, x: Matrix): void {
     this.session.call("blas.zdscal", alpha, x);
   }
 
@@ -51,7 +63,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: x has length n, y has length n.
    */
-  copy<T extends BlasType>(x: Matrix<T>, y: Matrix<T>): void {
+  copy<T extends BlasType>(x: Matrix<T>, y: Matrix<T>): void;
+  /** The same, for a plain `Matrix`. */
+  copy<T extends ElementType>(x: Operand<T, BlasType>, y: Operand<T, BlasType>): void;
+  copy<T extends ElementType>(x: Matrix, y: Matrix): void {
     this.session.call("blas.copy", x, y);
   }
 
@@ -60,7 +75,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: x has length n, y has length n.
    */
-  axpy<T extends BlasType>(alpha: ScalarInput<T>, x: Matrix<T>, y: Matrix<T>): void {
+  axpy<T extends BlasType>(alpha: ScalarInput<T>, x: Matrix<T>, y: Matrix<T>): void;
+  /** The same, for a plain `Matrix`. */
+  axpy<T extends ElementType>(alpha: ScalarInput<T>, x: Operand<T, BlasType>, y: Operand<T, BlasType>): void;
+  axpy<T extends ElementType>(alpha: ScalarInput<T>, x: Matrix, y: Matrix): void {
     this.session.call("blas.axpy", alpha, x, y);
   }
 
@@ -69,7 +87,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: x has length n, y has length n.
    */
-  dot<T extends RealBlasType>(x: Matrix<T>, y: Matrix<T>): Matrix<T> {
+  dot<T extends RealBlasType>(x: Matrix<T>, y: Matrix<T>): Matrix<T>;
+  /** The same, for a plain `Matrix`. */
+  dot<T extends ElementType>(x: Operand<T, RealBlasType>, y: Operand<T, RealBlasType>): Matrix<T>;
+  dot<T extends ElementType>(x: Matrix, y: Matrix): Matrix<T> {
     return this.session.call("blas.dot", x, y) as Matrix<T>;
   }
 
@@ -78,7 +99,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: x has length n, y has length n.
    */
-  dotu<T extends BlasType>(x: Matrix<T>, y: Matrix<T>): Matrix<T> {
+  dotu<T extends BlasType>(x: Matrix<T>, y: Matrix<T>): Matrix<T>;
+  /** The same, for a plain `Matrix`. */
+  dotu<T extends ElementType>(x: Operand<T, BlasType>, y: Operand<T, BlasType>): Matrix<T>;
+  dotu<T extends ElementType>(x: Matrix, y: Matrix): Matrix<T> {
     return this.session.call("blas.dotu", x, y) as Matrix<T>;
   }
 
@@ -87,7 +111,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: x has length n, y has length n.
    */
-  dotc<T extends BlasType>(x: Matrix<T>, y: Matrix<T>): Matrix<T> {
+  dotc<T extends BlasType>(x: Matrix<T>, y: Matrix<T>): Matrix<T>;
+  /** The same, for a plain `Matrix`. */
+  dotc<T extends ElementType>(x: Operand<T, BlasType>, y: Operand<T, BlasType>): Matrix<T>;
+  dotc<T extends ElementType>(x: Matrix, y: Matrix): Matrix<T> {
     return this.session.call("blas.dotc", x, y) as Matrix<T>;
   }
 
@@ -96,7 +123,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: x has length n, y has length n.
    */
-  sdsdot(alpha: ScalarInput<"float32">, x: Matrix<"float32">, y: Matrix<"float32">): Matrix<"float32"> {
+  sdsdot(alpha: ScalarInput<"float32">, x: Matrix<"float32">, y: Matrix<"float32">): Matrix<"float32">;
+  /** The same, for a plain `Matrix`. */
+  sdsdot(alpha: ScalarInput<"float32">, x: Matrix<"float32"> | UntypedMatrix, y: Matrix<"float32"> | UntypedMatrix): Matrix<"float32">;
+  sdsdot(alpha: ScalarInput<"float32">, x: Matrix, y: Matrix): Matrix<"float32"> {
     return this.session.call("blas.sdsdot", alpha, x, y) as Matrix<"float32">;
   }
 
@@ -105,7 +135,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: x has length n, y has length n.
    */
-  dsdot(x: Matrix<"float32">, y: Matrix<"float32">): Matrix<"float64"> {
+  dsdot(x: Matrix<"float32">, y: Matrix<"float32">): Matrix<"float64">;
+  /** The same, for a plain `Matrix`. */
+  dsdot(x: Matrix<"float32"> | UntypedMatrix, y: Matrix<"float32"> | UntypedMatrix): Matrix<"float64">;
+  dsdot(x: Matrix, y: Matrix): Matrix<"float64"> {
     return this.session.call("blas.dsdot", x, y) as Matrix<"float64">;
   }
 
@@ -114,7 +147,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: x has length n.
    */
-  nrm2<T extends BlasType>(x: Matrix<T>): Matrix<T> {
+  nrm2<T extends BlasType>(x: Matrix<T>): Matrix<T>;
+  /** The same, for a plain `Matrix`. */
+  nrm2<T extends ElementType>(x: Operand<T, BlasType>): Matrix<T>;
+  nrm2<T extends ElementType>(x: Matrix): Matrix<T> {
     return this.session.call("blas.nrm2", x) as Matrix<T>;
   }
 
@@ -123,7 +159,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: x has length n.
    */
-  asum<T extends BlasType>(x: Matrix<T>): Matrix<T> {
+  asum<T extends BlasType>(x: Matrix<T>): Matrix<T>;
+  /** The same, for a plain `Matrix`. */
+  asum<T extends ElementType>(x: Operand<T, BlasType>): Matrix<T>;
+  asum<T extends ElementType>(x: Matrix): Matrix<T> {
     return this.session.call("blas.asum", x) as Matrix<T>;
   }
 
@@ -132,7 +171,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: x has length n.
    */
-  amax<T extends BlasType>(x: Matrix<T>): Matrix<"int32"> {
+  amax<T extends BlasType>(x: Matrix<T>): Matrix<"int32">;
+  /** The same, for a plain `Matrix`. */
+  amax<T extends ElementType>(x: Operand<T, BlasType>): Matrix<"int32">;
+  amax<T extends ElementType>(x: Matrix): Matrix<"int32"> {
     return this.session.call("blas.amax", x) as Matrix<"int32">;
   }
 
@@ -141,7 +183,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: x has length n, y has length n.
    */
-  rot<T extends BlasType>(x: Matrix<T>, y: Matrix<T>, c: ScalarInput<T>, s: ScalarInput<T>): void {
+  rot<T extends BlasType>(x: Matrix<T>, y: Matrix<T>, c: ScalarInput<T>, s: ScalarInput<T>): void;
+  /** The same, for a plain `Matrix`. */
+  rot<T extends ElementType>(x: Operand<T, BlasType>, y: Operand<T, BlasType>, c: ScalarInput<T>, s: ScalarInput<T>): void;
+  rot<T extends ElementType>(x: Matrix, y: Matrix, c: ScalarInput<T>, s: ScalarInput<T>): void {
     this.session.call("blas.rot", x, y, c, s);
   }
 
@@ -150,7 +195,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: x has length n, y has length n.
    */
-  rotm<T extends RealBlasType>(x: Matrix<T>, y: Matrix<T>, rotation: Rotation): void {
+  rotm<T extends RealBlasType>(x: Matrix<T>, y: Matrix<T>, rotation: Rotation): void;
+  /** The same, for a plain `Matrix`. */
+  rotm<T extends ElementType>(x: Operand<T, RealBlasType>, y: Operand<T, RealBlasType>, rotation: Rotation): void;
+  rotm<T extends ElementType>(x: Matrix, y: Matrix, rotation: Rotation): void {
     this.session.call("blas.rotm", x, y, ...rotationArguments(rotation));
   }
 
@@ -159,7 +207,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: a is m×n, x has length n, y has length m.
    */
-  gemv<T extends BlasType>(alpha: ScalarInput<T>, a: Matrix<T>, x: Matrix<T>, beta: ScalarInput<T>, y: Matrix<T>): void {
+  gemv<T extends BlasType>(alpha: ScalarInput<T>, a: Matrix<T>, x: Matrix<T>, beta: ScalarInput<T>, y: Matrix<T>): void;
+  /** The same, for a plain `Matrix`. */
+  gemv<T extends ElementType>(alpha: ScalarInput<T>, a: Operand<T, BlasType>, x: Operand<T, BlasType>, beta: ScalarInput<T>, y: Operand<T, BlasType>): void;
+  gemv<T extends ElementType>(alpha: ScalarInput<T>, a: Matrix, x: Matrix, beta: ScalarInput<T>, y: Matrix): void {
     this.session.call("blas.gemv", alpha, a, x, beta, y);
   }
 
@@ -169,7 +220,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: a is a band array, x has length n, y has length m.
    */
-  gbmv<T extends BlasType>(layout: Layout, trans: Transpose, kl: number, ku: number, alpha: ScalarInput<T>, a: Matrix<T>, x: Matrix<T>, beta: ScalarInput<T>, y: Matrix<T>): void {
+  gbmv<T extends BlasType>(layout: Layout, trans: Transpose, kl: number, ku: number, alpha: ScalarInput<T>, a: Matrix<T>, x: Matrix<T>, beta: ScalarInput<T>, y: Matrix<T>): void;
+  /** The same, for a plain `Matrix`. */
+  gbmv<T extends ElementType>(layout: Layout, trans: Transpose, kl: number, ku: number, alpha: ScalarInput<T>, a: Operand<T, BlasType>, x: Operand<T, BlasType>, beta: ScalarInput<T>, y: Operand<T, BlasType>): void;
+  gbmv<T extends ElementType>(layout: Layout, trans: Transpose, kl: number, ku: number, alpha: ScalarInput<T>, a: Matrix, x: Matrix, beta: ScalarInput<T>, y: Matrix): void {
     this.session.call("blas.gbmv", layout, trans, kl, ku, alpha, a, x, beta, y);
   }
 
@@ -178,7 +232,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: a is n×n, x has length n, y has length n.
    */
-  symv<T extends BlasType>(uplo: Uplo, alpha: ScalarInput<T>, a: Matrix<T>, x: Matrix<T>, beta: ScalarInput<T>, y: Matrix<T>): void {
+  symv<T extends BlasType>(uplo: Uplo, alpha: ScalarInput<T>, a: Matrix<T>, x: Matrix<T>, beta: ScalarInput<T>, y: Matrix<T>): void;
+  /** The same, for a plain `Matrix`. */
+  symv<T extends ElementType>(uplo: Uplo, alpha: ScalarInput<T>, a: Operand<T, BlasType>, x: Operand<T, BlasType>, beta: ScalarInput<T>, y: Operand<T, BlasType>): void;
+  symv<T extends ElementType>(uplo: Uplo, alpha: ScalarInput<T>, a: Matrix, x: Matrix, beta: ScalarInput<T>, y: Matrix): void {
     this.session.call("blas.symv", uplo, alpha, a, x, beta, y);
   }
 
@@ -188,7 +245,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: a is a band array, x has length n, y has length n.
    */
-  sbmv<T extends BlasType>(layout: Layout, uplo: Uplo, k: number, alpha: ScalarInput<T>, a: Matrix<T>, x: Matrix<T>, beta: ScalarInput<T>, y: Matrix<T>): void {
+  sbmv<T extends BlasType>(layout: Layout, uplo: Uplo, k: number, alpha: ScalarInput<T>, a: Matrix<T>, x: Matrix<T>, beta: ScalarInput<T>, y: Matrix<T>): void;
+  /** The same, for a plain `Matrix`. */
+  sbmv<T extends ElementType>(layout: Layout, uplo: Uplo, k: number, alpha: ScalarInput<T>, a: Operand<T, BlasType>, x: Operand<T, BlasType>, beta: ScalarInput<T>, y: Operand<T, BlasType>): void;
+  sbmv<T extends ElementType>(layout: Layout, uplo: Uplo, k: number, alpha: ScalarInput<T>, a: Matrix, x: Matrix, beta: ScalarInput<T>, y: Matrix): void {
     this.session.call("blas.sbmv", layout, uplo, k, alpha, a, x, beta, y);
   }
 
@@ -197,7 +257,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: ap has length n(n+1)/2, x has length n, y has length n.
    */
-  spmv<T extends BlasType>(layout: Layout, uplo: Uplo, alpha: ScalarInput<T>, ap: Matrix<T>, x: Matrix<T>, beta: ScalarInput<T>, y: Matrix<T>): void {
+  spmv<T extends BlasType>(layout: Layout, uplo: Uplo, alpha: ScalarInput<T>, ap: Matrix<T>, x: Matrix<T>, beta: ScalarInput<T>, y: Matrix<T>): void;
+  /** The same, for a plain `Matrix`. */
+  spmv<T extends ElementType>(layout: Layout, uplo: Uplo, alpha: ScalarInput<T>, ap: Operand<T, BlasType>, x: Operand<T, BlasType>, beta: ScalarInput<T>, y: Operand<T, BlasType>): void;
+  spmv<T extends ElementType>(layout: Layout, uplo: Uplo, alpha: ScalarInput<T>, ap: Matrix, x: Matrix, beta: ScalarInput<T>, y: Matrix): void {
     this.session.call("blas.spmv", layout, uplo, alpha, ap, x, beta, y);
   }
 
@@ -206,7 +269,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: a is n×n, x has length n, y has length n.
    */
-  hemv<T extends BlasType>(uplo: Uplo, alpha: ScalarInput<T>, a: Matrix<T>, x: Matrix<T>, beta: ScalarInput<T>, y: Matrix<T>): void {
+  hemv<T extends BlasType>(uplo: Uplo, alpha: ScalarInput<T>, a: Matrix<T>, x: Matrix<T>, beta: ScalarInput<T>, y: Matrix<T>): void;
+  /** The same, for a plain `Matrix`. */
+  hemv<T extends ElementType>(uplo: Uplo, alpha: ScalarInput<T>, a: Operand<T, BlasType>, x: Operand<T, BlasType>, beta: ScalarInput<T>, y: Operand<T, BlasType>): void;
+  hemv<T extends ElementType>(uplo: Uplo, alpha: ScalarInput<T>, a: Matrix, x: Matrix, beta: ScalarInput<T>, y: Matrix): void {
     this.session.call("blas.hemv", uplo, alpha, a, x, beta, y);
   }
 
@@ -216,7 +282,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: a is a band array, x has length n, y has length n.
    */
-  hbmv<T extends BlasType>(layout: Layout, uplo: Uplo, k: number, alpha: ScalarInput<T>, a: Matrix<T>, x: Matrix<T>, beta: ScalarInput<T>, y: Matrix<T>): void {
+  hbmv<T extends BlasType>(layout: Layout, uplo: Uplo, k: number, alpha: ScalarInput<T>, a: Matrix<T>, x: Matrix<T>, beta: ScalarInput<T>, y: Matrix<T>): void;
+  /** The same, for a plain `Matrix`. */
+  hbmv<T extends ElementType>(layout: Layout, uplo: Uplo, k: number, alpha: ScalarInput<T>, a: Operand<T, BlasType>, x: Operand<T, BlasType>, beta: ScalarInput<T>, y: Operand<T, BlasType>): void;
+  hbmv<T extends ElementType>(layout: Layout, uplo: Uplo, k: number, alpha: ScalarInput<T>, a: Matrix, x: Matrix, beta: ScalarInput<T>, y: Matrix): void {
     this.session.call("blas.hbmv", layout, uplo, k, alpha, a, x, beta, y);
   }
 
@@ -225,7 +294,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: ap has length n(n+1)/2, x has length n, y has length n.
    */
-  hpmv<T extends BlasType>(layout: Layout, uplo: Uplo, alpha: ScalarInput<T>, ap: Matrix<T>, x: Matrix<T>, beta: ScalarInput<T>, y: Matrix<T>): void {
+  hpmv<T extends BlasType>(layout: Layout, uplo: Uplo, alpha: ScalarInput<T>, ap: Matrix<T>, x: Matrix<T>, beta: ScalarInput<T>, y: Matrix<T>): void;
+  /** The same, for a plain `Matrix`. */
+  hpmv<T extends ElementType>(layout: Layout, uplo: Uplo, alpha: ScalarInput<T>, ap: Operand<T, BlasType>, x: Operand<T, BlasType>, beta: ScalarInput<T>, y: Operand<T, BlasType>): void;
+  hpmv<T extends ElementType>(layout: Layout, uplo: Uplo, alpha: ScalarInput<T>, ap: Matrix, x: Matrix, beta: ScalarInput<T>, y: Matrix): void {
     this.session.call("blas.hpmv", layout, uplo, alpha, ap, x, beta, y);
   }
 
@@ -234,7 +306,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: a is n×n, x has length n.
    */
-  trmv<T extends BlasType>(uplo: Uplo, trans: Transpose, diag: Diag, a: Matrix<T>, x: Matrix<T>): void {
+  trmv<T extends BlasType>(uplo: Uplo, trans: Transpose, diag: Diag, a: Matrix<T>, x: Matrix<T>): void;
+  /** The same, for a plain `Matrix`. */
+  trmv<T extends ElementType>(uplo: Uplo, trans: Transpose, diag: Diag, a: Operand<T, BlasType>, x: Operand<T, BlasType>): void;
+  trmv<T extends ElementType>(uplo: Uplo, trans: Transpose, diag: Diag, a: Matrix, x: Matrix): void {
     this.session.call("blas.trmv", uplo, trans, diag, a, x);
   }
 
@@ -244,7 +319,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: a is a band array, x has length n.
    */
-  tbmv<T extends BlasType>(layout: Layout, uplo: Uplo, trans: Transpose, diag: Diag, k: number, a: Matrix<T>, x: Matrix<T>): void {
+  tbmv<T extends BlasType>(layout: Layout, uplo: Uplo, trans: Transpose, diag: Diag, k: number, a: Matrix<T>, x: Matrix<T>): void;
+  /** The same, for a plain `Matrix`. */
+  tbmv<T extends ElementType>(layout: Layout, uplo: Uplo, trans: Transpose, diag: Diag, k: number, a: Operand<T, BlasType>, x: Operand<T, BlasType>): void;
+  tbmv<T extends ElementType>(layout: Layout, uplo: Uplo, trans: Transpose, diag: Diag, k: number, a: Matrix, x: Matrix): void {
     this.session.call("blas.tbmv", layout, uplo, trans, diag, k, a, x);
   }
 
@@ -253,7 +331,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: ap has length n(n+1)/2, x has length n.
    */
-  tpmv<T extends BlasType>(layout: Layout, uplo: Uplo, trans: Transpose, diag: Diag, ap: Matrix<T>, x: Matrix<T>): void {
+  tpmv<T extends BlasType>(layout: Layout, uplo: Uplo, trans: Transpose, diag: Diag, ap: Matrix<T>, x: Matrix<T>): void;
+  /** The same, for a plain `Matrix`. */
+  tpmv<T extends ElementType>(layout: Layout, uplo: Uplo, trans: Transpose, diag: Diag, ap: Operand<T, BlasType>, x: Operand<T, BlasType>): void;
+  tpmv<T extends ElementType>(layout: Layout, uplo: Uplo, trans: Transpose, diag: Diag, ap: Matrix, x: Matrix): void {
     this.session.call("blas.tpmv", layout, uplo, trans, diag, ap, x);
   }
 
@@ -262,7 +343,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: a is n×n, x has length n.
    */
-  trsv<T extends BlasType>(uplo: Uplo, trans: Transpose, diag: Diag, a: Matrix<T>, x: Matrix<T>): void {
+  trsv<T extends BlasType>(uplo: Uplo, trans: Transpose, diag: Diag, a: Matrix<T>, x: Matrix<T>): void;
+  /** The same, for a plain `Matrix`. */
+  trsv<T extends ElementType>(uplo: Uplo, trans: Transpose, diag: Diag, a: Operand<T, BlasType>, x: Operand<T, BlasType>): void;
+  trsv<T extends ElementType>(uplo: Uplo, trans: Transpose, diag: Diag, a: Matrix, x: Matrix): void {
     this.session.call("blas.trsv", uplo, trans, diag, a, x);
   }
 
@@ -272,7 +356,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: a is a band array, x has length n.
    */
-  tbsv<T extends BlasType>(layout: Layout, uplo: Uplo, trans: Transpose, diag: Diag, k: number, a: Matrix<T>, x: Matrix<T>): void {
+  tbsv<T extends BlasType>(layout: Layout, uplo: Uplo, trans: Transpose, diag: Diag, k: number, a: Matrix<T>, x: Matrix<T>): void;
+  /** The same, for a plain `Matrix`. */
+  tbsv<T extends ElementType>(layout: Layout, uplo: Uplo, trans: Transpose, diag: Diag, k: number, a: Operand<T, BlasType>, x: Operand<T, BlasType>): void;
+  tbsv<T extends ElementType>(layout: Layout, uplo: Uplo, trans: Transpose, diag: Diag, k: number, a: Matrix, x: Matrix): void {
     this.session.call("blas.tbsv", layout, uplo, trans, diag, k, a, x);
   }
 
@@ -281,7 +368,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: ap has length n(n+1)/2, x has length n.
    */
-  tpsv<T extends BlasType>(layout: Layout, uplo: Uplo, trans: Transpose, diag: Diag, ap: Matrix<T>, x: Matrix<T>): void {
+  tpsv<T extends BlasType>(layout: Layout, uplo: Uplo, trans: Transpose, diag: Diag, ap: Matrix<T>, x: Matrix<T>): void;
+  /** The same, for a plain `Matrix`. */
+  tpsv<T extends ElementType>(layout: Layout, uplo: Uplo, trans: Transpose, diag: Diag, ap: Operand<T, BlasType>, x: Operand<T, BlasType>): void;
+  tpsv<T extends ElementType>(layout: Layout, uplo: Uplo, trans: Transpose, diag: Diag, ap: Matrix, x: Matrix): void {
     this.session.call("blas.tpsv", layout, uplo, trans, diag, ap, x);
   }
 
@@ -290,7 +380,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: x has length m, y has length n, a is m×n.
    */
-  ger<T extends RealBlasType>(alpha: ScalarInput<T>, x: Matrix<T>, y: Matrix<T>, a: Matrix<T>): void {
+  ger<T extends RealBlasType>(alpha: ScalarInput<T>, x: Matrix<T>, y: Matrix<T>, a: Matrix<T>): void;
+  /** The same, for a plain `Matrix`. */
+  ger<T extends ElementType>(alpha: ScalarInput<T>, x: Operand<T, RealBlasType>, y: Operand<T, RealBlasType>, a: Operand<T, RealBlasType>): void;
+  ger<T extends ElementType>(alpha: ScalarInput<T>, x: Matrix, y: Matrix, a: Matrix): void {
     this.session.call("blas.ger", alpha, x, y, a);
   }
 
@@ -299,7 +392,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: x has length m, y has length n, a is m×n.
    */
-  geru<T extends BlasType>(alpha: ScalarInput<T>, x: Matrix<T>, y: Matrix<T>, a: Matrix<T>): void {
+  geru<T extends BlasType>(alpha: ScalarInput<T>, x: Matrix<T>, y: Matrix<T>, a: Matrix<T>): void;
+  /** The same, for a plain `Matrix`. */
+  geru<T extends ElementType>(alpha: ScalarInput<T>, x: Operand<T, BlasType>, y: Operand<T, BlasType>, a: Operand<T, BlasType>): void;
+  geru<T extends ElementType>(alpha: ScalarInput<T>, x: Matrix, y: Matrix, a: Matrix): void {
     this.session.call("blas.geru", alpha, x, y, a);
   }
 
@@ -308,7 +404,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: x has length m, y has length n, a is m×n.
    */
-  gerc<T extends BlasType>(alpha: ScalarInput<T>, x: Matrix<T>, y: Matrix<T>, a: Matrix<T>): void {
+  gerc<T extends BlasType>(alpha: ScalarInput<T>, x: Matrix<T>, y: Matrix<T>, a: Matrix<T>): void;
+  /** The same, for a plain `Matrix`. */
+  gerc<T extends ElementType>(alpha: ScalarInput<T>, x: Operand<T, BlasType>, y: Operand<T, BlasType>, a: Operand<T, BlasType>): void;
+  gerc<T extends ElementType>(alpha: ScalarInput<T>, x: Matrix, y: Matrix, a: Matrix): void {
     this.session.call("blas.gerc", alpha, x, y, a);
   }
 
@@ -317,7 +416,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: x has length n, a is n×n.
    */
-  syr<T extends BlasType>(uplo: Uplo, alpha: ScalarInput<T>, x: Matrix<T>, a: Matrix<T>): void {
+  syr<T extends BlasType>(uplo: Uplo, alpha: ScalarInput<T>, x: Matrix<T>, a: Matrix<T>): void;
+  /** The same, for a plain `Matrix`. */
+  syr<T extends ElementType>(uplo: Uplo, alpha: ScalarInput<T>, x: Operand<T, BlasType>, a: Operand<T, BlasType>): void;
+  syr<T extends ElementType>(uplo: Uplo, alpha: ScalarInput<T>, x: Matrix, a: Matrix): void {
     this.session.call("blas.syr", uplo, alpha, x, a);
   }
 
@@ -326,7 +428,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: x has length n, ap has length n(n+1)/2.
    */
-  spr<T extends BlasType>(layout: Layout, uplo: Uplo, alpha: ScalarInput<T>, x: Matrix<T>, ap: Matrix<T>): void {
+  spr<T extends BlasType>(layout: Layout, uplo: Uplo, alpha: ScalarInput<T>, x: Matrix<T>, ap: Matrix<T>): void;
+  /** The same, for a plain `Matrix`. */
+  spr<T extends ElementType>(layout: Layout, uplo: Uplo, alpha: ScalarInput<T>, x: Operand<T, BlasType>, ap: Operand<T, BlasType>): void;
+  spr<T extends ElementType>(layout: Layout, uplo: Uplo, alpha: ScalarInput<T>, x: Matrix, ap: Matrix): void {
     this.session.call("blas.spr", layout, uplo, alpha, x, ap);
   }
 
@@ -335,7 +440,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: x has length n, y has length n, a is n×n.
    */
-  syr2<T extends BlasType>(uplo: Uplo, alpha: ScalarInput<T>, x: Matrix<T>, y: Matrix<T>, a: Matrix<T>): void {
+  syr2<T extends BlasType>(uplo: Uplo, alpha: ScalarInput<T>, x: Matrix<T>, y: Matrix<T>, a: Matrix<T>): void;
+  /** The same, for a plain `Matrix`. */
+  syr2<T extends ElementType>(uplo: Uplo, alpha: ScalarInput<T>, x: Operand<T, BlasType>, y: Operand<T, BlasType>, a: Operand<T, BlasType>): void;
+  syr2<T extends ElementType>(uplo: Uplo, alpha: ScalarInput<T>, x: Matrix, y: Matrix, a: Matrix): void {
     this.session.call("blas.syr2", uplo, alpha, x, y, a);
   }
 
@@ -344,7 +452,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: x has length n, y has length n, ap has length n(n+1)/2.
    */
-  spr2<T extends BlasType>(layout: Layout, uplo: Uplo, alpha: ScalarInput<T>, x: Matrix<T>, y: Matrix<T>, ap: Matrix<T>): void {
+  spr2<T extends BlasType>(layout: Layout, uplo: Uplo, alpha: ScalarInput<T>, x: Matrix<T>, y: Matrix<T>, ap: Matrix<T>): void;
+  /** The same, for a plain `Matrix`. */
+  spr2<T extends ElementType>(layout: Layout, uplo: Uplo, alpha: ScalarInput<T>, x: Operand<T, BlasType>, y: Operand<T, BlasType>, ap: Operand<T, BlasType>): void;
+  spr2<T extends ElementType>(layout: Layout, uplo: Uplo, alpha: ScalarInput<T>, x: Matrix, y: Matrix, ap: Matrix): void {
     this.session.call("blas.spr2", layout, uplo, alpha, x, y, ap);
   }
 
@@ -353,7 +464,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: x has length n, a is n×n.
    */
-  her<T extends BlasType>(uplo: Uplo, alpha: number, x: Matrix<T>, a: Matrix<T>): void {
+  her<T extends BlasType>(uplo: Uplo, alpha: number, x: Matrix<T>, a: Matrix<T>): void;
+  /** The same, for a plain `Matrix`. */
+  her<T extends ElementType>(uplo: Uplo, alpha: number, x: Operand<T, BlasType>, a: Operand<T, BlasType>): void;
+  her<T extends ElementType>(uplo: Uplo, alpha: number, x: Matrix, a: Matrix): void {
     this.session.call("blas.her", uplo, alpha, x, a);
   }
 
@@ -362,7 +476,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: x has length n, ap has length n(n+1)/2.
    */
-  hpr<T extends BlasType>(layout: Layout, uplo: Uplo, alpha: number, x: Matrix<T>, ap: Matrix<T>): void {
+  hpr<T extends BlasType>(layout: Layout, uplo: Uplo, alpha: number, x: Matrix<T>, ap: Matrix<T>): void;
+  /** The same, for a plain `Matrix`. */
+  hpr<T extends ElementType>(layout: Layout, uplo: Uplo, alpha: number, x: Operand<T, BlasType>, ap: Operand<T, BlasType>): void;
+  hpr<T extends ElementType>(layout: Layout, uplo: Uplo, alpha: number, x: Matrix, ap: Matrix): void {
     this.session.call("blas.hpr", layout, uplo, alpha, x, ap);
   }
 
@@ -371,7 +488,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: x has length n, y has length n, a is n×n.
    */
-  her2<T extends BlasType>(uplo: Uplo, alpha: ScalarInput<T>, x: Matrix<T>, y: Matrix<T>, a: Matrix<T>): void {
+  her2<T extends BlasType>(uplo: Uplo, alpha: ScalarInput<T>, x: Matrix<T>, y: Matrix<T>, a: Matrix<T>): void;
+  /** The same, for a plain `Matrix`. */
+  her2<T extends ElementType>(uplo: Uplo, alpha: ScalarInput<T>, x: Operand<T, BlasType>, y: Operand<T, BlasType>, a: Operand<T, BlasType>): void;
+  her2<T extends ElementType>(uplo: Uplo, alpha: ScalarInput<T>, x: Matrix, y: Matrix, a: Matrix): void {
     this.session.call("blas.her2", uplo, alpha, x, y, a);
   }
 
@@ -380,7 +500,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: x has length n, y has length n, ap has length n(n+1)/2.
    */
-  hpr2<T extends BlasType>(layout: Layout, uplo: Uplo, alpha: ScalarInput<T>, x: Matrix<T>, y: Matrix<T>, ap: Matrix<T>): void {
+  hpr2<T extends BlasType>(layout: Layout, uplo: Uplo, alpha: ScalarInput<T>, x: Matrix<T>, y: Matrix<T>, ap: Matrix<T>): void;
+  /** The same, for a plain `Matrix`. */
+  hpr2<T extends ElementType>(layout: Layout, uplo: Uplo, alpha: ScalarInput<T>, x: Operand<T, BlasType>, y: Operand<T, BlasType>, ap: Operand<T, BlasType>): void;
+  hpr2<T extends ElementType>(layout: Layout, uplo: Uplo, alpha: ScalarInput<T>, x: Matrix, y: Matrix, ap: Matrix): void {
     this.session.call("blas.hpr2", layout, uplo, alpha, x, y, ap);
   }
 
@@ -389,7 +512,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: a is m×k, b is k×n, c is m×n.
    */
-  gemm<T extends BlasType>(alpha: ScalarInput<T>, a: Matrix<T>, b: Matrix<T>, beta: ScalarInput<T>, c: Matrix<T>): void {
+  gemm<T extends BlasType>(alpha: ScalarInput<T>, a: Matrix<T>, b: Matrix<T>, beta: ScalarInput<T>, c: Matrix<T>): void;
+  /** The same, for a plain `Matrix`. */
+  gemm<T extends ElementType>(alpha: ScalarInput<T>, a: Operand<T, BlasType>, b: Operand<T, BlasType>, beta: ScalarInput<T>, c: Operand<T, BlasType>): void;
+  gemm<T extends ElementType>(alpha: ScalarInput<T>, a: Matrix, b: Matrix, beta: ScalarInput<T>, c: Matrix): void {
     this.session.call("blas.gemm", alpha, a, b, beta, c);
   }
 
@@ -398,7 +524,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: a is m×m on the left or n×n on the right, b is m×n, c is m×n.
    */
-  symm<T extends BlasType>(side: Side, uplo: Uplo, alpha: ScalarInput<T>, a: Matrix<T>, b: Matrix<T>, beta: ScalarInput<T>, c: Matrix<T>): void {
+  symm<T extends BlasType>(side: Side, uplo: Uplo, alpha: ScalarInput<T>, a: Matrix<T>, b: Matrix<T>, beta: ScalarInput<T>, c: Matrix<T>): void;
+  /** The same, for a plain `Matrix`. */
+  symm<T extends ElementType>(side: Side, uplo: Uplo, alpha: ScalarInput<T>, a: Operand<T, BlasType>, b: Operand<T, BlasType>, beta: ScalarInput<T>, c: Operand<T, BlasType>): void;
+  symm<T extends ElementType>(side: Side, uplo: Uplo, alpha: ScalarInput<T>, a: Matrix, b: Matrix, beta: ScalarInput<T>, c: Matrix): void {
     this.session.call("blas.symm", side, uplo, alpha, a, b, beta, c);
   }
 
@@ -407,7 +536,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: a is m×m on the left or n×n on the right, b is m×n, c is m×n.
    */
-  hemm<T extends BlasType>(side: Side, uplo: Uplo, alpha: ScalarInput<T>, a: Matrix<T>, b: Matrix<T>, beta: ScalarInput<T>, c: Matrix<T>): void {
+  hemm<T extends BlasType>(side: Side, uplo: Uplo, alpha: ScalarInput<T>, a: Matrix<T>, b: Matrix<T>, beta: ScalarInput<T>, c: Matrix<T>): void;
+  /** The same, for a plain `Matrix`. */
+  hemm<T extends ElementType>(side: Side, uplo: Uplo, alpha: ScalarInput<T>, a: Operand<T, BlasType>, b: Operand<T, BlasType>, beta: ScalarInput<T>, c: Operand<T, BlasType>): void;
+  hemm<T extends ElementType>(side: Side, uplo: Uplo, alpha: ScalarInput<T>, a: Matrix, b: Matrix, beta: ScalarInput<T>, c: Matrix): void {
     this.session.call("blas.hemm", side, uplo, alpha, a, b, beta, c);
   }
 
@@ -416,7 +548,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: a is n×k, c is n×n.
    */
-  syrk<T extends BlasType>(uplo: Uplo, alpha: ScalarInput<T>, a: Matrix<T>, beta: ScalarInput<T>, c: Matrix<T>): void {
+  syrk<T extends BlasType>(uplo: Uplo, alpha: ScalarInput<T>, a: Matrix<T>, beta: ScalarInput<T>, c: Matrix<T>): void;
+  /** The same, for a plain `Matrix`. */
+  syrk<T extends ElementType>(uplo: Uplo, alpha: ScalarInput<T>, a: Operand<T, BlasType>, beta: ScalarInput<T>, c: Operand<T, BlasType>): void;
+  syrk<T extends ElementType>(uplo: Uplo, alpha: ScalarInput<T>, a: Matrix, beta: ScalarInput<T>, c: Matrix): void {
     this.session.call("blas.syrk", uplo, alpha, a, beta, c);
   }
 
@@ -425,7 +560,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: a is n×k, c is n×n.
    */
-  herk<T extends BlasType>(uplo: Uplo, alpha: number, a: Matrix<T>, beta: number, c: Matrix<T>): void {
+  herk<T extends BlasType>(uplo: Uplo, alpha: number, a: Matrix<T>, beta: number, c: Matrix<T>): void;
+  /** The same, for a plain `Matrix`. */
+  herk<T extends ElementType>(uplo: Uplo, alpha: number, a: Operand<T, BlasType>, beta: number, c: Operand<T, BlasType>): void;
+  herk<T extends ElementType>(uplo: Uplo, alpha: number, a: Matrix, beta: number, c: Matrix): void {
     this.session.call("blas.herk", uplo, alpha, a, beta, c);
   }
 
@@ -434,7 +572,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: a is n×k, b is n×k, c is n×n.
    */
-  syr2k<T extends BlasType>(uplo: Uplo, alpha: ScalarInput<T>, a: Matrix<T>, b: Matrix<T>, beta: ScalarInput<T>, c: Matrix<T>): void {
+  syr2k<T extends BlasType>(uplo: Uplo, alpha: ScalarInput<T>, a: Matrix<T>, b: Matrix<T>, beta: ScalarInput<T>, c: Matrix<T>): void;
+  /** The same, for a plain `Matrix`. */
+  syr2k<T extends ElementType>(uplo: Uplo, alpha: ScalarInput<T>, a: Operand<T, BlasType>, b: Operand<T, BlasType>, beta: ScalarInput<T>, c: Operand<T, BlasType>): void;
+  syr2k<T extends ElementType>(uplo: Uplo, alpha: ScalarInput<T>, a: Matrix, b: Matrix, beta: ScalarInput<T>, c: Matrix): void {
     this.session.call("blas.syr2k", uplo, alpha, a, b, beta, c);
   }
 
@@ -443,7 +584,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: a is n×k, b is n×k, c is n×n.
    */
-  her2k<T extends BlasType>(uplo: Uplo, alpha: ScalarInput<T>, a: Matrix<T>, b: Matrix<T>, beta: number, c: Matrix<T>): void {
+  her2k<T extends BlasType>(uplo: Uplo, alpha: ScalarInput<T>, a: Matrix<T>, b: Matrix<T>, beta: number, c: Matrix<T>): void;
+  /** The same, for a plain `Matrix`. */
+  her2k<T extends ElementType>(uplo: Uplo, alpha: ScalarInput<T>, a: Operand<T, BlasType>, b: Operand<T, BlasType>, beta: number, c: Operand<T, BlasType>): void;
+  her2k<T extends ElementType>(uplo: Uplo, alpha: ScalarInput<T>, a: Matrix, b: Matrix, beta: number, c: Matrix): void {
     this.session.call("blas.her2k", uplo, alpha, a, b, beta, c);
   }
 
@@ -452,7 +596,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: a is m×m on the left or n×n on the right, b is m×n.
    */
-  trmm<T extends BlasType>(side: Side, uplo: Uplo, trans: Transpose, diag: Diag, alpha: ScalarInput<T>, a: Matrix<T>, b: Matrix<T>): void {
+  trmm<T extends BlasType>(side: Side, uplo: Uplo, trans: Transpose, diag: Diag, alpha: ScalarInput<T>, a: Matrix<T>, b: Matrix<T>): void;
+  /** The same, for a plain `Matrix`. */
+  trmm<T extends ElementType>(side: Side, uplo: Uplo, trans: Transpose, diag: Diag, alpha: ScalarInput<T>, a: Operand<T, BlasType>, b: Operand<T, BlasType>): void;
+  trmm<T extends ElementType>(side: Side, uplo: Uplo, trans: Transpose, diag: Diag, alpha: ScalarInput<T>, a: Matrix, b: Matrix): void {
     this.session.call("blas.trmm", side, uplo, trans, diag, alpha, a, b);
   }
 
@@ -461,7 +608,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: a is m×m on the left or n×n on the right, b is m×n.
    */
-  trsm<T extends BlasType>(side: Side, uplo: Uplo, trans: Transpose, diag: Diag, alpha: ScalarInput<T>, a: Matrix<T>, b: Matrix<T>): void {
+  trsm<T extends BlasType>(side: Side, uplo: Uplo, trans: Transpose, diag: Diag, alpha: ScalarInput<T>, a: Matrix<T>, b: Matrix<T>): void;
+  /** The same, for a plain `Matrix`. */
+  trsm<T extends ElementType>(side: Side, uplo: Uplo, trans: Transpose, diag: Diag, alpha: ScalarInput<T>, a: Operand<T, BlasType>, b: Operand<T, BlasType>): void;
+  trsm<T extends ElementType>(side: Side, uplo: Uplo, trans: Transpose, diag: Diag, alpha: ScalarInput<T>, a: Matrix, b: Matrix): void {
     this.session.call("blas.trsm", side, uplo, trans, diag, alpha, a, b);
   }
 
@@ -470,7 +620,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: x has length n.
    */
-  sum<T extends BlasType>(x: Matrix<T>): Matrix<T> {
+  sum<T extends BlasType>(x: Matrix<T>): Matrix<T>;
+  /** The same, for a plain `Matrix`. */
+  sum<T extends ElementType>(x: Operand<T, BlasType>): Matrix<T>;
+  sum<T extends ElementType>(x: Matrix): Matrix<T> {
     return this.session.call("blas.sum", x) as Matrix<T>;
   }
 
@@ -479,7 +632,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: x has length n.
    */
-  amin<T extends BlasType>(x: Matrix<T>): Matrix<"int32"> {
+  amin<T extends BlasType>(x: Matrix<T>): Matrix<"int32">;
+  /** The same, for a plain `Matrix`. */
+  amin<T extends ElementType>(x: Operand<T, BlasType>): Matrix<"int32">;
+  amin<T extends ElementType>(x: Matrix): Matrix<"int32"> {
     return this.session.call("blas.amin", x) as Matrix<"int32">;
   }
 
@@ -488,7 +644,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: x has length n.
    */
-  max<T extends BlasType>(x: Matrix<T>): Matrix<"int32"> {
+  max<T extends BlasType>(x: Matrix<T>): Matrix<"int32">;
+  /** The same, for a plain `Matrix`. */
+  max<T extends ElementType>(x: Operand<T, BlasType>): Matrix<"int32">;
+  max<T extends ElementType>(x: Matrix): Matrix<"int32"> {
     return this.session.call("blas.max", x) as Matrix<"int32">;
   }
 
@@ -497,7 +656,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: x has length n.
    */
-  min<T extends BlasType>(x: Matrix<T>): Matrix<"int32"> {
+  min<T extends BlasType>(x: Matrix<T>): Matrix<"int32">;
+  /** The same, for a plain `Matrix`. */
+  min<T extends ElementType>(x: Operand<T, BlasType>): Matrix<"int32">;
+  min<T extends ElementType>(x: Matrix): Matrix<"int32"> {
     return this.session.call("blas.min", x) as Matrix<"int32">;
   }
 
@@ -506,7 +668,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: x has length n, y has length n, z has length n.
    */
-  had<T extends BlasType>(alpha: ScalarInput<T>, x: Matrix<T>, y: Matrix<T>, beta: ScalarInput<T>, z: Matrix<T>): void {
+  had<T extends BlasType>(alpha: ScalarInput<T>, x: Matrix<T>, y: Matrix<T>, beta: ScalarInput<T>, z: Matrix<T>): void;
+  /** The same, for a plain `Matrix`. */
+  had<T extends ElementType>(alpha: ScalarInput<T>, x: Operand<T, BlasType>, y: Operand<T, BlasType>, beta: ScalarInput<T>, z: Operand<T, BlasType>): void;
+  had<T extends ElementType>(alpha: ScalarInput<T>, x: Matrix, y: Matrix, beta: ScalarInput<T>, z: Matrix): void {
     this.session.call("blas.had", alpha, x, y, beta, z);
   }
 
@@ -515,7 +680,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: a is m×n, b is m×n.
    */
-  omatcopy<T extends BlasType>(alpha: ScalarInput<T>, a: Matrix<T>, b: Matrix<T>): void {
+  omatcopy<T extends BlasType>(alpha: ScalarInput<T>, a: Matrix<T>, b: Matrix<T>): void;
+  /** The same, for a plain `Matrix`. */
+  omatcopy<T extends ElementType>(alpha: ScalarInput<T>, a: Operand<T, BlasType>, b: Operand<T, BlasType>): void;
+  omatcopy<T extends ElementType>(alpha: ScalarInput<T>, a: Matrix, b: Matrix): void {
     this.session.call("blas.omatcopy", alpha, a, b);
   }
 
@@ -525,7 +693,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: im is channels×pixels, col is (channels·taps)×positions.
    */
-  im2col<T extends BlasType>(window: ConvolutionWindow, im: Matrix<T>, col: Matrix<T>): void {
+  im2col<T extends BlasType>(window: ConvolutionWindow, im: Matrix<T>, col: Matrix<T>): void;
+  /** The same, for a plain `Matrix`. */
+  im2col<T extends ElementType>(window: ConvolutionWindow, im: Operand<T, BlasType>, col: Operand<T, BlasType>): void;
+  im2col<T extends ElementType>(window: ConvolutionWindow, im: Matrix, col: Matrix): void {
     this.session.call("blas.im2col", ...windowArguments(window), im, col);
   }
 
@@ -534,7 +705,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: col is (channels·taps)×positions, im is channels×pixels.
    */
-  col2im<T extends BlasType>(window: ConvolutionWindow, col: Matrix<T>, im: Matrix<T>): void {
+  col2im<T extends BlasType>(window: ConvolutionWindow, col: Matrix<T>, im: Matrix<T>): void;
+  /** The same, for a plain `Matrix`. */
+  col2im<T extends ElementType>(window: ConvolutionWindow, col: Operand<T, BlasType>, im: Operand<T, BlasType>): void;
+  col2im<T extends ElementType>(window: ConvolutionWindow, col: Matrix, im: Matrix): void {
     this.session.call("blas.col2im", ...windowArguments(window), col, im);
   }
 
@@ -545,7 +719,10 @@ export class Blas extends BlasBase {
    * Shapes: im is (count·channels)×pixels, kernels is f×(channels·taps), result is
    * (count·f)×positions.
    */
-  convgemm<T extends BlasType>(window: ConvolutionWindow, count: number, im: Matrix<T>, kernels: Matrix<T>, result: Matrix<T>): void {
+  convgemm<T extends BlasType>(window: ConvolutionWindow, count: number, im: Matrix<T>, kernels: Matrix<T>, result: Matrix<T>): void;
+  /** The same, for a plain `Matrix`. */
+  convgemm<T extends ElementType>(window: ConvolutionWindow, count: number, im: Operand<T, BlasType>, kernels: Operand<T, BlasType>, result: Operand<T, BlasType>): void;
+  convgemm<T extends ElementType>(window: ConvolutionWindow, count: number, im: Matrix, kernels: Matrix, result: Matrix): void {
     this.session.call("blas.convgemm", ...windowArguments(window), count, im, kernels, result);
   }
 
@@ -555,7 +732,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: x has length n, y has length n.
    */
-  axpyBatched<T extends BlasType>(alphas: ArrayLike<ScalarInput<T>>, x: Matrix<T>, xOffsets: ArrayLike<number>, y: Matrix<T>, yOffsets: ArrayLike<number>): void {
+  axpyBatched<T extends BlasType>(alphas: ArrayLike<ScalarInput<T>>, x: Matrix<T>, xOffsets: ArrayLike<number>, y: Matrix<T>, yOffsets: ArrayLike<number>): void;
+  /** The same, for a plain `Matrix`. */
+  axpyBatched<T extends ElementType>(alphas: ArrayLike<ScalarInput<T>>, x: Operand<T, BlasType>, xOffsets: ArrayLike<number>, y: Operand<T, BlasType>, yOffsets: ArrayLike<number>): void;
+  axpyBatched<T extends ElementType>(alphas: ArrayLike<ScalarInput<T>>, x: Matrix, xOffsets: ArrayLike<number>, y: Matrix, yOffsets: ArrayLike<number>): void {
     this.session.call("blas.axpyBatched", alphas, x, xOffsets, y, yOffsets);
   }
 
@@ -565,7 +745,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: a is m×k, b is k×n, c is m×n.
    */
-  gemmBatched<T extends BlasType>(alphas: ArrayLike<ScalarInput<T>>, a: Matrix<T>, aOffsets: ArrayLike<number>, b: Matrix<T>, bOffsets: ArrayLike<number>, betas: ArrayLike<ScalarInput<T>>, c: Matrix<T>, cOffsets: ArrayLike<number>): void {
+  gemmBatched<T extends BlasType>(alphas: ArrayLike<ScalarInput<T>>, a: Matrix<T>, aOffsets: ArrayLike<number>, b: Matrix<T>, bOffsets: ArrayLike<number>, betas: ArrayLike<ScalarInput<T>>, c: Matrix<T>, cOffsets: ArrayLike<number>): void;
+  /** The same, for a plain `Matrix`. */
+  gemmBatched<T extends ElementType>(alphas: ArrayLike<ScalarInput<T>>, a: Operand<T, BlasType>, aOffsets: ArrayLike<number>, b: Operand<T, BlasType>, bOffsets: ArrayLike<number>, betas: ArrayLike<ScalarInput<T>>, c: Operand<T, BlasType>, cOffsets: ArrayLike<number>): void;
+  gemmBatched<T extends ElementType>(alphas: ArrayLike<ScalarInput<T>>, a: Matrix, aOffsets: ArrayLike<number>, b: Matrix, bOffsets: ArrayLike<number>, betas: ArrayLike<ScalarInput<T>>, c: Matrix, cOffsets: ArrayLike<number>): void {
     this.session.call("blas.gemmBatched", alphas, a, aOffsets, b, bOffsets, betas, c, cOffsets);
   }
 
@@ -575,7 +758,10 @@ export class Blas extends BlasBase {
    *
    * Shapes: a is m×k, b is k×n, c is m×n.
    */
-  gemmStridedBatched<T extends BlasType>(count: number, alpha: ScalarInput<T>, a: Matrix<T>, aStride: number, b: Matrix<T>, bStride: number, beta: ScalarInput<T>, c: Matrix<T>, cStride: number): void {
+  gemmStridedBatched<T extends BlasType>(count: number, alpha: ScalarInput<T>, a: Matrix<T>, aStride: number, b: Matrix<T>, bStride: number, beta: ScalarInput<T>, c: Matrix<T>, cStride: number): void;
+  /** The same, for a plain `Matrix`. */
+  gemmStridedBatched<T extends ElementType>(count: number, alpha: ScalarInput<T>, a: Operand<T, BlasType>, aStride: number, b: Operand<T, BlasType>, bStride: number, beta: ScalarInput<T>, c: Operand<T, BlasType>, cStride: number): void;
+  gemmStridedBatched<T extends ElementType>(count: number, alpha: ScalarInput<T>, a: Matrix, aStride: number, b: Matrix, bStride: number, beta: ScalarInput<T>, c: Matrix, cStride: number): void {
     this.session.call("blas.gemmStridedBatched", count, alpha, a, aStride, b, bStride, beta, c, cStride);
   }
 }

@@ -1,5 +1,6 @@
 import { badArgument } from "./errors.js";
 import type { Matrix } from "./matrix.js";
+import { warnOfUnknown } from "./options.js";
 import type { Session } from "./session.js";
 import type { Complex, ElementType } from "./types.js";
 
@@ -50,9 +51,12 @@ export interface ConvolutionWindow {
   dilationWidth?: number;
 }
 
+const windowNames = ["mode", "channels", "height", "width", ...["kernel", "pad", "stride", "dilation"].flatMap((name) => [`${name}Height`, `${name}Width`])];
+
 /** Returns a window as the numbers that wasm/blas.go reads. @internal */
 export function windowArguments(w: ConvolutionWindow): number[] {
   requireObject("a window", w);
+  warnOfUnknown("blas", w, windowNames);
   return [
     ...[w.mode ?? 0, w.channels],
     ...[w.height, w.kernelHeight, w.padHeight ?? 0, w.strideHeight ?? 1, w.dilationHeight ?? 1],

@@ -1,5 +1,7 @@
 import { TilematError, badArgument, indexOfChoice } from "./errors.js";
-import type { Complex, DataOf, ElementType, Scalar, TypeOptions } from "./types.js";
+import { warnOfUnknown } from "./options.js";
+import type { Complex, DataOf, ElementType, ReadData, Scalar, TypeOptions } from "./types.js";
+import { warnOnce } from "./warnings.js";
 
 /** In the order of Go's driver.DTypes. @internal */
 export const elementTypes = ["float32", "float64", "complex64", "complex128", "int32", "float16"] as const;
@@ -18,11 +20,13 @@ export function typeNumber(operation: string, type: ElementType): number {
   return indexOfChoice(operation, elementTypes, type);
 }
 
-/** Returns the type that options ask for, if any. @internal */
-export function typeOption(operation: string, options: unknown): ElementType | undefined {
+const typeNames = ["type"];
+
+/** Returns the type that options ask for, if any. They may have no others than `names`. @internal */
+export function typeOption(operation: string, options: unknown, names = typeNames): ElementType | undefined {
   // A bare "float64" is an easy slip, which must not give float32.
   if (options !== undefined && typeof options !== "object") throw badArgument(operation, "options, such as { type: ... }", options);
-  return (options as TypeOptions<ElementType> | null | undefined)?.type;
+  return (warnOfUnknown(operation, options, names) as TypeOptions<ElementType> | null | undefined)?.type;
 }
 
 /** Returns how many numbers stand for one element. @internal */
@@ -31,8 +35,8 @@ export function numbersPerElement(type: ElementType): 1 | 2 {
 }
 
 /** Returns an array for so many elements. @internal */
-export function allocate<T extends ElementType>(operation: string, type: T, elements: number): DataOf<T> {
-  return construct(operation, arrayClasses[type], elements * numbersPerElement(type)) as DataOf<T>;
+export function allocate<T extends ElementType>(operation: string, type: T, elements: number): ReadData<T> {
+  return construct(operation, arrayClasses[type], elements * numbersPerElement(type)) as ReadData<T>;
 }
 
 function construct(operation: string, arrayClass: new (length: number) => DataOf<ElementType>, length: number) {
@@ -43,34 +47,42 @@ function construct(operation: string, arrayClass: new (length: number) => DataOf
   }
 }
 
-/** Names a typed array's class. Unlike instanceof, it also knows those of other frames. */
-function classOf(data: unknown): unknown {
-  return ArrayBuffer.isView(data) ? Reflect.get(data, Symbol.toStringTag) : undefined;
+/** Names a typed array's class. Unlike instanceof, it also knows those of other frames. @internal */
+export function classOf(data: unknown): string | undefined {
+  return ArrayBuffer.isView(data) ? (Reflect.get(data, Symbol.toStringTag) as string) : undefined;
 }
 
-/** Returns the type that an array has unless another is asked for. @internal */
-export function typeOfData(operation: string, data: unknown): ElementType {
-  const type = elementTypes.find((candidate) => arrayClasses[candidate].name === classOf(data));
-  if (!type) throw badArgument(operation, "a Float32Array, a Float64Array or an Int32Array", data);
-  return type;
+/** Reports whether `data` is the kind of array that holds elements of a type. @internal */
+export function holds(data: unknown, type: ElementType): boolean {
+  return classOf(data) === arrayClasses[type].name;
+}
+
+/** Returns element k of an array, with a number for a 64-bit integer. @internal */
+export function elementAt(list: ArrayLike<unknown>, k: number): unknown {
+  const value = list[k];
+  return typeof value === "bigint" && ArrayBuffer.isView(list) ? Number(value) : value;
 }
 
 /** Throws unless `data` is the array that holds `count` matrices of this type and shape. @internal */
-export function checkData(operation: string, type: ElementType, rows: number, cols: number, data: DataOf<ElementType>, count = 1): void {
-  const given = typeOfData(operation, data);
+export function checkData(operation: string, type: ElementType, rows: number, cols: number, data: DataOf<ElementType>, count: number): void {
   const { name } = arrayClasses[type];
-  if (classOf(data) !== name) {
-    throw new TilematError("type", `${operation}: ${type} elements travel in a ${name}, not in a ${arrayClasses[given].name}`);
-  }
-  checkShape(operation, rows, cols);
-  const length = count * rows * cols * numbersPerElement(type);
-  if (data.length !== length) {
+  const given = classOf(data);
+  if (!given) throw badArgument(operation, `a ${name}`, data);
+  if (given !== name) throw new TilematError("type", `${operation}: ${type} elements travel in a ${name}, not in a ${given}`);
+  checkLength(operation, type, rows, cols, count, data.length, true);
+}
+
+/** Throws unless an array of the given length fills `count` matrices. Complex elements take two places if `interleaved`. @internal */
+export function checkLength(operation: string, type: ElementType, rows: number, cols: number, count: number, given: number, interleaved: boolean): void {
+  const length = count * rows * cols * (interleaved ? numbersPerElement(type) : 1);
+  if (given !== length) {
     const what = count === 1 ? `${rows}×${cols} ${type} matrix` : `batch of ${count} ${rows}×${cols} ${type} matrices`;
-    throw new TilematError("shape", `${operation}: a ${what} takes ${length} numbers, and the data has ${data.length}`);
+    throw new TilematError("shape", `${operation}: a ${what} takes ${length} numbers, and the data has ${given}`);
   }
 }
 
-function checkShape(operation: string, rows: number, cols: number): void {
+/** @internal */
+export function checkShape(operation: string, rows: number, cols: number): void {
   for (const size of [rows, cols]) if (!Number.isSafeInteger(size)) throw badArgument(operation, "an integer", size);
   if (rows < 0 || cols < 0) throw new TilematError("shape", `${operation}: ${rows}×${cols} has a negative dimension`);
 }
@@ -90,6 +102,9 @@ export function bytesForGo(type: ElementType, data: DataOf<ElementType>): Uint8A
   return bytesOf(type === "float16" && !(data instanceof Float64Array) ? new Float64Array(data) : data);
 }
 
+/** The least magnitudes that round to infinity. */
+const overflows: Partial<Record<ElementType, number>> = { float16: 65520, float32: 2 ** 128 - 2 ** 103, complex64: 2 ** 128 - 2 ** 103 };
+
 /** Returns, for Go, the elements that `element` gives, rounded to the type. @internal */
 export function tabulate(
   operation: string,
@@ -101,10 +116,12 @@ export function tabulate(
   checkShape(operation, rows, cols);
   const complex = numbersPerElement(type) === 2;
   const data = construct(operation, type === "float16" ? Float64Array : arrayClasses[type], rows * cols * numbersPerElement(type));
+  const overflow = overflows[type] ?? Infinity;
   for (let i = 0, at = 0; at < data.length; i++) {
     for (let j = 0; j < cols; j++) {
       const value = element(i, j);
       if (typeof value === "number") {
+        if (Math.abs(value) >= overflow && Number.isFinite(value)) warnOnce(`${operation}: a value is too large for ${type}, and becomes infinite`);
         data[at++] = type === "int32" ? nearestInt32(operation, value, i, j) : value;
         if (complex) at++;
       } else if (complex && isComplex(value)) {
@@ -138,8 +155,8 @@ export function* elementsOf(type: ElementType, data: DataOf<ElementType>): Gener
   else for (let at = 0; at < data.length; at += 2) yield { re: data[at] ?? NaN, im: data[at + 1] ?? NaN };
 }
 
-/** Splits a seed into its low and high 32 bits. @internal */
-export function seedWords(operation: string, seed: number | bigint): [number, number] {
+/** Splits a seed into its low and high 32 bits. Without one, it makes one up. @internal */
+export function seedWords(operation: string, seed: number | bigint = Math.floor(Math.random() * 2 ** 53)): [number, number] {
   const whole = typeof seed === "bigint" || Number.isInteger(seed) ? BigInt(seed) : -1n;
   if (whole !== BigInt.asUintN(64, whole)) throw badArgument(operation, "a seed from 0 to 2⁶⁴−1", seed);
   return [Number(whole & 0xffffffffn), Number(whole >> 32n)];

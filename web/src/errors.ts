@@ -36,7 +36,7 @@ export class TilematError extends Error {
   declare readonly members?: readonly number[];
   /** The code for each of the `members`. */
   declare readonly causes?: readonly ErrorCode[];
-  /** From a sparse solver that gave up: what it would have resolved with, from its last iterate. It belongs to no scope. */
+  /** From a sparse solver that gave up: what it would have resolved with, from its last iterate. Its scope is the one that an answer would have had. */
   declare readonly result?: unknown;
 
   constructor(code: ErrorCode, message: string, options?: { cause?: unknown }) {

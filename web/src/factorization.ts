@@ -1,6 +1,7 @@
+import { copyGuard, makePrintable } from "./display.js";
 import type { TilematError } from "./errors.js";
 import type { Matrix } from "./matrix.js";
-import { Resource } from "./resource.js";
+import { Resource, results } from "./resource.js";
 import type { Session } from "./session.js";
 import {
   type Determinant,
@@ -10,12 +11,14 @@ import {
   type SolverType,
   detOf,
   logDetOf,
-  startFull,
+  solverCall,
   startSolver,
   withWarning,
   withWarnings,
 } from "./solving.js";
-import type { ProgressOptions, Scalar } from "./types.js";
+import type { ProgressOptions, Results, Scalar, UntypedMatrix } from "./types.js";
+
+const cloning = copyGuard("a factorization is on its device: read its factors, or use await m.data() on the matrix");
 
 /** A factored matrix, which solves again and again. Dispose it as you would a matrix. */
 export abstract class Factorization<T extends SolverType> extends Resource {
@@ -23,32 +26,59 @@ export abstract class Factorization<T extends SolverType> extends Resource {
   readonly type: T;
   /** Set if members of a batch could not be factored. Their factors and solutions are NaN. */
   declare readonly warning?: TilematError;
+  /** @internal */
+  readonly cloning = cloning;
 
   /** @internal */
   constructor(session: Session, [handle, warning]: Factored, type: T) {
     super(session, handle);
     this.type = type;
     if (warning) this.warning = warning;
-    session.scopes.adopt(this);
+    this.session.scopes.adopt(this);
+  }
+
+  /** @internal */
+  override toString(): string {
+    return `${this.disposed ? "disposed " : ""}${this.type} factorization on ${this.session.owner.device.backend}`;
   }
 
   /**
    * Returns the x with a·x = b for the factored matrix a; from QR, the x that
    * comes nearest. If a is nearly singular, `x.warning` is set.
    */
-  async solve(b: Matrix<T>, options?: ProgressOptions): Promise<Matrix<T>> {
-    return withWarning<T>(await startSolver(this.session, "factorization.solve", options, this, b));
+  solve(b: Matrix<T>, options?: ProgressOptions): Promise<Matrix<T>>;
+  /** The same, for a plain `Matrix`. */
+  solve(b: UntypedMatrix, options?: ProgressOptions): Promise<Matrix>;
+  async solve(b: Matrix, options?: ProgressOptions): Promise<Matrix> {
+    return withWarning(await startSolver(this.session, "factorization.solve", options, this, b));
   }
 
   /** Returns the x with aᵀ·x = b; from QR, the shortest. */
-  async solveT(b: Matrix<T>, options?: ProgressOptions): Promise<Matrix<T>> {
-    return withWarning<T>(await startSolver(this.session, "factorization.solveT", options, this, b));
+  solveT(b: Matrix<T>, options?: ProgressOptions): Promise<Matrix<T>>;
+  /** The same, for a plain `Matrix`. */
+  solveT(b: UntypedMatrix, options?: ProgressOptions): Promise<Matrix>;
+  async solveT(b: Matrix, options?: ProgressOptions): Promise<Matrix> {
+    return withWarning(await startSolver(this.session, "factorization.solveT", options, this, b));
   }
 
   /** Returns the x with aᴴ·x = b; from QR, the shortest. */
-  async solveH(b: Matrix<T>, options?: ProgressOptions): Promise<Matrix<T>> {
-    return withWarning<T>(await startSolver(this.session, "factorization.solveH", options, this, b));
+  solveH(b: Matrix<T>, options?: ProgressOptions): Promise<Matrix<T>>;
+  /** The same, for a plain `Matrix`. */
+  solveH(b: UntypedMatrix, options?: ProgressOptions): Promise<Matrix>;
+  async solveH(b: Matrix, options?: ProgressOptions): Promise<Matrix> {
+    return withWarning(await startSolver(this.session, "factorization.solveH", options, this, b));
   }
+}
+
+makePrintable(Factorization, "Factorization");
+
+/** Starts an operation that gives a factorization of the type of its subject. @internal */
+export function startFactoring<T extends SolverType, F extends Resource>(
+  Made: new (session: Session, parts: Factored, type: T) => F,
+  session: Session,
+  ...call: Parameters<typeof solverCall>
+): Promise<F> {
+  return session.startMaking((parts: Factored) => new Made(session, parts, (call[2] as Factorization<T>).type), ...solverCall(...call));
 }
 
 /** A factorization that also gives the determinant and the condition of a square matrix. */
@@ -72,10 +102,13 @@ export abstract class TriangularFactorization<T extends SolverType> extends Fact
 /** The result of `linalg.lu`. */
 export class LUFactorization<T extends SolverType = SolverType> extends TriangularFactorization<T> {
   /** Returns l, lower triangular with a unit diagonal, and u, upper. Row i of l·u is row `rows[i]` of the matrix. */
-  async factors(options?: ProgressOptions): Promise<{ rows: Matrix<"int32">; l: Matrix<T>; u: Matrix<T> }> {
+  factors(options?: ProgressOptions): Promise<Results<{ rows: Matrix<"int32">; l: Matrix<T>; u: Matrix<T> }>>;
+  /** The same, with only the matrices in its type. */
+  factors(options?: ProgressOptions): Promise<{ rows: Matrix<"int32">; l: Matrix<T>; u: Matrix<T> }>;
+  async factors(options?: ProgressOptions) {
     type Factors = [Matrix<"int32">, Matrix<T>, Matrix<T>];
     const [rows, l, u] = withWarnings(await startSolver<Factors>(this.session, "factorization.factors", options, this));
-    return { rows, l, u };
+    return results({ rows, l, u });
   }
 }
 
@@ -87,23 +120,26 @@ export class CholeskyFactorization<T extends SolverType = SolverType> extends Tr
   }
 
   /** Returns a new factorization, of a + x·xᴴ for a column x, in O(n²) work. This one stays as it is. */
-  async update(x: Matrix<T>, options?: ProgressOptions): Promise<CholeskyFactorization<T>> {
-    return new CholeskyFactorization(this.session, await startSolver(this.session, "factorization.update", options, this, x), this.type);
+  async update(x: Matrix<T> | UntypedMatrix, options?: ProgressOptions): Promise<CholeskyFactorization<T>> {
+    return startFactoring(CholeskyFactorization<T>, this.session, "factorization.update", options, this, x);
   }
 
   /** Returns a new factorization, of a − x·xᴴ, which must be positive definite. */
-  async downdate(x: Matrix<T>, options?: ProgressOptions): Promise<CholeskyFactorization<T>> {
-    return new CholeskyFactorization(this.session, await startSolver(this.session, "factorization.downdate", options, this, x), this.type);
+  async downdate(x: Matrix<T> | UntypedMatrix, options?: ProgressOptions): Promise<CholeskyFactorization<T>> {
+    return startFactoring(CholeskyFactorization<T>, this.session, "factorization.downdate", options, this, x);
   }
 }
 
 /** The result of `linalg.qr`. Its `solve` needs independent columns, where `linalg.lstsq` does not. */
 export class QRFactorization<T extends SolverType = SolverType> extends Factorization<T> {
   /** Returns the thin q, with orthonormal columns, and r, upper triangular with a diagonal that is not negative. */
-  async factors(options?: FullOptions): Promise<{ q: Matrix<T>; r: Matrix<T> }> {
+  factors(options?: FullOptions): Promise<Results<{ q: Matrix<T>; r: Matrix<T> }>>;
+  /** The same, with only the matrices in its type. */
+  factors(options?: FullOptions): Promise<{ q: Matrix<T>; r: Matrix<T> }>;
+  async factors(options?: FullOptions) {
     const [q, r] = withWarnings(
-      await startFull<[Matrix<T>, Matrix<T>]>(this.session, "factorization.factors", options, this),
+      await startSolver<[Matrix<T>, Matrix<T>]>(this.session, "factorization.factors", options, this),
     );
-    return { q, r };
+    return results({ q, r });
   }
 }

@@ -21,6 +21,7 @@ export type {
   TruncatedSVDOptions,
 } from "./decompositions.js";
 export { TilematError, type ErrorCode } from "./errors.js";
+export type { ExplicitScope } from "./explicit-scope.js";
 export type { CholeskyFactorization, Factorization, LUFactorization, QRFactorization } from "./factorization.js";
 export type { FFT, FFTOptions, FFTType, LineAxis, SpectrumOf } from "./fft.js";
 export type { Linalg } from "./linalg.js";

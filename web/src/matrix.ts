@@ -1,11 +1,32 @@
-import { allocate, bytesOf, checkData, elementTypes, elementsOf, bytesForGo, typeNumber, typeOption } from "./elements.js";
+import { convertData } from "./conversion.js";
+import { copyGuard, makePrintable, toPrimitive } from "./display.js";
+import { allocate, bytesOf, checkData, elementTypes, elementsOf, typeNumber, typeOption } from "./elements.js";
 import { TilematError, badArgument } from "./errors.js";
+import { placeIn, type ExplicitScope } from "./explicit-scope.js";
 import { Operations } from "./operations.js";
+import { isOptions, waitNames, warnOfUnknown } from "./options.js";
 import { draw } from "./pixels-draw.js";
 import { toPixels, type Declared, type PixelOptions, type Pixels } from "./pixels.js";
 import { Session } from "./session.js";
 import type { Tilemat } from "./tilemat.js";
-import type { ComplexOf, DataOf, ElementType, GPUBufferView, PartOf, Scalar, ScalarInput, TypeOptions, WaitOptions } from "./types.js";
+import type {
+  CloseOptions,
+  CompareOptions,
+  ComplexOf,
+  DataInput,
+  DataOf,
+  ElementType,
+  GPUBufferView,
+  PartOf,
+  ReadData,
+  Scalar,
+  ScalarInput,
+  TypeOptions,
+  WaitOptions,
+} from "./types.js";
+
+const batch = Symbol("isBatch");
+const cloning = copyGuard("a matrix's values are on its device: use await m.data() or await m.toArray()");
 
 /**
  * A handle on a dense matrix on a device. Make one with {@link Tilemat.matrix}
@@ -29,7 +50,12 @@ export class Matrix<T extends ElementType = ElementType> extends Operations<T> {
   readonly type: T;
   /** Set by a solver whose answer this is, if it may have no correct digit. */
   declare warning?: TilematError;
-  readonly #isBatch: boolean;
+  /** A browser's console shows the first five properties, and so this. @internal */
+  readonly hint = "await m.toArray() for the values";
+  /** @internal */
+  readonly cloning = cloning;
+  /** @internal */
+  readonly [batch]: boolean;
 
   /** @internal */
   constructor(session: Session, handle: number, rows: number, cols: number, type: number, batchCount: number) {
@@ -37,13 +63,13 @@ export class Matrix<T extends ElementType = ElementType> extends Operations<T> {
     this.rows = rows;
     this.cols = cols;
     this.type = elementTypes[type] as T;
-    this.#isBatch = batchCount >= 0;
-    this.count = this.#isBatch ? batchCount : 1;
+    this[batch] = batchCount >= 0;
+    this.count = this[batch] ? batchCount : 1;
   }
 
   /** Reports whether this is a batch. A batch of one member, or of none, is still a batch. */
   isBatch(): boolean {
-    return this.#isBatch;
+    return this[batch];
   }
 
   /** The counts of rows and columns: of a batch, those of a member. */
@@ -58,20 +84,23 @@ export class Matrix<T extends ElementType = ElementType> extends Operations<T> {
 
   /** The device that the matrix is on. */
   get device(): Tilemat {
-    return this.session.owner;
+    return this.session.unproxied().owner;
   }
 
   /** Waits for the matrix and returns its elements in row-major order, in an array of the caller's own. */
+  data(options?: WaitOptions): Promise<ReadData<T>>;
+  /** The same, under the wider type that arguments have. */
+  data(options?: WaitOptions): Promise<DataOf<T>>;
   async data(options?: WaitOptions): Promise<DataOf<T>> {
     const data = allocate("data", this.type, this.count * this.rows * this.cols);
-    await this.session.start("data", options, this, bytesOf(data));
+    await this.session.start("data", warnOfUnknown("data", options, waitNames), this, bytesOf(data));
     return data;
   }
 
   /** The same as {@link data}, into an array of just the right length. After a rejection, the array may hold anything. */
   async readInto(data: DataOf<T>, options?: WaitOptions): Promise<void> {
     checkData("readInto", this.type, this.rows, this.cols, data, this.count);
-    await this.session.start("data", options, this, bytesOf(data));
+    await this.session.start("data", warnOfUnknown("readInto", options, waitNames), this, bytesOf(data));
   }
 
   /** Waits for the matrix and returns its rows: of a batch, those of one member after another. */
@@ -86,14 +115,35 @@ export class Matrix<T extends ElementType = ElementType> extends Operations<T> {
   }
 
   /** Stores data, which is in row-major order. On a view, it writes a block. */
-  setData(data: DataOf<T>): void {
-    checkData("setData", this.type, this.rows, this.cols, data, this.count);
-    this.session.call("setData", this, bytesForGo(this.type, data));
+  setData(data: DataOf<T>): void;
+  /** Stores a plain array, rounded to the matrix's type, or any typed array whose values that type holds. */
+  setData(data: DataInput<T>): void;
+  setData(data: unknown): void {
+    this.session.call("setData", this, convertData("setData", this.type, false, data, this.rows, this.cols, this.count));
+  }
+
+  /** Returns a second handle on the same elements, which belongs to the scope, as will all that is made from it. */
+  in(scope: ExplicitScope): Matrix<T> {
+    return placeIn(scope, () => this.session.call("in", this) as Matrix<T>);
+  }
+
+  /**
+   * Waits to report whether |m − b| ≤ atol + rtol·|b| at every element, with broadcasting. By default rtol
+   * is 10⁻⁵ and atol 10⁻⁸, as in NumPy. An infinity is close only to itself.
+   */
+  allClose(b: Matrix<T>, rtol?: number, atol?: number, options?: CompareOptions & WaitOptions): Promise<boolean>;
+  /** The same, with any tolerances among the options. */
+  allClose(b: Matrix<T>, options: CloseOptions): Promise<boolean>;
+  allClose(b: Matrix<T>, second?: number | CloseOptions, third?: number, fourth?: CloseOptions): Promise<boolean> {
+    const inOptions = isOptions(second);
+    const options = warnOfUnknown("allClose", inOptions ? second : fourth, [...(inOptions ? ["rtol", "atol"] : []), "equalNaN", "signal"]);
+    const { rtol = 1e-5, atol = 1e-8 } = inOptions ? second : { rtol: second, atol: third };
+    return this.session.start("allClose", options, this, b, rtol, atol, options?.equalNaN);
   }
 
   /** Returns a copy on a device, which may be another. */
   async to(device: Tilemat, options?: WaitOptions): Promise<Matrix<T>> {
-    return sessionOf("to", device).start("to", options, this);
+    return sessionOf("to", device).start("to", warnOfUnknown("to", options, waitNames), this);
   }
 
   /**
@@ -101,7 +151,7 @@ export class Matrix<T extends ElementType = ElementType> extends Operations<T> {
    * matrix's own. What is too large for that device goes through it panel by panel.
    */
   async matMulOn(device: Tilemat, b: Matrix<T>, options?: WaitOptions): Promise<Matrix<T>> {
-    return this.session.start("matMulOn", options, this, sessionOf("matMulOn", device).device, b);
+    return this.session.start("matMulOn", warnOfUnknown("matMulOn", options, waitNames), this, sessionOf("matMulOn", device).device, b);
   }
 
   /**
@@ -177,20 +227,22 @@ export class Matrix<T extends ElementType = ElementType> extends Operations<T> {
   /** Gives the shape, type and device, and never waits. {@link text} gives the values. */
   override toString(): string {
     const kind = `${this.rows}×${this.cols} ${this.type}`;
-    const what = this.#isBatch ? `batch of ${this.count} ${kind} matrices` : `${kind} matrix`;
+    const what = this[batch] ? `batch of ${this.count} ${kind} matrices` : `${kind} matrix`;
     return `${this.disposed ? "disposed " : ""}${what} on ${this.device.device.backend}`;
   }
 
   /** @internal */
-  [Symbol.for("nodejs.util.inspect.custom")](): string {
-    return this.toString();
+  [Symbol.toPrimitive](wanted: string): string {
+    return toPrimitive(this, wanted);
   }
 }
 
+makePrintable(Matrix, "Matrix");
+
 function sessionOf(operation: string, device: unknown): Session {
-  // A matrix has a session too, so the device is recognised as the owner of its session.
-  const session = (device as { session?: unknown } | null | undefined)?.session;
-  if (!(session instanceof Session) || session.owner !== device) throw badArgument(operation, "a device that open returned", device);
+  // A matrix and a scope have a session too.
+  const { session, linalg } = Object(device) as Partial<Tilemat>;
+  if (!(session instanceof Session) || !linalg) throw badArgument(operation, "a device that open returned", device);
   session.checkOpen(operation);
   return session;
 }

@@ -5,12 +5,13 @@ import { Matrix } from "./matrix.js";
 import { checkInteger } from "./options.js";
 import type { SolverType } from "./solving.js";
 import { SparseMatrix } from "./sparse-matrix.js";
+import type { UntypedMatrix } from "./types.js";
 
 /**
  * Returns the product of an operator with x, which has one or more columns. It must be linear, and
  * may not wait. It runs in a scope, which disposes x and all that it makes.
  */
-export type Product<T extends SolverType = SolverType> = (x: Matrix<T>) => Matrix<T>;
+export type Product<T extends SolverType = SolverType> = (x: Matrix<T>) => Matrix<T> | UntypedMatrix;
 
 /** An operator that is given by its products, as `tm.sparse.function` makes one. */
 export interface FunctionOperator<T extends SolverType = SolverType> {
@@ -24,7 +25,7 @@ export interface FunctionOperator<T extends SolverType = SolverType> {
 }
 
 /** What a sparse solver multiplies by. */
-export type Operator<T extends SolverType = SolverType> = SparseMatrix<T> | Matrix<T> | FunctionOperator<T>;
+export type Operator<T extends SolverType = SolverType> = SparseMatrix<T> | Matrix<T> | UntypedMatrix | FunctionOperator<T>;
 
 /** Returns an operator in the form that wasm/solvers/sparse.go reads. @internal */
 export function takeOperator(loan: Loan, operator: unknown): unknown {

@@ -5,7 +5,7 @@ import { warnOnce } from "./warnings.js";
 
 /** Returns options, after a warning of each that is not among `names`. It never throws. @internal */
 export function warnOfUnknown<O>(operation: string, options: O, names: readonly string[]): O {
-  if (typeof options !== "object") return options;
+  if (!isOptions(options)) return options;
   for (const name in options) {
     if (names.includes(name) || (options as O)[name] === undefined) continue;
     const intended = intendedName(name, names);
@@ -18,6 +18,11 @@ export function warnOfUnknown<O>(operation: string, options: O, names: readonly 
 /** The same as warnOfUnknown, but throws if a bare value stands in place of the options. @internal */
 export function readOptions<O>(operation: string, options: O, names: readonly string[]): O {
   return options === undefined ? options : warnOfUnknown(operation, optionsOf(operation, options), names);
+}
+
+/** Reports whether an argument is an object that could be options, unlike a number, an array or a signal. @internal */
+export function isOptions(value: unknown): value is object {
+  return Object.prototype.toString.call(value) === "[object Object]";
 }
 
 /** The names in WaitOptions. @internal */
@@ -48,6 +53,11 @@ export function checkOptions(
 ): Record<string, unknown> {
   if (typeof options !== "object" || !options) throw badArgument(operation, "options", options);
   warnOfUnknown(operation, options, [...Object.keys(rules), ...others]);
+  return checkValues(operation, options, rules);
+}
+
+/** Returns a copy of the options that have rules, or throws if one breaks its rule. @internal */
+export function checkValues(operation: string, options: object, rules: Record<string, Rule>): Record<string, unknown> {
   const checked: Record<string, unknown> = {};
   for (const [name, [expected, holds]] of Object.entries(rules)) {
     const value: unknown = Reflect.get(options, name);

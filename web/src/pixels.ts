@@ -1,7 +1,8 @@
 // Turns pictures into matrices, and matrices into pixels.
 import { allocate, bytesOf, typeOption } from "./elements.js";
-import { TilematError, badArgument, indexOfChoice, messageOf, optionsOf } from "./errors.js";
+import { TilematError, badArgument, indexOfChoice, messageOf } from "./errors.js";
 import type { Matrix } from "./matrix.js";
+import { readOptions } from "./options.js";
 import type { Tilemat } from "./tilemat.js";
 import type { TypeOptions, WaitOptions } from "./types.js";
 
@@ -48,7 +49,7 @@ const [redShare, greenShare, blueShare] = [0.2126, 0.7152, 0.0722];
 
 /** @internal */
 export function fromPixels(tm: Tilemat, source: PixelSource, options: FromPixelsOptions | undefined): Matrix {
-  const type = typeOption("fromPixels", options) ?? "float32";
+  const type = typeOption("fromPixels", options, ["type", "channels"]) ?? "float32";
   indexOfChoice("fromPixels", ["float32", "float64", "float16", "int32"], type);
   const channels = options?.channels ?? "rgb";
   indexOfChoice("fromPixels", ["gray", "rgb", "rgba"], channels);
@@ -108,7 +109,7 @@ export function checkCanvasSize(operation: string, width: number, height: number
 export async function toPixels(image: Matrix, options: PixelOptions | undefined): Promise<Pixels<Uint8ClampedArray<ArrayBuffer>>> {
   const range = checkImage("toPixels", image, options);
   const words = await image.device.scope(() => pack(image, range, false).data({ signal: options?.signal }));
-  const data = new Uint8ClampedArray(words.buffer as ArrayBuffer);
+  const data = new Uint8ClampedArray(words.buffer);
   const { cols: width, rows: height } = image;
   return typeof ImageData === "undefined" ? { data, width, height } : new ImageData(data, width, height);
 }
@@ -117,7 +118,7 @@ type Range = NonNullable<PixelOptions["range"]>;
 
 /** Throws unless a matrix can be a picture, and returns the range of its values. @internal */
 export function checkImage(operation: string, { type, count, rows, cols }: Matrix, options: PixelOptions | undefined): Range {
-  const range = optionsOf(operation, options)?.range ?? [0, type === "int32" ? 255 : 1];
+  const range = readOptions(operation, options, ["range", "signal"])?.range ?? [0, type === "int32" ? 255 : 1];
   const given: unknown = range;
   if (!Array.isArray(given) || given.length !== 2 || !given.every(Number.isFinite) || range[0] === range[1]) {
     throw badArgument(operation, "a range of two different finite numbers", range);

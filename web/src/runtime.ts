@@ -2,7 +2,7 @@ import type { Go } from "go:support";
 import { isComplex } from "./elements.js";
 import { TilematError, describe, errorFromGo, messageOf } from "./errors.js";
 import { compile, isolatedGo } from "./load.js";
-import { Resource } from "./resource.js";
+import { Resource, stateOf } from "./resource.js";
 import type { WasmSource } from "./types.js";
 
 // The layout of the exchange area, which wasm/exchange.go describes.
@@ -88,7 +88,7 @@ export class Runtime {
   }
 
   static async #start(source?: WasmSource): Promise<Runtime> {
-    const module = (Runtime.#module ??= ownModule(await compile(source)));
+    const module = (Runtime.#module ??= await compile(source));
     const runtime = new Runtime();
     const globals: GoGlobals = { tilematHost: runtime.#host };
     const go = (runtime.#go = isolatedGo(globals));
@@ -279,7 +279,8 @@ export class Runtime {
 
   /** Returns 0 for a resource that is disposed, and -2 for one whose device is closed. */
   #handleOf(resource: Resource): number {
-    return resource.session.closed || resource.session.runtime !== this ? -2 : resource.handle;
+    const { session, handle } = stateOf(resource);
+    return session.closed || session.runtime !== this ? -2 : handle;
   }
 
   /** Returns or throws the result that Go has left in the exchange area. */
@@ -320,10 +321,4 @@ function listOf(slots: Float64Array, wrap: Wrap): unknown[] {
     list.push(slot(at) === 0 ? slot(at + 1) : wrap(slot(at), slot(at + 1), slot(at + 2), slot(at + 3), slot(at + 4)));
   }
   return list;
-}
-
-/** Returns the module if it is the library's. Another must be neither run nor kept for the next `open`. */
-function ownModule(module: WebAssembly.Module): WebAssembly.Module {
-  if (WebAssembly.Module.exports(module).some(({ name }) => name === "exchange")) return module;
-  throw new TilematError("unavailable", "open: the wasm file is not this package's tilemat.wasm");
 }

@@ -1,5 +1,8 @@
-import { TilematError, badArgument, optionsOf } from "./errors.js";
-import type { Resource } from "./resource.js";
+import { copyGuard } from "./display.js";
+import { TilematError } from "./errors.js";
+import { giveTo, ownerOf } from "./ownership.js";
+import { guardProgress } from "./progress.js";
+import { stateOf, type Resource, type State } from "./resource.js";
 import { type Runtime, type Wrap, notBrief } from "./runtime.js";
 import { Scopes } from "./scope.js";
 import type { Tilemat } from "./tilemat.js";
@@ -13,9 +16,13 @@ type MakeMatrix = (session: Session, ...matrix: Parameters<Wrap>) => Resource;
  * @internal
  */
 export class Session {
+  /** It comes first, so that a copy of a device or of its parts fails here. */
+  readonly cloning = copyGuard("a device cannot be copied or sent: open another there");
+  /** Returns the session itself, where a caller's proxy may have wrapped it. */
+  readonly unproxied = (): this => this;
   readonly runtime: Runtime;
-  readonly scopes = new Scopes((resource) => {
-    this.#watch(resource);
+  readonly scopes = new Scopes((state) => {
+    this.#watch(state);
   });
   /** The device's index in Go's table of handles; 0 until it is open. */
   device = 0;
@@ -40,26 +47,44 @@ export class Session {
       this.scopes.adopt(matrix);
       return matrix;
     };
-    // What a promise gives belongs to no scope, whichever is open when it is ready.
+    // What a promise gives belongs to no running scope, whichever runs when it is ready.
     this.#wrapUnscoped = (handle, rows, cols, type, batchCount) => {
       const matrix = make(this, handle, rows, cols, type, batchCount);
-      this.#watch(matrix);
+      this.#watch(stateOf(matrix));
       return matrix;
     };
   }
 
   /** Runs the synchronous operation that Go defines as `name`. */
   call(name: string, ...args: unknown[]): unknown {
-    this.checkOpen(name);
-    return this.runtime.call(name, this.device, args, this.#wrapScoped);
+    const self = this.unproxied();
+    self.checkOpen(name);
+    return giveTo(ownerOf(args), self.runtime.call(name, self.device, args, self.#wrapScoped));
   }
 
   /** Runs the asynchronous operation that Go defines as `name`. It never throws, but rejects. */
   start<R>(name: string, options: ProgressOptions | undefined, ...args: unknown[]): Promise<R> {
+    return this.unproxied().#guarded(name, options, args);
+  }
+
+  /** The same as start, for an operation whose result `make` turns into a resource. */
+  startMaking<Parts, R extends Resource>(make: (parts: Parts) => R, name: string, options: ProgressOptions | undefined, ...args: unknown[]): Promise<R> {
+    const self = this.unproxied();
+    return self.follow(self.#guarded(name, options, args, make));
+  }
+
+  #guarded<Parts, R>(name: string, options: ProgressOptions | undefined, args: unknown[], make?: (parts: Parts) => R): Promise<R> {
+    const owner = ownerOf(args);
+    const work = (checked: ProgressOptions) => {
+      const result = this.#start<Parts>(name, checked, args);
+      return (make || owner ? result.then((parts) => giveTo(owner, make ? make(parts) : parts)) : result) as Promise<R>;
+    };
+    // Most calls have no options, and a small solver takes only microseconds.
+    return options === undefined ? work({}) : guardProgress(name, options, work);
+  }
+
+  #start<R>(name: string, { signal, onProgress }: ProgressOptions, args: unknown[]): Promise<R> {
     return new Promise<R>((resolve, reject) => {
-      const { signal, onProgress } = optionsOf(name, options) ?? {};
-      if (signal && !(signal instanceof AbortSignal)) throw badArgument(name, "an AbortSignal", signal);
-      signal?.throwIfAborted();
       this.checkOpen(name);
       if (this.onCPU && !signal && !onProgress) {
         const result = this.runtime.attempt(name, this.device, args, this.#wrapUnscoped);
@@ -72,7 +97,7 @@ export class Session {
       const cancel = this.runtime.start(name, this.device, args, {
         wrap: this.#wrapUnscoped,
         progress(done, total) {
-          // The caller's code must not run, or throw, in the midst of Go's.
+          // The caller's code must not run in the midst of Go's.
           if (onProgress) queueMicrotask(onProgress.bind(undefined, done, total));
         },
         resolve(result) {
@@ -93,11 +118,12 @@ export class Session {
     return work;
   }
 
-  release(resource: Resource): void {
-    const { handle } = resource;
+  release(state: State): void {
+    const { handle } = state;
     if (handle === 0) return;
-    resource.handle = 0;
-    if (resource.watched) this.#finalizer.unregister(resource);
+    state.handle = 0;
+    state.scope?.owned.delete(state);
+    if (state.watched) this.#finalizer.unregister(state);
     if (!this.closed) this.runtime.release(handle, this.onCPU);
   }
 
@@ -119,11 +145,14 @@ export class Session {
 
   checkOpen(name: string): void {
     if (this.closed) throw new TilematError("closed", `${name}: the device is closed`);
-    this.runtime.checkRunning();
+    this.unproxied().runtime.checkRunning();
   }
 
-  #watch(resource: Resource): void {
-    resource.watched = true;
-    this.#finalizer.register(resource, resource.handle, resource);
+  #watch(state: State): void {
+    state.watched = true;
+    this.#finalizer.register(state.resource, state.handle, state);
   }
 }
+
+// Vue then leaves it unwrapped: see makePrintable.
+Object.defineProperty(Session.prototype, Symbol.toStringTag, { value: "Session" });

@@ -1,9 +1,10 @@
 // Runs the operations of wasm/solvers, the module that loads on first use.
-import { badArgument, errorFromGo, messageOf, optionsOf, type ErrorCode, type TilematError } from "./errors.js";
+import { errorFromGo, messageOf, type ErrorCode, type TilematError } from "./errors.js";
 import { compileLater, isolatedGo } from "./load.js";
 import { Loan, type Answer } from "./loan.js";
 import type { Matrix } from "./matrix.js";
 import { checkOptions, type Rule } from "./options.js";
+import { guardProgress } from "./progress.js";
 import type { Runtime } from "./runtime.js";
 import type { Session } from "./session.js";
 import type { DeviceInfo, ProgressOptions, WasmSource } from "./types.js";
@@ -160,22 +161,25 @@ class Instance {
  * `prepare` runs at once. It takes the matrices, and returns the arguments.
  * @internal
  */
-export function runSolver<R extends Matrix[]>(...call: Parameters<typeof solve>): Promise<R> {
-  return call[0].follow(solve(...call)) as Promise<R>;
+export function runSolver<R extends Matrix[]>(
+  session: Session,
+  name: string,
+  options: SolverOptions | undefined,
+  rules: Record<string, Rule>,
+  prepare: (loan: Loan) => unknown[],
+): Promise<R> {
+  const own = session.unproxied();
+  return own.follow(guardProgress(name, options, (progress) => solve(own, name, options ?? {}, progress, rules, prepare))) as Promise<R>;
 }
 
 async function solve(
   session: Session,
   name: string,
-  given: SolverOptions | undefined,
+  options: SolverOptions,
+  { signal, onProgress }: ProgressOptions,
   rules: Record<string, Rule>,
   prepare: (loan: Loan) => unknown[],
 ): Promise<Matrix[]> {
-  const options = optionsOf(name, given) ?? {};
-  const { signal, onProgress } = options;
-  if (onProgress && typeof onProgress !== "function") throw badArgument(name, "a function for onProgress", onProgress);
-  if (signal && !(signal instanceof AbortSignal)) throw badArgument(name, "an AbortSignal", signal);
-  signal?.throwIfAborted();
   const checked = checkOptions(name, options, rules);
   const loan = new Loan(session, name);
   try {

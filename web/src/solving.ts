@@ -1,8 +1,9 @@
 import { TilematError, indexOfChoice } from "./errors.js";
 import type { Matrix } from "./matrix.js";
+import { progressNames, warnOfUnknown } from "./options.js";
 import type { Resource } from "./resource.js";
 import type { Session } from "./session.js";
-import type { Complex, ProgressOptions, Scalar } from "./types.js";
+import type { Complex, ElementType, ProgressOptions, Scalar } from "./types.js";
 
 /** An element type that the solvers take. */
 export type SolverType = "float32" | "float64" | "complex64" | "complex128";
@@ -44,35 +45,42 @@ export interface LogDet<T extends SolverType> {
   logAbs: number;
 }
 
-/** Starts an operation of wasm/linalg.go. @internal */
-export function startSolver<R>(
-  session: Session,
+/** The options that each operation of wasm/linalg.go has, besides those of progress. */
+const optionNames: Record<string, string[]> = {
+  lstsq: ["tolerance"],
+  pinv: ["tolerance"],
+  rank: ["tolerance"],
+  rankEach: ["tolerance"],
+  eigh: ["triangle", "indexRange"],
+  eighValues: ["triangle", "indexRange"],
+  cholesky: ["triangle"],
+  svd: ["fullMatrices"],
+  qr: ["fullMatrices"],
+  "factorization.factors": ["fullMatrices"],
+};
+
+/** Returns what Session.start takes for an operation of wasm/linalg.go. `second` is a matrix or an integer. @internal */
+export function solverCall(
   name: string,
-  options: RankOptions | undefined,
+  options: (RankOptions & EighOptions & FullOptions) | undefined,
   subject: Resource,
-  ...rest: unknown[]
-): Promise<R> {
-  return session.start(name, options, Boolean(options?.onProgress), options?.tolerance, subject, ...rest);
+  second?: unknown,
+): Parameters<Session["start"]> {
+  const names = optionNames[name] ?? [];
+  if (options) warnOfUnknown(name, options, [...names, ...progressNames]);
+  const { triangle, indexRange } = (names.includes("triangle") && options) || {};
+  const full = names.includes("fullMatrices") ? options?.fullMatrices : undefined;
+  const operand = triangle === undefined ? second : indexOfChoice(name, triangles, triangle);
+  return [name, options, Boolean(options?.onProgress), options?.tolerance, subject, operand, indexRange, full];
 }
 
-/** Starts an operation that takes {@link SymmetricOptions}, or {@link EighOptions}. @internal */
-export function startSymmetric<R>(
-  session: Session,
-  name: string,
-  options: EighOptions | undefined,
-  a: Resource,
-): Promise<R> {
-  const triangle = options?.triangle === undefined ? undefined : indexOfChoice(name, triangles, options.triangle);
-  return startSolver(session, name, options, a, triangle, options?.indexRange);
-}
-
-/** Starts an operation that takes {@link FullOptions}. @internal */
-export function startFull<R>(session: Session, name: string, options: FullOptions | undefined, subject: Resource): Promise<R> {
-  return startSolver(session, name, options, subject, undefined, undefined, options?.fullMatrices);
+/** Starts an operation of wasm/linalg.go. @internal */
+export function startSolver<R>(session: Session, ...call: Parameters<typeof solverCall>): Promise<R> {
+  return session.start(...solverCall(...call));
 }
 
 /** Returns the matrix that an operation gave, marked with its warning. @internal */
-export function withWarning<T extends SolverType | "int32">([x, warning]: [Matrix<T>, TilematError?]): Matrix<T> {
+export function withWarning<T extends ElementType>([x, warning]: [Matrix<T>, TilematError?]): Matrix<T> {
   if (warning) x.warning = warning;
   return x;
 }
@@ -93,13 +101,13 @@ export type Factored = [handle: number, warning?: TilematError];
 export type Determinant = [value: Complex, sign: Complex, logAbs: number];
 
 /** Rounds z to an element of a type. */
-function element<T extends SolverType>(type: T, z: Complex): Scalar<T> {
+function element<T extends ElementType>(type: T, z: Complex): Scalar<T> {
   const { re, im } = type === "float32" || type === "complex64" ? { re: Math.fround(z.re), im: Math.fround(z.im) } : z;
   return (type.startsWith("complex") ? { re, im } : re) as Scalar<T>;
 }
 
 /** @internal */
-export function detOf<T extends SolverType>(type: T, [value]: Determinant): Scalar<T> {
+export function detOf<T extends ElementType>(type: T, [value]: Determinant): Scalar<T> {
   return element(type, value);
 }
 

@@ -1,21 +1,27 @@
+import { copyGuard, makePrintable, toPrimitive } from "./display.js";
 import { bytesOf, elementTypes } from "./elements.js";
 import { indexOfChoice } from "./errors.js";
+import { placeIn, type ExplicitScope } from "./explicit-scope.js";
 import type { Matrix } from "./matrix.js";
+import { waitNames, warnOfUnknown } from "./options.js";
+import { giveTo, ownerOf } from "./ownership.js";
 import { Resource } from "./resource.js";
 import type { Session } from "./session.js";
 import type { SolverType } from "./solving.js";
 import type { Tilemat } from "./tilemat.js";
-import type { Axis, DataOf, ScalarInput, WaitOptions } from "./types.js";
+import type { Axis, ReadData, ScalarInput, UntypedMatrix, WaitOptions } from "./types.js";
 
 /** A sparse matrix as Go gives it. @internal */
 export type SparseParts = [handle: number, rows: number, cols: number, entries: number, type: number];
 
 /** The entries of a sparse matrix: `values[k]` is in row `i[k]` and column `j[k]`. Complex values are interleaved. */
 export interface Triplets<T extends SolverType = SolverType> {
-  i: Int32Array;
-  j: Int32Array;
-  values: DataOf<T>;
+  i: Int32Array<ArrayBuffer>;
+  j: Int32Array<ArrayBuffer>;
+  values: ReadData<T>;
 }
+
+const cloning = copyGuard("a sparse matrix's values are on its device: use await a.triplets()");
 
 /**
  * A handle on compressed rows on a device, which never change. Make one with `tm.sparse`, and dispose
@@ -30,15 +36,21 @@ export class SparseMatrix<T extends SolverType = SolverType> extends Resource {
   readonly entries: number;
   /** The type of the elements. */
   readonly type: T;
+  /** A browser's console shows the first five properties, and so this. @internal */
+  readonly hint = "await a.triplets() for the values";
+  /** @internal */
+  readonly cloning = cloning;
 
   /** @internal */
-  constructor(session: Session, [handle, rows, cols, entries, type]: SparseParts) {
-    super(session, handle);
+  constructor(session: Session, parts: SparseParts) {
+    // Resource explains the mistake to one who writes new SparseMatrix(rows).
+    super(session, (parts as SparseParts | undefined)?.[0] as number);
+    const [, rows, cols, entries, type] = parts;
     this.rows = rows;
     this.cols = cols;
     this.entries = entries;
     this.type = elementTypes[type] as T;
-    session.scopes.adopt(this);
+    this.session.scopes.adopt(this);
   }
 
   /** The counts of rows and columns. */
@@ -48,71 +60,71 @@ export class SparseMatrix<T extends SolverType = SolverType> extends Resource {
 
   /** The device that the matrix is on. */
   get device(): Tilemat {
-    return this.session.owner;
+    return this.session.unproxied().owner;
   }
 
-  #sparse(name: string, argument?: unknown): SparseMatrix<T> {
-    return new SparseMatrix(this.session, this.session.call(name, this, argument) as SparseParts);
-  }
-
-  #dense(name: string, ...args: unknown[]): Matrix<T> {
-    return this.session.call(name, this, ...args) as Matrix<T>;
+  /** Returns a second handle on the same entries, which belongs to the scope, as will all that is made from it. */
+  in(scope: ExplicitScope): SparseMatrix<T> {
+    return placeIn(scope, () => sparse(this, "sparse.in"));
   }
 
   /** Returns the product with a dense matrix, or with each member of a batch. */
-  matMul(b: Matrix<T>): Matrix<T> {
-    return this.#dense("sparse.matMul", b);
+  matMul(b: Matrix<T>): Matrix<T>;
+  /** The same, for a plain `Matrix`. */
+  matMul(b: UntypedMatrix): Matrix;
+  matMul(b: Matrix): Matrix {
+    return dense(this, "sparse.matMul", b);
   }
 
   /** Returns the transpose. It is a copy, whose entries the host has to sort, so make it once. */
   t(): SparseMatrix<T> {
-    return this.#sparse("sparse.t");
+    return sparse(this, "sparse.t");
   }
 
   /** Returns the conjugate transpose, as a copy. */
   h(): SparseMatrix<T> {
-    return this.#sparse("sparse.h");
+    return sparse(this, "sparse.h");
   }
 
   /** Returns the sum, which has an entry wherever either matrix has one. */
   add(b: SparseMatrix<T>): SparseMatrix<T> {
-    return this.#sparse("sparse.add", b);
+    return sparse(this, "sparse.add", b);
   }
 
   /** Returns the matrix with each entry multiplied by s. */
   scale(s: ScalarInput<T>): SparseMatrix<T> {
-    return this.#sparse("sparse.scale", s);
+    return sparse(this, "sparse.scale", s);
   }
 
   /** Returns the matrix with row i multiplied by element i of a column or row. */
-  scaleRows(factors: Matrix<T>): SparseMatrix<T> {
-    return this.#sparse("sparse.scaleRows", factors);
+  scaleRows(factors: Matrix<T> | UntypedMatrix): SparseMatrix<T> {
+    return sparse(this, "sparse.scaleRows", factors);
   }
 
   /** Returns the matrix with column j multiplied by element j of a column or row. */
-  scaleCols(factors: Matrix<T>): SparseMatrix<T> {
-    return this.#sparse("sparse.scaleCols", factors);
+  scaleCols(factors: Matrix<T> | UntypedMatrix): SparseMatrix<T> {
+    return sparse(this, "sparse.scaleCols", factors);
   }
 
   /** Returns the main diagonal as a dense column. */
   diagonal(): Matrix<T> {
-    return this.#dense("sparse.diagonal");
+    return dense(this, "sparse.diagonal");
   }
 
   /** Returns the sums along an axis, as a dense 1×1 matrix, column or row. */
   sum(axis: Axis = "all"): Matrix<T> {
-    return this.#dense("sparse.sum", indexOfChoice("sparse.sum", ["all", "perRow", "perColumn"], axis));
+    return dense(this, "sparse.sum", indexOfChoice("sparse.sum", ["all", "perRow", "perColumn"], axis));
   }
 
   /** Returns a dense matrix with the same elements. */
   toDense(): Matrix<T> {
-    return this.#dense("sparse.toDense");
+    return dense(this, "sparse.toDense");
   }
 
   /** Waits for the matrix and returns its entries, by rows and within a row by columns. */
   async triplets(options?: WaitOptions): Promise<Triplets<T>> {
     const [i, j] = [new Int32Array(this.entries), new Int32Array(this.entries)];
-    const values = await this.device.scope(() => this.#dense("sparse.triplets", bytesOf(i), bytesOf(j)).data(options));
+    const values = await this.device.scope(() => dense(this, "sparse.triplets", bytesOf(i), bytesOf(j)).data(warnOfUnknown("triplets", options, waitNames)));
     return { i, j, values };
   }
 
@@ -123,7 +135,19 @@ export class SparseMatrix<T extends SolverType = SolverType> extends Resource {
   }
 
   /** @internal */
-  [Symbol.for("nodejs.util.inspect.custom")](): string {
-    return this.toString();
+  [Symbol.toPrimitive](wanted: string): string {
+    return toPrimitive(this, wanted);
   }
+}
+
+makePrintable(SparseMatrix, "SparseMatrix");
+
+/** Runs an operation that gives a sparse matrix. */
+function sparse<T extends SolverType>(a: SparseMatrix<T>, name: string, argument?: unknown): SparseMatrix<T> {
+  return giveTo(ownerOf([a, argument]), new SparseMatrix<T>(a.session, a.session.call(name, a, argument) as SparseParts));
+}
+
+/** Runs an operation that gives a dense matrix. */
+function dense<T extends SolverType>(a: SparseMatrix<T>, name: string, ...args: unknown[]): Matrix<T> {
+  return a.session.call(name, a, ...args) as Matrix<T>;
 }

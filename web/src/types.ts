@@ -1,3 +1,7 @@
+/// <reference lib="esnext.disposable" preserve="true" />
+import type { Matrix } from "./matrix.js";
+import type { SolverType } from "./solving.js";
+
 /** The real floating-point types. */
 export type RealType = "float32" | "float64" | "float16";
 
@@ -25,6 +29,42 @@ export type DataOf<T extends ElementType> = T extends "float64" | "complex128"
   : T extends "int32"
     ? Int32Array
     : Float32Array;
+
+/** The array that a read returns. Its buffer is never a shared one, so `Blob`, `fetch` and `writeBuffer` take it. */
+export type ReadData<T extends ElementType> = T extends "float64" | "complex128"
+  ? Float64Array<ArrayBuffer>
+  : T extends "int32"
+    ? Int32Array<ArrayBuffer>
+    : Float32Array<ArrayBuffer>;
+
+/** Elements as they may be given: in an array, or in any typed array. */
+export type DataInput<T extends ElementType> = ArrayLike<ScalarInput<T>> | BigInt64Array | BigUint64Array;
+
+/** The type that data has unless another is asked for: float32 for a plain array, and else one that holds its values. */
+export type TypeOfData<Data> = Data extends Float64Array | Uint32Array | BigInt64Array | BigUint64Array
+  ? "float64"
+  : Data extends Int32Array | Int16Array | Int8Array | Uint16Array | Uint8Array | Uint8ClampedArray
+    ? "int32"
+    : Data extends { readonly [Symbol.toStringTag]: "Float16Array" }
+      ? "float16"
+      : "float32";
+
+/**
+ * A matrix that is declared as plain `Matrix`, so that its element type is checked only when the program
+ * runs. One of a known type does not match, as it reads into only one kind of array.
+ */
+export type UntypedMatrix = Matrix & { readInto: (data: DataOf<ElementType>) => unknown };
+
+/** The argument of an operation that takes only some types: a matrix of one of them, or a plain `Matrix`. */
+export type Operand<T extends ElementType, Allowed extends ElementType = SolverType> = Matrix<T> & ({ readonly type: Allowed } | UntypedMatrix);
+
+/** The several matrices that one operation gives, which can be disposed as one. */
+export type Results<Matrices> = Matrices & {
+  /** Disposes all the matrices. */
+  dispose(): void;
+  /** The same as `dispose`, for `using`. */
+  [Symbol.dispose](): void;
+};
 
 /** The type of the real and imaginary parts of a type. */
 export type PartOf<T extends ElementType> = T extends "complex64" ? "float32" : T extends "complex128" ? "float64" : T;
@@ -87,6 +127,14 @@ export interface CompareOptions {
   equalNaN?: boolean | undefined;
 }
 
+/** Options of `allClose`. */
+export interface CloseOptions extends CompareOptions, WaitOptions {
+  /** The tolerance relative to the second matrix: by default 10⁻⁵. */
+  rtol?: number | undefined;
+  /** The absolute tolerance: by default 10⁻⁸. */
+  atol?: number | undefined;
+}
+
 /** Options of printing. */
 export interface TextOptions {
   /** The count of significant digits: by default 6, or 4 for float16. */
@@ -100,6 +148,15 @@ export interface TypeOptions<T extends ElementType> {
   /** The element type. */
   type?: T | undefined;
 }
+
+/** Options of random numbers. */
+export interface SeedOptions {
+  /** From 0 to 2⁶⁴−1. Without one, each call gives other values. */
+  seed?: number | bigint | undefined;
+}
+
+/** Options of random matrices. */
+export interface RandomOptions<T extends ElementType> extends TypeOptions<T>, SeedOptions {}
 
 /** Options of whatever returns a promise. */
 export interface WaitOptions {

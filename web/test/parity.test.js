@@ -16,16 +16,12 @@ const renamed = {
   Free: "dispose",
   String: "toString",
   Info: "device",
-  NewScope: "scope",
 };
 
 /** What JavaScript has no use for, and why. */
 const absent = {
   "Matrix.Err": "errors are thrown, not carried",
   "Matrix.Format": "it serves Go's package fmt",
-  "Matrix.In": "a scope owns all that is made while it runs",
-  "Scope.Close": "a scope ends with its function",
-  "Scope.NewScope": "scopes nest as their functions do",
   "Device.PassedOver": "it is tm.device.passedOver",
   "Profile.Total": "the profile is plain data",
   "Profile.String": "console.table prints the profile",
@@ -53,7 +49,7 @@ async function missingFrom(pkg, owners) {
 }
 
 test("package tilemat", async () => {
-  const scope = tm.scope((s) => s);
+  const scope = tm.newScope();
   assert.deepEqual(await missingFrom(".", { "": [library, tm, matrix], Device: [tm], Matrix: [matrix], Scope: [scope] }), []);
 });
 

@@ -13,7 +13,7 @@ func bindings() []byte {
 	t.line(`import { BlasBase, rotationArguments, windowArguments } from "./blas.js";`)
 	t.line(`import type { BlasType, ConvolutionWindow, Diag, Layout, RealBlasType, Rotation, Side, Transpose, Uplo } from "./blas.js";`)
 	t.line(`import type { Matrix } from "./matrix.js";`)
-	t.line(`import type { ScalarInput } from "./types.js";`)
+	t.line(`import type { ElementType, Operand, ScalarInput, UntypedMatrix } from "./types.js";`)
 	t.line(`
 /**
  * The BLAS on device matrices. Routines queue their work and return at once; a
@@ -36,9 +36,8 @@ export class Blas extends BlasBase {`)
 }
 
 func (t *text) binding(r row) {
-	var params, arguments []string
+	var arguments []string
 	for _, p := range r.parameters() {
-		params = append(params, p.name+": "+p.tsType)
 		argument := p.name
 		if p.kind == "Geometry" || p.kind == "ModifiedRotation" {
 			argument = fmt.Sprintf("...%[1]sArguments(%[1]s)", p.name)
@@ -46,16 +45,44 @@ func (t *text) binding(r row) {
 		arguments = append(arguments, argument)
 	}
 	call := fmt.Sprintf("this.session.call(%q, %s)", "blas."+r.name, strings.Join(arguments, ", "))
-	result := "void"
 	if r.result != "" {
-		result = strings.Replace(fmt.Sprintf("Matrix<%q>", r.resultType()), `"T"`, "T", 1)
-		call = "return " + call + " as " + result
+		call = "return " + call + " as " + tsResult(r)
 	}
-	signature := fmt.Sprintf("(%s): %s", strings.Join(params, ", "), result)
+	t.line("  %s%s;", r.name, tsSignature(r, allowedTypes(r), "Matrix<T>"))
+	t.line("  /** The same, for a plain `Matrix`. */")
+	t.line("  %s%s;", r.name, untypedSignature(r))
+	t.line("  %s%s {\n    %s;\n  }", r.name, tsSignature(r, "ElementType", "Matrix"), call)
+}
+
+func tsResult(r row) string {
+	if r.result == "" {
+		return "void"
+	}
+	return strings.Replace(fmt.Sprintf("Matrix<%q>", r.resultType()), `"T"`, "T", 1)
+}
+
+// allowedTypes names the union of the element types that a generic routine takes.
+func allowedTypes(r row) string {
+	return map[string]string{"": "BlasType", "real": "RealBlasType"}[r.types]
+}
+
+// tsSignature returns a routine's signature, in which T has a constraint, and matrices have a type.
+func tsSignature(r row, constraint, matrix string) string {
+	var params []string
+	for _, p := range r.parameters() {
+		params = append(params, p.name+": "+strings.Replace(p.tsType, "Matrix<T>", matrix, 1))
+	}
+	signature := fmt.Sprintf("(%s): %s", strings.Join(params, ", "), tsResult(r))
 	if r.isGeneric() {
-		signature = map[string]string{"": "<T extends BlasType>", "real": "<T extends RealBlasType>"}[r.types] + signature
-	} else {
-		signature = strings.ReplaceAll(signature, "<T>", `<"`+r.types+`">`)
+		return "<T extends " + constraint + ">" + signature
 	}
-	t.line("  %s%s {\n    %s;\n  }", r.name, signature, call)
+	return strings.ReplaceAll(signature, "<T>", `<"`+r.types+`">`)
+}
+
+// untypedSignature returns the overload for matrices whose element type is known only when the program runs.
+func untypedSignature(r row) string {
+	if r.isGeneric() {
+		return tsSignature(r, "ElementType", "Operand<T, "+allowedTypes(r)+">")
+	}
+	return tsSignature(r, "", "Matrix<T> | UntypedMatrix")
 }

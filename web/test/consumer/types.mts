@@ -29,7 +29,7 @@ await tm.sparse.cg(precise, a);
 a.scale({ re: 0, im: 1 });
 // @ts-expect-error an axis is named
 a.sum(0);
-// @ts-expect-error float64 does not travel in a Float32Array
-tm.fromData(1, 1, new Float32Array(1), { type: "float64" });
+// @ts-expect-error float64 is not read into a Float32Array
+await wide.readInto(new Float32Array(1));
 // @ts-expect-error the internals are not declared
 export const hidden = a.session;

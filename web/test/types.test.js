@@ -1,0 +1,18 @@
+// Compiles types.mts against the package's declarations.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { fileURLToPath } from "node:url";
+import ts from "typescript";
+
+test("the declarations take what users write, and refuse what cannot run", () => {
+  const program = ts.createProgram([fileURLToPath(new URL("types.mts", import.meta.url))], {
+    strict: true,
+    target: ts.ScriptTarget.ES2022,
+    module: ts.ModuleKind.NodeNext,
+    types: [],
+    skipLibCheck: true,
+    declaration: true,
+  });
+  const host = { getCanonicalFileName: String, getCurrentDirectory: () => "", getNewLine: () => "\n" };
+  assert.equal(ts.formatDiagnostics(ts.getPreEmitDiagnostics(program), host), "");
+});
