@@ -44,7 +44,7 @@ func (p *project) build(ctx context.Context, site bool) error {
 	if err != nil || !site {
 		return err
 	}
-	return p.buildSite(library)
+	return p.buildSite(ctx, library)
 }
 
 // project knows where the sources and the Go installation are.

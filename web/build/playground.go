@@ -21,12 +21,13 @@ import (
 const frameMarker = "/* sandbox/frame.ts */"
 
 // playground returns the files of the page, made with npm's packages or without.
+// Its index.html is a template, which pages fills in.
 func (p *project) playground(npm bool, notices bundledPackages) (tree, error) {
 	site, err := readTree(p.web("playground", "static"))
 	if err != nil {
 		return nil, err
 	}
-	page := minified("playground/main.ts", "playground/sandbox.ts", "playground/file-worker.ts")
+	page := minified("playground/main.ts", "playground/sandbox.ts", "playground/intro.ts", "playground/file-worker.ts")
 	page.Plugins = []api.Plugin{
 		externalLibrary(),
 		externalSandbox(),
@@ -70,6 +71,7 @@ func externalSandbox() api.Plugin {
 // under web/ that stands in for it where they are not installed.
 var withoutNpm = map[string]string{
 	"/codemirror.js": "playground/editor/plain.ts",
+	"/full-text.js":  "pages/search/substrings.ts",
 }
 
 // hasNpm reports whether npm has installed the packages that the site bundles.

@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"compress/gzip"
+	"context"
 	"errors"
 	"io"
 	"maps"
@@ -12,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/andybalholm/brotli"
+	"github.com/tilemat/tilemat/web/internal/docsite"
 )
 
 const (
@@ -21,13 +23,24 @@ const (
 	placeholder = "placeholder.txt"
 )
 
-// buildSite makes web/site from the playground and the package.
-func (p *project) buildSite(library tree) error {
+// buildSite makes web/site from the playground, the other pages and the package.
+func (p *project) buildSite(ctx context.Context, library tree) error {
 	notices := bundledPackages{}
 	site, err := p.playground(p.hasNpm(), notices)
 	if err != nil {
 		return err
 	}
+	var declarations []docsite.Declaration
+	if p.types {
+		if declarations, err = p.describeAPI(ctx); err != nil {
+			return err
+		}
+	}
+	pages, err := p.pages(p.hasNpm(), notices, declarations)
+	if err != nil {
+		return err
+	}
+	maps.Copy(site, pages)
 	if site["licences.txt"], err = p.licences(notices); err != nil {
 		return err
 	}

@@ -7,10 +7,12 @@ export async function assertAccessible(page) {
   // The site's policy refuses a script element, but not the debugger's evaluation.
   if (await page.evaluate(() => !("axe" in globalThis))) await page.evaluate(axe.source);
   const faults = [];
-  for (const colorScheme of ["dark", "light"]) {
+  // The themes differ only in their colours.
+  const rules = { dark: { runOnly: ["color-contrast", "link-in-text-block"] }, light: {} };
+  for (const [colorScheme, only] of Object.entries(rules)) {
     await page.emulateMedia({ colorScheme });
     // The only frame is the sandbox, which shows nothing.
-    const { violations } = await page.evaluate(() => globalThis.axe.run({ iframes: false, resultTypes: ["violations"] }));
+    const { violations } = await page.evaluate((options) => globalThis.axe.run(options), { ...only, iframes: false, resultTypes: ["violations"] });
     for (const { id, nodes } of violations) {
       faults.push(...nodes.map(({ target, failureSummary }) => `${colorScheme}, ${id}, at ${target}: ${failureSummary}`));
     }

@@ -8,7 +8,7 @@ import { launch, skipWithoutChromium } from "./chromium.js";
 import { root, run } from "./commands.js";
 import { Playground } from "./playground.js";
 
-test("the page multiplies on WebGPU, and saves the result", { skip: skipWithoutChromium, timeout: 240_000 }, async (t) => {
+test("the playground multiplies on WebGPU and saves, the manual searches, and the check passes", { skip: skipWithoutChromium, timeout: 240_000 }, async (t) => {
   await run("go", ["build", "-o", "bin/", "./cmd/server"]);
   const server = spawn(join(root, "bin/server"), ["--addr", "127.0.0.1:0"]);
   t.after(() => server.kill());
@@ -27,6 +27,17 @@ test("the page multiplies on WebGPU, and saves the result", { skip: skipWithoutC
   assert.match(await page.textContent("#device-name"), /GPU$/);
   assert.match(String((await playground.download("A corner of a·b", "mtx")).buffer), /^%%MatrixMarket/);
   assert.equal(await page.evaluate(() => crossOriginIsolated), true);
+
+  await page.getByRole("link", { name: "Manual" }).first().click();
+  await page.getByRole("combobox").fill("inverse");
+  await page.getByRole("option").first().waitFor();
+
+  await page.getByRole("link", { name: "Check this device" }).click();
+  await page.getByLabel("Device").selectOption("cpu");
+  await page.getByRole("button", { name: "Start" }).click();
+  const report = await page.locator("#report:visible").textContent();
+  assert.match(report, /^Passed.*^device: +cpu.*^product, float32, \d+×\d+: [\d.]+ ms, [\d.]+ GFLOP\/s, correct/ms);
+  assert.deepEqual(await page.locator("#measurements td:last-child").allTextContents(), Array(4).fill("correct"));
   assert.deepEqual(complaints, []);
 
   server.kill("SIGTERM");

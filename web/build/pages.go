@@ -1,0 +1,85 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+
+	"github.com/evanw/esbuild/pkg/api"
+	"github.com/tilemat/tilemat/web/internal/docsite"
+)
+
+// pages returns the site's HTML, and the scripts and styles of all pages but the playground.
+func (p *project) pages(npm bool, notices bundledPackages, declarations []docsite.Declaration) (tree, error) {
+	site, err := readTree(p.web("pages", "static"))
+	if err != nil {
+		return nil, err
+	}
+	options := minified("pages/book.ts")
+	options.EntryPointsAdvanced = []api.EntryPoint{
+		{InputPath: "pages/check/page.ts", OutputPath: "check"},
+		{InputPath: "pages/check/worker.ts", OutputPath: "check-worker"},
+	}
+	options.Plugins = []api.Plugin{externalLibrary()}
+	scripts, err := p.bundleForSite(options, npm, notices)
+	if err != nil {
+		return nil, err
+	}
+	maps.Copy(site, scripts)
+	html, err := docsite.Build(os.DirFS(p.root), declarations)
+	maps.Copy(site, html)
+	return site, err
+}
+
+// describeAPI returns TypeDoc's account of the JavaScript API, or nothing if TypeDoc is not installed.
+// It takes seconds, so its output is kept until a source changes.
+func (p *project) describeAPI(ctx context.Context) ([]docsite.Declaration, error) {
+	if _, err := exec.LookPath("node"); err != nil || !exists(p.web("node_modules", "typedoc")) {
+		fmt.Fprintln(os.Stderr, "build: the site gets no JavaScript reference without TypeDoc: run `make deps`")
+		return nil, nil
+	}
+	hash := sha256.New()
+	for _, folder := range []string{"src", "playground/sandbox", "pages/reference"} {
+		sources, err := readTree(p.web(folder))
+		if err != nil {
+			return nil, err
+		}
+		// JSON puts the names in order.
+		if err := json.NewEncoder(hash).Encode(sources); err != nil {
+			return nil, err
+		}
+	}
+	cache, name := p.web(".cache", "reference"), fmt.Sprintf("%x.json", hash.Sum(nil)[:8])
+	cached, err := readTree(cache)
+	if err != nil {
+		return nil, err
+	}
+	if cached[name] == nil {
+		if cached[name], err = p.runTypeDoc(ctx); err != nil {
+			return nil, err
+		}
+		if err := (tree{name: cached[name]}).write(cache); err != nil {
+			return nil, err
+		}
+	}
+	var declarations []docsite.Declaration
+	err = json.Unmarshal(cached[name], &declarations)
+	return declarations, err
+}
+
+func (p *project) runTypeDoc(ctx context.Context) ([]byte, error) {
+	script, err := p.bundle(api.BuildOptions{EntryPoints: []string{"pages/reference/describe.ts"}, Packages: api.PackagesExternal})
+	if err != nil {
+		return nil, err
+	}
+	cmd := exec.CommandContext(ctx, "node", "--input-type=module")
+	cmd.Dir = p.web()
+	cmd.Stdin = bytes.NewReader(script["describe.js"])
+	out, err := output(cmd)
+	return []byte(out), err
+}
