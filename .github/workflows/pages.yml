@@ -1,4 +1,4 @@
-# Publishes the playground. In the repository's settings, set Pages > Source to "GitHub Actions".
+# Publishes the site. In the repository's settings, set Pages > Source to "GitHub Actions".
 name: Pages
 
 on:
@@ -26,11 +26,11 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 22
-      - name: Install the editor
+      - name: Install the packages for the editor, the search and the reference
         run: npm ci --ignore-scripts
         working-directory: web
       # Pages compresses files itself.
-      - run: go run ./web/build -types=false -compress=false
+      - run: go run ./web/build -compress=false
       - uses: actions/upload-pages-artifact@v3
         with:
           path: web/site

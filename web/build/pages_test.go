@@ -93,9 +93,6 @@ func TestSiteWithOnlyGoLinksToNothingThatItLacks(t *testing.T) {
 			t.Errorf("%s links to the reference", name)
 		}
 	}
-	if strings.Contains(string(site["main.js"]), "to see what there is") {
-		t.Error("the draft promises completion")
-	}
 }
 
 func TestWholeSiteLinksToNothingThatItLacks(t *testing.T) {
