@@ -47,7 +47,7 @@ export class TilematError extends Error {
 
 const outOfMemoryAdvice =
   ". JavaScript's garbage collector does not see device memory: " +
-  "wrap each step in tm.scope(() => ...), or dispose matrices";
+  "wrap each step in tm.scope(() => ...), or across awaits in tm.newScope(), or dispose matrices";
 
 /** Returns the error for a message of Go's, under the operation's name in JavaScript. @internal */
 export function errorFromGo(code: ErrorCode, operation: string, message: string): TilematError {
