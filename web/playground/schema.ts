@@ -38,7 +38,12 @@ export function union<Checks extends Check<unknown>[]>(...checks: Checks): Check
   return (value): value is Checked<Checks[number]> => checks.some((check) => check(value));
 }
 
+/** The names of the fields that may be left out. */
+type OptionalNames<Fields> = { [Name in keyof Fields]: undefined extends Checked<Fields[Name]> ? Name : never }[keyof Fields];
+
+type CheckedFields<Fields> = { [Name in keyof Fields]: Checked<Fields[Name]> };
+
 export function object<Fields extends Record<string, Check<unknown>>>(fields: Fields) {
-  return (value: unknown): value is { [Name in keyof Fields]: Checked<Fields[Name]> } =>
+  return (value: unknown): value is CheckedFields<Omit<Fields, OptionalNames<Fields>>> & Partial<CheckedFields<Fields>> =>
     typeof value === "object" && value !== null && Object.entries(fields).every(([name, check]) => check(Reflect.get(value, name)));
 }

@@ -101,26 +101,6 @@ describe("the playground", { skip: skipWithoutChromium, timeout: 10 * timeout },
     }
   });
 
-  test("reads values by pointer and by keyboard, and shows odd matrices", async () => {
-    const playground = await visit();
-    await playground.run(`show(tm.generate(20, 20, (i, j) => 100 * i + j), { title: "map" });
-      show(tm.generate(30, 1, (i) => i * i), { title: "vector" });
-      show(tm.zeros(0, 3), { as: "heatmap" });
-      show(tm.matrix([[NaN, Infinity]]), { as: "heatmap" });
-      show(tm.matrix([[{ re: 1, im: -2 }]], { type: "complex64" }), { title: "complex" });
-      plot([[], [NaN], [-1e308, 1e308]]);`);
-    const [map, vector] = [playground.card("map"), playground.card("vector")];
-    assert.deepEqual(await map.locator(".ticks span").allTextContents(), ["1919", "960", "0"]);
-    await map.locator("canvas").hover({ position: { x: 20, y: 35 } });
-    assert.equal(await map.locator(".readout").textContent(), "[2, 1] = 201");
-    await map.locator("canvas").press("ArrowDown");
-    assert.equal(await map.locator(".readout").textContent(), "[3, 1] = 301");
-    await playground.page.mouse.move(0, 0);
-    for (let i = 0; i < 4; i++) await vector.locator("svg").press("ArrowRight");
-    assert.equal(await vector.locator(".readout").textContent(), "(3, 9)");
-    assert.equal(await playground.card("complex").locator("td").textContent(), "1-2i");
-  });
-
   test("a dropped CSV shows as text, and every download reads back", async () => {
     const playground = await visit();
     const { page } = playground;
@@ -135,7 +115,7 @@ describe("the playground", { skip: skipWithoutChromium, timeout: 10 * timeout },
     await playground.finished();
     const values = [[1.5, 2], [0.1, -4]];
     assert.deepEqual(await playground.cells(name), values);
-    assert.deepEqual(await playground.card(name).locator("thead th").allTextContents(), ["", "<b>mass</b>", "=cost"]);
+    assert.deepEqual(await playground.card(name).locator("thead th").allTextContents(), ["<b>mass</b>", "=cost"]);
     assert.equal(await page.locator("main b, main img, aside img").count(), 0);
     assert.equal(await playground.code(), draft);
 

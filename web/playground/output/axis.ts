@@ -1,46 +1,69 @@
-import { extent, formatNumber } from "./format.js";
+import { fractionOf } from "./colours.js";
+import { extent } from "./elements.js";
+import { formatExact } from "./format.js";
+import type { Numbers } from "./protocol.js";
+
+/** The part of an axis that is left free at each end. */
+const margin = 0.04;
+
+export interface Tick {
+  fraction: number;
+  label: string;
+}
 
 /** Places values along one side of a plot. */
 export class Axis {
   readonly #log: boolean;
+  /** The ends of the values: on a log axis, their logarithms. */
   readonly #low: number;
   readonly #high: number;
 
-  constructor(lists: Iterable<number>[], log: boolean) {
+  constructor(lists: Numbers[], log: boolean) {
     this.#log = log;
-    const [low = 0, high = 1] = extent(lists, log ? 0 : -Infinity)?.map((value) => this.#warp(value)) ?? [];
-    const margin = (high / 2 - low / 2) * 0.08 || Math.abs(low) * 0.1 || 1;
-    [this.#low, this.#high] = [low - margin, high + margin];
+    const ends = extent(lists, log ? 0 : -Infinity);
+    const [low, high] = ends.low <= ends.high ? [this.#warp(ends.low), this.#warp(ends.high)] : [0, 1];
+    const room = low < high ? 0 : Math.abs(low) * 0.1 || 1;
+    [this.#low, this.#high] = [Math.max(low - room, -Number.MAX_VALUE), Math.min(high + room, Number.MAX_VALUE)];
   }
 
   #warp(value: number): number {
-    return this.#log ? Math.log10(value) : value;
+    return this.#log ? Math.log10(Math.max(value, 0)) : value;
   }
 
-  /** Returns how far along the axis a value is, from 0 to 1. It is not finite for one that has no place. */
+  /** Returns how far along the axis a value is, from 0 to 1. It is infinite for one beyond any axis, and NaN for NaN. */
   fraction(value: number): number {
-    return (this.#warp(value) - this.#low) / (this.#high - this.#low);
+    return margin + (1 - 2 * margin) * fractionOf(this.#warp(value), this.#low, this.#high);
   }
 
-  /** Returns about so many round values, with their labels. */
-  ticks(count: number): { value: number; label: string }[] {
+  /** Returns about so many round values. Each label is exactly the value at its place. */
+  ticks(count: number): Tick[] {
     const values = this.#log ? logTicks(this.#low, this.#high, count) : evenTicks(this.#low, this.#high, count);
-    return values.map((value) => ({ value, label: formatNumber(value, 12) }));
+    const onAxis = (candidates: number[]) => [...new Set(candidates)].filter((value) => this.fraction(value) >= 0 && this.fraction(value) <= 1);
+    const round = onAxis(values);
+    const chosen = round.length > 1 ? round : onAxis([this.#low, this.#high].map((end) => (this.#log ? 10 ** end : end)));
+    return chosen.map((value) => ({ fraction: this.fraction(value), label: formatTick(value) }));
   }
 }
 
-/** Returns the multiples, within a range, of 1, 2 or 5 times a power of ten. */
+function formatTick(value: number): string {
+  const [plain, scientific] = [formatExact(value), value.toExponential().replace("e+", "e")];
+  return Math.abs(value) >= 1e6 && scientific.length < plain.length ? scientific : plain;
+}
+
+/** Returns the multiples of 1, 2 or 5 times a power of ten that cover a range. */
 function evenTicks(low: number, high: number, count: number, leastStep = 0): number[] {
-  const rough = Math.max((high - low) / count, leastStep);
-  const unit = 10 ** Math.floor(Math.log10(rough));
-  const step = unit * ([1, 2, 5].find((factor) => factor * unit >= rough * 0.8) ?? 10);
-  const first = Math.ceil(low / step);
-  return Array.from({ length: 2 * count }, (_, k) => (first + k) * step).filter((value) => value <= high);
+  const rough = Math.max(high / count - low / count, leastStep);
+  // Values a few bits apart have no round ones between them.
+  if (rough < 1e-15 * Math.abs(low)) return [];
+  const power = Math.floor(Math.log10(rough));
+  const factor = [1, 2, 5].find((candidate) => candidate * 10 ** power >= rough * 0.8) ?? 10;
+  const first = Math.floor(low / 10 ** power / factor);
+  // Parsing gives 0.3 where multiplying gives 0.30000000000000004.
+  return Array.from({ length: 2 * count + 2 }, (_, k) => Number(`${(first + k) * factor}e${power}`));
 }
 
 function logTicks(low: number, high: number, count: number): number[] {
-  if (high - low < 0.7) return evenTicks(10 ** low, 10 ** high, count);
-  if (high - low > 2.5) return evenTicks(low, high, count, 1).map((power) => 10 ** power);
-  const values = [0, 1, 2, 3].flatMap((decade) => [1, 2, 5].map((factor) => factor * 10 ** (Math.floor(low) + decade)));
-  return values.filter((value) => value >= 10 ** low && value <= 10 ** high);
+  if (high - low < 0.9) return evenTicks(10 ** low, 10 ** high, count);
+  if (high - low > 2.5) return evenTicks(low, high, count, 1).map((power) => Number(`1e${power}`));
+  return [0, 1, 2, 3].flatMap((decade) => [1, 2, 5].map((factor) => Number(`${factor}e${Math.floor(low) + decade}`)));
 }

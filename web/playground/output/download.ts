@@ -3,18 +3,15 @@ import { html } from "../dom.js";
 import type { WriteRequest } from "../file-worker.js";
 import { ask } from "../files/worker-client.js";
 import type { MatrixOutput, PlotOutput } from "./protocol.js";
-import { paint } from "./heatmap.js";
+import { picture } from "./picture.js";
 
 /** What makes an output's file, for each extension that it can have. */
 export type Formats = Record<string, () => Blob | Promise<Blob>>;
 
-/** The longest side of a canvas that every browser draws. */
-const canvasPixels = 16384;
-
 export function matrixFormats(matrix: MatrixOutput, image: boolean): Formats {
   const file = (format: WriteRequest["format"]) => () => ask("write", { matrix, format });
   const formats = { csv: file("csv"), npy: file("npy"), mtx: file("mtx") };
-  return matrix.data.length === 0 ? formats : { ...formats, png: () => picture(matrix, image) };
+  return matrix.data.length === 0 ? formats : { ...formats, png: () => encodePNG(picture(matrix, image)) };
 }
 
 /** A plot is saved as two columns for each series, with NaN below the shorter ones. */
@@ -29,9 +26,7 @@ export function plotFormats({ series }: PlotOutput): Formats {
   return { csv };
 }
 
-async function picture(matrix: MatrixOutput, image: boolean): Promise<Blob> {
-  const canvas = html("canvas");
-  paint(canvas, matrix, image, canvasPixels);
+async function encodePNG(canvas: HTMLCanvasElement): Promise<Blob> {
   const blob = await new Promise<Blob | null>((resolve) => {
     canvas.toBlob(resolve);
   });

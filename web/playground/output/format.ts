@@ -1,48 +1,90 @@
-// Numbers as people read them. Downloads keep every digit.
-import { widthOf, type MatrixOutput } from "./protocol.js";
+// Numbers as people read them: in full, or rounded in a way that shows it.
 
-/** Returns a whole number in full, and any other to so many significant digits. */
-export function formatNumber(value: number, digits = 4): string {
+/** A real number, or the two parts of a complex one. */
+export type Parts = readonly number[];
+
+/** The significant digits that tell any two float64 values apart. */
+const allDigits = 17;
+const usualDigits = 6;
+
+/** Returns the number of fewest digits that rounds to a float32, such as 0.1 for 0.10000000149011612. */
+export function shortestFloat32(value: number): number {
+  if (Number.isSafeInteger(value)) return value;
+  for (let digits = 1; digits <= 9; digits++) {
+    const short = Number(value.toPrecision(digits));
+    if (Math.fround(short) === value) return short;
+  }
+  return value;
+}
+
+function needsExponent(value: number): boolean {
   const size = Math.abs(value);
-  if (!Number.isFinite(value) || (Number.isInteger(value) && size < 1e10)) return String(value);
-  const rounded = Number(value.toPrecision(digits));
-  return size < 1e-3 || size >= 1e6 ? rounded.toExponential().replace("e+", "e") : String(rounded);
+  return size !== 0 && !Number.isSafeInteger(value) && (size < 1e-4 || size >= 1e12);
+}
+
+/** Returns text that reads back as the very same number. */
+export function formatExact(value: number): string {
+  if (Object.is(value, -0)) return "-0";
+  return needsExponent(value) ? value.toExponential().replace("e+", "e") : String(value);
+}
+
+/**
+ * Returns a number to at least so many significant digits. It never pads with zeros before the
+ * point, and only a rounded number ends in zeros after it: "1.00000" is near 1, and "1" is 1.
+ */
+export function formatNumber(value: number, digits = usualDigits): string {
+  if (!Number.isFinite(value) || Number.isSafeInteger(value)) return formatExact(value);
+  const toHundredths = Math.floor(Math.log10(Math.abs(value))) + 3;
+  const text = needsExponent(value) ? value.toExponential(digits - 1).replace("e+", "e") : value.toPrecision(Math.max(digits, toHundredths));
+  return Number(text) === value ? formatExact(value) : text;
+}
+
+/** Returns a real or complex number as text: exact, unless `digits` is given. */
+export function formatParts([re = NaN, im]: Parts, digits?: number): string {
+  const format = (part: number) => (digits ? formatNumber(part, digits) : formatExact(part));
+  if (im === undefined) return format(re);
+  return `${format(re)}${im < 0 || Object.is(im, -0) ? "-" : "+"}${format(Math.abs(im))}i`;
+}
+
+/** Returns how many significant digits it takes for different values to read differently. */
+export function digitsToTellApart(values: readonly number[]): number {
+  const distinct = [...new Set(values)];
+  let digits = usualDigits;
+  while (digits < allDigits && new Set(distinct.map((value) => Number(formatNumber(value, digits)))).size < distinct.length) digits++;
+  return digits;
+}
+
+/** Returns the digits for a number that stands alone: all if it has few, and never so few that a fraction reads as whole. */
+export function digitsToStandAlone(value: number): number {
+  const fewDigits = 10;
+  const isShort = Number(value.toPrecision(fewDigits)) === value;
+  const misleads = (shown: number) => shown !== value && (isShort || (Number.isInteger(shown) && !needsExponent(value)));
+  let digits = usualDigits;
+  while (digits < allDigits && misleads(Number(formatNumber(value, digits)))) digits++;
+  return digits;
+}
+
+/** Returns the significant digits that place a value within a thousandth of a range. */
+export function digitsWithin(low: number, high: number): number {
+  const sharedDigits = Math.log10(Math.max(Math.abs(low), Math.abs(high)) / (high - low));
+  return low < high ? Math.min(Math.max(Math.ceil(sharedDigits), 1) + 3, allDigits) : allDigits;
+}
+
+/** Returns a count with its noun, such as "1 point" or "2 points". */
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+function formatMeasure(value: number, unit: string): string {
+  return `${Number.isInteger(value) ? value : Number(value.toPrecision(3))} ${unit}`;
 }
 
 export function formatBytes(bytes: number): string {
   const units = ["B", "kB", "MB", "GB", "TB"];
   const power = Math.min(Math.floor(Math.log10(Math.max(bytes, 1)) / 3), units.length - 1);
-  return `${formatNumber(bytes / 1000 ** power, 3)} ${units[power] ?? ""}`;
+  return formatMeasure(bytes / 1000 ** power, units[power] ?? "");
 }
 
 export function formatDuration(milliseconds: number): string {
-  return milliseconds < 1000 ? `${formatNumber(milliseconds, 3)} ms` : `${formatNumber(milliseconds / 1000, 3)} s`;
-}
-
-/** Returns element (i, j) as text. */
-export function formatElement(matrix: MatrixOutput, i: number, j: number, digits: number): string {
-  const width = widthOf(matrix);
-  const [re = NaN, im = NaN] = matrix.data.subarray((i * matrix.cols + j) * width);
-  const real = formatNumber(re, digits);
-  return width === 1 ? real : `${real}${im < 0 ? "-" : "+"}${formatNumber(Math.abs(im), digits)}i`;
-}
-
-/** Returns the elements in row-major order, or their magnitudes if they are complex. */
-export function realValues(matrix: MatrixOutput): MatrixOutput["data"] {
-  const { data, rows, cols } = matrix;
-  if (widthOf(matrix) === 1) return data;
-  return new Float64Array(rows * cols).map((_, at) => Math.hypot(data[2 * at] ?? NaN, data[2 * at + 1] ?? NaN));
-}
-
-/** Returns the least and greatest finite values above a floor, or undefined if there are none. */
-export function extent(lists: Iterable<number>[], floor = -Infinity): [low: number, high: number] | undefined {
-  let [low, high] = [Infinity, -Infinity];
-  for (const list of lists) {
-    for (const value of list) {
-      if (!(value > floor && value < Infinity)) continue;
-      if (value < low) low = value;
-      if (value > high) high = value;
-    }
-  }
-  return low <= high ? [low, high] : undefined;
+  return milliseconds < 1000 ? formatMeasure(milliseconds, "ms") : formatMeasure(milliseconds / 1000, "s");
 }

@@ -1,92 +1,110 @@
-import { html } from "../dom.js";
-import type { MatrixOutput } from "./protocol.js";
-import { ColourScale } from "./colours.js";
-import { formatElement, formatNumber, realValues } from "./format.js";
+import { html, say } from "../dom.js";
+import { ColourBar } from "./colour-bar.js";
+import { columnName, elementAt, readElement } from "./elements.js";
+import { formatParts } from "./format.js";
+import { Painter } from "./picture.js";
+import { emptyMatrix, type MatrixOutput } from "./protocol.js";
+import { Readout, type Place, type Reading } from "./readout.js";
 import type { View } from "./view.js";
+import { Zoom } from "./zoom.js";
 
-/** The most pixels along a side on the screen. A larger matrix is sampled. */
-const screenPixels = 1024;
-
-const moves: Record<string, [number, number] | undefined> = {
-  ArrowUp: [-1, 0],
-  ArrowDown: [1, 0],
-  ArrowLeft: [0, -1],
-  ArrowRight: [0, 1],
-};
-
-/** Draws a matrix on a canvas, an element to a pixel up to a size, and returns the scale that it took. */
-export function paint(canvas: HTMLCanvasElement, matrix: MatrixOutput, image: boolean, maxPixels: number): ColourScale {
-  const { rows, cols } = matrix;
-  const values = realValues(matrix);
-  const scale = new ColourScale(values, matrix.range, image);
-  const pixels = new ImageData(Math.min(cols, maxPixels), Math.min(rows, maxPixels));
-  const { width, height, data } = pixels;
-  for (let y = 0, at = 0; y < height; y++) {
-    const rowStart = Math.floor((y * rows) / height) * cols;
-    for (let x = 0; x < width; x++, at += 4) {
-      const colour = scale.colourOf(values[rowStart + Math.floor((x * cols) / width)] ?? NaN);
-      data[at] = colour[0];
-      data[at + 1] = colour[1];
-      data[at + 2] = colour[2];
-      data[at + 3] = 255;
-    }
-  }
-  Object.assign(canvas, { width, height });
-  canvas.getContext("2d")?.putImageData(pixels, 0, 0);
-  return scale;
-}
-
-/** Shows a matrix in colour or as a grey image, with the value under the pointer or the arrow keys' cursor. */
+/** Shows a matrix as a heat map or an image, which can be zoomed and read. */
 export class HeatmapView implements View<MatrixOutput> {
-  readonly #canvas = html("canvas", { tabIndex: 0, role: "img" });
+  readonly #canvas = html("canvas", { role: "img" });
   readonly #marker = html("div", { className: "marker", hidden: true });
   readonly #picture = html("div", { className: "picture" }, this.#canvas, this.#marker);
-  readonly #bar = html("div", { className: "bar" });
-  readonly #ticks = html("div", { className: "ticks" });
-  readonly #readout = html("div", { className: "caption readout", ariaLive: "polite" });
-  readonly element = html("div", {}, html("div", { className: "heatmap" }, this.#picture, this.#bar, this.#ticks), this.#readout);
+  readonly #colourBar = new ColourBar();
+  readonly #note = html("p", { className: "note", hidden: true });
+  readonly #readout: Readout = new Readout(this.#canvas, {
+    size: () => [this.#painter.rows, this.#painter.cols],
+    start: () => [this.#zoom.region.top, this.#zoom.region.left],
+    placeAt: (event) => this.#placeAt(event),
+    read: (place) => this.#read(place),
+    mark: (place) => {
+      this.#mark(place);
+    },
+    reveal: (place) => {
+      this.#zoom.include(place);
+    },
+  });
+  readonly #zoom: Zoom = new Zoom(this.#canvas, () => this.#readout.place, this.#drawIfMoved.bind(this));
+  readonly element = html(
+    "div",
+    {},
+    html("div", { className: "heatmap" }, this.#picture, this.#colourBar.element, this.#zoom.element),
+    this.#readout.element,
+    this.#colourBar.key,
+    this.#note,
+  );
   readonly #image: boolean;
-  #matrix: MatrixOutput | undefined;
-  #cursor: [number, number] | undefined;
+  #matrix = emptyMatrix;
+  #painter = new Painter(emptyMatrix, false);
+  /** The region and the size of the canvas as last painted. */
+  #painted = "";
+  /** In a reduced heat map, the index of the element that each pixel shows. */
+  #shown: Int32Array | undefined;
 
   constructor(image: boolean) {
     this.#image = image;
-    this.#picture.classList.toggle("smooth", image);
-    this.#canvas.onpointermove = this.#canvas.onpointerdown = ({ offsetX, offsetY }) => {
-      const { rows = 0, cols = 0 } = this.#matrix ?? {};
-      this.#point([(offsetY / this.#canvas.clientHeight) * rows, (offsetX / this.#canvas.clientWidth) * cols]);
-    };
-    this.#canvas.onmouseleave = this.#canvas.onblur = () => {
-      this.#point(undefined);
-    };
-    this.#canvas.onkeydown = (event) => {
-      const move = moves[event.key];
-      if (!move) return;
-      event.preventDefault();
-      this.#point(this.#cursor ? [this.#cursor[0] + move[0], this.#cursor[1] + move[1]] : [0, 0]);
-    };
+    this.#picture.classList.toggle("image", image);
+    new ResizeObserver(this.#drawIfMoved.bind(this)).observe(this.#canvas);
   }
 
   update(matrix: MatrixOutput): void {
     this.#matrix = matrix;
-    const { low, high, gradient } = paint(this.#canvas, matrix, this.#image, screenPixels);
-    this.#canvas.ariaLabel = `${matrix.rows}×${matrix.cols} values. The arrow keys read them.`;
-    this.#picture.style.setProperty("--aspect", String(Math.min(Math.max(matrix.cols / matrix.rows, 1 / 3), 6)));
-    this.#bar.style.background = gradient;
-    this.#ticks.replaceChildren(...[high, low / 2 + high / 2, low].map((value) => html("span", {}, formatNumber(value, 3))));
-    this.#point(this.#cursor);
+    const { rows, cols, scale } = (this.#painter = new Painter(matrix, this.#image));
+    const aspect = Math.min(Math.max(cols / rows, 1 / 3), 6);
+    this.#picture.style.setProperty("--aspect", String(aspect));
+    this.#canvas.ariaLabel = `${rows}×${cols} values. The arrow keys read them, and + and − zoom.`;
+    this.#zoom.fit(rows, cols, aspect);
+    this.#colourBar.update(scale, matrix.data instanceof Float32Array);
+    this.#painted = "";
+    this.#drawIfMoved();
   }
 
-  #point(cursor: [number, number] | undefined): void {
-    const matrix = this.#matrix;
-    this.#cursor = undefined;
-    this.#marker.hidden = !cursor;
-    this.#readout.textContent = "";
-    if (!cursor || !matrix) return;
-    const { rows, cols, header, rowNames } = matrix;
-    const within = (place: number, size: number) => Math.min(Math.max(Math.floor(place), 0), size - 1);
-    const [i, j] = (this.#cursor = [within(cursor[0], rows), within(cursor[1], cols)]);
-    this.#readout.textContent = `[${rowNames?.[i] ?? i}, ${header?.[j] ?? j}] = ${formatElement(matrix, i, j, 7)}`;
+  #drawIfMoved(): void {
+    const { region, zoomed } = this.#zoom;
+    const { top, left, rows, cols } = region;
+    const [width, height] = [this.#pixelsFor(cols, this.#canvas.clientWidth), this.#pixelsFor(rows, this.#canvas.clientHeight)];
+    const painted = [top, left, rows, cols, width, height, zoomed].join();
+    if (width * height === 0 || painted === this.#painted) return;
+    this.#painted = painted;
+    this.#shown = this.#painter.paint(this.#canvas, region, width, height);
+    const block = `${Math.ceil(rows / height)}×${Math.ceil(cols / width)} values`;
+    const notes = zoomed ? [`Rows ${top}–${top + rows - 1}, columns ${left}–${left + cols - 1}.`] : [];
+    if (width * height < rows * cols) notes.push(`Reduced: each ${this.#image ? "pixel is the mean" : "cell is the most extreme"} of up to ${block}.`);
+    say(this.#note, notes.join(" "));
+    this.#readout.refresh();
+  }
+
+  /** Returns how many pixels to paint for the elements along a side: never more than the screen has, as the browser would drop some. */
+  #pixelsFor(elements: number, cssPixels: number): number {
+    if (this.#image) return Math.min(elements, Math.floor(cssPixels * devicePixelRatio));
+    // Where much is reduced anyway, cells twice as wide make a lone spike easier to see and to point at.
+    return Math.min(elements, Math.floor((cssPixels * Math.min(devicePixelRatio, 1)) / (elements > 2 * cssPixels ? 2 : 1)));
+  }
+
+  #placeAt(event: PointerEvent): Place {
+    const [down, across] = this.#zoom.fractionsAt(event);
+    const cell = (fraction: number, count: number) => Math.min(Math.max(Math.floor(fraction * count), 0), count - 1);
+    const { width, height } = this.#canvas;
+    const shown = this.#shown?.[cell(down, height) * width + cell(across, width)];
+    if (shown !== undefined) return [Math.floor(shown / this.#painter.cols), shown % this.#painter.cols];
+    const { top, left, rows, cols } = this.#zoom.region;
+    return [top + cell(down, rows), left + cell(across, cols)];
+  }
+
+  #read([i, j]: Place): Reading {
+    const { channels, rows } = this.#painter;
+    if (channels === 1) return readElement(this.#matrix, [i, j]);
+    const levels = Array.from({ length: channels }, (_, channel) => formatParts(elementAt(this.#matrix, channel * rows + i, j)));
+    return { label: `${"RGBA".slice(0, channels)} [${i}, ${columnName(this.#matrix, j)}]`, value: levels.join(", ") };
+  }
+
+  #mark(place: Place | undefined): void {
+    const { top, left, rows, cols } = this.#zoom.region;
+    const [i, j] = place ? [place[0] - top, place[1] - left] : [-1, -1];
+    this.#marker.hidden = i < 0 || i >= rows || j < 0 || j >= cols;
     const percent = (part: number, size: number) => `${(100 * part) / size}%`;
     Object.assign(this.#marker.style, { top: percent(i, rows), left: percent(j, cols), height: percent(1, rows), width: percent(1, cols) });
   }

@@ -1,40 +1,27 @@
 import { button, html } from "../dom.js";
-import { widthOf, type MatrixOutput, type PlotOutput } from "./protocol.js";
+import { limits, widthOf, type MatrixOutput } from "./protocol.js";
 import { Card } from "./card.js";
 import { matrixFormats } from "./download.js";
-import { realValues } from "./format.js";
 import { HeatmapView } from "./heatmap.js";
-import { PlotView } from "./plot.js";
+import { MatrixPlotView } from "./matrix-plot.js";
 import { TableView } from "./table.js";
 import type { View } from "./view.js";
+import { WarningView } from "./warning.js";
 
 type Way = NonNullable<MatrixOutput["as"]>;
-
-/** The most columns that a plot of a matrix draws. */
-const maxCurves = 6;
 
 const ways: Record<Way, { label: string; create(): View<MatrixOutput> }> = {
   table: { label: "Table", create: () => new TableView() },
   heatmap: { label: "Heat map", create: () => new HeatmapView(false) },
   image: { label: "Image", create: () => new HeatmapView(true) },
-  plot: {
-    label: "Plot",
-    create() {
-      const view = new PlotView();
-      return {
-        element: view.element,
-        update(matrix) {
-          view.update(curvesOf(matrix));
-        },
-      };
-    },
-  },
+  plot: { label: "Plot", create: () => new MatrixPlotView() },
 };
 
 /** Shows a matrix in the way that suits it, and lets the visitor choose another. */
 export class MatrixCard implements View<MatrixOutput> {
   readonly element: HTMLElement;
   readonly #card: Card;
+  readonly #warning = new WarningView();
   readonly #tabs = new Map<Way, HTMLButtonElement>();
   #matrix: MatrixOutput | undefined;
   #chosen: Way | undefined;
@@ -43,6 +30,7 @@ export class MatrixCard implements View<MatrixOutput> {
   constructor(title: string) {
     this.#card = new Card(title, "matrix");
     this.element = this.#card.element;
+    this.#card.body.before(this.#warning.element);
     for (const way of Object.keys(ways) as Way[]) {
       const choose = () => {
         this.#chosen = way;
@@ -62,36 +50,28 @@ export class MatrixCard implements View<MatrixOutput> {
       this.#shown = { way, view: ways[way].create() };
       this.#card.body.replaceChildren(this.#shown.view.element);
     }
+    this.#warning.update(matrix.warning);
     this.#shown.view.update(matrix);
     const magnitudes = widthOf(matrix) === 2 && way !== "table" ? ", magnitudes" : "";
-    this.#card.detail.textContent = `${matrix.rows}×${matrix.cols} ${matrix.type}${magnitudes}`;
+    this.#card.detail.textContent = describe(matrix) + magnitudes;
     this.#card.offer(matrixFormats(matrix, way === "image"));
   }
+}
+
+function describe({ rows, cols, members, type }: MatrixOutput): string {
+  if (members === undefined) return `${rows}×${cols} ${type}`;
+  return members === 0 ? `empty batch, ${type}` : `batch of ${members}, ${rows / members}×${cols} ${type}`;
 }
 
 function waysFor({ rows, cols, as }: MatrixOutput): Way[] {
   if (rows * cols === 0) return ["table"];
   const offered: Way[] = ["table", "heatmap"];
   if (as === "image") offered.push("image");
-  if (as === "plot" || rows === 1 || cols <= maxCurves) offered.push("plot");
+  if (as === "plot" || rows === 1 || cols <= limits.series) offered.push("plot");
   return offered;
 }
 
 function naturalWay({ rows, cols, header }: MatrixOutput): Way {
   if (header || (rows <= 12 && cols <= 12)) return "table";
   return rows === 1 || cols === 1 ? "plot" : "heatmap";
-}
-
-/** Returns the plot of a single row, or else of the first columns. */
-function curvesOf(matrix: MatrixOutput): PlotOutput {
-  const values = realValues(matrix);
-  const [length, cols] = matrix.rows === 1 ? [matrix.cols, 1] : [matrix.rows, matrix.cols];
-  const x = new Float64Array(length).map((_, i) => i);
-  const series = Array.from({ length: Math.min(cols, maxCurves) }, (_, j) => ({
-    name: cols === 1 ? "" : (matrix.header?.[j] ?? `column ${j}`),
-    as: "line" as const,
-    x,
-    y: x.map((i) => values[i * cols + j] ?? NaN),
-  }));
-  return { kind: "plot", title: matrix.title, series, xLabel: "", yLabel: "", logX: false, logY: false };
 }

@@ -1,13 +1,15 @@
 import { button, byId, html } from "../dom.js";
-import { limits, type FactsOutput, type Output, type PlotOutput, type SliderOutput } from "./protocol.js";
+import { limits, type Output, type PlotOutput, type SliderOutput } from "./protocol.js";
 import { Card } from "./card.js";
 import { plotFormats } from "./download.js";
-import { formatNumber } from "./format.js";
+import { FactsCard } from "./facts.js";
 import { MatrixCard } from "./matrix.js";
 import { PlotView } from "./plot.js";
 import type { View } from "./view.js";
+import { WarningView } from "./warning.js";
 
 type Titled = Exclude<Output, { kind: "line" }>;
+type Line = Extract<Output, { kind: "line" }>;
 type OnSlide = (title: string, value: number) => void;
 
 /** Holds the outputs of a run, in the order that they first came. */
@@ -30,9 +32,12 @@ export class OutputPanel {
     this.#lines = 0;
   }
 
-  show(output: Output): void {
+  /** Shows an output at the end, or instead of the element that has kept its place. */
+  show(output: Output, place?: Element): void {
+    const next = place?.nextElementSibling ?? null;
+    place?.remove();
     if (output.kind === "line") {
-      this.#print(output.text);
+      this.#print(output);
       return;
     }
     const key = `${output.kind} ${output.title}`;
@@ -44,7 +49,7 @@ export class OutputPanel {
       }
       view = this.#create(output);
       if (output.title) this.#views.set(key, view);
-      this.#element.append(view.element);
+      this.#element.insertBefore(view.element, next);
     }
     view.update(output);
   }
@@ -63,42 +68,26 @@ export class OutputPanel {
   #create({ kind, title }: Titled): View<Titled> {
     if (kind === "matrix") return new MatrixCard(title);
     if (kind === "plot") return plotCard(title);
-    return kind === "facts" ? factsCard(title) : slider(title, this.#onSlide);
+    return kind === "facts" ? new FactsCard(title) : slider(title, this.#onSlide);
   }
 
-  #print(text: string): void {
+  #print({ text, style }: Line): void {
     let log = this.#element.lastElementChild;
     if (!(log instanceof HTMLPreElement)) log = this.#element.appendChild(html("pre", { className: "log", tabIndex: 0 }));
-    log.append(`${text}\n`);
+    log.append(html("span", { className: style ? `log-${style}` : "" }, `${text}\n`));
     if (++this.#lines > limits.lines) log.firstChild?.remove();
   }
 }
 
 function plotCard(title: string): View<PlotOutput> {
-  const [card, view] = [new Card(title, "chart"), new PlotView()];
-  card.body.append(view.element);
+  const [card, warning, view] = [new Card(title, "chart"), new WarningView(), new PlotView()];
+  card.body.append(warning.element, view.element);
   return {
     element: card.element,
     update(plot) {
+      warning.update(plot.warning);
       view.update(plot);
       card.offer(plotFormats(plot));
-    },
-  };
-}
-
-function factsCard(title: string): View<FactsOutput> {
-  const card = new Card(title, "facts");
-  const tile = ({ name, value }: FactsOutput["facts"][number]) => {
-    const content = typeof value === "number" ? html("data", { value: String(value) }, formatNumber(value)) : value;
-    return html("div", {}, html("dt", {}, name), html("dd", {}, content));
-  };
-  return {
-    element: card.element,
-    update({ facts }) {
-      card.body.replaceChildren(html("dl", {}, ...facts.map(tile)));
-      // JSON has no NaN or infinity.
-      const fields = facts.map(({ name, value }) => [name, Number.isFinite(value) ? value : String(value)]);
-      card.offer({ json: () => new Blob([JSON.stringify(Object.fromEntries(fields), undefined, 2)]) });
     },
   };
 }
@@ -110,7 +99,7 @@ function slider(title: string, onSlide: OnSlide): View<SliderOutput> {
     onSlide(title, input.valueAsNumber);
   };
   return {
-    element: html("div", { className: "card slider" }, html("h3", {}, title), input, readout),
+    element: html("div", { className: "card slider" }, html("h3", {}, title), html("div", {}, input, readout)),
     update({ min, max, step, value }) {
       Object.assign(input, { min, max, step, value });
       readout.textContent = input.value;

@@ -1,152 +1,176 @@
-import { html, svg } from "../dom.js";
+import { button, html, say, svg } from "../dom.js";
+import { Axis, type Tick } from "./axis.js";
+import { numberAt } from "./elements.js";
+import { counted, formatExact } from "./format.js";
 import type { PlotOutput, PlotSeries } from "./protocol.js";
-import { Axis } from "./axis.js";
-import { formatNumber } from "./format.js";
+import { Readout, type Place, type Reading } from "./readout.js";
+import { drawSample, drawSeries } from "./series-style.js";
+import { locate, trace, type Area, type Trace } from "./trace.js";
 import type { View } from "./view.js";
 
-const height = 230;
-/** How many points of a series are drawn, at most. */
-const maxPoints = 5000;
-/** A line with few points has them marked. */
-const maxMarked = 16;
-/** How many colours the style sheet has for series. */
-const colourCount = 6;
+const height = 220;
+const margins = { top: 6, right: 8, bottom: 22 };
+/** About the width of a digit in a tick's label. */
+const characterWidth = 7;
 
-/** A point of a series, and where it is drawn. */
-interface Point {
-  series: PlotSeries;
-  index: number;
-  left: number;
-  top: number;
-}
-
-/** Shows series as lines or points, with the values of the point nearest the pointer. */
+/** Shows series as lines or points, and says which points it cannot draw in their place. */
 export class PlotView implements View<PlotOutput> {
-  readonly #chart = svg("svg", { class: "plot", height, role: "img", tabindex: 0 });
+  readonly #chart = svg("svg", { class: "plot", height, role: "img" });
   readonly #ring = svg("circle", { class: "ring", r: 0 });
-  readonly #legend = html("div", { className: "legend" });
-  readonly #readout = html("div", { className: "caption readout", ariaLive: "polite" });
-  readonly element = html("div", {}, this.#legend, this.#chart, this.#readout);
+  readonly #legend = html("ul", { className: "legend" });
+  readonly #xLabel = html("div", { className: "x-label" });
+  readonly #yLabel = html("div", { className: "y-label" });
+  readonly #note = html("p", { className: "note", hidden: true });
+  readonly #readout: Readout;
+  readonly element: HTMLElement;
   #plot: PlotOutput | undefined;
-  #points: Point[] = [];
-  #cursor = -1;
+  #drawn: { area: Area & { left: number }; traces: Trace[]; curves: SVGElement[] } | undefined;
   #width = 0;
+  /** What the legend was made from. */
+  #legendContent = "";
+  /** The series that the legend has singled out. */
+  #highlighted: number | undefined;
 
-  constructor() {
+  /** `read` gives the text of a point, where that is more than its x and y. */
+  constructor(read?: (place: Place) => Reading) {
+    this.#readout = new Readout(this.#chart, {
+      size: (series) => [this.#series.length, this.#series[series]?.y.length ?? 0],
+      start: () => [this.#highlighted ?? 0, 0],
+      placeAt: (event) => this.#nearest(event),
+      read: read ?? ((place) => this.#read(place)),
+      mark: (place) => {
+        this.#mark(place);
+      },
+    });
+    const figure = html("div", { className: "figure" }, this.#yLabel, html("div", {}, this.#chart, this.#xLabel));
+    this.element = html("div", {}, this.#legend, figure, this.#readout.element, this.#note);
     new ResizeObserver(() => {
-      if (this.element.clientWidth !== this.#width) this.#draw();
-    }).observe(this.element);
-    this.#chart.onpointermove = this.#chart.onpointerdown = ({ clientX, clientY }) => {
-      const { x, y } = this.#chart.getBoundingClientRect();
-      const distances = this.#points.map(({ left, top }) => Math.hypot(x + left - clientX, y + top - clientY));
-      this.#point(distances.indexOf(distances.reduce((a, b) => Math.min(a, b), Infinity)));
-    };
-    this.#chart.onmouseleave = this.#chart.onblur = () => {
-      this.#point(-1);
-    };
-    this.#chart.onkeydown = ({ key }) => {
-      if (key === "ArrowRight") this.#point(Math.min(this.#cursor + 1, this.#points.length - 1));
-      if (key === "ArrowLeft") this.#point(Math.max(this.#cursor - 1, 0));
-    };
+      if (this.#chart.clientWidth !== this.#width) this.#draw();
+    }).observe(figure);
+  }
+
+  get #series(): PlotSeries[] {
+    return this.#plot?.series ?? [];
   }
 
   update(plot: PlotOutput): void {
     this.#plot = plot;
-    this.#chart.ariaLabel = `A plot of ${plot.series.length} series. The arrow keys read its points.`;
-    this.#legend.replaceChildren(...plot.series.flatMap(({ name }, k) => (name ? [html("span", { className: colourOf(k) }, name)] : [])));
+    this.#chart.ariaLabel = `A plot of ${plot.series.length} series. Left and Right read the points, and Up and Down change the series.`;
+    say(this.#xLabel, (this.#xLabel.title = plot.xLabel));
+    say(this.#yLabel, (this.#yLabel.title = plot.yLabel));
     this.#draw();
   }
 
   #draw(): void {
     const plot = this.#plot;
-    const width = (this.#width = this.element.clientWidth);
+    const width = (this.#width = this.#chart.clientWidth);
     if (!plot || width === 0) return;
-    const { parts, place } = frame(plot, width);
-    const placed = plot.series.map((series) => sample(series).map((index) => place(series, index)));
-    this.#points = placed.flat().filter(hasPlace);
-    const curves = plot.series.map(({ as }, k) => svg("g", { class: colourOf(k) }, ...curve(placed[k] ?? [], as)));
-    this.#chart.replaceChildren(...parts, ...curves, this.#ring);
-    this.#point(this.#cursor);
+    const { area, grid } = frame(plot, width);
+    const traces = plot.series.map((series) => trace(series, area));
+    const curves = traces.map((drawing, k) => drawSeries(k, drawing));
+    this.#drawn = { area, traces, curves };
+    this.#chart.replaceChildren(svg("g", { transform: `translate(${area.left} ${margins.top})` }, ...grid, ...curves, this.#ring));
+    say(this.#note, notes(traces));
+    this.#drawLegend(traces);
+    this.#highlight(this.#highlighted);
+    this.#readout.refresh();
   }
 
-  #point(cursor: number): void {
-    this.#cursor = cursor;
-    const point = this.#points[cursor];
-    this.#ring.setAttribute("r", point ? "6" : "0");
-    this.#readout.textContent = "";
-    if (!point) return;
-    const { series, index, left, top } = point;
-    this.#ring.setAttribute("transform", `translate(${left} ${top})`);
-    const values = [series.x, series.y].map((list) => formatNumber(list[index] ?? NaN, 6));
-    this.#readout.textContent = `${series.name} (${values.join(", ")})`.trim();
+  #nameOf(series: number): string {
+    return (this.#series[series]?.name ?? "") || (this.#series.length > 1 ? `series ${series}` : "");
+  }
+
+  #drawLegend(traces: Trace[]): void {
+    // Leaving the buttons alone lets them be pressed during an animation.
+    const content = JSON.stringify(traces.map(({ lines, dots }, k) => [this.#nameOf(k), lines.length > 0, dots.length > 0]));
+    if (content === this.#legendContent) return;
+    this.#legendContent = content;
+    const entry = (drawing: Trace, k: number) => {
+      const name = this.#nameOf(k);
+      const toggle = () => {
+        this.#highlight(this.#highlighted === k ? undefined : k);
+      };
+      const control = button("", toggle, { title: name });
+      control.append(drawSample(k, drawing), html("span", {}, name));
+      return html("li", {}, control);
+    };
+    this.#legend.replaceChildren(...(this.#nameOf(0) ? traces.map(entry) : []));
+  }
+
+  #highlight(series: number | undefined): void {
+    const highlighted = (this.#highlighted = series !== undefined && series < this.#series.length ? series : undefined);
+    this.#drawn?.curves.forEach((curve, k) => curve.classList.toggle("dimmed", highlighted !== undefined && k !== highlighted));
+    for (const [k, control] of this.#legend.querySelectorAll("button").entries()) control.ariaPressed = String(k === highlighted);
+  }
+
+  /** Returns the drawn point that is nearest the pointer: of the highlighted series, if there is one. */
+  #nearest({ clientX, clientY }: PointerEvent): Place | undefined {
+    if (!this.#drawn) return undefined;
+    const box = this.#chart.getBoundingClientRect();
+    const [x, y] = [clientX - box.x - this.#drawn.area.left, clientY - box.y - margins.top];
+    let nearest: Place | undefined;
+    let least = Infinity;
+    for (const [series, { lines, dots, offScale }] of this.#drawn.traces.entries()) {
+      if (series !== (this.#highlighted ?? series)) continue;
+      for (const points of [...lines, dots, offScale]) {
+        for (const { index, left, top } of points) {
+          const distance = (left - x) ** 2 + (top - y) ** 2;
+          if (distance < least) [least, nearest] = [distance, [series, index]];
+        }
+      }
+    }
+    return nearest;
+  }
+
+  #read([series, index]: Place): Reading {
+    const points = this.#series[series];
+    const values = points ? [points.x, points.y].map((list) => formatExact(numberAt(list, index))) : [];
+    return { label: `${this.#nameOf(series)} (x, y)`.trim(), value: values.join(", ") };
+  }
+
+  #mark(place: Place | undefined): void {
+    const series = place && this.#series[place[0]];
+    const { left = NaN, top = NaN } = series && this.#drawn ? locate(series, place[1], this.#drawn.area) : {};
+    const visible = !Number.isNaN(left + top);
+    this.#ring.setAttribute("r", visible ? "6" : "0");
+    if (visible) this.#ring.setAttribute("transform", `translate(${left} ${top})`);
   }
 }
 
-function colourOf(series: number): string {
-  return `series-${series % colourCount}`;
-}
-
-function hasPlace({ left, top }: Point): boolean {
-  return Number.isFinite(left + top);
-}
-
-/** Returns the grid and labels of a plot, and the function that places points within them. */
-function frame({ series, xLabel, yLabel, logX, logY }: PlotOutput, width: number) {
-  const xAxis = new Axis(series.map(({ x }) => x), logX);
+/** Returns the plotting area within a chart, with its grid and the labels of its ticks. */
+function frame({ series, logX, logY }: PlotOutput, chartWidth: number) {
+  const xAxis = new Axis([...new Set(series.map(({ x }) => x))], logX);
   const yAxis = new Axis(series.map(({ y }) => y), logY);
   const yTicks = yAxis.ticks(5);
-  const characterWidth = 6.5;
-  const left = (yLabel ? 28 : 10) + characterWidth * Math.max(1, ...yTicks.map(({ label }) => label.length));
-  const [right, top, bottom] = [width - 10, 6, height - (xLabel ? 38 : 22)];
-  const across = (x: number) => left + xAxis.fraction(x) * (right - left);
-  const up = (y: number) => bottom - yAxis.fraction(y) * (bottom - top);
-  const parts = [
-    ...yTicks.flatMap(({ value, label }) => [
-      svg("path", { class: "grid", d: `M${left} ${up(value)}H${right}` }),
-      svg("text", { x: left - 6, y: up(value) + 4, "text-anchor": "end" }, label),
-    ]),
-    ...xAxis.ticks(Math.ceil(width / 90)).flatMap(({ value, label }) => [
-      svg("path", { class: "grid", d: `M${across(value)} ${top}V${bottom}` }),
-      svg("text", { x: across(value), y: bottom + 16 }, label),
-    ]),
-    svg("text", { x: (left + right) / 2, y: height - 4 }, xLabel),
-    svg("text", { transform: `translate(11 ${(top + bottom) / 2}) rotate(-90)` }, yLabel),
-  ];
-  const place = (of: PlotSeries, index: number): Point => ({
-    series: of,
-    index,
-    left: across(of.x[index] ?? NaN),
-    top: up(of.y[index] ?? NaN),
+  const left = 8 + characterWidth * Math.max(1, ...yTicks.map(({ label }) => label.length));
+  const area = { xAxis, yAxis, left, width: Math.max(chartWidth - left - margins.right, 1), height: height - margins.top - margins.bottom };
+  const grid = yTicks.flatMap(({ fraction, label }) => {
+    const y = area.height * (1 - fraction);
+    return [svg("path", { class: "grid", d: `M0 ${y}H${area.width}` }), svg("text", { class: "y-tick", x: -6, y: y + 4 }, label)];
   });
-  return { parts, place };
+  return { area, grid: [...grid, ...xGrid(xAxis.ticks(Math.max(Math.ceil(area.width / 80), 3)), area)] };
 }
 
-/** Returns the indices to draw. Of a long line they are the extremes of each stretch, so that no spike is lost. */
-function sample({ y, as }: PlotSeries): number[] {
-  if (y.length <= maxPoints) return [...y.keys()];
-  if (as === "points") return Array.from({ length: maxPoints }, (_, k) => Math.floor((k * y.length) / maxPoints));
-  const stretch = Math.ceil((2 * y.length) / maxPoints);
-  const indices: number[] = [];
-  for (let start = 0; start < y.length; start += stretch) {
-    let [least, greatest, low, high] = [start, start, Infinity, -Infinity];
-    y.subarray(start, start + stretch).forEach((value, k) => {
-      if (value < low) [low, least] = [value, start + k];
-      if (value > high) [high, greatest] = [value, start + k];
-    });
-    indices.push(Math.min(least, greatest), Math.max(least, greatest));
-  }
-  return indices;
+/** Returns the grid lines of the x axis, and those of their labels that fit whole. */
+function xGrid(ticks: Tick[], area: Area & { left: number }): SVGElement[] {
+  let free = -area.left;
+  return ticks.flatMap(({ fraction, label }) => {
+    const [x, half] = [area.width * fraction, (characterWidth * label.length) / 2];
+    const line = svg("path", { class: "grid", d: `M${x} 0V${area.height}` });
+    const centre = Math.min(Math.max(x, half - area.left), area.width + margins.right - half);
+    if (centre - half < free) return [line];
+    free = centre + half + characterWidth;
+    return [line, svg("text", { class: "x-tick", x: centre, y: area.height + 16 }, label)];
+  });
 }
 
-function curve(points: Point[], as: PlotSeries["as"]): SVGElement[] {
-  const at = ({ left, top }: Point) => `${left.toFixed(1)} ${top.toFixed(1)}`;
-  // A stroke of no length with round ends is a dot, so that one path draws them all.
-  const dots = () => svg("path", { class: "dots", d: points.filter(hasPlace).map((point) => `M${at(point)}h0`).join("") });
-  if (as === "points") return [dots()];
-  let [d, joined] = ["", false];
-  for (const point of points) {
-    if (hasPlace(point)) d += `${joined ? "L" : "M"}${at(point)}`;
-    joined = hasPlace(point);
-  }
-  return [svg("path", { class: "line", d }), ...(points.length <= maxMarked ? [dots()] : [])];
+function notes(traces: Trace[]): string {
+  const total = (kind: keyof Trace["counts"]) => traces.reduce((sum, { counts }) => sum + counts[kind], 0);
+  const note = (count: number, noun: string, what: string) => (count > 0 ? [`${counted(count, noun)} ${what}.`] : []);
+  return [
+    ...note(total("missing"), "point", "not drawn: NaN or missing"),
+    ...note(total("notPositive"), "point", "not above 0 on a log axis, marked × at the edge"),
+    ...note(total("infinite"), "point", "at infinity, marked × at the edge"),
+    ...note(traces.filter(({ tooDense }) => tooDense).length, "line", "too dense to join up, drawn as points"),
+  ].join(" ");
 }

@@ -1,6 +1,6 @@
 import { byId, html } from "../dom.js";
 import type { ProfileReport } from "../protocol.js";
-import { formatBytes, formatDuration } from "./format.js";
+import { counted, formatBytes, formatDuration } from "./format.js";
 
 type Operation = ProfileReport["operations"][number];
 
@@ -12,7 +12,6 @@ export function showProfile(profile: ProfileReport | undefined): void {
   const total = (of: (operation: Operation) => number) => operations.reduce((sum, operation) => sum + of(operation), 0);
   const cost = ({ milliseconds, bytes }: Operation) => (timed ? milliseconds : bytes);
   const [launches, bytes, max] = [total((o) => o.launches), total((o) => o.bytes), total(cost) || 1];
-  const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
   const facts = [counted(launches, "kernel"), `${formatBytes(bytes)} moved`, `${formatBytes(peakBytes)} at the peak`];
   if (waits > 0) facts.push(counted(waits, "wait"));
   if (compilations > 0) facts.push(counted(compilations, "compilation"));

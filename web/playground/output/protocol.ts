@@ -18,19 +18,23 @@ export const matrixViews = ["table", "heatmap", "plot", "image"] as const;
 
 export const label = text(limits.characters);
 const labels = optional(array(label, limits.elements));
-const numbers = instance<Float64Array>(Float64Array);
+const numbers = union(instance<Float32Array>(Float32Array), instance<Float64Array>(Float64Array), instance<Int32Array>(Int32Array));
 
 const matrix = object({
   kind: literal("matrix"),
   title: label,
   type: literal("float32", "float64", "float16", "int32", "complex64", "complex128"),
+  /** Those of all the members of a batch, one below another. */
   rows: whole(limits.elements),
   cols: whole(limits.elements),
-  data: union(instance<Float32Array>(Float32Array), numbers, instance<Int32Array>(Int32Array)),
+  /** How many a batch has. */
+  members: optional(whole(Number.MAX_SAFE_INTEGER)),
+  data: numbers,
   as: optional(literal(...matrixViews)),
   range: optional(array(number, 2)),
   header: labels,
   rowNames: labels,
+  warning: optional(label),
 });
 
 const series = object({ name: label, x: numbers, y: numbers, as: literal("line", "points") });
@@ -43,27 +47,32 @@ const plot = object({
   yLabel: label,
   logX: boolean,
   logY: boolean,
+  warning: optional(label),
 });
 
 const facts = object({
   kind: literal("facts"),
   title: label,
-  facts: array(object({ name: label, value: union(number, label) }), limits.facts),
+  facts: array(object({ name: label, value: union(number, object({ re: number, im: number }), label) }), limits.facts),
 });
 
 const slider = object({ kind: literal("slider"), title: label, min: number, max: number, step: number, value: number });
 
-const line = object({ kind: literal("line"), text: label });
+const line = object({ kind: literal("line"), text: label, style: optional(literal("warning", "error", "table")) });
 
 /** Reports whether a message has the form of an output. */
 export const output = union(matrix, plot, facts, slider, line);
 
+export type Numbers = Checked<typeof numbers>;
 export type MatrixOutput = Checked<typeof matrix>;
 export type PlotSeries = Checked<typeof series>;
 export type PlotOutput = Checked<typeof plot>;
 export type FactsOutput = Checked<typeof facts>;
 export type SliderOutput = Checked<typeof slider>;
 export type Output = Checked<typeof output>;
+
+/** What a view holds until its first update. */
+export const emptyMatrix: MatrixOutput = { kind: "matrix", title: "", type: "float64", rows: 0, cols: 0, data: new Float64Array() };
 
 /** Returns how many numbers stand for an element of a matrix. */
 export function widthOf(output: Pick<MatrixOutput, "type">): number {
@@ -75,5 +84,6 @@ export function isConsistent(message: Output): boolean {
   if (message.kind === "plot") return message.series.every(({ x, y }) => x.length === y.length && y.length <= limits.elements);
   if (message.kind !== "matrix") return true;
   const elements = message.rows * message.cols;
-  return elements <= limits.elements && message.data.length === elements * widthOf(message);
+  const wholeMembers = message.members === undefined || message.rows === 0 || message.rows % message.members === 0;
+  return wholeMembers && elements <= limits.elements && message.data.length === elements * widthOf(message);
 }

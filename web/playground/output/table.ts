@@ -1,48 +1,79 @@
 import { html } from "../dom.js";
-import type { MatrixOutput } from "./protocol.js";
-import { formatElement } from "./format.js";
+import { columnName, elementAt, readElement, rowName } from "./elements.js";
+import { digitsToTellApart, formatParts } from "./format.js";
+import { Pager } from "./pager.js";
+import { emptyMatrix, type MatrixOutput } from "./protocol.js";
+import { Readout, type Place } from "./readout.js";
 import type { View } from "./view.js";
 
-const windowRows = 50;
-const windowCols = 20;
-
-/** Shows a matrix as a table: a large one through a window, whose corner can be moved. */
+/** Shows a matrix as a table: a large one a page at a time. */
 export class TableView implements View<MatrixOutput> {
-  readonly #table = html("table");
-  readonly #firstRow = this.#cornerField();
-  readonly #firstCol = this.#cornerField();
-  readonly #corner = html(
+  readonly #head = html("thead");
+  readonly #body = html("tbody");
+  readonly #scroller = html(
     "div",
-    { className: "caption" },
-    html("label", {}, `Up to ${windowRows} rows from `, this.#firstRow),
-    html("label", {}, `and ${windowCols} columns from `, this.#firstCol),
+    { className: "scroller", role: "group", ariaLabel: "A table. The arrow keys read its exact values." },
+    html("table", {}, this.#head, this.#body),
   );
-  readonly element = html("div", {}, html("div", { className: "scroller", tabIndex: 0 }, this.#table), this.#corner);
-  #matrix: MatrixOutput | undefined;
-
-  #cornerField(): HTMLInputElement {
-    const oninput = () => {
-      if (this.#matrix) this.update(this.#matrix);
-    };
-    return html("input", { type: "number", min: "0", value: "0", oninput });
-  }
+  readonly #rows = new Pager("rows", 50, this.#draw.bind(this));
+  readonly #cols = new Pager("columns", 20, this.#draw.bind(this));
+  readonly #readout = new Readout(this.#scroller, {
+    size: () => [this.#matrix.rows, this.#matrix.cols],
+    start: () => [this.#rows.first, this.#cols.first],
+    placeAt: ({ target }) => this.#placeOf(target),
+    read: (place) => readElement(this.#matrix, place),
+    mark: (place) => {
+      this.#body.querySelector(".marked")?.classList.remove("marked");
+      if (place) this.#cellAt(place)?.classList.add("marked");
+    },
+    reveal: (place) => {
+      this.#reveal(place);
+    },
+  });
+  readonly element = html("div", {}, this.#scroller, this.#readout.element, html("div", { className: "pagers" }, this.#rows.element, this.#cols.element));
+  #matrix = emptyMatrix;
 
   update(matrix: MatrixOutput): void {
     this.#matrix = matrix;
-    this.#corner.hidden = matrix.rows <= windowRows && matrix.cols <= windowCols;
-    const rows = indices(this.#firstRow, windowRows, matrix.rows);
-    const cols = indices(this.#firstCol, windowCols, matrix.cols);
-    const heading = (scope: string, names: string[] | undefined, at: number) => html("th", { scope }, names?.[at] ?? String(at));
-    const cell = (i: number, j: number) => html("td", {}, formatElement(matrix, i, j, 6));
-    this.#table.replaceChildren(
-      html("thead", {}, html("tr", {}, html("th"), ...cols.map((j) => heading("col", matrix.header, j)))),
-      html("tbody", {}, ...rows.map((i) => html("tr", {}, heading("row", matrix.rowNames, i), ...cols.map((j) => cell(i, j))))),
-    );
+    this.#rows.resize(matrix.rows);
+    this.#cols.resize(matrix.cols);
+    this.#draw();
+  }
+
+  #draw(): void {
+    const matrix = this.#matrix;
+    const [rows, cols] = [this.#rows.indices, this.#cols.indices];
+    const columns = cols.map((j) => formatColumn(matrix, rows, j));
+    const heading = (scope: string, name: string) => html("th", { scope, title: name }, html("span", {}, name));
+    const row = (i: number, k: number) => html("tr", {}, heading("row", rowName(matrix, i)), ...columns.map((texts) => html("td", {}, texts[k] ?? "")));
+    this.#head.replaceChildren(html("tr", {}, html("td"), ...cols.map((j) => heading("col", columnName(matrix, j)))));
+    this.#body.replaceChildren(...rows.map(row));
+    this.#readout.refresh();
+  }
+
+  #placeOf(target: EventTarget | null): Place | undefined {
+    if (!(target instanceof HTMLTableCellElement) || !target.matches("tbody td")) return undefined;
+    const { sectionRowIndex } = target.parentElement as HTMLTableRowElement;
+    return [this.#rows.first + sectionRowIndex, this.#cols.first + target.cellIndex - 1];
+  }
+
+  #cellAt([i, j]: Place): HTMLElement | undefined {
+    return this.#body.rows[i - this.#rows.first]?.querySelectorAll("td")[j - this.#cols.first];
+  }
+
+  #reveal(place: Place): void {
+    const moved = [this.#rows.include(place[0]), this.#cols.include(place[1])];
+    if (moved.includes(true)) this.#draw();
+    // The headings stay in place, and must not cover the cell.
+    const { width = 0, height = 0 } = this.#head.querySelector("td")?.getBoundingClientRect() ?? {};
+    this.#scroller.style.scrollPadding = `${height}px 0 0 ${width}px`;
+    this.#cellAt(place)?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 }
 
-function indices(field: HTMLInputElement, count: number, size: number): number[] {
-  field.max = String(size - 1);
-  const first = Math.max(0, Math.min(Math.floor(field.valueAsNumber) || 0, size - 1));
-  return Array.from({ length: Math.min(count, size - first) }, (_, k) => first + k);
+/** Returns some rows of a column as text, with digits enough to tell them apart. */
+function formatColumn(matrix: MatrixOutput, rows: number[], j: number): string[] {
+  const elements = rows.map((i) => elementAt(matrix, i, j));
+  const digits = Math.max(...[0, 1].map((part) => digitsToTellApart(elements.map((parts) => parts[part] ?? 0))));
+  return elements.map((parts) => formatParts(parts, digits));
 }

@@ -1,7 +1,8 @@
 // Turns the arguments of show, plot and slider into outputs, or says what is wrong with them.
-import { Matrix } from "tilemat";
-import { limits, matrixViews, type MatrixOutput, type Output, type PlotOutput, type PlotSeries, type SliderOutput } from "../output/protocol.js";
+import { Matrix, TilematError, type Complex } from "tilemat";
+import { limits, matrixViews, type MatrixOutput, type Numbers, type Output, type PlotOutput, type SliderOutput } from "../output/protocol.js";
 import type { PlotOptions, Series, ShowOptions, SliderRange, Values } from "./output-options.js";
+import { read, whenRead } from "./read.js";
 
 /** The names that came with a matrix from its file. */
 export const namesFromFile = new WeakMap<Matrix, { header: string[] | undefined; rowNames: string[] | undefined }>();
@@ -12,6 +13,16 @@ function isMatrix(value: unknown): value is Matrix {
 
 function isPlainObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
+}
+
+function isComplex(value: unknown): value is Complex {
+  return isPlainObject(value) && Object.keys(value).length === 2 && typeof value.re === "number" && typeof value.im === "number";
+}
+
+/** Returns what a solver said of a matrix or a factorization that it gave. Of a batch, it names the members that failed. */
+function warningOf(value: unknown): string | undefined {
+  const warning: unknown = Reflect.get(Object(value) as object, "warning");
+  return warning instanceof TilematError ? warning.message : undefined;
 }
 
 /** Returns any value as text of a length that the page accepts. */
@@ -30,7 +41,10 @@ function inspect(value: unknown, depth: number): string {
     return depth === 0 ? "[…]" : `[${list(Array.from(items.slice(0, maxItems), (item) => inspect(item, depth - 1)), items.length)}]`;
   }
   if (value instanceof Map || value instanceof Set) return inspect([...value], depth);
-  if (!isPlainObject(value)) return String(value);
+  if (!isPlainObject(value)) {
+    const warning = warningOf(value);
+    return warning ? `${String(value)} (warning: ${warning})` : String(value);
+  }
   if (depth === 0) return "{…}";
   const fields = Object.entries(value);
   return `{ ${list(fields.slice(0, maxItems).map(([name, item]) => `${name}: ${inspect(item, depth - 1)}`), fields.length)} }`;
@@ -52,11 +66,16 @@ export function shown(value: unknown, options: ShowOptions): Output | Promise<Ou
   if (!isPlainObject(value) && !title) return { kind: "line", text: textOf(value) };
   const fields = isPlainObject(value) ? Object.entries(value) : [["", value] as const];
   if (fields.length > limits.facts) throw new RangeError(`show: an object may have at most ${limits.facts} fields`);
-  const facts = fields.map(([name, item]) => ({ name: textOf(name), value: typeof item === "number" ? item : textOf(item) }));
+  const facts = fields.map(([name, item]) => ({ name: textOf(name), value: factOf(item) }));
   return { kind: "facts", title, facts };
 }
 
-function matrixOutput(matrix: Matrix, title: string, options: ShowOptions): Promise<MatrixOutput> {
+function factOf(value: unknown): number | Complex | string {
+  if (isComplex(value)) return { re: value.re, im: value.im };
+  return typeof value === "number" ? value : textOf(value);
+}
+
+function matrixOutput(matrix: Matrix, title: string, options: ShowOptions): MatrixOutput | Promise<MatrixOutput> {
   // A read gives the members of a batch one after another, so they show as one tall matrix.
   const { cols, type } = matrix;
   const rows = matrix.count * matrix.rows;
@@ -72,46 +91,64 @@ function matrixOutput(matrix: Matrix, title: string, options: ShowOptions): Prom
     return given && Array.from(given, textOf);
   };
   const labels = { header: names("header", cols), rowNames: names("rowNames", rows) };
-  const ends = range && [range[0], range[1]];
-  return matrix.data().then((data) => ({ kind: "matrix", title, type, rows, cols, data, as, range: ends, ...labels }));
+  const members = matrix.isBatch() ? matrix.count : undefined;
+  const description = { title, type, rows, cols, members, as, range: range && [range[0], range[1]], warning: warningOf(matrix), ...labels };
+  return whenRead([read(matrix)], ([data = new Float64Array()]): MatrixOutput => ({ kind: "matrix", data, ...description }));
 }
 
 /** Returns the output of plot. */
-export async function plotted(given: Values | Series | readonly Series[], options: PlotOptions): Promise<PlotOutput> {
+export function plotted(given: Values | Series | readonly Series[], options: PlotOptions): PlotOutput | Promise<PlotOutput> {
   checkOptions("plot", options);
-  const isList = Array.isArray(given) && typeof given[0] !== "number";
-  const list = (isList ? given : [given]) as (Values | Series)[];
-  if (list.length > limits.series) throw new RangeError(`plot: there may be at most ${limits.series} series`);
+  const isList = Array.isArray(given) && (given.length === 0 || typeof given.find((item) => !isMissing(item)) === "object");
+  const items = (isList ? given : [given]) as (Values | Series)[];
+  if (items.length > limits.series) throw new RangeError(`plot: there may be at most ${limits.series} series`);
+  const list = Array.from(items, (item) => checkSeries(isPlainObject(item) ? (item as Series) : { y: item as Values }));
   const { title = "", xLabel = "", yLabel = "", logX, logY } = options;
-  return {
-    kind: "plot",
+  const warnings = new Set(list.flatMap(({ x, y }) => [x, y]).flatMap((values) => warningOf(values) ?? []));
+  const description = {
     title: textOf(title),
     xLabel: textOf(xLabel),
     yLabel: textOf(yLabel),
     logX: Boolean(logX),
     logY: Boolean(logY),
-    series: await Promise.all(list.map((item) => readSeries(isPlainObject(item) ? (item as Series) : { y: item as Values }))),
+    warning: warnings.size > 0 ? textOf([...warnings].join("\n")) : undefined,
   };
+  return whenRead(list.flatMap(({ x, y }) => [x && readValues(x), readValues(y)]), (vectors): PlotOutput => {
+    const series = list.map(({ name, as }, k) => {
+      const [x, y = new Float64Array()] = vectors.slice(2 * k);
+      return { name, as, x: x ?? new Float64Array(y.length).map((_, i) => i), y };
+    });
+    return { kind: "plot", series, ...description };
+  });
 }
 
-async function readSeries({ x, y, name = "", as = "line" }: Series): Promise<PlotSeries> {
+/** Checks a series before any is read, so that an error leaves no read behind, and fills in its defaults. */
+function checkSeries({ x, y, name = "", as = "line" }: Series) {
   if (!["line", "points"].includes(as)) throw new TypeError("plot: as must be line or points");
-  const [ys, xs] = await Promise.all([readValues(y), x && readValues(x)]);
-  if (xs && xs.length !== ys.length) throw new RangeError(`plot: x has ${xs.length} values, and y has ${ys.length}`);
-  return { name: textOf(name), as, x: xs ?? ys.map((_, i) => i), y: ys };
+  const length = lengthOf(y);
+  const given = x ?? undefined;
+  if (given !== undefined && lengthOf(given) !== length) throw new RangeError(`plot: x has ${lengthOf(x)} values, and y has ${length}`);
+  checkSize("plot", length);
+  return { x: given, y, name: textOf(name), as };
 }
 
-async function readValues(values: unknown): Promise<Float64Array> {
+function lengthOf(values: unknown): number {
   if (isMatrix(values) && Math.min(values.rows, values.cols) <= 1 && !values.type.startsWith("complex")) {
     if (values.isBatch()) throw new TypeError("plot: expected a row or column, got a batch: take a member, or stacked()");
-    checkSize("plot", values.rows * values.cols);
-    return Float64Array.from(await values.data());
+    return values.rows * values.cols;
   }
-  if (!Array.isArray(values) && !ArrayBuffer.isView(values)) {
-    throw new TypeError(`plot: expected a real row or column, or an array of numbers, got ${inspect(values, 1)}`);
-  }
-  checkSize("plot", (values as number[]).length);
-  return Float64Array.from(values as number[]);
+  if (Array.isArray(values) || (ArrayBuffer.isView(values) && "length" in values)) return (values as number[]).length;
+  throw new TypeError(`plot: expected a real row or column, or an array of numbers, got ${inspect(values, 1)}`);
+}
+
+/** Reports whether a value stands for no number, though JavaScript might take it for 0. */
+function isMissing(value: unknown): boolean {
+  return value === null || value === undefined || (typeof value === "string" && value.trim() === "");
+}
+
+function readValues(values: Values): Numbers | Promise<Numbers> {
+  if (isMatrix(values)) return read(values);
+  return values instanceof Float32Array ? values.slice() : Float64Array.from(values, (value) => (isMissing(value) ? NaN : value));
 }
 
 /** Returns the output of slider. */
