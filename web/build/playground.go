@@ -32,13 +32,18 @@ func (p *project) playground(npm bool, notices bundledPackages) (tree, error) {
 		externalLibrary(),
 		externalSandbox(),
 		jsonModule("playground:examples", func() (any, error) { return p.examples() }),
-		jsonModule("playground:api", func() (any, error) { return p.reference() }),
 	}
 	scripts, err := p.bundleForSite(page, npm, notices)
 	if err != nil {
 		return nil, err
 	}
 	maps.Copy(site, scripts)
+	if npm {
+		if scripts, err = p.completion(notices); err != nil {
+			return nil, err
+		}
+		maps.Copy(site, scripts)
+	}
 
 	// The sandbox can load nothing, so its scripts hold all that they need, and
 	// are evaluated as plain scripts.

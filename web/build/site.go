@@ -68,6 +68,10 @@ var compressors = map[string]func(w io.Writer, name string) io.WriteCloser{
 		if path.Ext(name) == ".wasm" && path.Base(name) != mainModule {
 			quality--
 		}
+		if path.Dir(name) == completionFolder {
+			// For TypeScript's megabytes, the two highest qualities take many seconds.
+			quality = brotli.BestCompression - 2
+		}
 		return brotli.NewWriterOptions(w, brotli.WriterOptions{Quality: quality, LGWin: 24})
 	},
 	".gz": func(w io.Writer, _ string) io.WriteCloser {

@@ -1,4 +1,4 @@
-// Modules that web/build/playground.go makes while it bundles.
+// Modules that web/build makes while it bundles.
 
 declare module "playground:examples" {
   /** The files of the examples folder, in order. */
@@ -6,8 +6,8 @@ declare module "playground:examples" {
   export default examples;
 }
 
-declare module "playground:api" {
-  /** The documented members of each class and interface, by its name. */
-  const api: Record<string, { name: string; signature: string; doc: string }[] | undefined>;
-  export default api;
+declare module "playground:declarations" {
+  /** The package's declarations, and sandbox/api.ts with what it imports: the text of each file, by its path. */
+  const declarations: Record<string, string>;
+  export default declarations;
 }

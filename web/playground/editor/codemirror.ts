@@ -1,14 +1,15 @@
 // The full editor. Its colours are in static/editor.css.
-import { acceptCompletion, autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
-import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
-import { javascript } from "@codemirror/lang-javascript";
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { javascriptLanguage } from "@codemirror/lang-javascript";
 import { bracketMatching, indentOnInput, syntaxHighlighting } from "@codemirror/language";
 import { search, searchKeymap } from "@codemirror/search";
 import { EditorState, StateEffect, StateField, type Text } from "@codemirror/state";
-import { Decoration, EditorView, highlightActiveLineGutter, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
+import { Decoration, EditorView, highlightActiveLineGutter, highlightSpecialChars, keymap, lineNumbers, tooltips } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
-import { apiHelp } from "./completion.js";
+import { completion } from "./completion.js";
 import type { CreateEditor } from "./editor.js";
+import { docsOnHover } from "./explanation.js";
+import { signatureHelp } from "./signature.js";
 
 const setErrorLine = StateEffect.define<number | undefined>();
 
@@ -29,7 +30,15 @@ const errorLine = StateField.define({
   provide: (field) => EditorView.decorations.from(field),
 });
 
+/** Keeps tooltips off the toolbar above the editor, and off the edges of the window. */
+function tooltipSpace({ dom }: EditorView) {
+  const { clientWidth, clientHeight } = document.documentElement;
+  return { top: Math.max(0, dom.getBoundingClientRect().top), left: 4, right: clientWidth - 4, bottom: clientHeight };
+}
+
 export const createEditor: CreateEditor = (parent, onChange) => {
+  // Tab does not indent, so that it can leave the editor. Brackets do not close themselves,
+  // as whoever then types the } of a block has one too many.
   const extensions = [
     lineNumbers(),
     EditorView.lineWrapping,
@@ -38,15 +47,16 @@ export const createEditor: CreateEditor = (parent, onChange) => {
     history(),
     indentOnInput(),
     bracketMatching(),
-    closeBrackets(),
     search({ top: true }),
-    javascript(),
+    javascriptLanguage,
     syntaxHighlighting(classHighlighter),
-    autocompletion({ icons: false }),
-    apiHelp,
+    tooltips({ tooltipSpace }),
+    completion,
+    signatureHelp,
+    docsOnHover,
     errorLine,
-    keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap, ...searchKeymap, { key: "Tab", run: acceptCompletion }, indentWithTab]),
-    EditorView.contentAttributes.of({ "aria-label": "Code. Press Escape, then Tab, to leave the editor." }),
+    keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap]),
+    EditorView.contentAttributes.of({ "aria-label": "Code", tabindex: "0" }),
     EditorView.updateListener.of(({ docChanged, state }) => {
       if (docChanged) onChange(state.doc.toString());
     }),
@@ -70,7 +80,9 @@ export const createEditor: CreateEditor = (parent, onChange) => {
       view.dispatch({ effects: setErrorLine.of(line) });
     },
     goToLine(line) {
-      view.dispatch({ selection: { anchor: nearestLine(view.state.doc, line).to }, scrollIntoView: true });
+      const anchor = nearestLine(view.state.doc, line).to;
+      parent.scrollIntoView({ block: "nearest" });
+      view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
       view.focus();
     },
   };

@@ -9,7 +9,7 @@ export interface Editor {
   insert(lines: string): void;
   /** Marks the line of an error, counted from 1, until the next change. */
   markLine(line: number | undefined): void;
-  /** Takes the cursor and the focus to a line. */
+  /** Takes the cursor and the focus to the end of a line, and brings it into view. */
   goToLine(line: number): void;
 }
 

@@ -44,8 +44,11 @@ export const createEditor: CreateEditor = (parent, onChange) => {
     goToLine(line) {
       const lines = area.value.split("\n");
       const end = lines.slice(0, line).join("\n").length;
-      area.setSelectionRange(end - (lines[line - 1]?.length ?? 0), end);
-      area.focus();
+      area.setSelectionRange(end, end);
+      area.focus({ preventScroll: true });
+      const lineHeight = parseFloat(getComputedStyle(area).lineHeight);
+      area.scrollTo(0, line * lineHeight - area.clientHeight / 2);
+      parent.scrollIntoView({ block: "nearest" });
     },
   };
 };
