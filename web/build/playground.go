@@ -9,12 +9,9 @@ import (
 	"maps"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
-
-	"github.com/tilemat/tilemat/internal/version"
 )
 
 // frameMarker is the place of the script in sandbox.html.
@@ -50,7 +47,7 @@ func (p *project) playground(npm bool, notices bundledPackages) (tree, error) {
 	sandbox := minified("playground/sandbox/frame.ts", "playground/sandbox/worker.ts")
 	sandbox.Format = api.FormatIIFE
 	sandbox.Plugins = []api.Plugin{p.goSupport()}
-	sandbox.Define = map[string]string{"import.meta.url": `"playground:/"`, "TILEMAT_VERSION": strconv.Quote(version.Number)}
+	sandbox.Define = map[string]string{"import.meta.url": `"playground:/"`}
 	if scripts, err = p.bundleForSite(sandbox, npm, notices); err != nil {
 		return nil, err
 	}

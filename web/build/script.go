@@ -14,6 +14,7 @@ func (p *project) script(format api.Format, extension string) (tree, error) {
 		Format:           format,
 		OutExtension:     map[string]string{".js": extension},
 		Plugins:          []api.Plugin{p.goSupport()},
+		Inject:           []string{"src/timers.ts"},
 		Banner:           map[string]string{"js": "/*! tilemat: MIT licence. Holds parts of Go: see LICENSE-GO. */"},
 		MinifyWhitespace: true,
 		MinifySyntax:     true,

@@ -1,5 +1,5 @@
 // Must compile against the package's declarations alone, with no @webgpu/types.
-import { open, TilematError, type Complex, type Matrix, type SparseMatrix } from "tilemat";
+import { open, TilematError, version, type Complex, type Matrix, type SparseMatrix } from "tilemat";
 
 using tm = await open({ device: "cpu" });
 using a = tm.matrix([[1, 2], [3, 4]]);
@@ -18,6 +18,7 @@ export const steps: number = (await tm.sparse.cg(sparse, a, { preconditioner: (r
 export const iterate: Matrix<"float64"> = await tm.sparse.gmres((x) => precise.matMul(x), wide);
 export const modes: Matrix<"float64"> = (await tm.sparse.eigsh(precise, 1)).vectors;
 export const tones: Matrix<"float32"> = (await tm.sparse.eigsh(tm.sparse.function(2, 2, (x) => a.matMul(x)), 1)).values;
+export const release: string = version;
 export const any: Matrix[] = [a, wide];
 export const isShape = (error: unknown) => error instanceof TilematError && error.code === "shape";
 

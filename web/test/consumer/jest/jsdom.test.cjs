@@ -1,0 +1,3 @@
+/** @jest-environment jsdom */
+/* global jest */
+require("./solve.cjs")(require("tilemat"), jest);

@@ -1,0 +1,5 @@
+/** @jest-environment jsdom */
+import * as tilemat from "tilemat";
+import declareTests from "./solve.cjs";
+
+declareTests(tilemat, import.meta.jest);

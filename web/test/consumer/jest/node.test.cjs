@@ -1,0 +1,3 @@
+/** @jest-environment node */
+/* global jest */
+require("./solve.cjs")(require("tilemat"), jest);
