@@ -68,14 +68,14 @@ export class ColourScale {
     return this.#table[Math.round(this.levelOf(value) * (levels - 1))] ?? nonFinite.nan.colour;
   }
 
-  /** Returns how many of the values are of the same kind as one that is not finite. */
-  countLike(value: number): number {
-    return this.extent[kindOf(value)];
+  /** Reports whether a value that is not finite should show in place of another. The rarer kind does, so that a common one cannot hide it. */
+  outranks(value: number, other: number): boolean {
+    return Number.isFinite(other) || this.extent[kindOf(value)] < this.extent[kindOf(other)];
   }
 
   /** The kinds of values that occur and are not finite. */
   get key(): { name: string; colour: Colour; count: number }[] {
-    return [NaN, Infinity, -Infinity].map((value) => ({ ...nonFinite[kindOf(value)], count: this.countLike(value) })).filter(({ count }) => count > 0);
+    return [NaN, Infinity, -Infinity].map(kindOf).map((kind) => ({ ...nonFinite[kind], count: this.extent[kind] })).filter(({ count }) => count > 0);
   }
 
   /** The scale as a CSS image, with the high end on top. */

@@ -37,6 +37,10 @@ const longSteps = 20;
 /** A pointer that moves further than this many pixels while it is down drags, and selects nothing. */
 const tapPixels = 8;
 
+function clamp(index: number, size: number): number {
+  return Math.max(Math.min(index, size - 1), 0);
+}
+
 /** The line below a view. Hovering reads a value; a click, a tap or a key also selects it, so that it stays to be copied. */
 export class Readout {
   readonly #label = html("span", { className: "label" });
@@ -105,7 +109,6 @@ export class Readout {
 
   #within(place: Place | undefined): Place | undefined {
     if (!place) return undefined;
-    const clamp = (index: number, size: number) => Math.max(Math.min(index, size - 1), 0);
     const row = clamp(place[0], this.#view.size(0)[0]);
     const [rows, cols] = this.#view.size(row);
     return rows * cols > 0 ? [row, clamp(place[1], cols)] : undefined;
@@ -119,21 +122,24 @@ export class Readout {
 
   #onKey(event: KeyboardEvent): void {
     const move = moves[event.key];
-    if (event.ctrlKey || event.metaKey || event.altKey) {
-      if (event.key === "c" && !event.altKey && this.place && !getSelection()?.toString()) void this.#copyValue();
+    if (event.ctrlKey || event.metaKey) {
+      if (event.key === "c" && this.place && !getSelection()?.toString()) void this.#copyValue();
     } else if (event.key === "Escape") {
       this.#select(undefined);
-    } else if (move) {
+    } else if (move && !event.altKey) {
       event.preventDefault();
-      const from = this.place ?? this.#selected;
-      const size = this.#view.size(from?.[0] ?? 0);
-      const step = (side: 0 | 1) => move[side] * (event.shiftKey ? Math.ceil(size[side] / longSteps) || 1 : 1);
-      const to: Place = from ? [from[0] + step(0), from[1] + step(1)] : this.#start();
-      const place = this.#within(to);
-      if (place) this.#view.reveal?.(place);
-      // An empty series has no place to read, and the keys must be able to pass it.
-      this.#select(place ?? [Math.max(Math.min(to[0], size[0] - 1), 0), 0]);
+      this.#move(move, event.shiftKey);
     }
+  }
+
+  #move(move: Place, far: boolean): void {
+    const from = this.place ?? this.#selected ?? this.#start();
+    const size = this.#view.size(from[0]);
+    const moved = (side: 0 | 1) => from[side] + move[side] * (far ? Math.ceil(size[side] / longSteps) || 1 : 1);
+    const place = this.#within([moved(0), moved(1)]);
+    if (place) this.#view.reveal?.(place);
+    // An empty series has no place to read, and the keys must be able to pass it.
+    this.#select(place ?? [clamp(moved(0), size[0]), 0]);
   }
 
   async #copyValue(): Promise<void> {

@@ -1,6 +1,6 @@
 // Chooses the region of a picture that is in view, by mouse, touch, keyboard and buttons.
 import { button, html } from "../dom.js";
-import type { Region } from "./picture.js";
+import type { Region } from "./blocks.js";
 import type { Place } from "./readout.js";
 
 /** The closest view has so many elements along its longer side. */
@@ -59,11 +59,12 @@ export class Zoom {
     for (const type of ["pointerup", "pointercancel"] as const) surface.addEventListener(type, ({ pointerId }) => this.#pointers.delete(pointerId));
   }
 
-  /** Says how large the matrix is, and how much wider than high the surface. The view stays while these do. */
+  /** Says how large the matrix is, and how much wider than high the surface. The view stays as far as it can. */
   fit(rows: number, cols: number, aspect: number): void {
-    if (rows === this.#rows && cols === this.#cols && aspect === this.#aspect) return;
-    [this.#rows, this.#cols, this.#aspect, this.#magnification] = [rows, cols, aspect, 1];
-    this.#moveTo(0, 0);
+    [this.#rows, this.#cols, this.#aspect] = [rows, cols, aspect];
+    this.#magnification = Math.min(this.#magnification, this.#maxMagnification);
+    this.element.hidden = this.#maxMagnification === 1;
+    this.#moveTo(this.#top, this.#left);
   }
 
   get region(): Region {
