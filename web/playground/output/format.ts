@@ -10,7 +10,8 @@ const usualDigits = 6;
 /** Returns the number of fewest digits that rounds to a float32, such as 0.1 for 0.10000000149011612. */
 export function shortestFloat32(value: number): number {
   if (Number.isSafeInteger(value)) return value;
-  for (let digits = 1; digits <= 9; digits++) {
+  // A number of up to 6 digits survives float32, so rounding to 6 finds the shorter ones too.
+  for (let digits = 6; digits <= 9; digits++) {
     const short = Number(value.toPrecision(digits));
     if (Math.fround(short) === value) return short;
   }
