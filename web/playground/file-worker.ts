@@ -1,5 +1,6 @@
 // Reads and writes files for the page, away from its thread. No program runs here.
 import { open, type FileFormat, type Tilemat } from "tilemat";
+import { readPreview } from "./files/read-preview.js";
 import type { MatrixOutput } from "./output/protocol.js";
 
 /** The first message to the worker: the library's files, which the page has downloaded already. */
@@ -9,16 +10,19 @@ export interface Library {
 }
 
 export interface WriteRequest {
-  matrix: Pick<MatrixOutput, "type" | "rows" | "cols" | "data" | "header" | "rowNames">;
+  matrix: Pick<MatrixOutput, "type" | "rows" | "cols" | "members" | "data" | "header" | "rowNames">;
   format: FileFormat;
 }
 
-async function write(tm: Tilemat, { matrix: { type, rows, cols, data, header, rowNames }, format }: WriteRequest): Promise<Blob> {
-  const labels = format === "csv" ? { header, rowNames } : {};
-  return new Blob([await tm.io.write(tm.fromData(rows, cols, data, { type }), format, labels)]);
+async function write(tm: Tilemat, { matrix, format }: WriteRequest): Promise<Blob> {
+  const { type, rows, cols, members, data, header, rowNames } = matrix;
+  const stacked = tm.fromData(rows, cols, data, { type });
+  // The other formats hold no batch, so they get the members one below another.
+  const content = members && format === "npy" ? stacked.batched(members) : stacked;
+  return new Blob([await tm.io.write(content, format, format === "csv" ? { header, rowNames } : {})]);
 }
 
-const tasks = { write };
+const tasks = { write, preview: readPreview, memberNames: (tm: Tilemat, file: File) => tm.io.memberNames(file) };
 
 /** What the worker can do, by name. */
 export type Tasks = typeof tasks;

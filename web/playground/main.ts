@@ -2,7 +2,7 @@
 import { RunControls } from "./controls.js";
 import { byId, html, say } from "./dom.js";
 import { createEditor } from "./editor/codemirror.js";
-import { FileShelf } from "./files.js";
+import { FileShelf } from "./files/shelf.js";
 import { encodeLink } from "./link.js";
 import { draft, gallery, lastOpened, ownSheet, runsByItself, sheetAt, type Sheet } from "./sheets.js";
 
@@ -13,14 +13,7 @@ let current = draft;
 
 const controls = new RunControls();
 const editor = createEditor(byId("editor", HTMLElement), save);
-const shelf: FileShelf = new FileShelf(
-  (code) => {
-    controls.run({ code, files: shelf.files, shared: false });
-  },
-  (code) => {
-    editor.insert(code);
-  },
-);
+const shelf = new FileShelf(editor);
 
 function linkTo({ fragment, title, summary }: Sheet): HTMLAnchorElement {
   return html("a", { href: `#${fragment}` }, html("strong", {}, title), html("span", {}, summary));
@@ -28,6 +21,7 @@ function linkTo({ fragment, title, summary }: Sheet): HTMLAnchorElement {
 
 function run(): void {
   editor.markLine(undefined);
+  shelf.closePreviews();
   controls.run({ code: editor.code(), files: shelf.files, shared: current.kind === "shared" }, editor);
 }
 

@@ -49,6 +49,13 @@ describe("downloads", { skip: skipWithoutChromium, timeout: 10 * timeout }, () =
     assert.match(String((await playground.download("pair", "mtx")).buffer), /^%%MatrixMarket/);
   });
 
+  test("a batch stays one in .npy, and is stacked in text", async () => {
+    const playground = await visit();
+    await playground.run('show(tm.matrix([[1, 2], [3, 4]]).batched(2), { title: "batch" });');
+    assert.match(String((await playground.download("batch", "npy")).buffer), /'shape': \(2, 1, 2\)/);
+    assert.equal(String((await playground.download("batch", "csv")).buffer), "1,2\n3,4\n");
+  });
+
   test("fetch nothing before the first output, and retry what failed to load", async (t) => {
     const playground = await visit();
     const { page } = playground;

@@ -40,6 +40,8 @@ const checks = {
     assert.match(await playground.page.textContent("#profile-rows"), /svd/);
     const coarse = await slide(playground, "Rank", 2, "Size and error");
     for (const facts of [first, coarse]) near(facts["relative error"], facts["in theory"], 1e-4);
+    near((await slide(playground, "Rank", await playground.page.getByRole("slider").getAttribute("max"), "Size and error"))["relative error"], 0, 1e-4);
+    assert.match(await playground.card("Picture").locator(".detail").innerText(), /^batch of 3/);
     assert.ok(first["relative error"] > 0 && first["relative error"] < coarse["relative error"] / 2);
   },
 

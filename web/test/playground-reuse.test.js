@@ -67,7 +67,7 @@ describe("one run after another", { skip: skipWithoutChromium, timeout: 10 * tim
     const { worker } = await look(playground);
     for (const value of [1, 2]) {
       await page.setInputFiles("#picker", { name: "a.csv", mimeType: "text/csv", buffer: Buffer.from(`${value}\n`) });
-      await playground.finished();
+      await playground.run('show(await load("a.csv"), { title: "a.csv" });');
       assert.deepEqual(await playground.cells("a.csv"), [[value]]);
     }
     await page.getByLabel("Remove a.csv").click();

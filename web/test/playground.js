@@ -110,6 +110,11 @@ export class Playground {
     await this.finished();
   }
 
+  /** Waits until each preview shows its file, or why it cannot. */
+  previewed() {
+    return this.page.locator("#previews:not(:empty):not(:has(.preview[aria-busy]))").waitFor();
+  }
+
   card(title) {
     return this.page.locator(".card", { has: this.page.locator("h3").getByText(title, { exact: true }) });
   }

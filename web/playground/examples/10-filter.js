@@ -2,9 +2,7 @@
 // Drop a picture on the page and run again to use your own.
 const size = tm.device.kind === "software GPU" ? 120 : 600;
 const file = files.findLast((f) => f.type.startsWith("image/"));
-const full = file ? await load(file) : target(size / 1.5, size);
-const skip = Math.ceil(Math.max(full.rows, full.cols) / size);
-const image = full.step(skip, skip);
+const image = file ? await load(file, { maxSide: size }) : target(size / 1.5, size);
 const [rows, cols] = image.shape;
 show(image, { title: "Picture", as: "image" }); // replaced below
 

@@ -21,7 +21,7 @@ export function plotFormats({ series }: PlotOutput): Formats {
     const [rows, cols] = [Math.max(0, ...columns.map(({ length }) => length)), columns.length];
     const data = new Float64Array(rows * cols).map((_, at) => columns[at % cols]?.[Math.floor(at / cols)] ?? NaN);
     const header = series.flatMap(({ name }) => [`${name} x`.trim(), `${name} y`.trim()]);
-    return ask("write", { matrix: { type: "float64", rows, cols, data, header, rowNames: undefined }, format: "csv" });
+    return ask("write", { matrix: { type: "float64", rows, cols, members: undefined, data, header, rowNames: undefined }, format: "csv" });
   };
   return { csv };
 }
