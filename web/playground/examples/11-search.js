@@ -47,13 +47,12 @@ show(alike, { title: "How alike the notes are", as: "heatmap" });
 const choice = { min: 1, max: queries.length, step: 1, value: 1 };
 await slider("Query", choice, async (number) => {
   const query = queries[number - 1];
-  const { values, indices } = tm.scope(() =>
+  const best = tm.scope(() =>
     count([query]).matMul(topics)
       .distances(embeddings, "cosine").scalarSub(1)
       .topK(6, "perRow"));
-  const [scores, found] = [await values.data(), await indices.data()];
-  values.dispose();
-  indices.dispose();
+  const [scores, found] = [await best.values.data(), await best.indices.data()];
+  best.dispose();
   const rows = Array.from(found, (note, k) => [notes[note], scores[k]]);
   await show({ query, ...Object.fromEntries(rows) }, { title: "Best matches" });
 });

@@ -6,7 +6,7 @@ const a = tm.matrix([
   [0, 0, 0, 1],
   [0, -80, -36, -8],
 ]);
-const b = tm.matrix([[0], [0], [0], [1]]);
+const b = tm.matrix([0, 0, 0, 1]);
 const c = tm.matrix([[1, 0, 0, 0]]);
 
 // With u = −gain·y, the poles are the eigenvalues of a − gain·b·c.

@@ -16,12 +16,11 @@ async function reshape(change) {
   if (wanted === latest) return;
   latest = wanted;
   const skin = skinOf(shape);
-  const { values, vectors } = await tm.scope(() =>
+  const modes = await tm.scope(() =>
     tm.sparse.eigsh(laplacian(skin), 6, { smallest: true }));
-  const pitches = (await values.data()).map(Math.sqrt);
-  if (wanted === latest) await tm.scope(() => draw(skin, vectors, pitches));
-  values.dispose();
-  vectors.dispose();
+  const pitches = (await modes.values.data()).map(Math.sqrt);
+  if (wanted === latest) await tm.scope(() => draw(skin, modes.vectors, pitches));
+  modes.dispose();
 }
 
 // The skin numbers the places of an n×n grid that lie within the rim.

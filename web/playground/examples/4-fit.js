@@ -4,7 +4,7 @@ const x = tm.generate(n, 1, (i) => (2 * i) / (n - 1) - 1);
 const powers = tm.generate(n, 10, (i, j) => ((2 * i) / (n - 1) - 1) ** j);
 
 // The truth is 1 − 2x + 0.5x² + 3x³, under noise of size 0.1.
-const truth = tm.matrix([[1], [-2], [0.5], [3]]);
+const truth = tm.matrix([1, -2, 0.5, 3]);
 const y = tm.randomNormal(n, 1, 7);
 y.gemm(1, powers.colRange(0, 4), truth, 0.1);
 const measured = { name: "measured", x, y, as: "points" };

@@ -36,7 +36,7 @@ const turn = { min: 0, max: 360, value: 225 };
 await slider("Direction of the light", turn, (degrees) => tm.scope(() => {
   const angle = (degrees * Math.PI) / 180;
   const [x, y] = [0.8 * Math.cos(angle), 0.8 * Math.sin(angle)];
-  const shade = normals.matMul(tm.matrix([[x], [y], [0.6]])).relu();
+  const shade = normals.matMul(tm.matrix([x, y, 0.6])).relu();
   const title = "The cloud, lit by its normals";
   return show(shade.reshape(n, n), { title, as: "image" });
 }));
