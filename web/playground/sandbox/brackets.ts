@@ -54,7 +54,10 @@ function firstClash(brackets: Bracket[]): [open: Bracket, close: Bracket] | unde
   return undefined;
 }
 
-/** Scores how unlikely it is that two brackets were meant as a pair. A tidy pair scores 0. */
+/**
+ * Scores how unlikely it is that two brackets were meant as a pair. A tidy pair scores 0. What
+ * no style of writing allows costs the most, and what is merely unusual only settles ties.
+ */
 type Misfit = (open: Bracket, close: Bracket) => number;
 
 function misfitIn({ brackets, indents, finished }: Layout): Misfit {
@@ -78,7 +81,7 @@ function misfitIn({ brackets, indents, finished }: Layout): Misfit {
 
   return (open, close) => {
     const indent = indents[open.headLine] ?? 0;
-    let score = depths.get(open) === depths.get(close) ? 0 : 4;
+    let score = depths.get(open) === depths.get(close) ? 0 : 4; // other brackets between them do not pair up
     const blockGoesOn = close.last && (indents[next.get(close.line) ?? 0] ?? 0) > indent;
     if (blockGoesOn && (close.character === "}" || open.line < close.line)) score += 2;
     if (open.line === close.line) return score;
