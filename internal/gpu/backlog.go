@@ -3,6 +3,8 @@ package gpu
 import (
 	"slices"
 	"time"
+
+	"github.com/tilemat/tilemat/internal/driver"
 )
 
 // backlog holds, in order, the calls of the hardware that must wait: submissions,
@@ -35,6 +37,9 @@ const (
 	maxBacklogBytes = 128 << 20
 	// heldOverhead is about the size of a held call or launch, without its data.
 	heldOverhead = 192
+	// softwareSlowdown is how many times its estimate a software GPU is given for work that
+	// goes on by the clock. It shares the processor with the loop that is waiting for it.
+	softwareSlowdown = 4
 )
 
 func (b *backlog) holdsCalls() bool { return len(b.calls) > 0 }
@@ -103,6 +108,9 @@ func (d *Device) limitBacklog(bytes int) {
 	b := &d.backlog
 	for b.holdsCalls() && !b.running && (b.bytes > b.maxBytes-bytes || !b.throttles && b.seconds > maxSubmittedSeconds) {
 		if d.err != nil || !b.throttles || d.throttle.advanceClock(time.Now()) < maxSubmittedSeconds {
+			if b.throttles && d.info.Kind == driver.SoftwareGPU {
+				d.throttle.dueAt = d.throttle.dueAt.Add(duration((softwareSlowdown - 1) * b.calls[0].seconds))
+			}
 			d.runOldest()
 		}
 	}

@@ -1,5 +1,7 @@
 package gpu
 
+import "time"
+
 // WrapHardware puts a stand-in between the executor and its hardware.
 func (d *Device) WrapHardware(wrap func(Hardware) Hardware) {
 	d.mu.Lock()
@@ -19,6 +21,13 @@ func (d *Device) BacklogBytes() int {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	return d.backlog.bytes
+}
+
+// DueAt returns when the GPU is expected to have done what it was given.
+func (d *Device) DueAt() time.Time {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.throttle.dueAt
 }
 
 // LimitMemory makes the device seem to have only so many bytes.

@@ -45,6 +45,7 @@ type executor interface {
 	LimitPool(int64)
 	HoldBack(maxBytes int)
 	BacklogBytes() int
+	DueAt() time.Time
 	Expose(driver.Buffer) (gpu.Memory, error)
 }
 

@@ -189,6 +189,22 @@ func TestTheBacklogIsBounded(t *testing.T) {
 	})
 }
 
+func TestASoftwareGPUGetsMoreTimeForWorkThatOverflowsTheBacklog(t *testing.T) {
+	eachGPU(t, func(t *testing.T, name string) {
+		r, resume := busyRig(t, name, 1)
+		defer resume()
+		if r.Info().Kind != driver.SoftwareGPU {
+			t.Skip("the GPU has a processor of its own")
+		}
+		x, y := r.mustVector(1), r.mustVector(0)
+		before := r.DueAt()
+		r.must(r.mixFor(0.1, y, x, 0))
+		if got := r.DueAt().Sub(before); got < 350*time.Millisecond {
+			t.Errorf("work of 0.1 s was given %v", got)
+		}
+	})
+}
+
 func TestFailureOfHeldWorkReachesItsRead(t *testing.T) {
 	eachGPU(t, func(t *testing.T, name string) {
 		for spoiled, call := range []string{"Write", "Launch"} {
