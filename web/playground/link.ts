@@ -11,7 +11,7 @@ const tooLarge = `a link holds at most ${maxCodeBytes / 1024} KiB of code`;
 
 /** Reports whether a fragment, without its "#", claims to be a shared link of any version. */
 export function isLink(fragment: string): boolean {
-  return /^v\d+=/.test(fragment);
+  return /^v\d+(=|%(25)*3d)/i.test(fragment);
 }
 
 /** Returns the fragment that holds the code. */
@@ -23,19 +23,34 @@ export async function encodeLink(code: string): Promise<string> {
   return `v1=${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
 }
 
-/** Returns the code in a fragment, or rejects with a message for the visitor. */
-export async function decodeLink(fragment: string): Promise<string> {
-  if (!fragment.startsWith("v1=")) throw new Error("it was made by a newer playground");
-  if (fragment.length > 2 * maxCodeBytes) throw new Error(tooLarge);
-  let code: string | undefined;
-  try {
-    const binary = atob(fragment.slice("v1=".length).replaceAll("-", "+").replaceAll("_", "/"));
-    code = await inflate(Uint8Array.from(binary, (character) => character.charCodeAt(0)));
-  } catch (cause) {
-    throw new Error("it is damaged, or was cut short", { cause });
+/** Returns the code in a fragment, and the fragment as it was made. It rejects with a message for the visitor. */
+export async function decodeLink(received: string): Promise<{ code: string; fragment: string }> {
+  if (received.length > 2 * maxCodeBytes) throw new Error(tooLarge);
+  // Mail programs escape characters, sometimes twice, and break long lines. What follows the base64 is the sentence around the link.
+  const unescaped = received.replace(/%(?:25)*([\da-f]{2})/gi, (_, hex: string) => String.fromCharCode(parseInt(hex, 16)));
+  const base64 = /^v1=([\w+/-]*)/.exec(unescaped.replace(/\s/g, ""))?.[1];
+  if (base64 === undefined) throw new Error("it was made by a newer playground");
+  for (const candidate of possibleEndings(base64.replaceAll("+", "-").replaceAll("/", "_"))) {
+    const code = await unpack(candidate).catch(() => null);
+    if (code === undefined) throw new Error(tooLarge);
+    if (code !== null) return { code, fragment: `v1=${candidate}` };
   }
-  if (code === undefined) throw new Error(tooLarge);
-  return code;
+  throw new Error("it is damaged, or was cut short");
+}
+
+/**
+ * "-" and "_" are both base64url and punctuation, so chat programs take the sentence's
+ * into a link, or leave the link's own last one out. The checksum tells which is right.
+ */
+function possibleEndings(base64url: string): string[] {
+  const punctuation = /[-_]*$/.exec(base64url.slice(-3))?.[0] ?? "";
+  const shortened = Array.from(punctuation, (_, i) => base64url.slice(0, -1 - i));
+  return [base64url, ...shortened, `${base64url}-`, `${base64url}_`];
+}
+
+async function unpack(base64url: string): Promise<string | undefined> {
+  const binary = atob(base64url.replaceAll("-", "+").replaceAll("_", "/"));
+  return inflate(Uint8Array.from(binary, (character) => character.charCodeAt(0)));
 }
 
 /** Returns the text, or undefined as soon as it proves too large. */

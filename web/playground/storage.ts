@@ -7,12 +7,16 @@ export interface Stored {
   set(text: string | undefined): boolean;
 }
 
+type Area = "localStorage" | "sessionStorage";
+
+const keyPrefix = "tilemat.playground.";
+
 /** What could not be stored lasts until the page closes. */
 const unsaved = new Map<string, string | undefined>();
 
 /** Returns the text with a name, which all tabs share unless it is in session storage. */
-export function stored(name: string, area: "localStorage" | "sessionStorage" = "localStorage"): Stored {
-  const key = `tilemat.playground.${name}`;
+export function stored(name: string, area: Area = "localStorage"): Stored {
+  const key = keyPrefix + name;
   return {
     get() {
       try {
@@ -33,6 +37,19 @@ export function stored(name: string, area: "localStorage" | "sessionStorage" = "
       }
     },
   };
+}
+
+/** Returns, in order, the rest of each name that starts with a prefix and has a text. */
+export function storedUnder(prefix: string, area: Area = "localStorage"): string[] {
+  const keys = new Set(unsaved.keys());
+  try {
+    for (const key of Object.keys(window[area])) keys.add(key);
+  } catch {
+    // There is only what is unsaved.
+  }
+  const start = keyPrefix + prefix;
+  const rests = [...keys].filter((key) => key.startsWith(start)).map((key) => key.slice(start.length));
+  return rests.filter((rest) => stored(prefix + rest, area).get() !== undefined).sort();
 }
 
 /** The back end that the visitor picked, or "" for the best. */
