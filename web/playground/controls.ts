@@ -3,9 +3,11 @@ import { clearMarks, markOnce } from "./marks.js";
 import { formatDuration } from "./output/format.js";
 import { OutputPanel } from "./output/panel.js";
 import { showProfile } from "./output/profile.js";
+import type { Output } from "./output/protocol.js";
 import type { OpenedReport, Report } from "./protocol.js";
 import { Runner, type RunRequest } from "./runner.js";
 import { storedDevice } from "./storage.js";
+import { UnreadOutputs } from "./unread.js";
 
 type State = "idle" | "running" | "finished" | "failed" | "stopped";
 
@@ -38,6 +40,7 @@ export class RunControls {
       this.#fail(reason);
     },
   );
+  readonly #unread = new UnreadOutputs();
   #source: Source | undefined;
 
   constructor() {
@@ -80,6 +83,7 @@ export class RunControls {
 
   #end(): void {
     this.#runner.end();
+    this.#unread.abandon();
     this.#output.disableSliders();
     this.#stop.disabled = true;
   }
@@ -124,10 +128,27 @@ export class RunControls {
       case "failure":
         this.#fail(event.message, event.line);
         break;
+      case "clear":
+        for (const log of document.querySelectorAll("#output > .log")) log.remove();
+        break;
+      case "reading":
+        this.#unread.reserve(event.title);
+        break;
+      case "read":
+        this.#show(event.output, this.#unread.take());
+        break;
       default:
-        this.#output.show(event);
-        if (event.kind !== "slider") markOnce("first-output");
+        this.#show(event);
     }
+  }
+
+  #show(output: Output | undefined, place?: Element): void {
+    if (!output) {
+      place?.remove();
+      return;
+    }
+    this.#output.show(output, place);
+    if (output.kind !== "slider") markOnce("first-output");
   }
 }
 

@@ -7,6 +7,8 @@ import { array, boolean, literal, number, object, optional, union, whole, type C
 export const wasmFiles = ["tilemat.wasm", "tilemat-io.wasm", "tilemat-solvers.wasm"] as const;
 export type WasmFile = (typeof wasmFiles)[number];
 
+export const workerScript = "sandbox-worker.js";
+
 const profile = object({
   kind: literal("profile"),
   timed: boolean,
@@ -26,11 +28,23 @@ const state = union(
   failure,
   object({ kind: literal("finished"), milliseconds: number }),
   object({ kind: literal("compiling"), active: boolean }),
+  // console.clear was called.
+  object({ kind: literal("clear") }),
+  // An output waits for its values. Each "reading" is answered, in order, by a "read".
+  object({ kind: literal("reading"), title: label }),
 );
+
+/** It has no output if the values could not be read. */
+const read = object({ kind: literal("read"), output: optional(isOutput) });
+
+function isOutput(message: unknown): message is Output {
+  return output(message) && isConsistent(message);
+}
 
 /** Reports whether a message is a well-formed notice. */
 export const isNotice = union(
   object({ kind: literal("fetch"), file: literal(...wasmFiles) }),
+  object({ kind: literal("damaged"), file: literal(workerScript, ...wasmFiles) }),
   object({ kind: literal("ended") }),
   object({ kind: literal("unusable"), reason: label }),
 );
@@ -39,13 +53,13 @@ export type ProfileReport = Checked<typeof profile>;
 export type OpenedReport = Checked<typeof opened>;
 export type Failure = Checked<typeof failure>;
 /** A message from a run to the page. */
-export type Report = Output | Checked<typeof state>;
+export type Report = Output | Checked<typeof state> | Checked<typeof read>;
 /** A message from the worker to the page, which belongs to no run. */
 export type Notice = Checked<typeof isNotice>;
 
 /** Reports whether a message is well formed, and within the limits. */
 export function isReport(message: unknown): message is Report {
-  return output(message) ? isConsistent(message) : state(message);
+  return isOutput(message) || state(message) || read(message);
 }
 
 /** What to run. */
@@ -61,10 +75,10 @@ export interface DeviceChoice {
   timing: boolean;
 }
 
-/** A message from the page to the worker. It answers "end" with "ended" or "unusable". */
+/** A message from the page to the worker. It answers "end" with "ended" or "unusable". `hadGPU` is set if the same choice last gave WebGPU. */
 export type Order =
-  | { kind: "open"; choice: DeviceChoice }
-  | { kind: "file"; file: string; content: ArrayBuffer }
+  | { kind: "open"; choice: DeviceChoice; hadGPU: boolean }
+  | { kind: "file"; file: WasmFile; content: ArrayBuffer }
   | { kind: "run"; job: Job; port: MessagePort }
   | { kind: "end" };
 

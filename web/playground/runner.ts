@@ -32,6 +32,8 @@ export class Runner {
   #sandbox = firstSandbox;
   #run: Run | undefined;
   #watchdog = 0;
+  /** The choice of device that last gave WebGPU, unless it has failed to since. */
+  #gaveGPU: string | undefined;
 
   /** `aborted` is told why the runner ended a program that nobody stopped. */
   constructor(listener: (report: Report) => void, aborted: (reason: string) => void) {
@@ -46,7 +48,7 @@ export class Runner {
     const { closed, used, choice } = this.#sandbox;
     if (closed || (shared && used) || choice.device !== device || choice.timing !== timing) {
       this.#sandbox.close();
-      this.#sandbox = new Sandbox({ device, timing });
+      this.#sandbox = new Sandbox({ device, timing }, device === this.#gaveGPU);
     }
     const { port1: port, port2: workerPort } = new MessageChannel();
     const run: Run = { request, port, stage: "starting" };
@@ -89,6 +91,7 @@ export class Runner {
 
   #abort(run: Run, reason: string): void {
     if (this.#run !== run) return;
+    if (run.stage === "starting") this.#gaveGPU = undefined;
     this.stop();
     this.#aborted(reason);
   }
@@ -110,6 +113,7 @@ export class Runner {
         this.#abort(run, "The program was stopped: it sent the page a malformed message.");
       } else {
         clearTimeout(this.#watchdog);
+        if (report.kind === "opened") this.#gaveGPU = report.backend === "webgpu" ? run.request.device : undefined;
         if (report.kind === "finished" || report.kind === "failure") run.stage = "done";
         else if (run.stage === "starting") run.stage = "running";
         this.#listener(report);

@@ -2,33 +2,20 @@
 //
 // This module is a script of its own, which runs before the editor has loaded, so
 // that the library and the device get ready meanwhile.
-import { html } from "./dom.js";
-import { isNotice, type DeviceChoice, type Job, type Order } from "./protocol.js";
+import { discardDownload, download } from "./downloads.js";
+import { isNotice, workerScript, type DeviceChoice, type Job, type Order, type WasmFile } from "./protocol.js";
+import { readyFrame, startWorker, stopWorker } from "./sandbox-frame.js";
 import { storedDevice } from "./storage.js";
 
 /** How long a program has to let go of its worker. One that takes longer is in a loop. */
 const endMilliseconds = 2000;
 
-const downloads = new Map<string, Promise<ArrayBuffer>>();
+// The rest of the page must share this script's downloads, and not bundle its own.
+export { discardDownload, download };
 
-/** Fetches a file of the site once, unless that fails. */
-export function download(path: string): Promise<ArrayBuffer> {
-  let content = downloads.get(path);
-  if (!content) {
-    content = fetch(path).then((response) => {
-      if (!response.ok) throw new Error(`the server answered ${response.status} for ${path}`);
-      return response.arrayBuffer();
-    });
-    content.catch(() => downloads.delete(path));
-    downloads.set(path, content);
-  }
-  return content;
+function pathOf(file: string): string {
+  return file === workerScript ? file : `tilemat/${file}`;
 }
-
-const frame = html("iframe", { hidden: true, title: "Sandbox", src: "sandbox.html" });
-const frameLoaded = new Promise((resolve) => (frame.onload = resolve));
-frame.sandbox.add("allow-scripts");
-document.body.append(frame);
 
 /** A worker with an open device, which runs programs in turn. The frame holds one, so close the last before making another. */
 export class Sandbox {
@@ -44,24 +31,16 @@ export class Sandbox {
   /** The order that waits for the last program to end. */
   #next: { job: Job; port: MessagePort } | undefined;
 
-  constructor(choice: DeviceChoice) {
+  constructor(choice: DeviceChoice, hadGPU = false) {
     this.choice = choice;
     const { port1, port2: workerPort } = new MessageChannel();
     this.#port = port1;
     this.#port.onmessage = ({ data }: MessageEvent<unknown>) => {
       this.#receive(data);
     };
-    this.#send({ kind: "open", choice });
+    this.#send({ kind: "open", choice, hadGPU });
     void this.#serve("tilemat.wasm");
-    Promise.all([download("sandbox-worker.js"), frameLoaded]).then(
-      ([script]) => {
-        // An opaque origin has no name to address it by.
-        if (!this.closed) frame.contentWindow?.postMessage(new TextDecoder().decode(script), "*", [workerPort]);
-      },
-      (error: unknown) => {
-        this.#fail(`The sandbox cannot be loaded: ${String(error)}`);
-      },
-    );
+    void this.#start(workerPort);
   }
 
   /** Runs a program, which reports on `port`. The last must have been told to end. */
@@ -86,7 +65,21 @@ export class Sandbox {
     clearTimeout(this.#endTimer);
     this.#port.onmessage = null;
     this.#port.close();
-    frame.contentWindow?.postMessage("", "*");
+    stopWorker();
+  }
+
+  async #start(workerPort: MessagePort): Promise<void> {
+    const [script] = await Promise.all([
+      download(workerScript).catch(this.#failedToLoad(workerScript)),
+      readyFrame().catch(this.#failedToLoad("sandbox.html")),
+    ]);
+    if (script && !this.closed) startWorker(new TextDecoder().decode(script), workerPort);
+  }
+
+  #failedToLoad(file: string): (error: unknown) => undefined {
+    return (error) => {
+      this.#fail(`${file} cannot be loaded: ${(error as Error).message}. Press Run to try again.`);
+    };
   }
 
   #send(order: Order, transfer: Transferable[] = []): void {
@@ -104,6 +97,9 @@ export class Sandbox {
       this.#fail("The program was stopped: it sent the page a malformed message.");
     } else if (notice.kind === "fetch") {
       void this.#serve(notice.file);
+    } else if (notice.kind === "damaged") {
+      discardDownload(pathOf(notice.file));
+      this.#failedToLoad(notice.file)(new Error("it arrived damaged"));
     } else if (notice.kind === "unusable") {
       this.#fail(notice.reason);
     } else {
@@ -114,15 +110,11 @@ export class Sandbox {
     }
   }
 
-  async #serve(file: string): Promise<void> {
+  async #serve(file: WasmFile): Promise<void> {
     if (this.#served.has(file)) return;
     this.#served.add(file);
-    try {
-      const content = (await download(`tilemat/${file}`)).slice(0);
-      this.#send({ kind: "file", file, content }, [content]);
-    } catch (error) {
-      this.#fail(`The library cannot be loaded: ${String(error)}`);
-    }
+    const content = (await download(pathOf(file)).catch(this.#failedToLoad(file)))?.slice(0);
+    if (content) this.#send({ kind: "file", file, content }, [content]);
   }
 }
 

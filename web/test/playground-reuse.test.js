@@ -23,6 +23,9 @@ describe("one run after another", { skip: skipWithoutChromium, timeout: 10 * tim
     const programs = {
       "const a = tm.identity(50); await tm.linalg.lu(a); await tm.linalg.svd(a.t()); a.link().exp();": /^$/,
       "await tm.io.read(new Blob(['1,2'])); tm.zeros = tm.device.name = undefined;": /^$/,
+      "using s = tm.newScope(); using svd = await tm.linalg.svd(s.identity(9)); s.keep(svd.u); using more = new DisposableStack();": /^$/,
+      "const s = tm.newScope(); await tm.linalg.lu(s.identity(9)); await tm.linalg.expm(tm.ones(2, 2).in(s.newScope()));": /^$/,
+      "using s = tm.newScope(); s.ones(9, 9); throw new Error('within');": /within/,
       "tm.zeros(9, 9).matMul(tm.zeros(2, 2));": /matMul/,
       "let = = 1;": /SyntaxError/,
       "tm.zeros(9, 9); Promise.reject(new Error('stray')); await new Promise(() => {});": /stray/,
@@ -85,6 +88,7 @@ describe("one run after another", { skip: skipWithoutChromium, timeout: 10 * tim
       "globalThis.left = 1;",
       "Math.random = () => 0;",
       "Object.getPrototypeOf(tm.zeros(1, 1)).t = undefined;",
+      "Object.getPrototypeOf(tm.newScope()).close = undefined;",
       "new BroadcastChannel('x').onmessage = () => show('late');",
     ];
     for (const code of programs) {

@@ -77,6 +77,8 @@ describe("shared links", { skip: skipWithoutChromium, timeout: 10 * timeout }, (
     const refusals = [
       [good.slice(0, -3), /damaged/],
       [`${good.slice(0, -3)}AAA`, /damaged/],
+      [`${good.slice(0, -3)}).`, /damaged/],
+      [`${good.slice(0, 12)}.${good.slice(13)}`, /damaged/],
       ["#v1=%%%", /damaged/],
       ["#v1=", /damaged/],
       [linkTo(Buffer.from([0xff])), /damaged/],
@@ -130,6 +132,7 @@ describe("shared links", { skip: skipWithoutChromium, timeout: 10 * timeout }, (
     const matrix = 'kind: "matrix", title: "", type: "float32", data: new Float32Array(1)';
     const forgeries = [
       `{ ${matrix}, rows: 4000, cols: 4000 }`,
+      `{ kind: "read", output: { ${matrix}, rows: 4000, cols: 4000 } }`,
       `{ ${matrix}, rows: 1, cols: 1, header: [{}] }`,
       '{ kind: "fetch", file: "../index.html" }',
       '{ kind: "opened", name: "forged", backend: "", hardware: "", whyNotWebGPU: "" }',

@@ -1,4 +1,4 @@
-import { limits } from "../output/protocol.js";
+import { limits, type Output } from "../output/protocol.js";
 import type { Command, Report } from "../protocol.js";
 
 /** One run's end of its line to the page. */
@@ -10,8 +10,10 @@ export class Channel {
   /** What to call as each report that was posted is drawn, oldest first. */
   readonly #undrawn: (() => void)[] = [];
   #drawn = 0;
-  /** The reports that wait for a read, or behind one that does. */
-  #queued = 0;
+  /** The count of outputs that are made but not yet drawn. */
+  #waiting = 0;
+  /** The titles of the outputs that wait for a read, or behind one that does. */
+  readonly #queued: string[] = [];
   #lastQueued: Promise<unknown> = Promise.resolve();
 
   constructor(port: MessagePort) {
@@ -30,24 +32,45 @@ export class Channel {
 
   /** Throws if a program makes outputs faster than the page can draw them. */
   checkRoom(): void {
-    if (this.#queued + this.#undrawn.length < limits.pending) return;
+    if (this.#waiting < limits.pending) return;
     throw new RangeError(`${limits.pending} outputs are waiting to be drawn: await show and plot in a loop`);
   }
 
+  /** Sends a report at once, so that it shows even if an endless loop follows. */
+  send(report: Report): void {
+    void this.#post(report);
+  }
+
+  /** Sends a report once all the outputs before it have gone. */
+  sendLast(report: Report): void {
+    if (this.#queued.length === 0) this.send(report);
+    else void this.#lastQueued.then(() => this.#post(report));
+  }
+
   /**
-   * Sends reports in the order of the calls, and resolves when this one is drawn. If
-   * it can, it sends at once, so that what comes before an endless loop still shows.
+   * Sends an output, and resolves when it is drawn. One that is still being read has the page keep its
+   * place, and holds back only other such outputs, and those that are to replace it.
    */
-  async send(report: Report | Promise<Report>): Promise<void> {
-    if (this.#queued === 0 && !(report instanceof Promise)) return this.#post(report);
-    this.#queued++;
-    const turn = Promise.allSettled([report, this.#lastQueued]).then(([read]) => {
-      this.#queued--;
-      if (read.status === "rejected") throw read.reason;
-      return { drawn: this.#post(read.value) };
+  async show(title: string, output: Output | Promise<Output>): Promise<void> {
+    this.#waiting++;
+    try {
+      const isReady = !(output instanceof Promise) && !(title && this.#queued.includes(title));
+      await (isReady ? this.#post(output) : this.#enqueue(title, output));
+    } finally {
+      this.#waiting--;
+    }
+  }
+
+  async #enqueue(title: string, output: Output | Promise<Output>): Promise<void> {
+    this.#queued.push(title);
+    this.send({ kind: "reading", title });
+    const turn = Promise.allSettled([output, this.#lastQueued]).then(([read]) => {
+      this.#queued.shift();
+      return { read, drawn: this.#post({ kind: "read", output: read.status === "fulfilled" ? read.value : undefined }) };
     });
     this.#lastQueued = turn;
-    const { drawn } = await turn;
+    const { read, drawn } = await turn;
+    if (read.status === "rejected") throw read.reason;
     return drawn;
   }
 

@@ -15,6 +15,9 @@ import { track } from "./pending.js";
 /** The errors after which a device is not trusted with another run, even if the program catches them. */
 const faults: readonly ErrorCode[] = ["outOfMemory", "deviceLost", "compile", "validation", "internal"];
 
+const attemptsToReopen = 20;
+const millisecondsBetweenAttempts = 500;
+
 /** One run's use of a device. */
 class RunSession extends Session {
   readonly lender: Tilemat;
@@ -77,7 +80,14 @@ export class Devices {
   readonly #sessions = new Map<RunSession, string | undefined>();
   #used = false;
 
-  static async open(choice: DeviceChoice): Promise<Devices> {
+  /** With `hadGPU`, it waits a while for a GPU that is gone: a stopped program may still hold its memory, or have crashed its process. */
+  static async open(choice: DeviceChoice, hadGPU: boolean): Promise<Devices> {
+    for (let attempt = 0; hadGPU && attempt < attemptsToReopen; attempt++) {
+      const device = await open(choice).catch(() => undefined);
+      if (device?.device.backend === "webgpu") return new Devices(device);
+      device?.close();
+      await new Promise((resolve) => setTimeout(resolve, millisecondsBetweenAttempts));
+    }
     return new Devices(await open(choice));
   }
 

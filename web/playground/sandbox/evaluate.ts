@@ -69,6 +69,11 @@ export async function compile(code: string, timers: Timers): Promise<() => Promi
   return ((0, eval)(source) as (timers: Timers) => () => Promise<unknown>)(timers);
 }
 
+/** Returns the lines of the program that led to this call, innermost first. */
+export function callingLines(): number[] {
+  return Array.from((new Error().stack ?? "").matchAll(new RegExp(lineInStack, "g")), ([, line]) => Number(line));
+}
+
 /** Blames a later failure of work on the line of the program that is running now. */
 export function blameCaller<R>(work: Promise<R>): Promise<R> {
   const caller = new Error();

@@ -8,20 +8,29 @@
 //
 // A blob URL would confine it too, but in an opaque origin Chromium takes such a
 // worker for an insecure context, and gives it no WebGPU.
+import { workerScript, type Notice } from "../protocol.js";
+import type { FrameOrder } from "../sandbox-frame.js";
 
-/** The script follows as a message, as the URL appears in every stack trace. */
-const loader = "data:text/javascript,onmessage = (event) => (0, eval)(event.data)";
+/**
+ * The script follows as a message, as the URL appears in every stack trace. It takes over
+ * the worker's messages, so if the port that comes next arrives here, it was damaged.
+ */
+const loader = 'data:text/javascript,onmessage = ({ data, ports: [port] }) => port ? port.postMessage(data) : (0, eval)(data)';
 
 let worker: Worker | undefined;
 
 // Only a sandboxed frame serves, so that nobody can borrow the site's origin by embedding it.
 if (self.origin === "null") {
-  onmessage = ({ source, data: script, ports }: MessageEvent<string>) => {
+  onmessage = ({ source, data: order, ports }: MessageEvent<FrameOrder>) => {
     if (source !== parent) return;
+    if (order.kind === "ping") {
+      ports[0]?.postMessage(undefined);
+      return;
+    }
     worker?.terminate();
-    if (ports.length === 0) return;
+    if (order.kind === "stop") return;
     worker = new Worker(loader);
-    worker.postMessage(script);
-    worker.postMessage(undefined, [...ports]);
+    worker.postMessage(order.script);
+    worker.postMessage({ kind: "damaged", file: workerScript } satisfies Notice, [...ports]);
   };
 }

@@ -1,10 +1,12 @@
 // One run of a program: provides the names of api.ts, reports to the page, and cleans up.
 import type { Tilemat } from "tilemat";
-import { limits, type Output } from "../output/protocol.js";
+import { warned } from "../../src/warnings.js";
+import type { Output } from "../output/protocol.js";
 import type { Job } from "../protocol.js";
 import type { Playground } from "./api.js";
 import type { Channel } from "./channel.js";
 import { watchCompiling } from "./compiling.js";
+import { createConsole } from "./console.js";
 import type { Devices } from "./devices.js";
 import { blameCaller, compile, failure } from "./evaluate.js";
 import { findFile, loadMatrix } from "./load.js";
@@ -21,9 +23,14 @@ export class Program {
   readonly #tm: Tilemat;
   readonly #timers = new Timers();
   readonly #listening = new AbortController();
+  readonly #console = createConsole(
+    (report) => {
+      this.#channel.send(report);
+    },
+    (matrix) => void this.#emit({}, () => shown(matrix, { as: "table" })),
+  );
   #leftTraces = () => false;
   #stopWatchingCompiles: (() => void) | undefined;
-  #lines = 0;
   #profiledAt = 0;
 
   constructor(channel: Channel, devices: Devices, tm: Tilemat) {
@@ -35,7 +42,7 @@ export class Program {
   async run({ code, files }: Job): Promise<void> {
     const { name, backend, kind, passedOver } = this.#tm.device;
     const whyNotWebGPU = passedOver.find((other) => other.name.startsWith("webgpu"))?.reason ?? "";
-    void this.#channel.send({ kind: "opened", name, backend, hardware: kind, whyNotWebGPU });
+    this.#channel.send({ kind: "opened", name, backend, hardware: kind, whyNotWebGPU });
     try {
       const program = await compile(code, this.#timers);
       this.#install(files);
@@ -43,7 +50,9 @@ export class Program {
       this.#leftTraces = () => reachesFurther(code) || globalsChanged();
       this.#stopWatchingCompiles = watchCompiling(
         () => this.#devices.compiling(),
-        (active) => void this.#channel.send({ kind: "compiling", active }),
+        (active) => {
+          this.#channel.send({ kind: "compiling", active });
+        },
       );
 
       const start = performance.now();
@@ -52,7 +61,7 @@ export class Program {
       const milliseconds = performance.now() - start;
       this.#stopWatchingCompiles();
       this.#sendProfile();
-      void this.#channel.send({ kind: "finished", milliseconds });
+      this.#channel.sendLast({ kind: "finished", milliseconds });
     } catch (error) {
       this.#fail(error);
     }
@@ -72,7 +81,9 @@ export class Program {
 
   #install(files: File[]): void {
     Object.assign(globalThis, this.#names(files));
-    for (const level of ["log", "info", "warn", "error", "debug"] as const) console[level] = this.#log;
+    Object.assign(console, this.#console);
+    // The library warns of each mistake once, and a visitor should see it in every run that makes it.
+    warned.clear();
     const onUncaught = (event: ErrorEvent | PromiseRejectionEvent) => {
       event.preventDefault();
       this.#fail("reason" in event ? event.reason : event.error);
@@ -85,13 +96,13 @@ export class Program {
       tm: this.#tm,
       open: (options) => blameCaller(track(this.#devices.openFurther(options))),
       files,
-      show: (value, options = {}) => this.#emit(() => shown(value, options)),
-      plot: (series, options = {}) => this.#emit(() => plotted(series, options)),
-      load: (file, options = {}) => blameCaller(track(loadMatrix(this.#tm, findFile(files, file), options, this.#log))),
+      show: (value, options = {}) => this.#emit(options, () => shown(value, options)),
+      plot: (series, options = {}) => this.#emit(options, () => plotted(series, options)),
+      load: (file, options = {}) => blameCaller(track(loadMatrix(this.#tm, findFile(files, file), options, this.#console.log))),
       slider: (title, range, onChange) => {
         const output = sliderOutput(title, range);
         if (typeof onChange !== "function") throw new TypeError("slider: expected a function to call with the value");
-        void this.#emit(() => output);
+        void this.#emit(output, () => output);
         const move = latestOnly(async (value) => {
           await onChange(value);
           this.#sendProfile();
@@ -102,31 +113,26 @@ export class Program {
     };
   }
 
-  #emit(make: () => Output | Promise<Output>): Promise<void> {
+  #emit(options: { title?: string | undefined }, make: () => Output | Promise<Output>): Promise<void> {
     this.#channel.checkRoom();
-    const drawn = blameCaller(this.#channel.send(make()));
+    const output = make();
+    const drawn = blameCaller(this.#channel.show(textOf(options.title ?? ""), output));
     // A program that is stopped has no chance to report.
     if (performance.now() - this.#profiledAt > millisecondsBetweenProfiles) this.#sendProfile();
     return drawn;
   }
 
-  readonly #log = (...values: unknown[]): void => {
-    if (++this.#lines > limits.lines) return;
-    const text = this.#lines < limits.lines ? textOf(values.map(textOf).join(" ")) : "Further lines are left out.";
-    void this.#channel.send({ kind: "line", text });
-  };
-
   #fail(error: unknown): void {
     this.#stopWatchingCompiles?.();
     this.#sendProfile();
-    void this.#channel.send(failure(error));
+    this.#channel.sendLast(failure(error));
   }
 
   #sendProfile(): void {
     this.#profiledAt = performance.now();
     try {
       const { operations, peakBytes, waits, compilations } = this.#tm.profile();
-      void this.#channel.send({ kind: "profile", operations, peakBytes, waits, compilations, timed: this.#tm.device.timing });
+      this.#channel.send({ kind: "profile", operations, peakBytes, waits, compilations, timed: this.#tm.device.timing });
     } catch {
       // The device is closed or lost, so the last profile stands.
     }

@@ -1,6 +1,7 @@
 // Finds out whether a program may have left something in the worker that the next would
 // notice. A false alarm costs only a new worker. These checks catch accidents, not malice.
 import { Matrix, SparseMatrix, type Tilemat } from "tilemat";
+import { ExplicitScope } from "../../src/explicit-scope.js";
 
 /**
  * The globals that start nothing that outlasts a run, or only what the run's end takes
@@ -11,6 +12,7 @@ const plainGlobals = `
   Map Set WeakMap WeakSet Error TypeError RangeError SyntaxError AggregateError NaN Infinity undefined
   ArrayBuffer DataView Int8Array Int16Array Int32Array Uint8Array Uint8ClampedArray Uint16Array Uint32Array
   BigInt64Array BigUint64Array Float16Array Float32Array Float64Array isFinite isNaN parseFloat parseInt
+  DisposableStack AsyncDisposableStack SuppressedError
   AbortController Blob File TextDecoder TextEncoder URL atob btoa structuredClone queueMicrotask
   setTimeout setInterval clearTimeout clearInterval console performance fetch
   close name origin location when GPU
@@ -47,7 +49,7 @@ function snapshot(tm: Tilemat): unknown[] {
   const globals = plainGlobals.map((name): unknown => Reflect.get(globalThis, name));
   const classes = [tm, tm.linalg, tm.blas, tm.fft, tm.sparse, tm.io].map((part) => part.constructor);
   const items: unknown[] = [...globals, ...Reflect.ownKeys(globalThis)];
-  const owners = new Set([...globals, ...classes, Matrix, SparseMatrix]);
+  const owners = new Set([...globals, ...classes, Matrix, SparseMatrix, ExplicitScope]);
   // The loop also visits what it adds.
   for (const owner of owners) {
     if (Object(owner) !== owner) continue;

@@ -3,6 +3,7 @@ import type { Notice, Order } from "../protocol.js";
 import { Channel } from "./channel.js";
 import { Devices } from "./devices.js";
 import { failure } from "./evaluate.js";
+import { limitGPUMemory } from "./gpu-memory.js";
 import { LibraryFiles } from "./library-files.js";
 import { Program } from "./program.js";
 
@@ -13,10 +14,9 @@ function serve(page: MessagePort): void {
   const giveUp = (error: unknown) => {
     tell({ kind: "unusable", reason: failure(error).message });
   };
-  const library = new LibraryFiles((file) => {
-    tell({ kind: "fetch", file });
-  });
+  const library = new LibraryFiles(tell);
   globalThis.fetch = (resource) => library.fetch(resource);
+  limitGPUMemory();
   let opening: Promise<Devices> | undefined;
   let program: Program | undefined;
 
@@ -24,7 +24,7 @@ function serve(page: MessagePort): void {
     if (order.kind === "file") {
       library.receive(order.file, order.content);
     } else if (order.kind === "open") {
-      opening = Devices.open(order.choice);
+      opening = Devices.open(order.choice, order.hadGPU);
       await opening;
     } else if (order.kind === "end") {
       program?.end();
