@@ -89,7 +89,7 @@ function markdown(parts: CommentDisplayPart[]): string {
 
 /** Returns "Matrix" for an export, and "Matrix.t" for a member. */
 function anchor({ name, parent }: Reflection): string {
-  return !parent || parent.kindOf(ReflectionKind.SomeModule | ReflectionKind.Project) ? name : `${anchor(parent)}.${name}`;
+  return parent instanceof DeclarationReflection ? `${anchor(parent)}.${name}` : name;
 }
 
 const typedoc = await Application.bootstrap({
