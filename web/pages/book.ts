@@ -26,7 +26,14 @@ function followFragment(): void {
 }
 
 narrow.onchange = () => list?.toggleAttribute("open", !narrow.matches);
-addEventListener("hashchange", followFragment);
+// Back restores the scroll position before the chapter shows again, and so loses it.
+addEventListener("click", (event) => {
+  if (event.target instanceof Element && event.target.closest("a")) history.replaceState(scrollY, "");
+});
+addEventListener("hashchange", () => {
+  followFragment();
+  if (typeof history.state === "number") scrollTo({ top: history.state });
+});
 // A browser may settle the target only once the page has loaded.
 addEventListener("load", followFragment);
 list?.toggleAttribute("open", !narrow.matches);

@@ -65,13 +65,15 @@ describe("the site", { skip: skipWithoutChromium, timeout: 4 * timeout }, () => 
     assert.ok(await picture.evaluate((image) => image.decode().then(() => image.naturalWidth > 0)));
 
     await page.locator("#contents").getByRole("link", { name: "Batches" }).click();
-    await page.locator('article:visible a[href="#linalg/errors"]').first().click();
+    const link = page.locator('#batches a[href="#linalg/errors"]').first();
+    await link.click();
     await page.locator('#contents [href="#linalg"][aria-current]').waitFor();
     assert.ok(await inSight(page.locator('[id="linalg/errors"]')));
     assert.match(await page.title(), /^Solvers.* · tilemat manual$/);
     await page.goBack();
     await page.locator('#contents [href="#batches"][aria-current]').waitFor();
     assert.equal(await title.textContent(), "Batches");
+    assert.ok(await inSight(link), "Back returns to the place that was left");
 
     await visit("manual.html#no-such-chapter");
     await page.getByText("is not here").waitFor();
@@ -109,6 +111,8 @@ describe("the site", { skip: skipWithoutChromium, timeout: 4 * timeout }, () => 
       Transpose: "reference.html#Matrix.t",
       "np.linalg.inv(a)": "reference.html#Linalg.inverse",
       determinant: "reference.html#Linalg.det",
+      dot: "reference.html#Matrix.matMul",
+      trsm: "reference.html#Blas.trsm",
       eye: "reference.html#Tilemat.identity",
       astype: "reference.html#Matrix.convert",
       null_space: "reference.html#Linalg.nullSpace",

@@ -29,7 +29,7 @@ func readAliases(doc document) map[string][]string {
 		for _, row := range find[*table.TableRow](t) {
 			theirs, ours := namesIn(doc, row.FirstChild()), namesIn(doc, row.LastChild())
 			for i, alias := range theirs {
-				// A row pairs its names in order. Where one side has more, such as options, the order still holds at the start.
+				// A row pairs its names in order.
 				if i >= len(ours) || alias == "" || slices.Contains(ours, alias) {
 					continue
 				}
@@ -42,11 +42,19 @@ func readAliases(doc document) map[string][]string {
 }
 
 // namesIn returns the function that each piece of code in a cell names, or "" for an expression.
+// What follows the word "with" is options.
 func namesIn(doc document, cell ast.Node) []string {
 	var names []string
-	for _, code := range find[*ast.CodeSpan](cell) {
+	for node := cell.FirstChild(); node != nil; node = node.NextSibling() {
+		text := doc.text(node)
+		if node.Kind() != ast.KindCodeSpan {
+			if slices.Contains(strings.Fields(text), "with") {
+				break
+			}
+			continue
+		}
 		name := ""
-		if match := calledName.FindStringSubmatch(doc.text(code)); match != nil {
+		if match := calledName.FindStringSubmatch(text); match != nil {
 			name = strings.ToLower(match[1])
 		}
 		names = append(names, name)

@@ -69,7 +69,7 @@ func TestAliasesPairNamesInOrder(t *testing.T) {
 | NumPy | tilemat |
 |---|---|
 | 'linalg.solve', 'inv' | 'linalg.Solve', 'Inverse' |
-| 'a @ b', 'a.tolist()', with 'axis=0' | 'MatMul', 'ToRows' |
+| 'a @ b', 'a.tolist()', with 'axis' | 'MatMul', 'ToRows', 'Sum' |
 
 | gonum | tilemat |
 |---|---|

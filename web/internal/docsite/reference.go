@@ -1,6 +1,7 @@
 package docsite
 
 import (
+	"cmp"
 	"fmt"
 	"html/template"
 	"maps"
@@ -128,7 +129,7 @@ func (w referenceWriter) item(d Declaration, id string) (apiItem, error) {
 			return item, err
 		}
 		item.Forms = append(item.Forms, apiForm{w.linkTypes(form.Code), markup})
-		item.text = strings.TrimSpace(item.text + " " + doc.text(doc.root))
+		item.text = cmp.Or(item.text, doc.text(doc.root))
 	}
 	for _, member := range d.Members {
 		child, err := w.item(member, id+"."+member.Name)

@@ -12,11 +12,13 @@ export function createSearch(entries: Entry[]): Search {
     const name = path.slice(path.lastIndexOf(".") + 1);
     const named = (wanted: string) => (entry: Entry) => `.${entry.title.toLowerCase()}`.endsWith(`.${wanted}`);
     const ranked = [
-      functions.filter(named(path)),
-      functions.filter(named(name)),
+      path === name ? [] : functions.filter(named(path)),
+      // One who asks for "dot" more likely means NumPy's than the BLAS routine.
+      functions.filter(named(name)).filter(({ title }) => !title.startsWith("tm.blas.")),
       functions.filter(({ aliases }) => aliases?.includes(name)),
       // "determinant" is not a name, but it is what one function returns.
       functions.filter(({ text }) => /^Returns the (.+?)(?:[.,:]| of )/.exec(text)?.[1]?.toLowerCase() === path),
+      functions.filter(named(name)),
       api.filter(named(name)),
       fullText(query),
     ];
