@@ -5,6 +5,8 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"os"
+	"os/exec"
 	"strings"
 	"testing"
 	"time"
@@ -81,7 +83,7 @@ func TestWorkbook(t *testing.T) {
 	const sales = "day,share,\"# of items\",paid\n2024-01-31,0.12345678901234568,1234.5,1\n\"2024-02-01 09:30:00\",0.5,-2,NaN\n"
 	for _, c := range []struct{ line, stdout, says string }{
 		{"book.xlsx", sales, `read the sheet "Sales"; the sheets are "Sheet1", "Sales", "Faulty", "Vast"`},
-		{"book.xlsx:sales", sales, `text: "due"`},
+		{"book.xlsx:sales", sales, `text: column 3 ("due")`},
 		{"- --sheet=2", sales, "line 3 for the header"},
 		{"book.xlsx --sheet=Faulty", "", `sheet "Faulty": line 4, column 2: "#DIV/0!"`},
 		{"book.xlsx --sheet=Sheet1", "", "no cell"},
@@ -94,5 +96,17 @@ func TestWorkbook(t *testing.T) {
 		if got.stdout != c.stdout || (got.status == 0) != (c.stdout != "") || !strings.Contains(got.stderr, c.says) {
 			t.Errorf("%s: got %+v", c.line, got)
 		}
+	}
+}
+
+func TestOnlyTheCommandLineLinksExcelize(t *testing.T) {
+	if _, err := exec.LookPath("go"); err != nil {
+		t.Skip(err)
+	}
+	list := exec.CommandContext(t.Context(), "go", "list", "-deps", "../../matio", "../../wasm/matio")
+	list.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
+	packages, err := list.Output()
+	if err != nil || !bytes.Contains(packages, []byte("matfile/delimited")) || bytes.Contains(packages, []byte("excelize")) {
+		t.Errorf("got %v and the packages\n%s", err, packages)
 	}
 }

@@ -20,6 +20,13 @@ func inUTF16(s string, order binary.ByteOrder) string {
 // pastSample is more rows than a layout is inferred from.
 const pastSample = 3000
 
+var manyIDs = func() (content string) {
+	for i := range 101 {
+		content += fmt.Sprintf("1,id%d,2\n", i)
+	}
+	return content
+}()
+
 var delimitedCases = []readCase{
 	// Encodings and delimiters.
 	{name: "UTF-16BE", content: inUTF16("\ufeff😀,y\n1,2\n", binary.BigEndian), want: "1 2", says: "😀"},
@@ -89,7 +96,7 @@ var delimitedCases = []readCase{
 	{name: "dates", content: "2024-01-01 10:00,5\n2024-01-02 11:00,6\n", want: "5; 6", says: "row names"},
 	{name: "numbered names", content: "Sample 1\t5\nSample 2\t6\n", want: "5; 6", says: "row names"},
 	{name: "names last", content: "1,2,setosa\n3,4,virginica\n", want: "1 2; 3 4", says: "column 3 for row names"},
-	{name: "more text", content: "id,city,x,remark\na,Oslo,1,fine\n", want: "1", says: `"city" (column 2), "remark" (column 4)`},
+	{name: "more text", content: "id,city,x,remark\na,Oslo,1,fine\n", want: "1", says: `column 2 ("city"), column 4 ("remark")`},
 	{name: "measures are no names", content: "1.5 metres,1\n2.5 metres,2\n", cause: table.ErrAmbiguous, says: "1.5 metres"},
 	{name: "named row of NA", content: "a,NA,NA\nb,1,2\n", want: "NaN NaN; 1 2", says: "row names"},
 	{name: "named row of gaps", content: "id,x,y\na,,\nb,1,2\n", want: "NaN NaN; 1 2", says: "row names"},
@@ -108,7 +115,18 @@ var delimitedCases = []readCase{
 	{name: "gap in one column", content: "1\n\n3\n\"\"\n\n", want: "1; 3; NaN", says: "line 2|--keep-empty"},
 	{name: "that gap kept", content: "1\n\n3\n\n", options: table.Options{KeepEmpty: true}, want: "1; NaN; 3"},
 
+	{name: "quarters", content: "1,2024Q1,2\n3,2024Q2,4\n", want: "1 2; 3 4", says: "text: column 2"},
+	{name: "column of placeholders", content: "1,?,2\n3,?,4\n", cause: table.ErrFormat, says: "--missing='?'"},
+	{name: "only text", content: "kind,cap\np,x\n", cause: table.ErrFormat, says: "--one-hot"},
+	{name: "footer", content: "x,y\n1,2\n\nSource: us,\n# end\n", cause: table.ErrFormat, says: "line 4|--skip-footer=2"},
+	{name: "header of numbers given", content: "5,6\n1,2\n", options: table.Options{Header: new(1)}, want: "1 2", says: "line 1|holds numbers"},
+	{name: "too many categories", content: manyIDs, options: table.Options{OneHotAll: true}, want: strings.Repeat("1 2; ", 100) + "1 2", says: "over 100|--one-hot=LIST"},
+	{name: "one-hot past the limit", content: manyIDs, options: table.Options{OneHot: "2", MaxBytes: 20000}, cause: driver.ErrTooLarge, says: "101×103"},
+	{name: "text past the limit", content: manyIDs, options: table.Options{KeepText: true, MaxBytes: 2000}, cause: driver.ErrTooLarge, says: "size limit"},
+
 	// What the sample does not show.
+	{name: "late number among text", content: strings.Repeat("1,a,2\n", pastSample) + "3,4,5\n", cause: table.ErrFormat, says: "line 3001, column 2|--columns=1,3"},
+	{name: "late number among percentages", content: strings.Repeat("1%,2\n", pastSample) + "3,4\n", cause: table.ErrFormat, says: "line 3001, column 1|percentages"},
 	{name: "late decimal comma", content: strings.Repeat("1;2\n", pastSample) + "3;4,5\n", want: strings.Repeat("1 2; ", pastSample) + "3 4.5", says: "decimal"},
 	{name: "late conflict", content: strings.Repeat("1.000;2\n", pastSample) + "3;4,5\n", cause: table.ErrAmbiguous, says: "line 3001|--decimal=comma"},
 	{name: "late value in the last column", content: strings.Repeat("1,\n", pastSample) + "3,4\n", want: strings.Repeat("1 NaN; ", pastSample) + "3 4"},
@@ -122,6 +140,18 @@ func TestLabelsAreReturned(t *testing.T) {
 	got, err := read("city;H\xf6he;\x80\n\"a \"\"b\"\"\";1;2\n", table.Options{})
 	if err != nil || got.Corner != "city" || !slices.Equal(got.Header, []string{"Höhe", "€"}) || !slices.Equal(got.RowNames, []string{`a "b"`}) {
 		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
+func TestNameOfRowNamesRoundTrips(t *testing.T) {
+	for _, c := range []struct{ corner, name string }{{"id", "a"}, {"id", "7"}, {"2020", "a"}, {"patient id", "007"}} {
+		for _, format := range []Format{CSV, TSV, TXT} {
+			want := &table.Table{Array: zeros(driver.Float64, 1, 1), Header: []string{"x"}, RowNames: []string{c.name}, Corner: c.corner}
+			got, err := read(write(t, want, format), table.Options{})
+			if err != nil || got.Corner != c.corner || !slices.Equal(got.RowNames, want.RowNames) || got.Cols != 1 {
+				t.Errorf("%v in %s: got %+v, %v", c, format, got, err)
+			}
+		}
 	}
 }
 

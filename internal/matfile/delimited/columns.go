@@ -119,7 +119,7 @@ func (s *survey) findNames(l *layout, isFree func(int) bool) int {
 		return noColumn
 	case isFree(first) && l.header != nil && len(l.header[first].text) == 0 && len(l.header[first+1].text) > 0,
 		isFree(first) && s.isWords(first) && (!s.OneHotAll || !s.repeats(first)),
-		first == 0 && isFree(0) && s.hasQuotedIndex(l):
+		first == 0 && isFree(0) && s.hasQuotedIndex():
 		return first
 	case isFree(last) && s.isWords(last) && (len(s.data) > 1 || s.header != nil) && !s.OneHotAll:
 		return last
@@ -128,14 +128,14 @@ func (s *survey) findNames(l *layout, isFree func(int) bool) int {
 }
 
 // hasQuotedIndex reports whether the first column is quoted from its name down, though
-// nothing forces that and other names are not. So Write marks row names that are numbers.
-func (s *survey) hasQuotedIndex(l *layout) bool {
-	if l.header == nil || !l.header[0].quoted || bytes.ContainsAny(l.header[0].text, `,"`) {
+// nothing forces that. So Write marks row names that are numbers.
+func (s *survey) hasQuotedIndex() bool {
+	if s.header == nil || !s.header.hasQuotedCorner() || len(s.typical.kinds) < 2 {
 		return false
 	}
 	cells, _ := column(s.data, 0)
-	return slices.ContainsFunc(l.header, func(c cell) bool { return !c.quoted && len(c.text) > 0 }) &&
-		!slices.ContainsFunc(cells, func(c cell) bool { return !c.quoted || bytes.IndexByte(c.text, ',') >= 0 })
+	hasBareValue := s.typical.kinds[1] <= number && s.typical.kinds[1] != empty && !s.typical.cells[1].quoted
+	return hasBareValue && !slices.ContainsFunc(cells, func(c cell) bool { return !c.quoted || bytes.IndexByte(c.text, ',') >= 0 })
 }
 
 // repeats reports whether a cell occurs twice in a column, as categories do and names do not.
@@ -190,6 +190,7 @@ func (s *survey) holdsText(l *layout, j int) bool {
 			hasWord = true
 			continue
 		}
+		hasWord = hasWord || c.text[0]-'0' <= 9 && c.text[len(c.text)-1]-'0' <= 9 // as in 2024Q1
 		hasMeasure = hasMeasure || bytes.ContainsAny(c.text, ".,")
 		affixes[strings.TrimFunc(digitsAsZero(c.text), func(r rune) bool { return r == '0' || r == '-' || unicode.IsSpace(r) })] = true
 	}
@@ -215,7 +216,7 @@ func (l *layout) describe(j int) string {
 	if l.header == nil || len(l.header[j].text) == 0 {
 		return fmt.Sprintf("column %d", j+1)
 	}
-	return fmt.Sprintf("%s (column %d)", text.Quote(l.header[j].text), j+1)
+	return fmt.Sprintf("column %d (%s)", j+1, text.Quote(l.header[j].text))
 }
 
 func (l *layout) describeAll(columns []int) string {

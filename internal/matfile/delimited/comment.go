@@ -33,7 +33,7 @@ func (s *survey) commentedHeader(first *row) *row {
 		}
 		// In "# of rooms" and "% change" the mark is a word of the first name.
 		isWord := bytes.HasPrefix(names, []byte("of ")) || content[0] == '%' && len(names) > 1 && names[1] != s.delimiter
-		if isWord && s.delimiter != ' ' {
+		if isWord && s.delimiter != ' ' && len(first.kinds) > 1 {
 			names = content
 		}
 		rows := classify(&settings{Options: s.Options}, []text.Line{{Number: line.Number, Text: names}}, s.reader)
@@ -71,7 +71,7 @@ func (b *body) checkComment(r *record) error {
 	asRow := scanner{delimiter: b.survey.delimiter}
 	asRow.split(r.comment)
 	cells, reader := asRow.record.cells, b.style.reader
-	isValue := func(c cell) bool { return reader.kind(c) == number || reader.isAmount(c) }
+	isValue := func(c cell) bool { return reader.kind(c) == number || len(cells[0].text) > 1 && reader.isAmount(c) }
 	isText := func(j int) bool { return reader.kind(cells[j]) > number && !isValue(cells[j]) }
 	if len(cells) != b.width || slices.ContainsFunc(b.columns, isText) || !slices.ContainsFunc(cells, isValue) {
 		return nil

@@ -51,7 +51,7 @@ func chooseDelimiter(s *settings, sample []text.Line) (byte, []text.Line) {
 	}
 	// There is one column, or no number: choose what will give the clearest error.
 	for i, d := range candidates {
-		if d != ' ' && scores[i].split > scores[i].single {
+		if d != ' ' && scores[i].split > scores[i].single || d == ' ' && scores[i].amounts > max(scores[i].single, 1) {
 			return d, sample
 		}
 	}
@@ -63,6 +63,7 @@ type score struct {
 	numeric int // of several cells with numbers among them, less those with a cell that is several numbers
 	single  int // of one number
 	split   int // of several cells
+	amounts int // of those, with a percentage or money among them
 }
 
 func scoreDelimiter(s *settings, sample []text.Line, delimiter byte) (total score) {
@@ -74,17 +75,22 @@ func scoreDelimiter(s *settings, sample []text.Line, delimiter byte) (total scor
 		if err != nil { // if it is more than the end, the reading proper will report it
 			return total
 		}
-		hasValue, hasFused := false, false
+		hasValue, hasFused, hasAmount := false, false, false
 		for _, c := range r.cells[:min(len(r.cells), enoughCells)] {
 			k := reader.kind(c)
+			// Between spaces an amount may be part of a name, as in "Up 5%", so it counts only in the last resort.
 			if k > number && reader.isAmount(c) {
-				k = number
+				if hasAmount = true; delimiter != ' ' {
+					k = number
+				}
 			}
 			hasValue = hasValue || k == number || k == missing
 			hasFused = hasFused || k > number && isFused(&reader, c)
 		}
 		if len(r.cells) > 1 {
-			total.split++
+			if total.split++; hasAmount {
+				total.amounts++
+			}
 		}
 		switch {
 		case hasFused:

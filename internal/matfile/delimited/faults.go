@@ -42,7 +42,8 @@ func (b *body) ragged(r *record) error {
 func (s *survey) isOneNumberALine() bool {
 	for _, line := range s.sample {
 		if line.Number == s.data[0].line {
-			return s.reader.reads(cell{text: trim(line.Text)}, ',')
+			whole := cell{text: trim(line.Text)}
+			return s.reader.reads(whole, ',') || s.reader.isAmount(whole)
 		}
 	}
 	return false
@@ -80,7 +81,10 @@ func (b *body) notNumber(r *record, i int) error {
 		cures = append(cures, "to turn categories into columns of 0 and 1, use "+s.Hint("oneHot", b.oneHotValue([]int{j})))
 	}
 	problem = fmt.Sprintf("%v: %s %s", position{r.line, j + 1}, text.Quote(content), problem)
-	return withCures(cause, problem, append(cures, b.columnsCure(j), b.footerCure(r)))
+	if footer := b.footerCure(r); footer != "" {
+		return withCures(cause, problem, []string{footer})
+	}
+	return withCures(cause, problem, append(cures, b.columnsCure(j)))
 }
 
 // whyNotNumber ends a sentence about a cell, and reports whether that was meant as a value.

@@ -73,7 +73,7 @@ func (s *survey) takeGivenHeadings(all, rows []*row) error {
 func (s *survey) findData(rows []*row) int {
 	first, fullest := 0, 0
 	for i, r := range rows {
-		belowCorner := i > 0 && i == first && rows[i-1].kind(0) == empty
+		belowCorner := i > 0 && i == first && (rows[i-1].kind(0) == empty || rows[i-1].hasQuotedCorner())
 		switch heading := s.isHeading(r, fullest); {
 		case belowCorner && r.kind(0) == word && r.count[word] == 1 && r.count[number] > 0:
 			return first // a named row, even if its numbers could be years

@@ -66,7 +66,7 @@ func (s *survey) layout(rows []*row) (l layout, err error) {
 	}
 	if l.names != noColumn && s.RowNames == nil {
 		names, _ := column(s.data, l.names)
-		s.notes.Notef("took column %d for row names: %s", l.names+1, quote(names))
+		s.notes.Notef("took %s for row names: %s", l.describe(l.names), quote(names))
 	}
 	s.noteSplitNumbers()
 	return l, s.checkFirstRow(l.names != noColumn)
@@ -85,6 +85,8 @@ func (s *survey) noData() error {
 	switch {
 	case len(s.above) > 1 && (s.OneHotAll || s.OneHot != ""):
 		return table.Errorf(table.ErrAmbiguous, "%s; say whether line %d is a header, with %s or %s", problem, s.above[0].line, s.Hint("header", 1), s.Hint("header", 0))
+	case len(s.above) > 1 && len(last.cells) > 1 && !last.hasDigits():
+		problem += "; to turn categories into columns of 0 and 1, use " + s.Hint("oneHot", true)
 	case last.hasDigits():
 		problem += "; if another character separates the cells, use " + s.Hint("delimiter", table.Placeholder("CHARACTER"))
 	}

@@ -26,7 +26,7 @@ func (s *survey) markLookalikes(rows []*row) {
 		if len(r.kinds) == width && r.count[word] > 0 {
 			r.resemblesData = s.lacksOnlyValues(r, isNumeric, belowHeader) || belowHeader && r.count[number] == 0 && sharesLabels(r, rows[i+1:], isNumeric)
 		}
-		belowHeader = belowHeader || len(r.kinds) >= width-1 && r.filled() >= max(width-1, min(width, 2)) && r.count[number] == 0 && r.count[word] > 0
+		belowHeader = belowHeader || r.width() <= width && r.filled() >= max(width-1, min(width, 2)) && r.count[number] == 0 && r.count[word] > 0
 	}
 }
 
@@ -39,6 +39,8 @@ func (s *survey) lacksOnlyValues(r *row, isNumeric []bool, belowHeader bool) boo
 	found := false
 	for j, k := range r.kinds {
 		switch content := r.cells[j].text; {
+		case bytes.HasPrefix(content, []byte("[")): // a unit, beside which a dash says that there is none
+			return false
 		case !isNumeric[j] || k == empty:
 		case k == missing, k == number && areYears(s.typical.cells[j:j+1]), k > number && r.hasAmount && s.reader.isAmount(r.cells[j]):
 			found = found || belowHeader

@@ -119,6 +119,12 @@ func (r *row) isQuotedAbove(data *row) bool {
 	return false
 }
 
+// hasQuotedCorner reports whether r starts with a word in quotes that it does not need, and has another without.
+func (r *row) hasQuotedCorner() bool {
+	return r.kind(0) == word && r.cells[0].quoted && !bytes.ContainsAny(r.cells[0].text, `,"`) && r.count[number] == 0 &&
+		slices.ContainsFunc(r.cells, func(c cell) bool { return !c.quoted && len(c.text) > 0 })
+}
+
 // column returns the cells of one column, and the count of each kind.
 func column(rows []*row, index int) (cells []cell, count [kinds]int) {
 	for _, r := range rows {
