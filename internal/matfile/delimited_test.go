@@ -115,6 +115,7 @@ var delimitedCases = []readCase{
 	{name: "gap in one column", content: "1\n\n3\n\"\"\n\n", want: "1; 3; NaN", says: "line 2|--keep-empty"},
 	{name: "that gap kept", content: "1\n\n3\n\n", options: table.Options{KeepEmpty: true}, want: "1; NaN; 3"},
 
+	{name: "units above money", content: "id,price,n\n-,dollars,-\na,$5,2\n", want: "5 2", says: "line 2 for units"},
 	{name: "quarters", content: "1,2024Q1,2\n3,2024Q2,4\n", want: "1 2; 3 4", says: "text: column 2"},
 	{name: "column of placeholders", content: "1,?,2\n3,?,4\n", cause: table.ErrFormat, says: "--missing='?'"},
 	{name: "only text", content: "kind,cap\np,x\n", cause: table.ErrFormat, says: "--one-hot"},

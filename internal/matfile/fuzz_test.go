@@ -21,16 +21,20 @@ func fuzzOptions(choices uint16) table.Options {
 		return choice
 	}
 	return table.Options{
-		MaxBytes:   1 << 16,
-		Type:       []*driver.DType{nil, new(driver.Float32), new(driver.Int32), new(driver.Complex64)}[take(4)],
-		Round:      take(2) == 1,
-		Header:     []*int{nil, new(0), new(1), new(2)}[take(4)],
-		RowNames:   []*bool{nil, new(true), new(false)}[take(3)],
-		Delimiter:  []string{"", "space", "comma"}[take(3)],
-		Decimal:    []string{"", "comma"}[take(2)],
-		Columns:    []string{"", "2,1"}[take(2)],
-		KeepEmpty:  take(2) == 1,
-		SkipFooter: take(2),
+		MaxBytes:    1 << 16,
+		Type:        []*driver.DType{nil, new(driver.Float32), new(driver.Int32), new(driver.Complex64)}[take(4)],
+		Round:       take(2) == 1,
+		Header:      []*int{nil, new(0), new(1), new(2)}[take(4)],
+		RowNames:    []*bool{nil, new(true), new(false)}[take(3)],
+		Delimiter:   []string{"", "space", "comma"}[take(3)],
+		Decimal:     []string{"", "comma"}[take(2)],
+		Columns:     []string{"", "2,1"}[take(2)],
+		KeepEmpty:   take(2) == 1,
+		SkipFooter:  take(2),
+		OneHotAll:   take(2) == 1,
+		OneHot:      []string{"", "2", "x"}[take(3)],
+		KeepText:    take(2) == 1,
+		ListColumns: true,
 	}
 }
 

@@ -95,7 +95,9 @@ func (r *row) hasDigits() bool {
 // crowns reports whether r has a word where the row of data has a value.
 func (r *row) crowns(data *row) bool {
 	for i, k := range r.kinds {
-		if k == word && (data.kind(i) == number || data.kind(i) == missing) {
+		// The first cell may be a row's name, such as 25%.
+		isAmount := i > 0 && data.hasAmount && data.kind(i) == nearNumber
+		if k == word && (data.kind(i) == number || data.kind(i) == missing || isAmount) {
 			return true
 		}
 	}

@@ -1,8 +1,10 @@
 package table
 
 import (
+	"encoding/binary"
 	"errors"
 	"io"
+	"math"
 
 	"github.com/tilemat/tilemat/internal/driver"
 	"github.com/tilemat/tilemat/internal/hostmem"
@@ -34,6 +36,10 @@ func (b *Builder) Err() error { return b.err }
 // Append adds the value nearest to v.
 func (b *Builder) Append(v complex128) Fit {
 	if len(b.block) == cap(b.block) && !b.grow() {
+		return Exact
+	}
+	if b.Type == driver.Float64 && imag(v) == 0 { // nearly every cell of every text file
+		b.block = binary.LittleEndian.AppendUint64(b.block, math.Float64bits(real(v)))
 		return Exact
 	}
 	end := len(b.block)
