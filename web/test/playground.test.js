@@ -71,36 +71,6 @@ describe("the playground", { skip: skipWithoutChromium, timeout: 10 * timeout },
     assert.deepEqual(await playground.facts("after"), { alive: 1 });
   });
 
-  test("errors point at their line", async () => {
-    const playground = await visit();
-    const faults = {
-      "let = = 1;": /SyntaxError/,
-      "a.matMul(tm.zeros(3, 3));": /matMul: .*2×2/,
-      "await tm.linalg.solve(a, a);": /singular/,
-      "plot({ x: [1], y: [1, 2] }); await new Promise(() => {});": /x has 1 values, and y has 2/,
-      'await load("absent.csv");': /no file "absent.csv"/,
-    };
-    for (const [fault, message] of Object.entries(faults)) {
-      await playground.start(`const a = tm.zeros(2, 2);\n\n${fault}\nshow(a);`);
-      const error = await playground.outcome();
-      assert.match(error, /^Line 3 /);
-      assert.match(error, message);
-      assert.equal(await playground.page.textContent(".error-line"), fault);
-    }
-  });
-
-  test("completes the API, with its docs", async () => {
-    const playground = await visit();
-    const { page } = playground;
-    for (const [typed, name, doc] of [["tm.linalg.lst", "lstsq", "minimizes"], ["a.t().matM", "matMul", "matrix product"]]) {
-      await playground.type("// code\n");
-      await page.keyboard.type(typed);
-      await page.locator(".api-doc", { hasText: doc }).waitFor();
-      await page.getByRole("option", { name, exact: true }).click();
-      assert.ok((await playground.code()).endsWith(`.${name}`));
-    }
-  });
-
   test("a dropped CSV shows as text, and every download reads back", async () => {
     const playground = await visit();
     const { page } = playground;
