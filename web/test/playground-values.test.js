@@ -5,7 +5,7 @@ import { assertAccessible } from "./accessibility.js";
 import { skipWithoutChromium } from "./chromium.js";
 import { timeout, usePlayground } from "./playground.js";
 
-const [green, magenta, cyan, white] = ["0,160,70,255", "255,0,255,255", "0,240,240,255", "244,243,238,255"];
+const [green, magenta, cyan, white] = ["96,168,120,255", "255,0,255,255", "0,240,240,255", "244,243,238,255"];
 const [darkest, brightest] = ["16,14,52,255", "252,244,176,255"];
 
 describe("the playground's values", { skip: skipWithoutChromium, timeout: 10 * timeout }, () => {

@@ -12,7 +12,7 @@ const palettes = {
 
 /** The values that lie on no scale, in colours that are in no palette. */
 const nonFinite = {
-  nan: { name: "NaN", colour: [0, 160, 70] },
+  nan: { name: "NaN", colour: [96, 168, 120] },
   plusInfinity: { name: "+Infinity", colour: [255, 0, 255] },
   minusInfinity: { name: "−Infinity", colour: [0, 240, 240] },
 } as const;

@@ -29,9 +29,9 @@ export interface Trace {
   counts: { missing: number; infinite: number; notPositive: number };
 }
 
-/** A line with few points has them marked. */
+/** A line with few points has them marked, and so has one with few short stretches. */
 const maxMarked = 16;
-/** A stretch of line that is shorter than this many pixels gets a dot, or it would be overlooked. */
+/** A stretch of line that is shorter than this many pixels is easily overlooked. */
 const shortLine = 4;
 /** The most pixels that a line may run, where each of its corners counts for `cornerCost`. */
 const maxLineCost = 2e6;
@@ -68,6 +68,7 @@ export function trace(series: PlotSeries, area: Area, tooDense = false): Trace {
     if (line && line.cost > maxLineCost) return trace(series, area, true);
   }
   line?.end();
+  if (line && line.short.length <= maxMarked) for (const { index, left, top } of line.short) dots.add(index, left, top);
   return { lines: line?.stretches ?? [], dots: dots.points, offScale: offScale.points, tooDense, counts };
 }
 
@@ -94,6 +95,8 @@ class Dots {
 /** Of the points that follow each other within a column of pixels, keeps the first, the highest, the lowest and the last. These draw the same line. */
 class Line {
   readonly stretches: Point[][] = [];
+  /** The first point of each short stretch. */
+  readonly short: Point[] = [];
   cost = 0;
   readonly #dots: Dots;
   #stretch: Point[] = [];
@@ -122,8 +125,9 @@ class Line {
     this.#endColumn();
     const [first, second] = this.#stretch;
     if (!first) return;
-    if (this.#length < shortLine) this.#dots.add(first.index, first.left, first.top);
     if (second) this.stretches.push(this.#stretch);
+    else this.#dots.add(first.index, first.left, first.top);
+    if (second && this.#length < shortLine) this.short.push(first);
     [this.#stretch, this.#length] = [[], 0];
   }
 
