@@ -17,7 +17,7 @@ describe("in Chromium", { skip: skipWithoutChromium }, () => {
     server?.close();
   });
 
-  for (const suite of ["matrix", "errors", "memory", "scopes", "inputs", "pixels", "solvers", "webgpu"]) {
+  for (const suite of ["matrix", "errors", "memory", "scopes", "inputs", "mistakes", "proxies", "pixels", "solvers", "webgpu"]) {
     test(suite, { timeout: 240_000 }, async (t) => {
       const page = await browser.newPage();
       const uncaught = [];

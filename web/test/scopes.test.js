@@ -1,12 +1,16 @@
 // Explicit scopes, and results of several matrices.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { assertRows, failure } from "./assertions.js";
-import { eachDevice } from "./devices.js";
+import { assertNear, assertRows, failure } from "./assertions.js";
+import { eachDevice, longRuns } from "./devices.js";
 
 const disposed = (...resources) => resources.map((resource) => resource.disposed);
 
 eachDevice("explicit scopes", (context) => {
+  // A software GPU takes long to compile the kernels of many solvers.
+  const manyKernels = context.backend === "cpu" || longRuns;
+  const testOfMany = manyKernels ? test : () => {};
+  // The collector may lower this at any time, by freeing what earlier tests left.
   const live = () => context.tm.profile().liveBuffers;
 
   test("a Kalman filter leaves nothing behind", async () => {
@@ -26,11 +30,12 @@ eachDevice("explicit scopes", (context) => {
     const before = live();
     for (const measured of [2, 4, 6]) await step([measured]);
     await tm.wait();
-    assert.equal(live(), before);
-    assert.ok(await x.vStack(P).allClose(tm.matrix([3, 0.25])));
+    assert.ok(live() <= before);
+    await assertNear(x, [3], 16);
+    await assertNear(P, [0.25], 16);
   });
 
-  test("a scope owns what every kind of operation makes from its matrices", async () => {
+  testOfMany("a scope owns what every kind of operation makes from its matrices", async () => {
     const { tm } = context;
     const before = live();
     const scope = tm.newScope();
@@ -48,14 +53,14 @@ eachDevice("explicit scopes", (context) => {
     scope.close();
     assert.equal(disposed(...made).indexOf(false), -1);
     await tm.wait();
-    assert.equal(live(), before);
+    assert.ok(live() <= before);
   });
 
   test("tasks that run at once keep to their own scopes", async () => {
     const { tm } = context;
-    const shared = tm.matrix([2]);
+    const [shared, one] = [tm.matrix([2]), tm.matrix([1])];
     const [first, second] = [tm.newScope(), tm.newScope()];
-    const task = async (scope) => (await tm.linalg.inverse(shared.in(scope))).add(shared);
+    const task = async (scope) => (await tm.linalg.solve(shared.in(scope), one)).add(shared);
     const running = Promise.all([task(first), task(second)]);
     const bystander = shared.neg();
     const [x, y] = await running;
@@ -128,7 +133,7 @@ eachDevice("explicit scopes", (context) => {
     assert.ok(returned.disposed);
   });
 
-  test("results of several matrices are disposed as one, and have the same keys", async () => {
+  testOfMany("results of several matrices are disposed as one, and have the same keys", async () => {
     const { tm } = context;
     const { linalg } = tm;
     const a = tm.matrix([[4, 0], [0, 1]]);
