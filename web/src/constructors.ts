@@ -29,12 +29,10 @@ export abstract class Constructors {
     rows: readonly ArrayLike<ScalarInput<NoInfer<T>>>[],
     options?: TypeOptions<T>,
   ): Matrix<T>;
-  /** Returns a matrix with a copy of rows of 64-bit integers, rounded to its type. */
-  matrix<T extends ElementType = "float32">(rows: readonly (BigInt64Array | BigUint64Array)[], options?: TypeOptions<T>): Matrix<T>;
   /** Returns a column with a copy of a vector. Its type follows the array, as in {@link fromData}. */
   matrix<Data extends DataInput<"float64">>(vector: Data, options?: { type?: undefined }): Matrix<TypeOfData<Data>>;
-  /** Returns a column with a copy of a vector, rounded to a type. */
-  matrix<T extends ElementType>(vector: DataInput<NoInfer<T>>, options: TypeOptions<T>): Matrix<T>;
+  /** Returns a copy of a vector, as a column, or of rows in any arrays, rounded to a type. */
+  matrix<T extends ElementType = "float32">(data: DataInput<NoInfer<T>> | readonly DataInput<NoInfer<T>>[], options?: TypeOptions<T>): Matrix<T>; // eslint-disable-line @typescript-eslint/unified-signatures -- The released signature stays.
   matrix(rows: ArrayLike<unknown>, options?: TypeOptions<ElementType>): Matrix {
     if (!isList(rows)) throw badArgument("matrix", "an array of rows, or of numbers", rows);
     if (Array.isArray(rows) && (rows.length === 0 || isList(rows[0]))) {

@@ -16,7 +16,7 @@ import {
   withWarning,
   withWarnings,
 } from "./solving.js";
-import type { ProgressOptions, Results, Scalar, UntypedMatrix } from "./types.js";
+import type { ElementType, ProgressOptions, Results, Scalar, UntypedMatrix } from "./types.js";
 
 const cloning = copyGuard("a factorization is on its device: read its factors, or use await m.data() on the matrix");
 
@@ -73,12 +73,16 @@ export abstract class Factorization<T extends SolverType> extends Resource {
 makePrintable(Factorization, "Factorization");
 
 /** Starts an operation that gives a factorization of the type of its subject. @internal */
-export function startFactoring<T extends SolverType, F extends Resource>(
-  Made: new (session: Session, parts: Factored, type: T) => F,
+export function startFactoring<F extends Factorization<SolverType>>(
+  Made: new (session: Session, parts: Factored, type: F["type"]) => F,
   session: Session,
-  ...call: Parameters<typeof solverCall>
+  name: string,
+  options: ProgressOptions | undefined,
+  subject: Resource & { type: ElementType },
+  column?: Matrix,
 ): Promise<F> {
-  return session.startMaking((parts: Factored) => new Made(session, parts, (call[2] as Factorization<T>).type), ...solverCall(...call));
+  const make = (parts: Factored) => new Made(session, parts, subject.type as F["type"]);
+  return session.startMaking(make, ...solverCall(name, options, subject, column));
 }
 
 /** A factorization that also gives the determinant and the condition of a square matrix. */

@@ -1,3 +1,4 @@
+/* eslint-disable @typescript-eslint/unified-signatures -- Released signatures stay as they are. */
 import { Decompositions } from "./decompositions.js";
 import { CholeskyFactorization, LUFactorization, QRFactorization, startFactoring } from "./factorization.js";
 import type { TilematError } from "./errors.js";

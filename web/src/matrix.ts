@@ -117,7 +117,7 @@ export class Matrix<T extends ElementType = ElementType> extends Operations<T> {
   /** Stores data, which is in row-major order. On a view, it writes a block. */
   setData(data: DataOf<T>): void;
   /** Stores a plain array, rounded to the matrix's type, or any typed array whose values that type holds. */
-  setData(data: DataInput<T>): void;
+  setData(data: DataInput<T>): void; // eslint-disable-line @typescript-eslint/unified-signatures -- The released signature stays.
   setData(data: unknown): void {
     this.session.call("setData", this, convertData("setData", this.type, false, data, this.rows, this.cols, this.count));
   }

@@ -25,7 +25,12 @@ export interface FunctionOperator<T extends SolverType = SolverType> {
 }
 
 /** What a sparse solver multiplies by. */
-export type Operator<T extends SolverType = SolverType> = SparseMatrix<T> | Matrix<T> | UntypedMatrix | FunctionOperator<T>;
+export type Operator<T extends SolverType = SolverType> =
+  | SparseMatrix<T>
+  | Matrix<T>
+  | FunctionOperator<T>
+  // A plain Matrix. Its other members would lead the compiler to infer too wide a type for tm.sparse.function.
+  | Pick<UntypedMatrix, "readInto" | "cols">;
 
 /** Returns an operator in the form that wasm/solvers/sparse.go reads. @internal */
 export function takeOperator(loan: Loan, operator: unknown): unknown {

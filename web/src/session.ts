@@ -68,16 +68,16 @@ export class Session {
   }
 
   /** The same as start, for an operation whose result `make` turns into a resource. */
-  startMaking<Parts, R extends Resource>(make: (parts: Parts) => R, name: string, options: ProgressOptions | undefined, ...args: unknown[]): Promise<R> {
+  startMaking<R extends Resource>(make: (parts: never) => R, name: string, options: ProgressOptions | undefined, ...args: unknown[]): Promise<R> {
     const self = this.unproxied();
     return self.follow(self.#guarded(name, options, args, make));
   }
 
-  #guarded<Parts, R>(name: string, options: ProgressOptions | undefined, args: unknown[], make?: (parts: Parts) => R): Promise<R> {
+  #guarded<R>(name: string, options: ProgressOptions | undefined, args: unknown[], make?: (parts: never) => R): Promise<R> {
     const owner = ownerOf(args);
     const work = (checked: ProgressOptions) => {
-      const result = this.#start<Parts>(name, checked, args);
-      return (make || owner ? result.then((parts) => giveTo(owner, make ? make(parts) : parts)) : result) as Promise<R>;
+      const result = this.#start<never>(name, checked, args);
+      return make || owner ? result.then((parts) => giveTo(owner, make ? make(parts) : parts)) : result;
     };
     // Most calls have no options, and a small solver takes only microseconds.
     return options === undefined ? work({}) : guardProgress(name, options, work);

@@ -69,9 +69,10 @@ export class SparseMatrix<T extends SolverType = SolverType> extends Resource {
   }
 
   /** Returns the product with a dense matrix, or with each member of a batch. */
-  matMul(b: Matrix<T>): Matrix<T>;
-  /** The same, for a plain `Matrix`. */
   matMul(b: UntypedMatrix): Matrix;
+  // The compiler infers an operator's type from the last overload.
+  /** Returns the product with a dense matrix, or with each member of a batch. */
+  matMul(b: Matrix<T>): Matrix<T>;
   matMul(b: Matrix): Matrix {
     return dense(this, "sparse.matMul", b);
   }

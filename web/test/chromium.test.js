@@ -24,6 +24,7 @@ describe("in Chromium", { skip: skipWithoutChromium }, () => {
       page.on("pageerror", (error) => uncaught.push(error.stack));
       await page.goto(`${server.url}test/browser/?${backends.map((name) => `device=${name}`).join("&")}`);
       const { results, newGlobals } = await page.evaluate(async (suite) => {
+        if (suite === "proxies") await import("vue"); // which has globals of its own
         const known = new Set(Reflect.ownKeys(globalThis));
         await import(new URL(`../${suite}.test.js`, location));
         const results = await (await import(new URL("runner.js", location))).run();

@@ -54,6 +54,8 @@ await tm.linalg.solve(single, double);
 await tm.sparse.cg(sparse, double);
 is<Matrix<"complex128">>(tm.fft.fft2(double));
 is<Matrix<"float32">>(await tm.sparse.cg((x) => single.matMul(x), single));
+is<Matrix<"float32">>(await tm.sparse.lsmr(tm.sparse.function(1, 1, (x) => single.matMul(x)), single));
+is<Matrix<"float32">>((await tm.sparse.eigsh(tm.sparse.function(1, 1, (x) => single.matMul(x)), 1)).values);
 is<SparseMatrix<"float64">>(await tm.sparse.fromDense(double));
 is<number>((await tm.linalg.logDet(double)).sign);
 
@@ -86,6 +88,8 @@ is<Matrix<"float32">>(tm.randomNormal(1, 1));
 is<Matrix<"float64">>(tm.randomUniform(1, 1, { type: "float64", seed: 1 }));
 is<boolean[]>([await single.allClose(single), await single.allClose(single, { atol: 1 })]);
 single.setData([1]);
+is<Matrix<"float32">>(tm.matrix([new BigInt64Array(1)]));
+is<Parameters<Tilemat["matrix"]>[0]>([[1]]);
 // @ts-expect-error a real matrix takes no complex elements
 tm.matrix([{ re: 0, im: 1 }]);
 

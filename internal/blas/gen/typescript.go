@@ -10,6 +10,7 @@ import (
 func bindings() []byte {
 	var t text
 	t.line("// %s\n", notice)
+	t.line("/* eslint-disable @typescript-eslint/unified-signatures -- Released signatures stay as they are. */")
 	t.line(`import { BlasBase, rotationArguments, windowArguments } from "./blas.js";`)
 	t.line(`import type { BlasType, ConvolutionWindow, Diag, Layout, RealBlasType, Rotation, Side, Transpose, Uplo } from "./blas.js";`)
 	t.line(`import type { Matrix } from "./matrix.js";`)
@@ -51,7 +52,9 @@ func (t *text) binding(r row) {
 	t.line("  %s%s;", r.name, tsSignature(r, allowedTypes(r), "Matrix<T>"))
 	t.line("  /** The same, for a plain `Matrix`. */")
 	t.line("  %s%s;", r.name, untypedSignature(r))
-	t.line("  %s%s {\n    %s;\n  }", r.name, tsSignature(r, "ElementType", "Matrix"), call)
+	// The implementation serves both overloads, so it takes every element type.
+	widest := strings.NewReplacer("<T extends ElementType>", "", "Matrix<T>", "Matrix", "<T>", "<ElementType>")
+	t.line("%s", widest.Replace(fmt.Sprintf("  %s%s {\n    %s;\n  }", r.name, tsSignature(r, "ElementType", "Matrix"), call)))
 }
 
 func tsResult(r row) string {
