@@ -3,11 +3,8 @@ import { open, type FileFormat, type Tilemat } from "tilemat";
 import { readPreview } from "./files/read-preview.js";
 import type { MatrixOutput } from "./output/protocol.js";
 
-/** The first message to the worker: the library's files, which the page has downloaded already. */
-export interface Library {
-  main: ArrayBuffer;
-  io: ArrayBuffer;
-}
+/** The first message: the library's files, which the page has downloaded. The worker answers whether they are sound. */
+export type Library<File = ArrayBuffer> = [main: File, io: File];
 
 export interface WriteRequest {
   matrix: Pick<MatrixOutput, "type" | "rows" | "cols" | "members" | "data" | "header" | "rowNames">;
@@ -35,12 +32,12 @@ export interface Order {
 
 export type Answer<Result> = { result: Result } | { error: string };
 
-async function perform(library: Library, { task, request }: Order): Promise<Answer<unknown>> {
+async function perform([main, io]: Library<WebAssembly.Module>, { task, request }: Order): Promise<Answer<unknown>> {
   let tm: Tilemat | undefined;
   try {
-    tm = await open({ device: "cpu", wasm: library.main });
+    tm = await open({ device: "cpu", wasm: main });
     // The library keeps the module of its first call, so that no task has to name it.
-    await tm.io.write(tm.zeros(0, 0), "npy", { wasm: library.io });
+    await tm.io.write(tm.zeros(0, 0), "npy", { wasm: io });
     return { result: await tasks[task](tm, request as never) };
   } catch (error) {
     return { error: (error as Error).message };
@@ -50,7 +47,7 @@ async function perform(library: Library, { task, request }: Order): Promise<Answ
   }
 }
 
-onmessage = ({ data: library }: MessageEvent<Library>) => {
+function serve(library: Library<WebAssembly.Module>): void {
   // One task at a time, so that a dozen photos are not in memory at once.
   let queue = Promise.resolve();
   onmessage = ({ data: order, ports: [port] }: MessageEvent<Order>) => {
@@ -59,5 +56,10 @@ onmessage = ({ data: library }: MessageEvent<Library>) => {
       port?.postMessage(answer);
     });
   };
-  postMessage("ready");
+}
+
+onmessage = async ({ data: [main, io] }: MessageEvent<Library>) => {
+  const library = await Promise.all([WebAssembly.compile(main), WebAssembly.compile(io)]).catch(() => undefined);
+  if (library) serve(library);
+  postMessage(library !== undefined);
 };

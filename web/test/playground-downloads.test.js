@@ -59,7 +59,7 @@ describe("downloads", { skip: skipWithoutChromium, timeout: 10 * timeout }, () =
   test("fetch nothing before the first output, and retry what failed to load", async (t) => {
     const playground = await visit();
     const { page } = playground;
-    await page.route("**/tilemat-io.wasm", (route) => route.abort());
+    await page.route("**/tilemat-io.wasm", (route) => route.fulfill({ body: "Log in to use this network." }));
     t.after(() => page.unrouteAll());
     await playground.goto("#example=pca");
     await playground.finished();

@@ -7,6 +7,7 @@ import { describe, test } from "node:test";
 import { crc32 } from "node:zlib";
 import { assertAccessible } from "./accessibility.js";
 import { skipWithoutChromium } from "./chromium.js";
+import { runInFirefox, skipWithoutFirefox } from "./firefox.js";
 import { timeout, usePlayground } from "./playground.js";
 
 const csv = (name, text) => ({ name, mimeType: "text/csv", buffer: Buffer.from(text) });
@@ -248,4 +249,31 @@ describe("files", { skip: skipWithoutChromium, timeout: 10 * timeout }, () => {
     assert.ok(cell.y + cell.height <= 700, "its values are in sight");
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);
   });
+});
+
+/** Runs in a page that frames the playground. It adds a picture of thin stripes, and returns a row of its preview. */
+async function previewStripes() {
+  const frame = Object.assign(document.createElement("iframe"), { src: "site/#draft", width: 1200, height: 800 });
+  document.body.replaceChildren(frame);
+  const until = async (selector) => {
+    while (!frame.contentDocument.querySelector(selector)) await new Promise((resolve) => setTimeout(resolve, 100));
+    return frame.contentDocument.querySelector(selector);
+  };
+  await until("#title:not(:empty)");
+  const canvas = new OffscreenCanvas(8192, 8);
+  const context = canvas.getContext("2d");
+  context.fillStyle = "black";
+  for (let x = 0; x < canvas.width; x += 8) context.fillRect(x, 0, 2, 8);
+  const transfer = new DataTransfer();
+  transfer.items.add(new File([await canvas.convertToBlob()], "stripes.png", { type: "image/png" }));
+  Object.assign(await until("#picker"), { files: transfer.files }).dispatchEvent(new Event("change"));
+  const preview = await until(".preview:not([aria-busy])");
+  [...preview.querySelectorAll(".tabs button")].find((tab) => tab.textContent === "Table")?.click();
+  return [...preview.querySelectorAll(".problem:not([hidden]), tbody tr:first-child td")].map((cell) => cell.textContent);
+}
+
+test("Firefox shrinks a picture with a filter too", { skip: skipWithoutFirefox, timeout }, async (t) => {
+  // A quarter of each 8 pixels is black, and the rest lies on white. The filter differs at the edge.
+  const row = await runInFirefox(t, previewStripes);
+  assert.ok(row.length > 4 && row.slice(2).every((level) => Math.abs(level - 0.75) < 0.02), `the row is ${row}`);
 });

@@ -1,20 +1,25 @@
 // The page's end of file-worker.ts. The worker starts early and stays, so that it is there when the network is not.
 import type { Answer, Library, Order, Tasks } from "../file-worker.js";
-import { download } from "../sandbox.js";
+import { discardDownload, download } from "../sandbox.js";
+
+const [mainPath, ioPath] = ["tilemat/tilemat.wasm", "tilemat/tilemat-io.wasm"];
 
 let current: Promise<Worker> | undefined;
 
 async function start(): Promise<Worker> {
-  const [main, io] = await Promise.all([download("tilemat/tilemat.wasm"), download("tilemat/tilemat-io.wasm")]);
+  const library: Library = await Promise.all([download(mainPath), download(ioPath)]);
   const worker = new Worker("file-worker.js", { type: "module" });
-  await new Promise((resolve, reject) => {
+  const { data: isSound } = await new Promise<MessageEvent<boolean>>((resolve, reject) => {
     worker.onmessage = resolve;
     worker.onerror = () => {
       reject(new Error("file-worker.js cannot be loaded"));
     };
-    worker.postMessage({ main, io } satisfies Library);
+    worker.postMessage(library);
   });
-  return worker;
+  if (isSound) return worker;
+  worker.terminate();
+  for (const path of [mainPath, ioPath]) discardDownload(path);
+  throw new Error("what came is not the library");
 }
 
 function running(): Promise<Worker> {
@@ -42,7 +47,7 @@ export function prepareFileWorkerWhenIdle(): void {
     // An example that runs as the page opens has started by then.
     setTimeout(check);
   };
-  download("tilemat/tilemat.wasm").then(watch, watch);
+  download(mainPath).then(watch, watch);
 }
 
 type Result<Task extends keyof Tasks> = Awaited<ReturnType<Tasks[Task]>>;
