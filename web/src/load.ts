@@ -4,8 +4,8 @@ import { builtin, commonJSScript, findInstalled } from "./node.js";
 import type { WasmSource } from "./types.js";
 import { compileFile, isLocation } from "./wasm-file.js";
 
-/** The URL of the classic script that holds this code. A page tells it only while the script first runs. */
-const classicScript = typeof document === "undefined" ? undefined : (document.currentScript as HTMLScriptElement | null)?.src;
+/** The classic script that holds this code. A page tells it only while the script first runs. */
+const script = typeof document === "undefined" ? null : document.currentScript;
 
 /** The URL or path that the library's wasm file came from, if an option gave one. */
 let givenLocation: string | undefined;
@@ -56,8 +56,9 @@ export function besideLibrary(): URL | undefined {
 
 /** Stands in for import.meta.url, which CommonJS and a classic script or worker do not have. */
 function besideClassicScript(file: string): URL | undefined {
-  // An inline script has "" for a URL.
-  return urlOrNone(() => new URL(file, commonJSScript() ?? (classicScript?.length ? classicScript : location.href)));
+  // An inline script has no URL, and an image that is named "currentScript" must not pass for a script.
+  const src = script?.tagName === "SCRIPT" && (script as HTMLScriptElement).src;
+  return urlOrNone(() => new URL(file, commonJSScript() ?? (src || location.href)));
 }
 
 function urlOrNone(make: () => URL): URL | undefined {
