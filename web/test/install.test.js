@@ -152,7 +152,9 @@ describe("the tarball of npm pack", () => {
 
     test(`works in esbuild's ${format} for a page and a worker, with the files beside it`, inBrowser, async () => {
       const folder = join(cwd, `page-${format}`);
-      const flags = ["script.js", `--format=${format}`, `--outdir=${folder}/js`];
+      // A loader of CommonJS runs it within a function. As a bare script, its names would be globals.
+      const loader = format === "cjs" ? ["--banner:js=(() => {", "--footer:js=})();"] : [];
+      const flags = ["script.js", `--format=${format}`, ...loader, `--outdir=${folder}/js`];
       await esbuild(...flags);
       await writeFile(join(folder, "index.html"), `<meta charset="utf-8"><script src="js/script.js" type="${format === "esm" ? "module" : ""}"></script>`);
       assert.match(await visit(folder, "index.html"), /^TilematError unavailable .*app\/js\/tilemat\.wasm.*404; copy node_modules/);
