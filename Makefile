@@ -111,4 +111,4 @@ bench-kit:
 	fi
 
 clean:
-	rm -rf bin web/dist index.js index.cjs index.d.cts *.d.ts *.wasm LICENSE-GO
+	rm -rf bin web/dist index.js index.cjs index.d.cts *.d.ts *.wasm LICENSE-GO tilemat-*.tgz
