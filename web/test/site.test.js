@@ -36,7 +36,7 @@ test("the playground multiplies on WebGPU and saves, the manual searches, and th
   await page.getByLabel("Device").selectOption("cpu");
   await page.getByRole("button", { name: "Start" }).click();
   const report = await page.locator("#report:visible").textContent();
-  assert.match(report, /^Passed.*^device: +cpu.*^product, float32, \d+×\d+: [\d.]+ ms, [\d.]+ GFLOP\/s, correct/ms);
+  assert.match(report, /^Passed.*No GPU was tested.*^device: +cpu.*^product, float32, \d+×\d+: [\d.]+ ms, [\d.]+ GFLOP\/s, correct/ms);
   assert.deepEqual(await page.locator("#measurements td:last-child").allTextContents(), Array(4).fill("correct"));
   assert.deepEqual(complaints, []);
 

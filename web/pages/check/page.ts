@@ -12,11 +12,11 @@ const report = byId("report", HTMLElement);
 const copied = byId("copied", HTMLElement);
 
 /** The check that is under way, and what it has found so far. */
-let current: { worker: Worker; device: string; failures: number; lines: string[] } | undefined;
+let current: { worker: Worker; device: string; onGPU: boolean; failures: number; lines: string[] } | undefined;
 
 function begin(): void {
   const worker = new Worker("check-worker.js", { type: "module" });
-  current = { worker, device: "", failures: 0, lines: [] };
+  current = { worker, device: "", onGPU: false, failures: 0, lines: [] };
   worker.onmessage = ({ data }: MessageEvent<Update>) => {
     if (current?.worker === worker) receive(data, current);
   };
@@ -40,6 +40,7 @@ function receive(update: Update, found: NonNullable<typeof current>): void {
       break;
     case "checked":
       found.device = update.device;
+      found.onGPU = update.onGPU;
       found.failures += update.failures;
       found.lines.push(update.report, "");
       break;
@@ -48,7 +49,7 @@ function receive(update: Update, found: NonNullable<typeof current>): void {
       found.lines.push(showMeasurement(update.measurement));
       break;
     case "finished":
-      if (found.failures === 0) end("passed", `Passed: every result on ${found.device} is correct.`);
+      if (found.failures === 0) end("passed", `Passed: every result on ${found.device} is correct.${found.onGPU ? "" : " No GPU was tested."}`);
       else end("failed", `Failed: ${found.failures} of the checks went wrong on ${found.device}. The report names them.`);
       break;
     case "failed":

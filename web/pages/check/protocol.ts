@@ -13,7 +13,7 @@ export interface Measurement {
 /** What the worker tells the page. The page sends it only the name of a device. */
 export type Update =
   | { kind: "progress"; step: string; fraction: number }
-  | { kind: "checked"; device: string; failures: number; report: string }
+  | { kind: "checked"; device: string; onGPU: boolean; failures: number; report: string }
   | { kind: "measured"; measurement: Measurement }
   | { kind: "finished" }
   | { kind: "failed"; message: string };

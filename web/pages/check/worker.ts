@@ -16,7 +16,14 @@ async function checkDevice(device: string): Promise<void> {
     },
   });
   const reasons = passedOver.map((other) => `not used: ${other.name}: ${other.reason}`);
-  tell({ kind: "checked", device: kind === "CPU" ? name : `${name} (${kind})`, failures: failures.length, report: [report.trimEnd(), ...reasons].join("\n") });
+  const onGPU = kind !== "CPU";
+  tell({
+    kind: "checked",
+    device: onGPU ? `${name} (${kind})` : name,
+    onGPU,
+    failures: failures.length,
+    report: [report.trimEnd(), ...reasons].join("\n"),
+  });
   for (const [i, workload] of workloads.entries()) {
     tell({ kind: "progress", step: `Benchmark: ${workload.name}`, fraction: i / workloads.length });
     tell({ kind: "measured", measurement: await measure(tm, workload) });
