@@ -16,21 +16,16 @@ import (
 
 // pages returns the site's HTML, and the scripts and styles of all pages but the playground.
 func (p *project) pages(npm bool, notices bundledPackages, declarations []docsite.Declaration) (tree, error) {
-	site, err := readTree(p.web("pages", "static"))
-	if err != nil {
-		return nil, err
-	}
-	options := minified("pages/book.ts")
+	options := minified("pages/book.ts", "pages/pages.css")
 	options.EntryPointsAdvanced = []api.EntryPoint{
 		{InputPath: "pages/check/page.ts", OutputPath: "check"},
 		{InputPath: "pages/check/worker.ts", OutputPath: "check-worker"},
 	}
 	options.Plugins = []api.Plugin{externalLibrary()}
-	scripts, err := p.bundleForSite(options, npm, notices)
+	site, err := p.bundleForSite(options, npm, notices)
 	if err != nil {
 		return nil, err
 	}
-	maps.Copy(site, scripts)
 	html, err := docsite.Build(os.DirFS(p.root), declarations)
 	maps.Copy(site, html)
 	return site, err

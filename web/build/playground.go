@@ -24,7 +24,10 @@ func (p *project) playground(npm bool, notices bundledPackages) (tree, error) {
 	if err != nil {
 		return nil, err
 	}
+	// The styles go into playground.css.
+	maps.DeleteFunc(site, func(name string, _ []byte) bool { return strings.HasSuffix(name, ".css") })
 	page := minified("playground/main.ts", "playground/sandbox.ts", "playground/intro.ts", "playground/file-worker.ts")
+	page.EntryPointsAdvanced = []api.EntryPoint{{InputPath: "playground/static/playground.css", OutputPath: "playground"}}
 	page.Plugins = []api.Plugin{
 		externalLibrary(),
 		externalSandbox(),
