@@ -77,7 +77,7 @@ func TestWorkbook(t *testing.T) {
 	file := workbook(t)
 	inFolder(t, map[string]string{
 		"book.xlsx":   string(file),
-		"cut.xlsx":    rewritten(t, file, func(xml string) string { return xml[:strings.Index(xml, `<row r="5"`)] }),
+		"cut.xlsx":    rewritten(t, file, func(xml string) string { return strings.Split(xml, `<row r="5"`)[0] }),
 		"padded.xlsx": rewritten(t, file, func(xml string) string { return xml + strings.Repeat(" ", 3<<20) }),
 	})
 	const sales = "day,share,\"# of items\",paid\n2024-01-31,0.12345678901234568,1234.5,1\n\"2024-02-01 09:30:00\",0.5,-2,NaN\n"
