@@ -11,6 +11,9 @@ import { UnreadOutputs } from "./unread.js";
 
 type State = "idle" | "running" | "finished" | "failed" | "stopped";
 
+/** A start that takes longer is explained. */
+const usualStartMilliseconds = 3000;
+
 /** The lines of the editor, for a program that came from it. */
 export interface Source {
   markLine(line: number): void;
@@ -42,6 +45,7 @@ export class RunControls {
   );
   readonly #unread = new UnreadOutputs();
   #source: Source | undefined;
+  #slowStart = 0;
 
   constructor() {
     this.device.value = storedDevice.get() ?? "";
@@ -62,6 +66,9 @@ export class RunControls {
     this.#setState("running", "Starting…");
     this.#stop.disabled = false;
     this.#runner.start({ ...program, device: this.device.value, timing: this.timing.checked });
+    this.#slowStart = window.setTimeout(() => {
+      if (this.#runner.awaitsGPU) this.#setState("running", "Waiting for the GPU…");
+    }, usualStartMilliseconds);
   }
 
   /** Ends the program and its worker. One that has finished lives until then, for its sliders and timers. */
@@ -82,6 +89,7 @@ export class RunControls {
   }
 
   #end(): void {
+    clearTimeout(this.#slowStart);
     this.#runner.end();
     this.#unread.abandon();
     this.#output.disableSliders();

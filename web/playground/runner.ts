@@ -84,6 +84,11 @@ export class Runner {
     this.end();
   }
 
+  /** Whether the program has yet to start on a GPU that an earlier one has used, and may still keep busy. */
+  get awaitsGPU(): boolean {
+    return this.#run?.stage === "starting" && this.#run.request.device === this.#gaveGPU;
+  }
+
   /** Tells the program that one of its sliders moved. */
   slide(title: string, value: number): void {
     this.#run?.port.postMessage({ kind: "slide", title, value } satisfies Command);

@@ -170,16 +170,21 @@ describe("a run on WebGPU", { skip: skipWithoutChromium, timeout: 10 * timeout }
     const playground = await visitOnGPU();
     const { page } = playground;
     await assertComputes(playground);
-    // The next worker gets no adapter twice, as while the browser restarts its GPU process.
+    // The next worker gets no adapter until the test says, as while the browser restarts its GPU process.
     await page.frames().find((frame) => frame.url().endsWith("sandbox.html")).evaluate(() => {
-      const refuse = `{ let refusals = 2; const ask = GPU.prototype.requestAdapter;
-        GPU.prototype.requestAdapter = async function (options) { return refusals-- > 0 ? null : ask.call(this, options); }; }`;
+      const refuse = `{ const ask = GPU.prototype.requestAdapter;
+        GPU.prototype.requestAdapter = async function (options) { return self.restarted ? ask.call(this, options) : null; }; }`;
       const post = Worker.prototype.postMessage;
       Worker.prototype.postMessage = function (message, ports) {
         post.call(this, typeof message === "string" ? refuse + message : message, ports);
       };
     });
     await page.click("#stop");
-    await assertComputes(playground);
+    const started = page.waitForEvent("worker", (worker) => worker.url().startsWith("data:"));
+    await playground.start("console.log(tm.device.backend);");
+    await page.locator("#status", { hasText: "Waiting for the GPU…" }).waitFor();
+    await (await started).evaluate("self.restarted = true");
+    await playground.finished();
+    assert.deepEqual(await printed(playground), ["webgpu"]);
   });
 });

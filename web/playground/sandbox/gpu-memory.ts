@@ -33,9 +33,7 @@ export function limitGPUMemory(): void {
     const limit = limits.get(this) ?? limitOf(this);
     limits.set(this, limit);
     const bytes = Math.max(descriptor.size, leastBytes);
-    if (growth + bytes > limit) {
-      throw new RangeError(`the playground allows ${limit / GiB} GiB of new matrices between awaits. In a loop, free them with tm.scope or dispose`);
-    }
+    if (growth + bytes > limit) throw new RangeError(`the playground allows ${limit / GiB} GiB of new matrices between awaits`);
     count(bytes);
     return createBuffer.call(this, descriptor);
   };
