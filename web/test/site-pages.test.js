@@ -122,6 +122,7 @@ describe("the site", { skip: skipWithoutChromium, timeout: 4 * timeout }, () => 
       fft: "reference.html#FFT.fft",
       choleski: "reference.html#Linalg.cholesky",
       OpenOptions: "reference.html#OpenOptions",
+      ErrSingular: "manual.html#reference/errors",
       "mixed precision": "manual.html#linalg/mixed-precision",
     };
     const found = {};

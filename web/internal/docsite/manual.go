@@ -47,6 +47,7 @@ func readManual(checkout fs.FS) (*manual, error) {
 			return nil, fmt.Errorf("%s: %w", file, err)
 		}
 	}
+	addAliases(m.entries, m.aliases)
 	return m, nil
 }
 

@@ -2,6 +2,7 @@ package docsite
 
 import (
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -54,6 +55,22 @@ func TestManual(t *testing.T) {
 	api := []Declaration{{Name: "open", Kind: "function"}}
 	if _, err := layOutReference(api, m.examples); err == nil || !strings.Contains(err.Error(), "Matrix.t") {
 		t.Errorf("an example for a missing entry gave %v", err)
+	}
+}
+
+func TestSearchFindsGoNamesInTables(t *testing.T) {
+	m, err := readManual(checkoutOf(map[string]string{
+		"README.md": "# a\n",
+		"docs/b.md": "# Solvers\n## All\n| Go | result |\n|---|---|\n| `Solve`, `Inverse` | X; A⁻¹ |\n| no name | skipped |\n",
+		namesFile:   "# Names\n| NumPy | tilemat |\n|---|---|\n| `inv` | `Inverse` |\n",
+	}))
+	if err != nil {
+		t.Fatal(err)
+	}
+	rows := slices.DeleteFunc(m.entries, func(e searchEntry) bool { return e.Kind != "row" })
+	want := []searchEntry{{"manual.html#b/all", "Solve, Inverse", "Solvers", "X; A⁻¹", "row", []string{"solve", "inverse", "inv"}}}
+	if !reflect.DeepEqual(rows, want) {
+		t.Errorf("rows = %q, want %q", rows, want)
 	}
 }
 

@@ -1,9 +1,11 @@
 package docsite
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
+	table "github.com/yuin/goldmark/extension/ast"
 )
 
 // A searchEntry is a place that a search can find. It matches Entry in pages/search/entry.ts.
@@ -12,14 +14,16 @@ type searchEntry struct {
 	Title string `json:"title"`
 	Place string `json:"place"`
 	Text  string `json:"text"`
-	// Only the entries of the reference have these.
-	Kind    string   `json:"kind,omitempty"`
+	// Kind is that of a Declaration, or "row" for a row of a table in the manual, or "" for a section.
+	Kind string `json:"kind,omitempty"`
+	// Aliases are further names that find it, in lower case.
 	Aliases []string `json:"aliases,omitempty"`
 }
 
-// chapterEntries returns an entry for the text under each heading.
+// chapterEntries returns an entry for the text under each heading, and one for each row of a table
+// that starts with names. Those rows are where the manual describes Go's functions.
 func chapterEntries(c chapter, doc document) []searchEntry {
-	var entries []searchEntry
+	var entries, rows []searchEntry
 	for node := doc.root.FirstChild(); node != nil; node = node.NextSibling() {
 		heading, isHeading := node.(*ast.Heading)
 		switch {
@@ -31,9 +35,26 @@ func chapterEntries(c chapter, doc document) []searchEntry {
 		case len(entries) > 0:
 			last := &entries[len(entries)-1]
 			last.Text = strings.TrimSpace(last.Text + " " + doc.text(node))
+			for _, row := range find[*table.TableRow](node) {
+				title := doc.text(row.FirstChild())
+				names := slices.DeleteFunc(namesIn(doc, row.FirstChild()), func(name string) bool { return name == "" })
+				if len(names) > 0 && row.FirstChild().FirstChild().Kind() == ast.KindCodeSpan && c.ID != chapterID(namesFile) {
+					text := strings.TrimSpace(strings.TrimPrefix(doc.text(row), title))
+					rows = append(rows, searchEntry{URL: last.URL, Title: title, Place: c.Title, Text: text, Kind: "row", Aliases: names})
+				}
+			}
 		}
 	}
-	return entries
+	return append(entries, rows...)
+}
+
+// addAliases lets other libraries' names find the entries that have ours.
+func addAliases(entries []searchEntry, aliases map[string][]string) {
+	for i, entry := range entries {
+		for _, name := range entry.Aliases {
+			entries[i].Aliases = append(entries[i].Aliases, aliases[name]...)
+		}
+	}
 }
 
 // referenceEntries returns an entry for each export, and for each member that a program calls by name.

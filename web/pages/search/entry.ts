@@ -5,9 +5,9 @@ export interface Entry {
   /** The part of the site, or the chapter. */
   place: string;
   text: string;
-  /** Only the entries of the reference have a kind. */
-  kind?: "function" | "class" | "interface" | "type" | "value";
-  /** NumPy's and SciPy's names for it, in lower case. */
+  /** A section of the manual has no kind, and a row of one of its tables is a "row". The rest is the reference. */
+  kind?: "function" | "class" | "interface" | "type" | "value" | "row";
+  /** Further names that find it, such as NumPy's, in lower case. */
   aliases?: string[];
 }
 

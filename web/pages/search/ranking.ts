@@ -3,8 +3,10 @@ import type { Entry, Search } from "./entry.js";
 import { fullTextSearch } from "./full-text.js";
 
 export function createSearch(entries: Entry[]): Search {
-  const fullText = fullTextSearch(entries);
-  const api = entries.filter(({ kind }) => kind);
+  const rows = entries.filter(({ kind }) => kind === "row");
+  // The text of a row is also in its section's.
+  const fullText = fullTextSearch(entries.filter(({ kind }) => kind !== "row"));
+  const api = entries.filter(({ kind }) => kind && kind !== "row");
   const functions = api.filter(({ kind }) => kind === "function");
   return (query) => {
     // "np.linalg.inv(a)" gives the path "linalg.inv" and the name "inv".
@@ -20,6 +22,7 @@ export function createSearch(entries: Entry[]): Search {
       functions.filter(({ text }) => /^Returns the (.+?)(?:[.,:]| of )/.exec(text)?.[1]?.toLowerCase() === path),
       functions.filter(named(name)),
       api.filter(named(name)),
+      rows.filter(({ aliases }) => aliases?.includes(name)),
       fullText(query),
     ];
     return [...new Set(ranked.flat())];
