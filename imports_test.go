@@ -31,7 +31,7 @@ var layers = [][]string{
 	{"shaders"},
 	{"internal/hostmem", "internal/pending"},
 	{"internal/driver"},
-	{"internal/half", "internal/testhook", "internal/elementary"},
+	{"internal/half", "internal/testhook", "internal/elementary", "internal/version"},
 }
 
 func layerOf(t *testing.T, folder string) int {
