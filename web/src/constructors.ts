@@ -34,7 +34,7 @@ export abstract class Constructors {
   /** Returns a copy of a vector, as a column, or of rows in any arrays, rounded to a type. */
   matrix<T extends ElementType = "float32">(data: DataInput<NoInfer<T>> | readonly DataInput<NoInfer<T>>[], options?: TypeOptions<T>): Matrix<T>; // eslint-disable-line @typescript-eslint/unified-signatures -- The released signature stays.
   matrix(rows: ArrayLike<unknown>, options?: TypeOptions<ElementType>): Matrix {
-    if (!isList(rows)) throw badArgument("matrix", "an array of rows, or of numbers", rows);
+    if (!isList(rows)) throw badArgument("matrix", "an array of rows, or of numbers (for a picture, use fromPixels)", rows);
     if (Array.isArray(rows) && (rows.length === 0 || isList(rows[0]))) {
       return tabulated(this, "matrix", options, rows.length, countColumns(rows), (i, j) => elementAt(rows[i] as unknown[], j));
     }
@@ -133,25 +133,25 @@ export abstract class Constructors {
    * Returns values drawn evenly from [0, 1): in both parts if complex, and from all values if int32. A seed
    * gives the same bits on every back end, and in Go. Without one, each call gives other values.
    */
+  randomUniform<T extends ElementType = "float32">(rows: number, cols: number, options?: RandomOptions<T>): Matrix<T>;
+  /** The same, with the seed as an argument. */
   randomUniform<T extends ElementType = "float32">(rows: number, cols: number, seed?: number | bigint, options?: TypeOptions<T>): Matrix<T>;
-  /** The same, with any seed among the options. */
-  randomUniform<T extends ElementType = "float32">(rows: number, cols: number, options: RandomOptions<T>): Matrix<T>;
   randomUniform(rows: number, cols: number, seed?: unknown, options?: unknown): Matrix {
     return random(this, "randomUniform", rows, cols, seed, options);
   }
 
   /** Returns normally distributed values of mean 0 and variance 1. A seed fixes them to within rounding. */
+  randomNormal<T extends ElementType = "float32">(rows: number, cols: number, options?: RandomOptions<T>): Matrix<T>;
+  /** The same, with the seed as an argument. */
   randomNormal<T extends ElementType = "float32">(rows: number, cols: number, seed?: number | bigint, options?: TypeOptions<T>): Matrix<T>;
-  /** The same, with any seed among the options. */
-  randomNormal<T extends ElementType = "float32">(rows: number, cols: number, options: RandomOptions<T>): Matrix<T>;
   randomNormal(rows: number, cols: number, seed?: unknown, options?: unknown): Matrix {
     return random(this, "randomNormal", rows, cols, seed, options);
   }
 
   /** Returns a column of the numbers from 0 to n−1, in a random order, which a seed fixes for every back end. */
-  randomPermutation(n: number, seed?: number | bigint): Matrix<"int32">;
-  /** The same, with any seed among the options. */
-  randomPermutation(n: number, options: SeedOptions): Matrix<"int32">;
+  randomPermutation(n: number, options?: SeedOptions): Matrix<"int32">;
+  /** The same, with the seed as an argument. */
+  randomPermutation(n: number, seed?: number | bigint): Matrix<"int32">; // eslint-disable-line @typescript-eslint/unified-signatures -- The released signature stays.
   randomPermutation(n: number, seed?: Seed | SeedOptions): Matrix {
     const name = "randomPermutation";
     return call(this, name, n, ...seedWords(name, isOptions(seed) ? readOptions(name, seed, ["seed"]).seed : seed));

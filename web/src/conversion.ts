@@ -23,7 +23,7 @@ export function typeOfData(data: unknown): ElementType {
 export function convert(operation: string, type: ElementType, data: ArrayLike<unknown>, asked: boolean, interleaved: boolean, cols = 1): Uint8Array {
   const parts = numbersPerElement(type) === 2 && interleaved ? (type === "complex64" ? "float32" : "float64") : type;
   if (numbersPerElement(parts) === 1) {
-    if (holds(data, parts)) return bytesForGo(parts, data as DataOf<ElementType>);
+    if (holds(data, parts)) return bytesForGo(operation, parts, data as DataOf<ElementType>);
     if (!asked) checkLossless(operation, parts, data);
   }
   // The columns serve only to place a bad element in a message.

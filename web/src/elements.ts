@@ -97,13 +97,20 @@ export function bytesOf(data: ArrayBufferView): Uint8Array {
   return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
 }
 
-/** Returns elements in the form that Go takes them in: see wasm/transfer.go. @internal */
-export function bytesForGo(type: ElementType, data: DataOf<ElementType>): Uint8Array {
-  return bytesOf(type === "float16" && !(data instanceof Float64Array) ? new Float64Array(data) : data);
+/** The least magnitudes that round to infinity. */
+const overflows = { float16: 65520, float32: 2 ** 128 - 2 ** 103, complex64: 2 ** 128 - 2 ** 103, float64: Infinity, complex128: Infinity, int32: Infinity };
+
+function warnOfOverflow(operation: string, type: ElementType, value: number, overflow: number): void {
+  if (Math.abs(value) >= overflow && Number.isFinite(value)) warnOnce(`${operation}: a value is too large for ${type}, and becomes infinite`);
 }
 
-/** The least magnitudes that round to infinity. */
-const overflows: Partial<Record<ElementType, number>> = { float16: 65520, float32: 2 ** 128 - 2 ** 103, complex64: 2 ** 128 - 2 ** 103 };
+/** Returns elements in the form that Go takes them in: see wasm/transfer.go. @internal */
+export function bytesForGo(operation: string, type: ElementType, data: DataOf<ElementType>): Uint8Array {
+  if (type !== "float16") return bytesOf(data);
+  const doubles = new Float64Array(data);
+  for (const value of doubles) warnOfOverflow(operation, type, value, overflows.float16);
+  return bytesOf(doubles);
+}
 
 /** Returns, for Go, the elements that `element` gives, rounded to the type. @internal */
 export function tabulate(
@@ -116,12 +123,12 @@ export function tabulate(
   checkShape(operation, rows, cols);
   const complex = numbersPerElement(type) === 2;
   const data = construct(operation, type === "float16" ? Float64Array : arrayClasses[type], rows * cols * numbersPerElement(type));
-  const overflow = overflows[type] ?? Infinity;
+  const overflow = overflows[type];
   for (let i = 0, at = 0; at < data.length; i++) {
     for (let j = 0; j < cols; j++) {
       const value = element(i, j);
       if (typeof value === "number") {
-        if (Math.abs(value) >= overflow && Number.isFinite(value)) warnOnce(`${operation}: a value is too large for ${type}, and becomes infinite`);
+        warnOfOverflow(operation, type, value, overflow);
         data[at++] = type === "int32" ? nearestInt32(operation, value, i, j) : value;
         if (complex) at++;
       } else if (complex && isComplex(value)) {

@@ -1,4 +1,4 @@
-import { copyGuard, makePrintable } from "./display.js";
+import { CopyNotice, makePrintable, nextId } from "./display.js";
 import type { TilematError } from "./errors.js";
 import type { Matrix } from "./matrix.js";
 import { Resource, results } from "./resource.js";
@@ -18,7 +18,7 @@ import {
 } from "./solving.js";
 import type { ElementType, ProgressOptions, Results, Scalar, UntypedMatrix } from "./types.js";
 
-const cloning = copyGuard("a factorization is on its device: read its factors, or use await m.data() on the matrix");
+const notCopied = new CopyNotice("a factorization is on its device: read its factors, or use await m.data() on the matrix");
 
 /** A factored matrix, which solves again and again. Dispose it as you would a matrix. */
 export abstract class Factorization<T extends SolverType> extends Resource {
@@ -27,7 +27,9 @@ export abstract class Factorization<T extends SolverType> extends Resource {
   /** Set if members of a batch could not be factored. Their factors and solutions are NaN. */
   declare readonly warning?: TilematError;
   /** @internal */
-  readonly cloning = cloning;
+  readonly id = nextId();
+  /** @internal */
+  readonly notCopied = notCopied;
 
   /** @internal */
   constructor(session: Session, [handle, warning]: Factored, type: T) {

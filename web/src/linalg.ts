@@ -163,7 +163,7 @@ export class Linalg extends Decompositions {
    * Decomposes a symmetric or Hermitian matrix. The values are an ascending
    * column, and column i of the orthonormal vectors belongs to value i.
    */
-  eigh<T extends ElementType>(a: Operand<T>, options?: EighOptions): Promise<Results<{ values: Matrix<T>; vectors: Matrix<T> }>>;
+  eigh<T extends ElementType = SolverType>(a: Operand<T>, options?: EighOptions): Promise<Results<{ values: Matrix<T>; vectors: Matrix<T> }>>;
   /** The same, with only the matrices in its type. */
   eigh<T extends SolverType>(a: Matrix<T>, options?: EighOptions): Promise<{ values: Matrix<T>; vectors: Matrix<T> }>;
   async eigh(a: Matrix, options?: EighOptions): Promise<Results<{ values: Matrix; vectors: Matrix }>> {
@@ -185,7 +185,7 @@ export class Linalg extends Decompositions {
    * Returns the thin decomposition a = u·diag(s)·vᴴ. For an m×n matrix and
    * k = min(m, n), s is a descending column of k values, u is m×k and v is n×k.
    */
-  svd<T extends ElementType>(a: Operand<T>, options?: FullOptions): Promise<Results<{ u: Matrix<T>; s: Matrix<T>; v: Matrix<T> }>>;
+  svd<T extends ElementType = SolverType>(a: Operand<T>, options?: FullOptions): Promise<Results<{ u: Matrix<T>; s: Matrix<T>; v: Matrix<T> }>>;
   /** The same, with only the matrices in its type. */
   svd<T extends SolverType>(a: Matrix<T>, options?: FullOptions): Promise<{ u: Matrix<T>; s: Matrix<T>; v: Matrix<T> }>;
   async svd(a: Matrix, options?: FullOptions): Promise<Results<{ u: Matrix; s: Matrix; v: Matrix }>> {

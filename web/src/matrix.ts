@@ -1,5 +1,5 @@
 import { convertData } from "./conversion.js";
-import { copyGuard, makePrintable, toPrimitive } from "./display.js";
+import { CopyNotice, makePrintable, nextId, toPrimitive } from "./display.js";
 import { allocate, bytesOf, checkData, elementTypes, elementsOf, typeNumber, typeOption } from "./elements.js";
 import { TilematError, badArgument } from "./errors.js";
 import { placeIn, type ExplicitScope } from "./explicit-scope.js";
@@ -26,7 +26,7 @@ import type {
 } from "./types.js";
 
 const batch = Symbol("isBatch");
-const cloning = copyGuard("a matrix's values are on its device: use await m.data() or await m.toArray()");
+const notCopied = new CopyNotice("a matrix's values are on its device: use await m.data() or await m.toArray()");
 
 /**
  * A handle on a dense matrix on a device. Make one with {@link Tilemat.matrix}
@@ -53,7 +53,9 @@ export class Matrix<T extends ElementType = ElementType> extends Operations<T> {
   /** A browser's console shows the first five properties, and so this. @internal */
   readonly hint = "await m.toArray() for the values";
   /** @internal */
-  readonly cloning = cloning;
+  readonly id = nextId();
+  /** @internal */
+  readonly notCopied = notCopied;
   /** @internal */
   readonly [batch]: boolean;
 
@@ -131,9 +133,9 @@ export class Matrix<T extends ElementType = ElementType> extends Operations<T> {
    * Waits to report whether |m − b| ≤ atol + rtol·|b| at every element, with broadcasting. By default rtol
    * is 10⁻⁵ and atol 10⁻⁸, as in NumPy. An infinity is close only to itself.
    */
+  allClose(b: Matrix<T>, options?: CloseOptions): Promise<boolean>;
+  /** The same, with the tolerances as arguments. */
   allClose(b: Matrix<T>, rtol?: number, atol?: number, options?: CompareOptions & WaitOptions): Promise<boolean>;
-  /** The same, with any tolerances among the options. */
-  allClose(b: Matrix<T>, options: CloseOptions): Promise<boolean>;
   allClose(b: Matrix<T>, second?: number | CloseOptions, third?: number, fourth?: CloseOptions): Promise<boolean> {
     const inOptions = isOptions(second);
     const options = warnOfUnknown("allClose", inOptions ? second : fourth, [...(inOptions ? ["rtol", "atol"] : []), "equalNaN", "signal"]);

@@ -1,11 +1,17 @@
 // Checks the names of options, and the values of those that go to a module which trusts their types.
-import { badArgument, optionsOf } from "./errors.js";
+import { badArgument, describe, optionsOf } from "./errors.js";
 import { intendedName } from "./spelling.js";
 import { warnOnce } from "./warnings.js";
 
 /** Returns options, after a warning of each that is not among `names`. It never throws. @internal */
 export function warnOfUnknown<O>(operation: string, options: O, names: readonly string[]): O {
-  if (!isOptions(options)) return options;
+  if (!isOptions(options)) {
+    // An AbortController serves, as it has a signal. A bare signal is refused by optionsOf.
+    if (typeof options === "object" && options && !(options instanceof AbortSignal) && !names.some((name) => name in options)) {
+      warnOnce(`${operation} ignores ${describe(options)} in the place of its options: it takes { ${names.join(", ")} }`);
+    }
+    return options;
+  }
   for (const name in options) {
     if (names.includes(name) || (options as O)[name] === undefined) continue;
     const intended = intendedName(name, names);

@@ -44,8 +44,8 @@ export interface PixelOptions extends WaitOptions {
 const maxCanvasSide = 32767;
 const maxCanvasPixels = 2 ** 28;
 
-/** The shares of red, green and blue in brightness, from ITU-R BT.709. */
-const [redShare, greenShare, blueShare] = [0.2126, 0.7152, 0.0722];
+/** The shares of red, green and blue in brightness, from ITU-R BT.709. Whole numbers keep white at exactly 1. */
+const [redShare, greenShare, blueShare, allShares] = [2126, 7152, 722, 10000];
 
 /** @internal */
 export function fromPixels(tm: Tilemat, source: PixelSource, options: FromPixelsOptions | undefined): Matrix {
@@ -61,7 +61,7 @@ export function fromPixels(tm: Tilemat, source: PixelSource, options: FromPixels
   const [full, rounding] = type === "int32" ? [1, 0.5] : [255, 0];
   const byte = (at: number) => data[at] ?? 0;
   for (let pixel = 0, at = 0; pixel < size; pixel++, at += 4) {
-    if (count === 1) levels[pixel] = (redShare * byte(at) + greenShare * byte(at + 1) + blueShare * byte(at + 2)) / full + rounding;
+    if (count === 1) levels[pixel] = (redShare * byte(at) + greenShare * byte(at + 1) + blueShare * byte(at + 2)) / (allShares * full) + rounding;
     else for (let channel = 0; channel < count; channel++) levels[channel * size + pixel] = byte(at + channel) / full;
   }
   return tm.scope(() => {

@@ -1,4 +1,5 @@
 /// <reference lib="esnext.disposable" preserve="true" />
+import { CopyNotice } from "./display.js";
 import { TilematError } from "./errors.js";
 import type { Owner } from "./ownership.js";
 import type { Session } from "./session.js";
@@ -77,6 +78,7 @@ export function stateOf(resource: Resource): State {
 export function statesIn(value: unknown, found = new Set<State>(), seen = new Set<unknown>()): Set<State> {
   if (value instanceof Resource) return found.add(stateOf(value));
   if (typeof value !== "object" || value === null || seen.has(value) || ArrayBuffer.isView(value)) return found;
+  if (value instanceof CopyNotice) return found; // Reading it would warn.
   seen.add(value);
   for (const member of value instanceof Map || value instanceof Set ? value.values() : Object.values(value)) statesIn(member, found, seen);
   return found;
@@ -102,6 +104,14 @@ export function makeDisposable<C>(target: { prototype: C }, dispose: (instance: 
 makeDisposable(Resource, (resource) => {
   resource.dispose();
 });
+
+/** The methods of {@link Results}. As those of a class, they are left out of the types of a spread and of Object.values. */
+export declare class DisposeAll {
+  /** Disposes all the matrices. */
+  dispose(): void;
+  /** The same as `dispose`, for `using`. */
+  [Symbol.dispose](): void;
+}
 
 /** Adds the methods of {@link Results}, which neither Object.keys nor a spread sees. @internal */
 export function results<Matrices extends object>(matrices: Matrices): Results<Matrices> {

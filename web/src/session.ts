@@ -1,4 +1,4 @@
-import { copyGuard } from "./display.js";
+import { CopyNotice } from "./display.js";
 import { TilematError } from "./errors.js";
 import { giveTo, ownerOf } from "./ownership.js";
 import { guardProgress } from "./progress.js";
@@ -16,8 +16,8 @@ type MakeMatrix = (session: Session, ...matrix: Parameters<Wrap>) => Resource;
  * @internal
  */
 export class Session {
-  /** It comes first, so that a copy of a device or of its parts fails here. */
-  readonly cloning = copyGuard("a device cannot be copied or sent: open another there");
+  /** All that a copy of a device gets of its session. */
+  readonly notCopied = new CopyNotice("a device cannot be copied or sent: open another there");
   /** Returns the session itself, where a caller's proxy may have wrapped it. */
   readonly unproxied = (): this => this;
   readonly runtime: Runtime;
@@ -53,6 +53,7 @@ export class Session {
       this.#watch(stateOf(matrix));
       return matrix;
     };
+    for (const name of Object.keys(this)) Object.defineProperty(this, name, { enumerable: name === "notCopied" });
   }
 
   /** Runs the synchronous operation that Go defines as `name`. */

@@ -1,4 +1,4 @@
-import { copyGuard, makePrintable, toPrimitive } from "./display.js";
+import { CopyNotice, makePrintable, nextId, toPrimitive } from "./display.js";
 import { bytesOf, elementTypes } from "./elements.js";
 import { indexOfChoice } from "./errors.js";
 import { placeIn, type ExplicitScope } from "./explicit-scope.js";
@@ -21,7 +21,7 @@ export interface Triplets<T extends SolverType = SolverType> {
   values: ReadData<T>;
 }
 
-const cloning = copyGuard("a sparse matrix's values are on its device: use await a.triplets()");
+const notCopied = new CopyNotice("a sparse matrix's values are on its device: use await a.triplets()");
 
 /**
  * A handle on compressed rows on a device, which never change. Make one with `tm.sparse`, and dispose
@@ -39,7 +39,9 @@ export class SparseMatrix<T extends SolverType = SolverType> extends Resource {
   /** A browser's console shows the first five properties, and so this. @internal */
   readonly hint = "await a.triplets() for the values";
   /** @internal */
-  readonly cloning = cloning;
+  readonly id = nextId();
+  /** @internal */
+  readonly notCopied = notCopied;
 
   /** @internal */
   constructor(session: Session, parts: SparseParts) {

@@ -1,5 +1,5 @@
-/// <reference lib="esnext.disposable" preserve="true" />
 import type { Matrix } from "./matrix.js";
+import type { DisposeAll } from "./resource.js";
 import type { SolverType } from "./solving.js";
 
 /** The real floating-point types. */
@@ -41,13 +41,15 @@ export type ReadData<T extends ElementType> = T extends "float64" | "complex128"
 export type DataInput<T extends ElementType> = ArrayLike<ScalarInput<T>> | BigInt64Array | BigUint64Array;
 
 /** The type that data has unless another is asked for: float32 for a plain array, and else one that holds its values. */
-export type TypeOfData<Data> = Data extends Float64Array | Uint32Array | BigInt64Array | BigUint64Array
-  ? "float64"
-  : Data extends Int32Array | Int16Array | Int8Array | Uint16Array | Uint8Array | Uint8ClampedArray
-    ? "int32"
-    : Data extends { readonly [Symbol.toStringTag]: "Float16Array" }
-      ? "float16"
-      : "float32";
+export type TypeOfData<Data> = unknown extends Data // It is `any`, as from JSON.parse.
+  ? "float32"
+  : Data extends Float64Array | Uint32Array | BigInt64Array | BigUint64Array
+    ? "float64"
+    : Data extends Int32Array | Int16Array | Int8Array | Uint16Array | Uint8Array | Uint8ClampedArray
+      ? "int32"
+      : Data extends { readonly [Symbol.toStringTag]: "Float16Array" }
+        ? "float16"
+        : "float32";
 
 /**
  * A matrix that is declared as plain `Matrix`, so that its element type is checked only when the program
@@ -59,12 +61,7 @@ export type UntypedMatrix = Matrix & { readInto: (data: DataOf<ElementType>) => 
 export type Operand<T extends ElementType, Allowed extends ElementType = SolverType> = Matrix<T> & ({ readonly type: Allowed } | UntypedMatrix);
 
 /** The several matrices that one operation gives, which can be disposed as one. */
-export type Results<Matrices> = Matrices & {
-  /** Disposes all the matrices. */
-  dispose(): void;
-  /** The same as `dispose`, for `using`. */
-  [Symbol.dispose](): void;
-};
+export type Results<Matrices> = Matrices & DisposeAll;
 
 /** The type of the real and imaginary parts of a type. */
 export type PartOf<T extends ElementType> = T extends "complex64" ? "float32" : T extends "complex128" ? "float64" : T;

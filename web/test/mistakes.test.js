@@ -1,6 +1,7 @@
 // Mistakes that would otherwise pass in silence.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { inspect } from "node:util";
 import { failure } from "./assertions.js";
 import { eachDevice, longRuns } from "./devices.js";
 
@@ -37,6 +38,14 @@ eachDevice("mistakes", (context) => {
     assert.deepEqual(written, [
       'tilemat: zeros ignores the unknown option "dtype": did you mean "type"?',
       'tilemat: ones ignores the unknown option "colour": it takes type',
+    ]);
+  });
+
+  fresh("an array in the place of options warns", async (tm, a) => {
+    const written = await warnings(() => Promise.all([tm.matrix([1, 2, 3, 4], [2, 2]), a.toPixels([0, 4])]));
+    assert.deepEqual(written, [
+      "tilemat: matrix ignores an Array in the place of its options: it takes { type }",
+      "tilemat: toPixels ignores an Array in the place of its options: it takes { range, signal }",
     ]);
   });
 
@@ -86,7 +95,9 @@ eachDevice("mistakes", (context) => {
       await tm.linalg.truncatedSVD(a, 1, { seed: 1, tolerance: 0.01, ...progress });
       await tm.sparse.gmres(a, a, { guess: a, preconditioner: (r) => r.copy(), restart: 5, maxSteps: 50, ...progress });
       await tm.io.write(a, "csv", { header: ["x", "y"], signal });
-      assert.equal(`${a}`, "" + a);
+      assert.equal(`${a}`, String(a));
+      await a.data(new AbortController());
+      tm.scope(() => ({ tm, ...a }));
     });
     assert.deepEqual(written, []);
   });
@@ -95,33 +106,52 @@ eachDevice("mistakes", (context) => {
     const written = await warnings(() => assert.deepEqual([a.sum() > 5, a.sum() <= 5, a * 2], [false, false, NaN]));
     assert.equal(written.length, 1);
     assert.match(written[0], /await m\.item\(\)/);
+    assert.match((await warnings(() => a + 1))[0], /\+ and == .*m\.add\(1\)/);
+    assert.match((await warnings(() => tm.fromData(1, 1, Float32Array.of(1e6), { type: "float16" })))[0], /too large for float16/);
     assert.match((await warnings(() => tm.fromData(1, 1, Float64Array.of(1e300), { type: "float32" })))[0], /too large for float32/);
   });
 
   fresh("JSON and consoles say how to get the values", async (tm, a) => {
     const hint = "await m.toArray() for the values";
-    const written = await warnings(() => assert.deepEqual(JSON.parse(JSON.stringify(a)), { rows: 2, cols: 2, count: 1, type: "float32", hint }));
+    const written = await warnings(() => assert.deepEqual(JSON.parse(JSON.stringify(a)), { rows: 2, cols: 2, count: 1, type: "float32", hint, id: a.id }));
     assert.match(written[0], /JSON\.stringify: .*await m\.data\(\)/);
     // A browser's console previews five properties.
     assert.deepEqual(Object.values(a).slice(0, 5), [2, 2, 1, "float32", hint]);
-    const inspect = Symbol.for("nodejs.util.inspect.custom");
-    assert.equal(a[inspect](), `2×2 float32 matrix on ${context.backend} (${hint})`);
-    assert.match((await tm.sparse.fromDense(a))[inspect](), /await a\.triplets\(\)/);
+    assert.equal(inspect(a), `2×2 float32 matrix on ${context.backend} (${hint})`);
+    assert.match(inspect(await tm.sparse.fromDense(a)), /await a\.triplets\(\)/);
     assert.equal(JSON.parse(JSON.stringify(tm)).backend, context.backend);
   });
 
-  fresh("new Matrix and structuredClone throw, with the cure", async (tm, a, { Matrix, SparseMatrix }) => {
+  fresh("new Matrix throws, with the cure", async (tm, a, { Matrix, SparseMatrix }) => {
     for (const made of [Matrix, SparseMatrix]) {
       for (const args of [[], [[[1]]], [2, 2]]) assert.throws(() => new made(...args), { code: "argument", message: /tm\.matrix\(rows\)/ });
     }
-    for (const [value, message] of [
-      [{ a }, /await m\.data\(\)/],
+  });
+
+  fresh("structuredClone copies all else, and says once how to get the values", async (tm, a) => {
+    for (const [value, advice] of [
+      [a, /await m\.data\(\)/],
       [await tm.sparse.fromDense(a), /await a\.triplets\(\)/],
       ...(manyKernels ? [[await tm.linalg.lu(a), /factorization/]] : []),
-      [tm, /a device cannot be copied/],
+      ...(tm.gpuDevice ? [] : [[tm, /a device cannot be copied/]]), // A GPUDevice itself refuses.
     ]) {
-      assert.throws(() => structuredClone(value), { name: "DataCloneError", message });
+      const copies = [];
+      const written = await warnings(() => copies.push(structuredClone({ value, header: ["x"] }), structuredClone(value)));
+      assert.equal(written.length, 1);
+      assert.match(written[0], advice);
+      assert.deepEqual([copies[0].header, copies[1].rows, copies[1].type], [["x"], value.rows, value.type]);
+      assert.match(inspect(copies[1]), advice);
+      assert.doesNotMatch(inspect(copies[1]), /handle|runtime/);
     }
+  });
+
+  fresh("two matrices of one shape are not deeply equal, and comparing, spreading or logging them is silent", async (tm, a) => {
+    const written = await warnings(() => {
+      assert.notDeepEqual(Object.entries(a), Object.entries(a.neg()));
+      assert.deepEqual({ a }, { a });
+      assert.match(inspect({ ...a }), /rows: 2/);
+    });
+    assert.deepEqual(written, []);
   });
 
   test("an onProgress that throws rejects its call, and leaves nothing behind", async () => {

@@ -33,6 +33,8 @@ eachDevice("pixels", (context) => {
     assert.equal(gray.isBatch(), false);
     await assertNear(gray, [0.2126 + 0.2 * 0.0722, 0.7152], 1);
     await assertRows(tm.fromPixels(pixels, { channels: "gray", type: "int32" }), [[58, 182]]);
+    const white = { data: new Uint8Array(4).fill(255), width: 1, height: 1 };
+    await assertRows(tm.fromPixels(white, { channels: "gray", type: "float64" }), [[1]]);
   });
 
   test("every byte comes back, in every type", async () => {

@@ -90,6 +90,9 @@ is<boolean[]>([await single.allClose(single), await single.allClose(single, { at
 single.setData([1]);
 is<Matrix<"float32">>(tm.matrix([new BigInt64Array(1)]));
 is<Parameters<Tilemat["matrix"]>[0]>([[1]]);
+is<Parameters<Tilemat["randomNormal"]>>([1, 1, 7]);
+is<Parameters<Matrix["allClose"]>>([single, 0, 0]);
+is<Matrix<"float32">[]>([tm.matrix(JSON.parse("[[1]]")), tm.fromData(1, 1, JSON.parse("[1]"))]);
 // @ts-expect-error a real matrix takes no complex elements
 tm.matrix([{ re: 0, im: 1 }]);
 
@@ -99,4 +102,5 @@ using parts = await tm.linalg.svd(single.in(scope));
 using best = scope.zeros(1, 1).topK(1);
 using factors = await (await tm.linalg.qr(single)).factors();
 is<Matrix<"float32">[]>([scope.keep(parts).u, best.values, factors.q]);
+for (const part of [...Object.values(parts), ...Object.values({ ...parts })]) part.dispose();
 export const exported = [await tm.linalg.eigh(single), await single.data(), tm.newScope()];
