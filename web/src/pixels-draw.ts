@@ -9,7 +9,7 @@ const tileSide = 4096;
 const rowAlignment = 64;
 
 /** For each device, the canvas whose texture carries pixels to the page's own. */
-const carriers = new WeakMap<GPUDevice, GPUCanvasContext>();
+const carriers = new WeakMap<GPUDevice, GPUCanvasContext | null>();
 
 /** @internal */
 export async function draw(image: Matrix, target: unknown, options: PixelOptions | undefined): Promise<void> {
@@ -43,15 +43,22 @@ export async function draw(image: Matrix, target: unknown, options: PixelOptions
   context.putImageData(pixels, 0, 0);
 }
 
-/** Returns nothing where WebGPU has no canvases, as in Node. */
-function carrierOf(device: GPUDevice): GPUCanvasContext | undefined {
-  let carrier = carriers.get(device);
-  if (!carrier && typeof OffscreenCanvas !== "undefined") {
-    carrier = new OffscreenCanvas(1, 1).getContext("webgpu") ?? undefined;
+/** Returns nothing where WebGPU has no canvases, as in Node, or where they cannot be drawn on others. */
+function carrierOf(device: GPUDevice): GPUCanvasContext | null {
+  if (!carriers.has(device)) {
+    const carrier = typeof OffscreenCanvas === "undefined" ? null : new OffscreenCanvas(1, 1).getContext("webgpu");
     carrier?.configure({ device, format: "rgba8unorm", alphaMode: "premultiplied", usage: GPUTextureUsage.COPY_DST | GPUTextureUsage.RENDER_ATTACHMENT });
-    if (carrier) carriers.set(device, carrier);
+    carriers.set(device, carrier && carriesPixels(device, carrier) ? carrier : null);
   }
-  return carrier;
+  return carriers.get(device) ?? null;
+}
+
+/** Tries one white pixel. Some browsers, such as Chromium on a GPU with no display, draw a blank and report nothing. */
+function carriesPixels(device: GPUDevice, carrier: GPUCanvasContext): boolean {
+  device.queue.writeTexture({ texture: carrier.getCurrentTexture() }, Int32Array.of(-1), {}, [1, 1]);
+  const context = new OffscreenCanvas(1, 1).getContext("2d");
+  context?.drawImage(carrier.canvas, 0, 0);
+  return context?.getImageData(0, 0, 1, 1).data[0] === 255;
 }
 
 /** Fills a canvas from packed pixels, without their leaving the GPU. */

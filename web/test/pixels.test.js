@@ -84,6 +84,7 @@ eachDevice("pixels", (context) => {
   if (typeof document === "undefined") return;
 
   const newCanvas = () => globalThis.document.createElement("canvas");
+  const hasRead = (tm) => tm.profile().operations.some(({ name }) => name === "read");
   const contentOf = (canvas) => canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
 
   test("every kind of source gives its pixels, at its own size", async () => {
@@ -115,7 +116,23 @@ eachDevice("pixels", (context) => {
       await tm.fromPixels(pixels).draw(canvas);
       assertPixels(contentOf(canvas), pixels);
     }
-    assert.equal(tm.profile().operations.some(({ name }) => name === "read"), backend === "cpu");
+    // On a real GPU with no display, Chromium cannot draw one canvas on another.
+    if (!/discrete|integrated/.test(tm.device.kind)) assert.equal(hasRead(tm), backend === "cpu");
+  });
+
+  test("draw reads the pixels where the browser would leave the canvas blank", async () => {
+    const { prototype } = globalThis.OffscreenCanvasRenderingContext2D;
+    const { drawImage } = prototype;
+    const [tm, canvas, pixels] = [await context.open(), new globalThis.OffscreenCanvas(1, 1), opaque(5, 3)];
+    prototype.drawImage = () => {};
+    try {
+      await tm.fromPixels(pixels).draw(canvas);
+      assertPixels(contentOf(canvas), pixels);
+      assert.ok(hasRead(tm));
+    } finally {
+      prototype.drawImage = drawImage;
+      tm.close();
+    }
   });
 
   test("draw keeps alpha, replaces the last picture, and refuses another kind of context", async () => {
