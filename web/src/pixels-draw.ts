@@ -53,7 +53,7 @@ function carrierOf(device: GPUDevice): GPUCanvasContext | null {
   return carriers.get(device) ?? null;
 }
 
-/** Tries one white pixel. Some browsers, such as Chromium on a GPU with no display, draw a blank and report nothing. */
+/** Tries one white pixel. Some browsers, such as Firefox on Linux, draw a blank and report nothing. */
 function carriesPixels(device: GPUDevice, carrier: GPUCanvasContext): boolean {
   device.queue.writeTexture({ texture: carrier.getCurrentTexture() }, Int32Array.of(-1), {}, [1, 1]);
   const context = new OffscreenCanvas(1, 1).getContext("2d");
