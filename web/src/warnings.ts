@@ -1,4 +1,4 @@
-// Reports mistakes that cannot be errors, as programs that make them run today.
+// Reports mistakes that cannot be errors, as released programs that make them must keep running.
 
 /** The warnings that have been written. The playground clears it between runs. @internal */
 export const warned = new Set<string>();

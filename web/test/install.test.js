@@ -72,6 +72,8 @@ describe("the tarball of npm pack", () => {
   test("works in Node, and brings no other package", async () => {
     assert.equal(await node("node.js"), answer("cpu"));
     assert.deepEqual((await readdir(join(cwd, "node_modules"))).filter((name) => !name.startsWith(".")), ["tilemat"]);
+    // npm asks the registry even about an optional peer, and without a network waits over a minute for it.
+    assert.deepEqual(Object.keys(await readJSON(cwd, "node_modules/tilemat/package.json")).filter((field) => /dependencies/i.test(field)), []);
   });
 
   test("can be required, whether or not Node can require an ES module", async () => {
