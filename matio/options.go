@@ -150,7 +150,8 @@ func Labels(header, rowNames []string) WriteOption {
 	return WriteOption{func(c *writeConfig) { c.table.Header, c.table.RowNames = header, rowNames }}
 }
 
-// RowNamesHeader names the column of the row names that [Labels] gives.
+// RowNamesHeader names the column of the row names that [Labels] gives. The name is
+// left out if a row name could pass for a value, since an empty one marks the column as names.
 func RowNamesHeader(name string) WriteOption {
 	return WriteOption{func(c *writeConfig) { c.table.Corner = name }}
 }

@@ -91,8 +91,8 @@ func TestTables(t *testing.T) {
 
 func TestTextAndTheNameOfRowNamesAreKept(t *testing.T) {
 	var info matio.Info
-	m, err := matio.Read[float64](t.Context(), devicetest.Device(t, "cpu"), strings.NewReader("id,x,sex,y\n7,1,F,2\n8,3,,4\n"),
-		matio.RowNames(true), matio.KeepText(), matio.Describe(&info))
+	m, err := matio.Read[float64](t.Context(), devicetest.Device(t, "cpu"), strings.NewReader("id,x,sex,y\np7,1,F,2\np8,3,,4\n"),
+		matio.KeepText(), matio.Describe(&info))
 	want := []matio.FileColumn{
 		{Name: "id", Role: "rowNames"}, {Name: "x", Role: "numbers"}, {Name: "sex", Role: "text", Cells: []string{"F", ""}}, {Name: "y", Role: "numbers"},
 	}
@@ -101,7 +101,7 @@ func TestTextAndTheNameOfRowNamesAreKept(t *testing.T) {
 	}
 	var file strings.Builder
 	err = matio.Write(t.Context(), &file, m, matio.Labels(info.Header, info.RowNames), matio.RowNamesHeader(info.RowNamesHeader))
-	if err != nil || file.String() != "\"id\",x,y\n\"7\",1,2\n\"8\",3,4\n" {
+	if err != nil || file.String() != "id,x,y\np7,1,2\np8,3,4\n" {
 		t.Errorf("got %q, %v", &file, err)
 	}
 }

@@ -99,6 +99,44 @@ func TestWorkbook(t *testing.T) {
 	}
 }
 
+func TestWorkbookCells(t *testing.T) {
+	// As XlsxWriter does, the second book asks to be computed when it is opened.
+	book, err := excelize.OpenReader(bytes.NewReader(workbook(t)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := book.SetCalcProps(&excelize.CalcPropsOptions{FullCalcOnLoad: new(true)}); err != nil {
+		t.Fatal(err)
+	}
+	stale, err := book.WriteToBuffer()
+	if err != nil {
+		t.Fatal(err)
+	}
+	const notAvailable, noResult = `<c t="e"><v>#N/A</v></c>`, "formula with no saved result, as in B2"
+	saved := workbook(t)
+	for _, c := range []struct {
+		file                       []byte
+		cells, flags, stdout, says string
+	}{
+		{saved, `<c><v>3</v></c><c><f>A2-3</f><v>0</v></c>`, "", "1,2\n3,0\n", ""},
+		{saved, `<c><v>3</v></c><c t="str"><f>""</f><v></v></c>`, "", "1,2\n3,NaN\n", ""},
+		{saved, `<c><v>3</v></c><c><f>A2*2</f><v/></c>`, "", "", noResult},
+		{saved, `<c><v>3</v></c><c r="B2"><f>A2*2</f></c>`, "--columns=1", "1\n3\n", noResult},
+		{stale.Bytes(), `<c><v>3</v></c><c><f>A2*2</f><v>0</v></c>`, "", "", noResult},
+		{stale.Bytes(), `<c><f>1+2</f><v>3</v></c><c><f>A2-3</f><v>0</v></c>`, "", "1,2\n3,0\n", ""},
+		{saved, notAvailable + notAvailable + `</row><row>` + notAvailable + `<c><v>4</v></c>`, "--skip=1", "NaN,NaN\nNaN,4\n", ""},
+		{saved, `<c><v>3</v></c><c t="str"><v>4,5</v></c>`, "", "", "convert text such as 1,5 to numbers"},
+	} {
+		file := rewritten(t, c.file, func(string) string {
+			return `<worksheet><sheetData><row><c><v>1</v></c><c><v>2</v></c></row><row>` + c.cells + `</row></sheetData></worksheet>`
+		})
+		got := executeWith(t.Context(), file, strings.Fields("convert - --sheet=2 "+c.flags)...)
+		if got.stdout != c.stdout || !strings.Contains(got.stderr, c.says) {
+			t.Errorf("%s: got %+v", c.cells, got)
+		}
+	}
+}
+
 func TestOnlyTheCommandLineLinksExcelize(t *testing.T) {
 	if _, err := exec.LookPath("go"); err != nil {
 		t.Skip(err)

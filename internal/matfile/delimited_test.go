@@ -125,6 +125,30 @@ var delimitedCases = []readCase{
 	{name: "one-hot past the limit", content: manyIDs, options: table.Options{OneHot: "2", MaxBytes: 20000}, cause: driver.ErrTooLarge, says: "101×103"},
 	{name: "text past the limit", content: manyIDs, options: table.Options{KeepText: true, MaxBytes: 2000}, cause: driver.ErrTooLarge, says: "size limit"},
 
+	{name: "quoted first column", content: "\"id\",x\n\"7\",5\n", want: "7 5", says: "header"},
+	{name: "header named like a placeholder", content: "Source,lab\n\nid,error\na,2\n", want: "2", says: "line 3 for the header"},
+	{name: "that header fuller than the title", content: "Source,lab\nerror,missing,unknown\n1,2,3\n", want: "1 2 3", says: "line 2 for the header"},
+	{name: "that header or a row", content: "Source,lab\nid,error\na,2\n", cause: table.ErrFormat, says: "--missing=error|--skip=1 takes it out"},
+	{name: "a placeholder that repeats", content: "x,y\n\nerror,error\n1,2\n", cause: table.ErrFormat, says: "--missing=error"},
+	{name: "a placeholder in a title", content: "Source,lab\nAuthor,unknown\n\nid,x\na,2\n", want: "2", says: "line 4 for the header"},
+	{name: "years below a short header", content: "a,b,c,d\nA,1990,1995,2000,2005\nB,1,2,3,4\n", want: "1990 1995 2000 2005; 1 2 3 4", says: "line 1 for the header"},
+	{name: "years above years", content: "A,u,1850,1900,1950,2000\nB,v,2100,1800,1900,1500\n", cause: table.ErrAmbiguous, says: "--no-header keeps it"},
+	{name: "a year and a word", content: "year,x\n2000,none yet\n2001,5%\n", cause: table.ErrFormat, says: "line 2, column 2"},
+	{name: "a truth value and a word", content: "a,b\nTRUE,off\nFALSE,5\n", cause: table.ErrFormat, says: "--missing=off"},
+	{name: "a date and no value", content: "2024-01-01,\n2024-01-02,3\n", want: "NaN; 3", says: "row names"},
+	{name: "no first cell", content: "n id x\n  p 2\n3 q 4\n", cause: table.ErrAmbiguous, says: "line 2"},
+	{name: "a word in the one column", content: "id,x\na,off\nb,1\n", cause: table.ErrAmbiguous, says: "--missing=off|--header=2 leaves it out"},
+	{name: "a hint's cost", content: "1,2O,3\n4,5,6\n", cause: table.ErrAmbiguous, says: "--missing=2O|--header takes it out of the matrix"},
+	{name: "a comment for the given header", content: "# a,b\n2000,1\n2001,2\n", options: table.Options{Header: new(1)}, want: "2000 1; 2001 2", says: "line 2 for data|--skip=1"},
+	{name: "years below an empty row", content: "a,b\n\n2001,2002\n1,2\n", options: table.Options{Header: new(2)}, want: "1 2", says: "line 3 for a heading"},
+	{name: "a currency's code", content: "a,USD 5\nb,USD 6\n", want: "5; 6", says: "currency"},
+	{name: "millions at the edge", content: "id;n;x\na;1;1.200.300 €\n", want: "1 1.2003e+06", says: "currency"},
+	{name: "percentages among placeholders", content: "id,n,x\na,1,?\nb,2,?\nc,3,5%\n", cause: table.ErrFormat, says: "--missing='?'"},
+	{name: "amounts as names", content: "x,n\nUSD 5,1\n", want: "1", says: "--no-row-names"},
+	{name: "a column with units", content: "1,5 miles,2\n3,$6M,4\n", want: "1 2; 3 4", says: `column 2 for text|"5 miles"|remove the units`},
+	{name: "only placeholders at the edge", content: "id,n,x\na,1,?\n", want: "1", says: "--missing='?'"},
+	{name: "a printed array", content: "[[1 2 3]\n [4 5 6]]\n", cause: table.ErrAmbiguous, says: "3]"},
+
 	// What the sample does not show.
 	{name: "late number among text", content: strings.Repeat("1,a,2\n", pastSample) + "3,4,5\n", cause: table.ErrFormat, says: "line 3001, column 2|--columns=1,3"},
 	{name: "late number among percentages", content: strings.Repeat("1%,2\n", pastSample) + "3,4\n", cause: table.ErrFormat, says: "line 3001, column 1|percentages"},
@@ -145,7 +169,7 @@ func TestLabelsAreReturned(t *testing.T) {
 }
 
 func TestNameOfRowNamesRoundTrips(t *testing.T) {
-	for _, c := range []struct{ corner, name string }{{"id", "a"}, {"id", "7"}, {"2020", "a"}, {"patient id", "007"}} {
+	for _, c := range []struct{ corner, name string }{{"id", "a"}, {"2020", "a"}, {"patient id", "p7"}, {"", "7"}} {
 		for _, format := range []Format{CSV, TSV, TXT} {
 			want := &table.Table{Array: zeros(driver.Float64, 1, 1), Header: []string{"x"}, RowNames: []string{c.name}, Corner: c.corner}
 			got, err := read(write(t, want, format), table.Options{})

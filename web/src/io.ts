@@ -93,7 +93,7 @@ export interface WriteOptions extends ModuleOptions {
   header?: readonly string[] | undefined;
   /** The rows' names, for delimited text. */
   rowNames?: readonly string[] | undefined;
-  /** The name of the column of row names. */
+  /** The name of the column of row names. It is left out if a row name could pass for a value, since an empty one marks the column as names. */
   rowNamesHeader?: string | undefined;
   /** The array's name in an .npz archive: by default "arr_0". */
   member?: string | undefined;

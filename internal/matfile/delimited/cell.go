@@ -35,20 +35,31 @@ type value struct {
 
 var (
 	missingWords      = []string{"na", "n/a", "#n/a", "<na>", "null", "none"}
-	spreadsheetErrors = []string{"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!", "#SPILL!", "#CALC!"}
+	spreadsheetErrors = []string{"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!", "#SPILL!", "#CALC!", Uncomputed}
 )
+
+// Uncomputed is the cell that stands for a formula whose workbook has no result for it.
+const Uncomputed = "#FORMULA!"
 
 func isSpreadsheetError(b []byte) bool { return slices.Contains(spreadsheetErrors, string(trim(b))) }
 
-var placeholderWords = strings.Fields("missing unknown undefined nil n.a. n.a n.d. n.d nd n/d k.a. tbd err error")
+// The words that stand in for a value. Those of the second list are also names of columns.
+var (
+	placeholderWords = []string{"n.a.", "n.a", "n.d.", "n.d", "n/d", "n/r", "k.a.", "(na)", "<lod", "<loq", "no data", "not available"}
+	placeholderNames = strings.Fields("missing unknown undefined nil nd nr bdl tbd err error suppressed")
+)
 
 // isPlaceholder reports whether text is a common stand-in for a value. It is NaN only
 // if the user says so.
 func isPlaceholder(b []byte) bool {
-	return isPunctuation(b) || len(b) < 10 && slices.Contains(placeholderWords, strings.ToLower(string(b)))
+	return isPunctuation(b) || isAmong(placeholderWords, b) || isAmong(placeholderNames, b)
 }
 
-func isPunctuation(b []byte) bool { return len(b) > 0 && len(bytes.Trim(b, `?-–—.*_`)) == 0 }
+func isAmong(words []string, b []byte) bool {
+	return slices.ContainsFunc(words, func(w string) bool { return len(w) == len(b) && strings.EqualFold(w, string(b)) })
+}
+
+func isPunctuation(b []byte) bool { return len(b) > 0 && len(bytes.Trim(b, `?-–—.…:*`)) == 0 }
 
 // cellReader finds what single cells mean.
 type cellReader struct {

@@ -118,24 +118,12 @@ func (s *survey) findNames(l *layout, isFree func(int) bool) int {
 	case s.RowNames != nil || first >= last:
 		return noColumn
 	case isFree(first) && l.header != nil && len(l.header[first].text) == 0 && len(l.header[first+1].text) > 0,
-		isFree(first) && s.isWords(first) && (!s.OneHotAll || !s.repeats(first)),
-		first == 0 && isFree(0) && s.hasQuotedIndex():
+		isFree(first) && s.isWords(first) && (!s.OneHotAll || !s.repeats(first)):
 		return first
-	case isFree(last) && s.isWords(last) && (len(s.data) > 1 || s.header != nil) && !s.OneHotAll:
+	case isFree(last) && s.isWords(last) && !s.holdsAmounts(last) && (len(s.data) > 1 || s.header != nil) && !s.OneHotAll:
 		return last
 	}
 	return noColumn
-}
-
-// hasQuotedIndex reports whether the first column is quoted from its name down, though
-// nothing forces that. So Write marks row names that are numbers.
-func (s *survey) hasQuotedIndex() bool {
-	if s.header == nil || !s.header.hasQuotedCorner() || len(s.typical.kinds) < 2 {
-		return false
-	}
-	cells, _ := column(s.data, 0)
-	hasBareValue := s.typical.kinds[1] <= number && s.typical.kinds[1] != empty && !s.typical.cells[1].quoted
-	return hasBareValue && !slices.ContainsFunc(cells, func(c cell) bool { return !c.quoted || bytes.IndexByte(c.text, ',') >= 0 })
 }
 
 // repeats reports whether a cell occurs twice in a column, as categories do and names do not.
@@ -153,6 +141,19 @@ func (s *survey) isWords(j int) bool {
 	return count[number] == 0 && count[word] > count[nearNumber]
 }
 
+// holdsAmounts reports whether a column has percentages or money, and no other text but placeholders.
+func (s *survey) holdsAmounts(j int) bool {
+	found := false
+	for _, r := range s.data {
+		if s.isAmountAt(r, j) {
+			found = true
+		} else if r.kind(j) > number && !isPlaceholder(r.cells[j].text) {
+			return false
+		}
+	}
+	return found
+}
+
 // outerText returns the part of the order that lies between the columns of words at
 // either end, in a table that has a header and row names.
 func (s *survey) outerText(l *layout) (start, end int) {
@@ -160,10 +161,11 @@ func (s *survey) outerText(l *layout) (start, end int) {
 	if s.header == nil || l.names == noColumn || s.columns.items != nil {
 		return 0, end
 	}
-	for start < end && s.isWords(l.order[start]) {
+	isText := func(j int) bool { return s.isWords(j) && !s.holdsAmounts(j) }
+	for start < end && isText(l.order[start]) {
 		start++
 	}
-	for start < end && s.isWords(l.order[end-1]) {
+	for start < end && isText(l.order[end-1]) {
 		end--
 	}
 	return start, end
@@ -183,7 +185,7 @@ func (s *survey) holdsText(l *layout, j int) bool {
 			continue
 		}
 		c := r.cells[j]
-		if s.reader.isAmount(c) || isSpreadsheetError(c.text) {
+		if s.reader.isAmount(c) || isSpreadsheetError(c.text) || s.isEndOfList(c) {
 			return false
 		}
 		if r.kinds[j] == word {
@@ -196,6 +198,12 @@ func (s *survey) holdsText(l *layout, j int) bool {
 	}
 	// 1st, 2nd and 12A, 12B are labels, but 5 kg, 6 kg are values with a unit.
 	return hasWord && count[word] > count[nearNumber] || !hasMeasure && (hasWord || len(affixes) > 1)
+}
+
+// isEndOfList reports whether a cell is the first or the last number of a printed list, as in [1 2 3].
+func (s *survey) isEndOfList(c cell) bool {
+	opened, closed := bytes.TrimLeft(c.text, "[{("), bytes.TrimRight(c.text, "]}),;")
+	return s.reader.kind(cell{text: opened}) == number || s.reader.kind(cell{text: closed}) == number
 }
 
 // digitsAsZero returns the form of a cell: "0-0-0" for any date such as 2024-01-31.

@@ -76,6 +76,6 @@ func (b *body) checkComment(r *record) error {
 	if len(cells) != b.width || slices.ContainsFunc(b.columns, isText) || !slices.ContainsFunc(cells, isValue) {
 		return nil
 	}
-	return table.Errorf(table.ErrAmbiguous, "line %d: %s may be a comment or a row with a name: use %s or %s",
+	return table.Errorf(table.ErrAmbiguous, "line %d: %s may be a row with a name or a comment: %s keeps it as a row, and %s leaves out every line that starts so",
 		r.line, text.Quote(r.comment), b.survey.Hint("comment", "none"), b.survey.Hint("comment", string(r.comment[:1])))
 }

@@ -1,7 +1,7 @@
 package delimited
 
-// The errors of a row, with their cures. An option that leaves lines out is named only if
-// those lines cannot be data, and none is named that would leave nothing to read.
+// The errors of a row, with their cures. An option that leaves lines out is named only if those
+// lines cannot be data, or else along with its cost. None is named that would leave nothing to read.
 
 import (
 	"bytes"
@@ -60,21 +60,15 @@ func (b *body) notNumber(r *record, i int) error {
 	}
 	var cures []string
 	count := countKinds(s.data, j)
-	if isPlaceholder(content) || !isValue && count[number] >= count[word] {
+	switch {
+	case isPlaceholder(content), !isValue && count[number] >= count[word]:
 		cures = append(cures, "if it marks a missing value, use "+s.Hint("missing", spellCell(content)))
+	case count[number] > 0 && count[word]+count[nearNumber] <= 1 && b.held[i] <= plainNumbers:
+		cures = append(cures, "correct it, or read it as NaN with "+s.Hint("missing", spellCell(content)))
 	}
-	// A heading is a word above a column that has only values.
-	if b.table.Rows == 0 && len(s.data) > 1 && count[number] > 0 && !isPlaceholder(content) && !isSpreadsheetError(content) {
-		first, below := s.data[0], countKinds(s.data[1:], j)
-		switch {
-		case below[word]+below[nearNumber] > 0, isFused(b.style.reader, r.cells[j]), bytes.ContainsAny(content, "\t;"):
-		case b.header == nil:
-			cures = append(cures, "if the line is a header, use "+s.headerHint(first))
-		case s.header != nil && !isValue && first.count[number]+first.count[missing] == 0 && !first.resemblesData:
-			cures = append(cures, "if the line is units or more of the header, use "+s.Hint("header", len(s.above)+1))
-		}
-	}
-	if j == 0 && len(b.columns) > 1 && b.names == noColumn && !isPlaceholder(content) {
+	cures = append(cures, b.headingCure(r, j, isValue))
+	hasNumbers := func(other int) bool { return other != j && countKinds(s.data, other)[number] > 0 }
+	if j == 0 && b.names == noColumn && !isPlaceholder(content) && slices.ContainsFunc(b.columns, hasNumbers) {
 		cures = append(cures, "if the column holds row names, use "+s.Hint("rowNames", true))
 	}
 	if s.columns.items != nil && count[number] == 0 && !isValue && !isPlaceholder(content) {
@@ -85,6 +79,28 @@ func (b *body) notNumber(r *record, i int) error {
 		return withCures(cause, problem, []string{footer})
 	}
 	return withCures(cause, problem, append(cures, b.columnsCure(j)))
+}
+
+// headingCure names the option that makes a heading of the first row, if the cell that stands there
+// in column j could be a name: it is the only one in its column that is no value.
+func (b *body) headingCure(r *record, j int, isValue bool) string {
+	s, c := b.survey, r.cells[j]
+	if b.table.Rows > 0 || len(s.data) < 2 || isPunctuation(c.text) || isAmong(placeholderWords, c.text) || isSpreadsheetError(c.text) {
+		return ""
+	}
+	first, below := s.data[0], countKinds(s.data[1:], j)
+	repeats := slices.ContainsFunc(r.cells[j+1:], func(other cell) bool { return bytes.Equal(other.text, c.text) })
+	switch {
+	case below[number] == 0, below[word]+below[nearNumber] > 0, isFused(b.style.reader, c), bytes.ContainsAny(c.text, "\t;"):
+	case b.header == nil:
+		return "if the line is a header and no data, " + s.headerHint(first, 1) + " takes it out of the matrix"
+	case s.header == nil || isValue || first.count[number]+first.count[missing] > 0:
+	case !first.resemblesData:
+		return "if the line is units and no data, " + s.Hint("header", len(s.above)+1) + " leaves it out"
+	case s.Header == nil && isPlaceholder(c.text) && !repeats:
+		return "if the line is the header and no data, " + s.Hint("skip", first.line-1) + " takes it out of the matrix"
+	}
+	return ""
 }
 
 // whyNotNumber ends a sentence about a cell, and reports whether that was meant as a value.

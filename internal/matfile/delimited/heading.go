@@ -32,7 +32,7 @@ func (s *survey) splitHeadings(all []*row) error {
 			s.typical = r
 		}
 	}
-	s.markLookalikes(rows)
+	s.markLookalikes(all)
 	if s.Header == nil {
 		first := s.findData(rows)
 		s.above, s.data = rows[:first], rows[first:]
@@ -43,28 +43,41 @@ func (s *survey) splitHeadings(all []*row) error {
 
 // takeGivenHeadings takes as many headings as the user said, from the rows that are not empty.
 func (s *survey) takeGivenHeadings(all, rows []*row) error {
+	given := s.Hint("header", *s.Header)
 	count := min(*s.Header, len(rows))
 	// The user may have counted the empty rows, if passing over them leads into the data.
-	for count > 1 && slices.Index(all, rows[count-1]) >= *s.Header && rows[count-1].hasValues() {
+	isData := func(r *row) bool {
+		return r.hasValues() && !r.isQuotedAbove(s.typical) && (r.count[number] < 2 || !s.hasYearsAsNames(r))
+	}
+	for count > 1 && slices.Index(all, rows[count-1]) >= *s.Header && isData(rows[count-1]) {
 		count--
 	}
-	if *s.Header > len(rows) && count == len(rows) {
-		return table.Errorf(table.ErrOption, "%s: only %d rows were found at the top of the file", s.Hint("header", *s.Header), len(rows))
+	switch {
+	case *s.Header > len(rows) && count == len(rows):
+		return table.Errorf(table.ErrOption, "%s: only %d rows were found at the top of the file", given, len(rows))
+	case count < *s.Header:
+		s.notes.Notef("counted empty rows toward %s, so the data starts on line %d", given, rows[count].line)
 	}
 	if s.above, s.data = rows[:count], rows[count:]; count == 0 {
 		return nil
 	}
 	s.header = rows[0]
 	last := s.above[count-1]
-	if last.count[number] == 0 || last.count[word] > s.typical.count[word] || last.isQuotedAbove(s.typical) ||
-		areYears(last.numbers()) || countsFrom(0, last.numbers()) {
+	if last.count[number] == 0 || last.count[word] > s.typical.count[word] || last.isQuotedAbove(s.typical) {
 		return nil
 	}
 	// Or the user may mean the names in a comment.
-	if commented := s.commentedHeader(last); count == 1 && commented != nil && s.delimiter != ' ' {
+	var commented *row
+	if count == 1 && s.delimiter != ' ' {
+		commented = s.commentedHeader(last)
+	}
+	switch isNumbered := s.hasYearsAsNames(last) || countsFrom(0, last.numbers()); {
+	case commented != nil && !isNumbered:
 		s.header, s.above, s.data = commented, nil, rows
-	} else {
-		s.notes.Notef("took line %d for a heading, as %s says, though it holds numbers: %s", last.line, s.Hint("header", *s.Header), quote(last.cells))
+		s.notes.Notef("took the comment on line %d for the header, and line %d for data; under %s that line is the header",
+			commented.line, last.line, s.Hint("skip", last.line-1))
+	case commented != nil || !isNumbered || slices.Index(all, last) >= *s.Header:
+		s.notes.Notef("took line %d for a heading, as %s says, though it holds numbers: %s", last.line, given, quote(last.cells))
 	}
 	return nil
 }
@@ -73,7 +86,7 @@ func (s *survey) takeGivenHeadings(all, rows []*row) error {
 func (s *survey) findData(rows []*row) int {
 	first, fullest := 0, 0
 	for i, r := range rows {
-		belowCorner := i > 0 && i == first && (rows[i-1].kind(0) == empty || rows[i-1].hasQuotedCorner())
+		belowCorner := i > 0 && i == first && rows[i-1].kind(0) == empty
 		switch heading := s.isHeading(r, fullest); {
 		case belowCorner && r.kind(0) == word && r.count[word] == 1 && r.count[number] > 0:
 			return first // a named row, even if its numbers could be years
@@ -99,9 +112,9 @@ func (s *survey) isHeading(r *row, fullest int) bool {
 		return true
 	case r.resemblesData:
 		return false
-	case r.isQuotedAbove(s.typical), fullest < r.filled() && s.isYearsHeader(r):
+	case r.isQuotedAbove(s.typical), 2*fullest <= r.filled() && s.isYearsHeader(r):
 		return true
-	case fullest >= r.filled() && crowns && r.count[missing] == 0 && !r.hasDigits(): // units, as in "-, kg, -"
+	case fullest >= r.filled() && crowns && r.count[number]+r.count[missing] == 0 && !r.hasDigits(): // units, as in "-, kg, -"
 		return true
 	case r.count[word] <= r.count[nearNumber]:
 		return false
@@ -118,7 +131,13 @@ func (s *survey) isHeading(r *row, fullest int) bool {
 // isYearsHeader reports whether r is names and then more years than chance would put in a row of data.
 func (s *survey) isYearsHeader(r *row) bool {
 	const enoughYears = 4
-	return r.kind(0) == word && r.count[number] >= enoughYears && areYears(r.numbers()) && r != s.typical && !areYears(s.typical.numbers())
+	return r.kind(0) == word && r.count[number] >= enoughYears && s.hasYearsAsNames(r)
+}
+
+// hasYearsAsNames reports whether the numbers of r are years, and most of those in the data are not.
+func (s *survey) hasYearsAsNames(r *row) bool {
+	others := slices.DeleteFunc(s.typical.numbers(), func(c cell) bool { return areYears([]cell{c}) })
+	return areYears(r.numbers()) && 2*len(others) > s.typical.count[number]
 }
 
 // isRule reports whether r is the line of dashes under a header.
@@ -198,8 +217,9 @@ func (s *survey) noteHeadings(columns int) error {
 			titles.add(&r.record)
 		case r == s.header, isRule(r):
 		case columns == 1:
-			return table.Errorf(table.ErrAmbiguous, "line %d: %s is not a number; if it is more of the header, use %s; if line %d is a title, use %s",
-				r.line, quote(r.cells), s.Hint("header", len(s.above)), s.header.line, s.Hint("skip", s.header.lastLine))
+			return table.Errorf(table.ErrAmbiguous, "line %d: %s is not a number; if it marks a missing value, use %s; "+
+				"if the line is no data, %s leaves it out as more of the header, and %s makes it the header",
+				r.line, quote(r.cells), s.missingHint(r), s.Hint("header", len(s.above)), s.Hint("skip", s.header.lastLine))
 		default:
 			subheadings.add(&r.record)
 		}
@@ -211,9 +231,20 @@ func (s *survey) noteHeadings(columns int) error {
 		s.notes.Notef("took line %d for the header: %s", s.header.line, quote(s.header.cells))
 	}
 	if subheadings.count > 0 {
-		s.notes.Notef("took %s for units or more of the header: %s", subheadings.lines(), subheadings.text)
+		s.notes.Notef("took %s for units or more of the header: %s; if such words mark missing values, use %s",
+			subheadings.lines(), subheadings.text, s.Hint("missing", table.Placeholder("TEXT")))
 	}
 	return nil
+}
+
+// missingHint spells the option that makes NaN of the first word that r has in place of a number.
+func (s *survey) missingHint(r *row) string {
+	for j, c := range r.cells {
+		if r.kinds[j] > number && (s.typical.kind(j) < nearNumber || s.isAmountAt(s.typical, j)) {
+			return s.Hint("missing", spellCell(c.text))
+		}
+	}
+	return s.Hint("missing", table.Placeholder("TEXT"))
 }
 
 // checkFirstRow looks for signs that the first row of data is a header of numbers.
@@ -226,19 +257,19 @@ func (s *survey) checkFirstRow(hasNames bool) error {
 	years := areYears(numbers) && !areYears(next)
 	switch {
 	case years && hasNames && len(numbers) > 1, hasEmptyCorner(first) && len(below) > 1 && isIndex(below):
-		return table.Errorf(table.ErrAmbiguous, "line %d: %s may be a header or a row of numbers: use %s or %s",
-			first.line, quote(first.cells), s.headerHint(first), s.Hint("header", 0))
+		return table.Errorf(table.ErrAmbiguous, "line %d: %s may be a row of numbers or a header: %s keeps it as a row, and %s takes it out of the matrix, as names",
+			first.line, quote(first.cells), s.headerHint(first, 0), s.headerHint(first, 1))
 	case years, hasEmptyCorner(first),
 		len(numbers) > 1 && countsFrom(0, numbers) && len(next) > 0 && bytes.IndexByte(next[0].text, '.') >= 0:
-		s.notes.Notef("read line %d as numbers: %s; if it is a header, use %s", first.line, quote(first.cells), s.headerHint(first))
+		s.notes.Notef("read line %d as numbers: %s; if it is a header, use %s", first.line, quote(first.cells), s.headerHint(first, 1))
 	}
 	return nil
 }
 
-// headerHint spells the options that make r, the first row of data, the header.
-func (s *survey) headerHint(r *row) string {
+// headerHint spells the options that start the table at r, with so many rows of headings.
+func (s *survey) headerHint(r *row, headings int) string {
 	if len(s.above) > 0 {
-		return s.Hint("skip", r.line-1) + " with " + s.Hint("header", 1)
+		return s.Hint("skip", r.line-1) + " with " + s.Hint("header", headings)
 	}
-	return s.Hint("header", 1)
+	return s.Hint("header", headings)
 }

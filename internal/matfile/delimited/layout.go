@@ -68,8 +68,9 @@ func (s *survey) layout(rows []*row) (l layout, err error) {
 		names, _ := column(s.data, l.names)
 		s.notes.Notef("took %s for row names: %s", l.describe(l.names), quote(names))
 	}
+	s.noteUnreadNumbers(&l)
 	s.noteSplitNumbers()
-	return l, s.checkFirstRow(l.names != noColumn)
+	return l, s.checkFirstRow(l.names != noColumn || len(l.text) > 0 && s.RowNames == nil)
 }
 
 func (s *survey) noData() error {

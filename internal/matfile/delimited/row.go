@@ -96,7 +96,7 @@ func (r *row) hasDigits() bool {
 func (r *row) crowns(data *row) bool {
 	for i, k := range r.kinds {
 		// The first cell may be a row's name, such as 25%.
-		isAmount := i > 0 && data.hasAmount && data.kind(i) == nearNumber
+		isAmount := i > 0 && r.count[number]+r.count[missing] == 0 && data.hasAmount && data.kind(i) == nearNumber
 		if k == word && (data.kind(i) == number || data.kind(i) == missing || isAmount) {
 			return true
 		}
@@ -119,12 +119,6 @@ func (r *row) isQuotedAbove(data *row) bool {
 		}
 	}
 	return false
-}
-
-// hasQuotedCorner reports whether r starts with a word in quotes that it does not need, and has another without.
-func (r *row) hasQuotedCorner() bool {
-	return r.kind(0) == word && r.cells[0].quoted && !bytes.ContainsAny(r.cells[0].text, `,"`) && r.count[number] == 0 &&
-		slices.ContainsFunc(r.cells, func(c cell) bool { return !c.quoted && len(c.text) > 0 })
 }
 
 // column returns the cells of one column, and the count of each kind.

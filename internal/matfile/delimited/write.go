@@ -35,13 +35,12 @@ func Write(w io.Writer, t *table.Table, delimiter byte) error {
 	}
 	// A bufio.Writer keeps its first error, so only one write in a row is checked.
 	out := bufio.NewWriterSize(w, 64<<10)
-	header, quoteNames := headerCells(t, delimiter)
-	if header != nil {
+	if header := headerCells(t, delimiter); header != nil {
 		_, _ = out.WriteString(strings.Join(header, string(delimiter)) + "\n")
 	}
 	for i := range t.Rows {
 		if t.RowNames != nil {
-			_, _ = out.WriteString(label(nameOr(i, t.RowNames[i]), delimiter, quoteNames) + string(delimiter))
+			_, _ = out.WriteString(label(nameOr(i, t.RowNames[i]), delimiter, false) + string(delimiter))
 		}
 		for j := range t.Cols {
 			if j > 0 {
@@ -68,44 +67,38 @@ func appendValue(dst []byte, z complex128, isComplex bool) []byte {
 	return append(text.AppendNumber(dst, imag(z)), "j)"...)
 }
 
-// headerCells returns the first line's cells, or nil if there need be none, and whether the
-// row names are to be quoted. Column names that could pass for values are marked by quoting
-// them all. Such row names are marked by quoting their column alone, if that has a name and
-// the quotes will stand out, and otherwise by an empty corner, as pandas marks them.
-func headerCells(t *table.Table, delimiter byte) (cells []string, quoteNames bool) {
+// headerCells returns the first line's cells, or nil if there need be none.
+// Row names that could pass for values are marked by an empty corner, as pandas
+// marks them; such column names by quoting them all.
+func headerCells(t *table.Table, delimiter byte) []string {
 	reader := cellReader{delimiter: delimiter, scientific: true}
-	isNoWord := func(name string) bool { return reader.kindOfLabel(name) != word || isPunctuation(trim([]byte(name))) }
-	needsMark := slices.ContainsFunc(t.RowNames, isNoWord)
-	hasCorner := t.RowNames != nil && reader.kindOfLabel(t.Corner) != empty
-	if t.Header == nil && !needsMark && !hasCorner && !startsLikeHeader(t) {
-		return nil, false
+	isNoWord := func(name string) bool { return reader.kindOfLabel(name) != word }
+	needsEmptyCorner := slices.ContainsFunc(t.RowNames, isNoWord)
+	hasCorner := t.RowNames != nil && !needsEmptyCorner && reader.kindOfLabel(t.Corner) != empty
+	if t.Header == nil && !needsEmptyCorner && !hasCorner && !startsLikeHeader(t) {
+		return nil
 	}
 	names := make([]string, t.Cols)
 	copy(names, t.Header)
-	asName := func(name string) string {
-		if strings.Contains(name, ",") && reader.kindOfLabel(name) == number { // quotes alone do not mark 0,5 as a name
-			return "'" + name
-		}
-		return name
+	for j, name := range names {
+		names[j] = nameOr(j, name)
+	}
+	if hasCorner {
+		names = slices.Insert(names, 0, t.Corner)
 	}
 	for j, name := range names {
-		names[j] = asName(nameOr(j, name))
+		if strings.Contains(name, ",") && reader.kindOfLabel(name) == number { // quotes alone do not mark 0,5 as a name
+			names[j] = "'" + name
+		}
 	}
-	quoteAll := slices.ContainsFunc(names, isNoWord) || hasCorner && !needsMark && isNoWord(t.Corner)
-	for _, name := range names {
-		cells = append(cells, label(name, delimiter, quoteAll))
+	quoteAll := slices.ContainsFunc(names, func(name string) bool { return isNoWord(name) || isPunctuation(trim([]byte(name))) })
+	if t.RowNames != nil && !hasCorner {
+		names = slices.Insert(names, 0, "")
 	}
-	if t.RowNames == nil {
-		return cells, false
+	for j, name := range names {
+		names[j] = label(name, delimiter, quoteAll)
 	}
-	hasComma := func(name string) bool { return strings.Contains(name, ",") }
-	quoteNames = needsMark && hasCorner && !isNoWord(t.Corner) && !strings.ContainsAny(t.Corner, `,"`) && !slices.ContainsFunc(t.RowNames, hasComma) &&
-		slices.ContainsFunc(cells, func(c string) bool { return c[0] != '"' })
-	corner := ""
-	if quoteNames || hasCorner && !needsMark {
-		corner = asName(t.Corner)
-	}
-	return slices.Insert(cells, 0, label(corner, delimiter, quoteAll || quoteNames)), quoteNames
+	return names
 }
 
 // startsLikeHeader reports whether the first row is a name and years.

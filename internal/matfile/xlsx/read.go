@@ -8,18 +8,14 @@ package xlsx
 import (
 	"archive/zip"
 	"context"
-	"encoding/xml"
-	"errors"
 	"fmt"
 	"io"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
 
-	"github.com/tilemat/tilemat/internal/matfile/delimited"
 	"github.com/tilemat/tilemat/internal/matfile/table"
 	"github.com/tilemat/tilemat/internal/matfile/text"
 )
@@ -45,9 +41,7 @@ func Read(ctx context.Context, file *io.SectionReader, sheetName string, o *tabl
 		}
 		var t *table.Table
 		if err == nil {
-			asCSV := *o
-			asCSV.Delimiter, asCSV.Decimal = "comma", "point"
-			t, err = delimited.Read(s, -1, &asCSV)
+			t, err = s.table(*o)
 		}
 		choice := ""
 		if sheetName == "" && len(all) > 1 {
@@ -80,36 +74,15 @@ func open(file *io.SectionReader, o *table.Options) (*excelize.File, error) {
 	if unpacked > float64(limit) {
 		return nil, o.TooLarge("the workbook, unpacked,")
 	}
-	for _, part := range archive.File {
-		if err := checkSheet(part); err != nil {
-			return nil, damaged(err)
-		}
-	}
 	// With the two limits equal, nothing is unpacked to a temporary file.
 	book, err := excelize.OpenReader(file, excelize.Options{UnzipSizeLimit: limit, UnzipXMLSizeLimit: limit, ShortDatePattern: datePattern})
+	if err == nil {
+		err = markFormulas(book)
+	}
 	if err != nil {
 		return nil, damaged(err)
 	}
 	return book, nil
-}
-
-// checkSheet finds a fault in a sheet's XML, at which excelize would end the rows without a word.
-func checkSheet(part *zip.File) error {
-	if path.Dir(part.Name) != "xl/worksheets" || path.Ext(part.Name) != ".xml" {
-		return nil
-	}
-	content, err := part.Open()
-	if err != nil {
-		return err
-	}
-	defer func() { _ = content.Close() }()
-	for tokens := xml.NewDecoder(content); err == nil; {
-		_, err = tokens.Token()
-	}
-	if errors.Is(err, io.EOF) {
-		return nil
-	}
-	return err
 }
 
 func damaged(err error) error {

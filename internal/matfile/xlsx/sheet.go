@@ -2,13 +2,16 @@ package xlsx
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
 
+	"github.com/tilemat/tilemat/internal/matfile/delimited"
 	"github.com/tilemat/tilemat/internal/matfile/table"
 )
 
@@ -18,6 +21,8 @@ type sheet struct {
 	rows    []row
 	width   int
 	pending bytes.Buffer
+
+	uncomputed string // the first cell whose formula has no result, as in "C2"
 }
 
 type row struct {
@@ -34,6 +39,30 @@ func (s *sheet) Read(p []byte) (int, error) {
 		s.rows = s.rows[1:]
 	}
 	return s.pending.Read(p)
+}
+
+// table reads the sheet as delimited text.
+func (s *sheet) table(o table.Options) (*table.Table, error) {
+	wantsComma := o.Decimal != "" && o.Decimal != "point" && o.Decimal != "."
+	// A cell such as "#1" starts no comment in a spreadsheet.
+	o.Delimiter, o.Decimal, o.Comment = "comma", "point", cmp.Or(o.Comment, "none")
+	t, err := delimited.Read(s, -1, &o)
+	var remarks []string
+	if wantsComma || err != nil && strings.Contains(err.Error(), o.Hint("decimal", o.Decimal)) {
+		remarks = append(remarks, "a workbook is always read with a decimal point: convert text such as 1,5 to numbers in it")
+	}
+	if s.uncomputed != "" {
+		remarks = append(remarks, fmt.Sprintf("%s stands for a formula with no saved result, as in %s: "+
+			"open and save the workbook in Excel, or in LibreOffice after Recalculate Hard", delimited.Uncomputed, s.uncomputed))
+	}
+	for _, remark := range remarks {
+		if err != nil {
+			err = fmt.Errorf("%w; %s", err, remark)
+		} else {
+			t.Notes = append(t.Notes, remark)
+		}
+	}
+	return t, err
 }
 
 func readSheet(ctx context.Context, book *excelize.File, name string, hasDates bool, o *table.Options) (*sheet, error) {
@@ -62,6 +91,9 @@ func readSheet(ctx context.Context, book *excelize.File, name string, hasDates b
 		if err != nil {
 			return nil, damaged(err)
 		}
+		if j := slices.Index(cells, delimited.Uncomputed); j >= 0 && s.uncomputed == "" {
+			s.uncomputed, _ = excelize.CoordinatesToCellName(j+1, len(s.rows)+1)
+		}
 		// Many cells can share one long string, so the text may far exceed the file.
 		for _, cell := range cells {
 			textBytes += int64(len(cell))
@@ -87,8 +119,8 @@ var inOneLine = strings.NewReplacer("\r\n", " ", "\r", " ", "\n", " ", `"`, `""`
 
 func joinCells(cells []string) string {
 	for j, cell := range cells {
-		// In quotes, a name such as "#1" starts no comment.
-		if strings.ContainsAny(cell, ",\"\r\n#%/`") {
+		// Needless quotes would mark a row, such as one of #N/A, as the header.
+		if strings.ContainsAny(cell, ",\"\r\n") {
 			cells[j] = `"` + inOneLine.Replace(cell) + `"`
 		}
 	}
