@@ -24,7 +24,7 @@ const tasks = { write, preview: readPreview, memberNames: (tm: Tilemat, file: Fi
 /** What the worker can do, by name. */
 export type Tasks = typeof tasks;
 
-/** Each later message. The answer goes to the port that comes with it. */
+/** Each later message. The answer goes to the port that comes with it, and the page sends no other until then. */
 export interface Order {
   task: keyof Tasks;
   request: unknown;
@@ -48,13 +48,8 @@ async function perform([main, io]: Library<WebAssembly.Module>, { task, request 
 }
 
 function serve(library: Library<WebAssembly.Module>): void {
-  // One task at a time, so that a dozen photos are not in memory at once.
-  let queue = Promise.resolve();
-  onmessage = ({ data: order, ports: [port] }: MessageEvent<Order>) => {
-    queue = queue.then(async () => {
-      const answer = await perform(library, order);
-      port?.postMessage(answer);
-    });
+  onmessage = async ({ data: order, ports: [port] }: MessageEvent<Order>) => {
+    port?.postMessage(await perform(library, order));
   };
 }
 

@@ -176,12 +176,15 @@ describe("files", { skip: skipWithoutChromium, timeout: 10 * timeout }, () => {
 
   test("reading options mend a file that failed, and change one that was misread", async () => {
     await start();
-    await add(csv("gaps.csv", "x,y\n1,2\n3,?\n4,5\n"), csv("commas.csv", "1,5\n2,5\n"));
+    await add(csv("gaps.csv", "x,y\n1,2\n3,?\n4,5\n"), csv("commas.csv", "1,5\n2,5\n"), csv("words.csv", "a,b\nx,y\nx,w\n"));
     assert.match(await problem("gaps.csv"), /missing/);
     await choose("gaps.csv", "Missing values", "?, -");
     assert.deepEqual(await playground.cells("gaps.csv"), [[1, 2], [3, NaN], [4, 5]]);
     assert.equal(await preview("gaps.csv").getByRole("alert").count(), 0);
     assert.equal(await use("gaps.csv"), 'const gapsData = await load("gaps.csv", { missing: ["?", "-"] });');
+
+    await choose("words.csv", "Columns to one-hot", "true");
+    assert.equal(await use("words.csv"), 'const wordsData = await load("words.csv", { oneHot: true });');
 
     await choose("commas.csv", "column 1", false);
     await preview("commas.csv").getByText("Reading options").click();
@@ -197,7 +200,7 @@ describe("files", { skip: skipWithoutChromium, timeout: 10 * timeout }, () => {
     // Any sample of these stripes is pure red or blue, and their average is neither.
     await add(await png(page, "photo.png", 6000, 4000, [[240, 0, 0, 255], [0, 0, 120, 255]]));
     assert.match(await shape("photo.png"), /683×1024/);
-    assert.match(await preview("photo.png").innerText(), /shrank the picture from 6000×4000 to 1024×683/);
+    assert.match(await preview("photo.png").innerText(), /Shrank the picture from 6000×4000 to 1024×683/);
     const assertBlend = ({ pixel }) => [120, 0, 60, 255].forEach((level, c) => assert.ok(Math.abs(pixel[c] - level) <= 3, `the pixel is ${pixel}`));
     const saved = await decode(page, await playground.download("photo.png", "png"));
     assert.deepEqual(saved.size, [1024, 683]);
@@ -234,6 +237,21 @@ describe("files", { skip: skipWithoutChromium, timeout: 10 * timeout }, () => {
     await add(csv("big.mtx", "%%MatrixMarket matrix coordinate real general\n4100 4100 1\n1 1 7\n"));
     assert.equal((await playground.cells("big.mtx"))[0][0], 7);
     assert.match(await preview("big.mtx").innerText(), /only the first 1000×1000 of 4100×4100/);
+  });
+
+  test("a preview that never ends holds up no download, and closing it frees the next", async () => {
+    await start();
+    await playground.run('show(tm.matrix([[1, 2]]), { title: "pair" });');
+    await add(csv("first.csv", "1,2\n"));
+    const worker = page.workers().find((one) => one.url().endsWith("file-worker.js"));
+    await worker.evaluate(() => void (globalThis.createImageBitmap = () => new Promise(() => (globalThis.isStuck = true))));
+    await page.setInputFiles("#picker", await png(page, "slow.png", 1, 1, [[0, 0, 0, 255]]));
+    while (!(await worker.evaluate("globalThis.isStuck")));
+    assert.equal(String((await playground.download("pair", "csv")).buffer), "1,2\n");
+    const ended = worker.waitForEvent("close");
+    await add(csv("next.csv", "3,4\n"));
+    assert.deepEqual(await playground.cells("next.csv"), [[3, 4]]);
+    await ended;
   });
 
   test("on a phone, a new file's preview is on the screen", async (t) => {

@@ -56,7 +56,8 @@ function textFields(): Field[] {
     countField("skip", "Skip at the top"),
     countField("skipFooter", "Skip at the end"),
     textField("columns", "Columns to read", "as in 2-4, price"),
-    textField("oneHot", "Columns to one-hot", "as in 1, colour"),
+    // The reader's messages suggest { oneHot: true }.
+    textField("oneHot", "Columns to one-hot", "1, colour; or true", (text) => text === "true" || text),
     selectField("keepEmpty", "Empty rows", [["Leave out", undefined], ["Keep as NaN", true]]),
   ];
 }

@@ -13,6 +13,7 @@ export class FilePreview {
   readonly #call = html("code");
   readonly #error = html("p", { className: "problem", role: "alert", hidden: true });
   readonly #result = html("div", { className: "result" }, html("p", { className: "caption" }, "Reading…"));
+  #reading: AbortController | undefined;
 
   constructor(added: AddedFile, actions: { use: () => void; close: () => void }) {
     const { name, version } = added;
@@ -31,34 +32,37 @@ export class FilePreview {
     void this.#refresh();
   }
 
-  /** Reads the file until what is shown matches the options. Changes that come meanwhile cost one more reading in all. */
-  async #refresh(): Promise<void> {
-    this.#showOptions();
-    if (this.element.ariaBusy) return;
-    this.element.ariaBusy = "true";
-    for (let read; read !== this.#added.options; ) {
-      try {
-        read = this.#added.options;
-        this.#form.setMembers(await this.#added.members());
-        read = this.#added.options;
-        this.#showOptions();
-        await this.#read();
-      } catch (error) {
-        this.#showError((error as Error).message);
-      }
-    }
-    this.element.ariaBusy = null;
+  /** Takes the preview off the page, and stops reading its file. */
+  remove(): void {
+    this.#reading?.abort();
+    this.element.remove();
   }
 
-  async #read(): Promise<void> {
+  /** Reads the file with its present options, in place of any reading that is under way. */
+  async #refresh(): Promise<void> {
+    this.#reading?.abort();
+    const { signal } = (this.#reading = new AbortController());
+    this.#showOptions();
+    this.element.ariaBusy = "true";
+    try {
+      this.#form.setMembers(await this.#added.members());
+      this.#showOptions();
+      await this.#read(signal);
+    } catch (error) {
+      if (!signal.aborted) this.#showError((error as Error).message);
+    }
+    if (!signal.aborted) this.element.ariaBusy = null;
+  }
+
+  async #read(signal: AbortSignal): Promise<void> {
     const { name, file, options } = this.#added;
     if (options.columns?.length === 0) {
       this.#result.replaceChildren(html("p", { className: "caption" }, "Tick the columns to read."));
       say(this.#error, "");
       return;
     }
-    const { output, notes, columns } = await ask("preview", { file, options });
-    if (options !== this.#added.options) return;
+    const { output, notes, columns } = await ask("preview", { file, options }, signal);
+    if (signal.aborted) return;
     const card = new MatrixCard(name);
     this.#result.replaceChildren(card.element, ...notes.map((note) => html("p", { className: "caption" }, note)));
     card.update(output);

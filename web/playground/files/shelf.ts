@@ -101,7 +101,7 @@ export class FileShelf {
   }
 
   #closePreview(added: AddedFile): void {
-    this.#previews.get(added)?.element.remove();
+    this.#previews.get(added)?.remove();
     this.#previews.delete(added);
   }
 

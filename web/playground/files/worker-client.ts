@@ -4,7 +4,14 @@ import { discardDownload, download } from "../sandbox.js";
 
 const [mainPath, ioPath] = ["tilemat/tilemat.wasm", "tilemat/tilemat-io.wasm"];
 
+/** How long a cancelled task may go on. Most end sooner than a new worker could start. */
+const graceMilliseconds = 300;
+
 let current: Promise<Worker> | undefined;
+/** Resolves when the last task has ended. */
+let queue = Promise.resolve();
+/** How many tasks are running or waiting. */
+let queued = 0;
 
 async function start(): Promise<Worker> {
   const library: Library = await Promise.all([download(mainPath), download(ioPath)]);
@@ -50,15 +57,55 @@ export function prepareFileWorkerWhenIdle(): void {
   download(mainPath).then(watch, watch);
 }
 
+type Request<Task extends keyof Tasks> = Parameters<Tasks[Task]>[1];
 type Result<Task extends keyof Tasks> = Awaited<ReturnType<Tasks[Task]>>;
 
-/** Has the worker perform a task. */
-export async function ask<Task extends keyof Tasks>(task: Task, request: Parameters<Tasks[Task]>[1]): Promise<Result<Task>> {
-  const worker = await running();
+async function perform<Task extends keyof Tasks>(worker: Worker, task: Task, request: Request<Task>): Promise<Result<Task>> {
   const { port1: port, port2: workerPort } = new MessageChannel();
   worker.postMessage({ task, request } satisfies Order, [workerPort]);
   const { data: answer } = await new Promise<MessageEvent<Answer<Result<Task>>>>((resolve) => (port.onmessage = resolve));
   port.close();
   if ("error" in answer) throw new Error(answer.error);
   return answer.result;
+}
+
+/** Waits for the worker's answer. Only ending a worker interrupts it, so after a cancellation a new one takes its place. */
+async function unlessCancelled<R>(worker: Worker, answer: Promise<R>, signal?: AbortSignal): Promise<R> {
+  let isAnswered = false;
+  const cancelled = new Promise<never>((_, reject) => {
+    const replace = async () => {
+      // Offline, no new worker may start, and then the old one has to stay.
+      const next = isAnswered ? undefined : await start().catch(() => undefined);
+      if (!next) return;
+      (isAnswered ? next : worker).terminate();
+      if (!isAnswered) current = Promise.resolve(next);
+      reject(new Error("cancelled"));
+    };
+    signal?.addEventListener("abort", () => setTimeout(() => void replace(), graceMilliseconds));
+  });
+  return Promise.race([answer, cancelled]).finally(() => (isAnswered = true));
+}
+
+/** Has the worker perform a task, after those before it, so that a dozen photos are not in memory at once. */
+export function ask<Task extends keyof Tasks>(task: Task, request: Request<Task>, signal?: AbortSignal): Promise<Result<Task>> {
+  const answer = queue.then<Result<Task>>(async () => {
+    const worker = await running();
+    signal?.throwIfAborted();
+    return unlessCancelled(worker, perform(worker, task, request), signal);
+  });
+  const leaveQueue = () => {
+    queued--;
+  };
+  queued++;
+  queue = answer.then(leaveQueue, leaveQueue);
+  return answer;
+}
+
+/** Writes a file. If other tasks are ahead, as a slow preview may be, it takes a worker of its own where one can start. */
+export async function writeFile(request: Request<"write">): Promise<Blob> {
+  const own = queued > 0 ? await start().catch(() => undefined) : undefined;
+  if (!own) return ask("write", request);
+  return perform(own, "write", request).finally(() => {
+    own.terminate();
+  });
 }

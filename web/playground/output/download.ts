@@ -1,7 +1,7 @@
 // Saves outputs as files.
 import { html } from "../dom.js";
 import type { WriteRequest } from "../file-worker.js";
-import { ask } from "../files/worker-client.js";
+import { writeFile } from "../files/worker-client.js";
 import type { MatrixOutput, PlotOutput } from "./protocol.js";
 import { picture } from "./picture.js";
 
@@ -9,7 +9,7 @@ import { picture } from "./picture.js";
 export type Formats = Record<string, () => Blob | Promise<Blob>>;
 
 export function matrixFormats(matrix: MatrixOutput, image: boolean): Formats {
-  const file = (format: WriteRequest["format"]) => () => ask("write", { matrix, format });
+  const file = (format: WriteRequest["format"]) => () => writeFile({ matrix, format });
   const formats = { csv: file("csv"), npy: file("npy"), mtx: file("mtx") };
   return matrix.data.length === 0 ? formats : { ...formats, png: () => encodePNG(picture(matrix, image)) };
 }
@@ -21,7 +21,7 @@ export function plotFormats({ series }: PlotOutput): Formats {
     const [rows, cols] = [Math.max(0, ...columns.map(({ length }) => length)), columns.length];
     const data = new Float64Array(rows * cols).map((_, at) => columns[at % cols]?.[Math.floor(at / cols)] ?? NaN);
     const header = series.flatMap(({ name }) => [`${name} x`.trim(), `${name} y`.trim()]);
-    return ask("write", { matrix: { type: "float64", rows, cols, members: undefined, data, header, rowNames: undefined }, format: "csv" });
+    return writeFile({ matrix: { type: "float64", rows, cols, members: undefined, data, header, rowNames: undefined }, format: "csv" });
   };
   return { csv };
 }
