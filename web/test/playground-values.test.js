@@ -103,6 +103,13 @@ describe("the playground's values", { skip: skipWithoutChromium, timeout: 10 * t
     assert.deepEqual(await texts("long", "tbody th"), ["0", "1", "2"]);
   });
 
+  test("a column's digits tell apart values on different pages, and twelve rows need no scrolling", async () => {
+    await run(`show(tm.generate(60, 1, (i) => (i === 59 ? 1.00000002 : i + 1.00000001), float64), { title: "pages", as: "table" });
+      show(tm.ones(12, 1), { title: "twelve" });`);
+    assert.equal((await texts("pages", "tbody td"))[0], "1.00000001");
+    assert.ok(await find("twelve", ".scroller").evaluate(({ scrollHeight, clientHeight }) => scrollHeight === clientHeight));
+  });
+
   test("named numbers are exact, or say that they are not", async () => {
     await run(`show({ total: 123456.78, r2: 0.99996, near: 1 - 1e-9 / 3, pi: Math.PI, a: 1 / 7, b: 1 / 7 + 1e-8, z: { re: 1 / 3, im: -2 } }, { title: "named" });`);
     assert.deepEqual(await texts("named", "dd"), ["123456.78", "0.99996", "0.9999999997", "3.14159", "0.1428571", "0.1428572", "0.333333-2i"]);
@@ -119,6 +126,7 @@ describe("the playground's values", { skip: skipWithoutChromium, timeout: 10 * t
       show(tm.matrix([[-1, 0], [4.5, 11]]), { title: "signed", as: "heatmap", range: [-1, 10] });
       show(tm.full(2, 2, 7), { title: "flat", as: "heatmap" });
       plot({ x: [0, 0.7], y: [1, 1 + 4e-13] }, { title: "narrow" });
+      plot([1.7e12, 1.7e12 + 2000], { title: "times" });
       plot([-1e308, 1e308], { title: "wide" });`);
     assert.deepEqual(await texts("pressure", ".ticks span"), ["1014.2", "1013.65", "1013.1"]);
     assert.deepEqual(await texts("signed", ".ticks span"), ["≥ 10", "0", "-1"]);
@@ -126,6 +134,7 @@ describe("the playground's values", { skip: skipWithoutChromium, timeout: 10 * t
     assert.deepEqual(await texts("flat", ".ticks span"), ["7"]);
     assert.deepEqual(await texts("narrow", ".y-tick"), ["1", "1.0000000000001", "1.0000000000002", "1.0000000000003", "1.0000000000004"]);
     for (const label of await texts("narrow", ".x-tick")) assert.match(label, /^0(\.\d)?$/);
+    for (const label of await texts("times", ".y-tick")) assert.match(label, /^\d{13}$/);
     assert.deepEqual(await texts("wide", ".y-tick"), ["-1e308", "-5e307", "0", "5e307", "1e308"]);
   });
 
@@ -193,7 +202,9 @@ describe("the playground's values", { skip: skipWithoutChromium, timeout: 10 * t
   test("an image is averaged, is in colour for three or four members, and is saved as it looks", async () => {
     await run(`show(tm.generate(4, 4000, (i, j) => j % 2), { title: "stripes", as: "image" });
       show(tm.matrix([[1, 0], [0.2, 0], [0, 1]]).batched(3), { title: "colour", as: "image" });
-      show(tm.matrix([[255], [0], [0], [51]]).batched(4), { title: "clear", as: "image", range: [0, 255] });`);
+      show(tm.matrix([[255], [0], [0], [51]]).batched(4), { title: "clear", as: "image", range: [0, 255] });
+      show(tm.matrix([255, 0, 0]).batched(3), { title: "bytes", as: "image" });`);
+    assert.deepEqual([await note("colour"), await note("bytes")], ["", "Levels outside 0 to 1 are clipped."]);
     for (const pixel of (await pixels("stripes"))[0]) assert.ok(Math.abs(parseInt(pixel) - 128) < 30, pixel);
     assert.deepEqual(await pixels("colour"), [["255,51,0,255", "0,0,255,255"]]);
     assert.deepEqual(await pixels("clear"), [["255,0,0,51"]]);
@@ -265,9 +276,12 @@ describe("the playground's values", { skip: skipWithoutChromium, timeout: 10 * t
       show(tm.matrix([[NaN, Infinity]]), { title: "no scale", as: "heatmap" });
       show(tm.matrix([[5e-324, 1e-323]], float64), { title: "tiny", as: "heatmap" });
       show({});
-      plot([]);
+      show(Object.groupBy([1, 2, 3], (n) => n % 2), { title: "groups" });
+      plot([], { title: "nothing" });
       plot([[], [NaN], [5e-324]], { title: "gaps", logX: true });`);
     for (const surface of await page.locator("#output [tabindex='0']").all()) await surface.press("Shift+ArrowRight");
+    assert.deepEqual(await playground.facts("groups"), { 0: "[2]", 1: "[1, 3]" });
+    assert.equal(await note("nothing"), "There are no points.");
     assert.deepEqual(await pixels("no scale"), [[green, magenta]]);
     assert.deepEqual(await pixels("tiny"), [[darkest, brightest]]);
     await press("ArrowDown", "ArrowDown");

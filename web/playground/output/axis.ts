@@ -1,6 +1,6 @@
 import { fractionOf } from "./colours.js";
 import { extent } from "./elements.js";
-import { formatExact } from "./format.js";
+import { formatExact, formatScientific } from "./format.js";
 import type { Numbers } from "./protocol.js";
 
 /** The part of an axis that is left free at each end. */
@@ -41,13 +41,16 @@ export class Axis {
     const onAxis = (candidates: number[]) => [...new Set(candidates)].filter((value) => this.fraction(value) >= 0 && this.fraction(value) <= 1);
     const round = onAxis(values);
     const chosen = round.length > 1 ? round : onAxis([this.#low, this.#high].map((end) => (this.#log ? 10 ** end : end)));
-    return chosen.map((value) => ({ fraction: this.fraction(value), label: formatTick(value) }));
+    // Even steps share a notation, so that 1.7e12 does not stand beside 1700000001000.
+    return chosen.map((value) => ({ fraction: this.fraction(value), label: formatTick(value, this.#log ? [value] : chosen) }));
   }
 }
 
-function formatTick(value: number): string {
-  const [plain, scientific] = [formatExact(value), value.toExponential().replace("e+", "e")];
-  return Math.abs(value) >= 1e6 && scientific.length < plain.length ? scientific : plain;
+/** Returns a label, with an exponent if that shortens the longest of a group of large values. */
+function formatTick(value: number, group: number[]): string {
+  const longest = (format: (member: number) => string) => Math.max(...group.map((member) => format(member).length));
+  const isLarge = group.some((member) => Math.abs(member) >= 1e6);
+  return value !== 0 && isLarge && longest(formatScientific) < longest(formatExact) ? formatScientific(value) : formatExact(value);
 }
 
 /** Returns the multiples of 1, 2 or 5 times a power of ten that cover a range. */

@@ -1,6 +1,7 @@
 import { html } from "../dom.js";
 import { cssColour, fractionOf, type ColourScale } from "./colours.js";
 import { digitsWithin, formatNumber, shortestFloat32 } from "./format.js";
+import type { Painter } from "./picture.js";
 
 /** The pixels that a label needs between itself and the next. */
 const labelHeight = 11;
@@ -11,18 +12,25 @@ export class ColourBar {
   readonly #ticks = html("div", { className: "ticks" });
   readonly element = html("div", { className: "scale" }, this.#bar, this.#ticks);
   readonly key = html("ul", { className: "key" });
+  /** The most characters that a label has had. */
+  #labelLength = 0;
 
-  update(scale: ColourScale, float32: boolean): void {
+  /** An image in colour has no one scale, so it has only the key. */
+  update({ scale, channels }: Painter, float32: boolean): void {
     const swatch = (colour: string) => {
       const element = html("i");
       element.style.background = colour;
       return element;
     };
     this.key.replaceChildren(...scale.key.map(({ name, colour, count }) => html("li", {}, swatch(cssColour(colour)), `${name} (${count})`)));
-    this.element.hidden = scale.extent.low > scale.extent.high;
+    this.element.hidden = channels > 1 || scale.extent.low > scale.extent.high;
     if (this.element.hidden) return;
     this.#bar.style.background = scale.gradient;
-    this.#ticks.replaceChildren(...ticks(scale, float32, this.#bar.clientHeight));
+    const labels = ticks(scale, float32, this.#bar.clientHeight);
+    this.#ticks.replaceChildren(...labels);
+    // Labels that grew and shrank would shake the picture during an animation.
+    this.#labelLength = Math.max(this.#labelLength, ...labels.map(({ textContent }) => textContent.length));
+    this.#ticks.style.minWidth = `${this.#labelLength}ch`;
   }
 }
 

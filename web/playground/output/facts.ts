@@ -54,7 +54,7 @@ function partsOf(value: Fact["value"]): Parts {
 
 /** Returns a number with the digits that tell it from the others on its card. */
 function namedNumber(parts: Parts, others: number[]): HTMLElement {
-  const closeTo = (part: number) => others.filter((other) => Math.abs(other - part) <= 1e-4 * Math.abs(part));
+  const closeTo = (part: number) => Float64Array.from(others.filter((other) => Math.abs(other - part) <= 1e-4 * Math.abs(part)));
   const digits = Math.max(...parts.flatMap((part) => [digitsToStandAlone(part), digitsToTellApart(closeTo(part))]));
   const [text, exact] = [formatParts(parts, digits), formatParts(parts)];
   return html("data", { value: exact, className: text === exact ? "" : "rounded" }, text);

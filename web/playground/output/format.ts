@@ -23,10 +23,15 @@ function needsExponent(value: number): boolean {
   return size !== 0 && !Number.isSafeInteger(value) && (size < 1e-4 || size >= 1e12);
 }
 
+/** Returns a number with an exponent, such as 1.5e9: exact, unless `digits` is given. */
+export function formatScientific(value: number, digits?: number): string {
+  return value.toExponential(digits && digits - 1).replace("e+", "e");
+}
+
 /** Returns text that reads back as the very same number. */
 export function formatExact(value: number): string {
   if (Object.is(value, -0)) return "-0";
-  return needsExponent(value) ? value.toExponential().replace("e+", "e") : String(value);
+  return needsExponent(value) ? formatScientific(value) : String(value);
 }
 
 /**
@@ -36,7 +41,7 @@ export function formatExact(value: number): string {
 export function formatNumber(value: number, digits = usualDigits): string {
   if (!Number.isFinite(value) || Number.isSafeInteger(value)) return formatExact(value);
   const toHundredths = Math.floor(Math.log10(Math.abs(value))) + 3;
-  const text = needsExponent(value) ? value.toExponential(digits - 1).replace("e+", "e") : value.toPrecision(Math.max(digits, toHundredths));
+  const text = needsExponent(value) ? formatScientific(value, digits) : value.toPrecision(Math.max(digits, toHundredths));
   return Number(text) === value ? formatExact(value) : text;
 }
 
@@ -47,11 +52,20 @@ export function formatParts([re = NaN, im]: Parts, digits?: number): string {
   return `${format(re)}${im < 0 || Object.is(im, -0) ? "-" : "+"}${format(Math.abs(im))}i`;
 }
 
-/** Returns how many significant digits it takes for different values to read differently. */
-export function digitsToTellApart(values: readonly number[]): number {
-  const distinct = [...new Set(values)];
+/** Returns how many significant digits it takes for different values to read differently. It sorts them in place. */
+export function digitsToTellApart(values: Float32Array | Float64Array): number {
+  values.sort();
+  const rounded = (value: number, digits: number) => Number(formatNumber(values instanceof Float32Array ? shortestFloat32(value) : value, digits));
+  const hasTwins = (digits: number) => {
+    // Formatting is slow, and only neighbours within a unit of the last digit can read alike.
+    const closeness = 2 * 10 ** (1 - digits);
+    return values.some((value, k) => {
+      const next = values[k + 1] ?? NaN;
+      return value < next && next - value <= closeness * Math.abs(value) && rounded(value, digits) === rounded(next, digits);
+    });
+  };
   let digits = usualDigits;
-  while (digits < allDigits && new Set(distinct.map((value) => Number(formatNumber(value, digits)))).size < distinct.length) digits++;
+  while (digits < allDigits && hasTwins(digits)) digits++;
   return digits;
 }
 

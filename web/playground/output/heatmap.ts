@@ -52,12 +52,12 @@ export class HeatmapView implements View<MatrixOutput> {
 
   update(matrix: MatrixOutput): void {
     this.#matrix = matrix;
-    const { rows, cols, scale } = (this.#painter = new Painter(matrix, this.#image));
+    const { rows, cols } = (this.#painter = new Painter(matrix, this.#image));
     const aspect = Math.min(Math.max(cols / rows, 1 / 3), 6);
     this.#picture.style.setProperty("--aspect", String(aspect));
     this.#canvas.ariaLabel = `${rows}×${cols} values. The arrow keys read them, and + and − zoom.`;
     this.#zoom.fit(rows, cols, aspect);
-    this.#colourBar.update(scale, matrix.data instanceof Float32Array);
+    this.#colourBar.update(this.#painter, matrix.data instanceof Float32Array);
     this.#painted = "";
     this.#drawIfMoved();
   }
@@ -73,6 +73,8 @@ export class HeatmapView implements View<MatrixOutput> {
     const block = `${Math.ceil(rows / height)}×${Math.ceil(cols / width)} values`;
     const notes = zoomed ? [`Rows ${top}–${top + rows - 1}, columns ${left}–${left + cols - 1}.`] : [];
     if (width * height < rows * cols) notes.push(`Reduced: each ${this.#image ? "pixel is the mean" : "cell is the most extreme"} of up to ${block}.`);
+    const { channels, scale: { low, high, extent } } = this.#painter;
+    if (channels > 1 && (extent.low < low || extent.high > high)) notes.push(`Levels outside ${low} to ${high} are clipped.`);
     say(this.#note, notes.join(" "));
     this.#readout.refresh();
   }

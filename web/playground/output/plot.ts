@@ -70,7 +70,7 @@ export class PlotView implements View<PlotOutput> {
     const curves = traces.map((drawing, k) => drawSeries(k, drawing));
     this.#drawn = { area, traces, curves };
     this.#chart.replaceChildren(svg("g", { transform: `translate(${area.left} ${margins.top})` }, ...grid, ...curves, this.#ring));
-    say(this.#note, notes(traces));
+    say(this.#note, plot.series.some(({ y }) => y.length > 0) ? notes(traces) : "There are no points.");
     this.#drawLegend(traces);
     this.#highlight(this.#highlighted);
     this.#readout.refresh();

@@ -2,9 +2,12 @@ import { html } from "../dom.js";
 import { columnName, elementAt, readElement, rowName } from "./elements.js";
 import { digitsToTellApart, formatParts } from "./format.js";
 import { Pager } from "./pager.js";
-import { emptyMatrix, type MatrixOutput } from "./protocol.js";
+import { emptyMatrix, widthOf, type MatrixOutput } from "./protocol.js";
 import { Readout, type Place } from "./readout.js";
 import type { View } from "./view.js";
+
+/** A column's digits are chosen from so many rows around the page. Sorting more would slow down an animation. */
+const maxComparedRows = 10_000;
 
 /** Shows a matrix as a table: a large one a page at a time. */
 export class TableView implements View<MatrixOutput> {
@@ -71,9 +74,17 @@ export class TableView implements View<MatrixOutput> {
   }
 }
 
-/** Returns some rows of a column as text, with digits enough to tell them apart. */
+/** Returns some rows of a column as text, with digits enough to tell them from each other and from those on other pages. */
 function formatColumn(matrix: MatrixOutput, rows: number[], j: number): string[] {
-  const elements = rows.map((i) => elementAt(matrix, i, j));
-  const digits = Math.max(...[0, 1].map((part) => digitsToTellApart(elements.map((parts) => parts[part] ?? 0))));
-  return elements.map((parts) => formatParts(parts, digits));
+  const { data, cols } = matrix;
+  const width = widthOf(matrix);
+  const count = Math.min(matrix.rows, maxComparedRows);
+  const first = Math.min(Math.max((rows[0] ?? 0) - maxComparedRows / 2, 0), matrix.rows - count);
+  const digitsOf = (_: unknown, part: number) => {
+    const values = data instanceof Float32Array ? new Float32Array(count) : new Float64Array(count);
+    for (let k = 0; k < count; k++) values[k] = data[((first + k) * cols + j) * width + part] ?? NaN;
+    return digitsToTellApart(values);
+  };
+  const digits = Math.max(...Array.from({ length: width }, digitsOf));
+  return rows.map((i) => formatParts(elementAt(matrix, i, j), digits));
 }

@@ -1,5 +1,5 @@
 // Chooses the region of a picture that is in view, by mouse, touch, keyboard and buttons.
-import { button, html } from "../dom.js";
+import { button, html, svg } from "../dom.js";
 import type { Region } from "./blocks.js";
 import type { Place } from "./readout.js";
 
@@ -14,7 +14,7 @@ type Fractions = readonly [down: number, across: number];
 export class Zoom {
   readonly #in = button("+", this.#zoomOnFocus.bind(this, 2), { ariaLabel: "Zoom in", title: "Zoom in: +, double-click, Ctrl and the wheel, or pinch" });
   readonly #out = button("−", this.#zoomOnFocus.bind(this, 1 / 2), { ariaLabel: "Zoom out", title: "Zoom out: −" });
-  readonly #all = button("⤢", this.#zoomOnFocus.bind(this, 0), { ariaLabel: "Show all", title: "Show all: 0" });
+  readonly #all = button("", this.#zoomOnFocus.bind(this, 0), { ariaLabel: "Show all", title: "Show all: 0" });
   readonly element = html("div", { className: "zoom" }, this.#in, this.#out, this.#all);
   readonly #surface: HTMLElement;
   readonly #focus: () => Place | undefined;
@@ -34,6 +34,8 @@ export class Zoom {
     this.#surface = surface;
     this.#focus = focus;
     this.#onChange = onChange;
+    // Many fonts have no glyph for the corners of a frame.
+    this.#all.append(svg("svg", { viewBox: "0 0 12 12", "aria-hidden": "true" }, svg("path", { d: "M1 4V1h3M8 1h3v3M11 8v3H8M4 11H1V8" })));
     surface.addEventListener("keydown", (event) => {
       const factor = { "+": 2, "=": 2, "-": 1 / 2, "0": 0 }[event.key];
       if (factor !== undefined && !event.ctrlKey && !event.metaKey) this.#zoomOnFocus(factor);

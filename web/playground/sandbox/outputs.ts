@@ -12,7 +12,8 @@ function isMatrix(value: unknown): value is Matrix {
 }
 
 function isPlainObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
+  // Object.groupBy, for one, gives an object without a prototype.
+  return typeof value === "object" && value !== null && (Object.getPrototypeOf(value) ?? Object.prototype) === Object.prototype;
 }
 
 function isComplex(value: unknown): value is Complex {
