@@ -32,7 +32,7 @@ const checks = {
     const best = await playground.facts("At best");
     assert.deepEqual(Object.keys(best), webgpu ? ["cpu, GFLOP/s", "webgpu, GFLOP/s"] : ["cpu, GFLOP/s"]);
     assert.ok(Object.values(best).every((speed) => speed > 0 && speed < 1e6));
-    assert.equal(await playground.card("Products of n×n matrices").locator("path.line").count(), webgpu ? 2 : 1);
+    assert.equal(await playground.card("Products of n×n matrices").locator(".plot .line").count(), webgpu ? 2 : 1);
   },
 
   async svd(playground) {
@@ -58,14 +58,18 @@ const checks = {
 
   async search(playground) {
     // Each topic has six notes, of which only two have the word.
-    const expect = ({ query, ...matches }, word, topic) => {
-      assert.equal(query, word);
-      assert.equal(Object.keys(matches).filter((note) => topic.test(note)).length, 6);
-      assert.equal(Object.keys(matches).filter((note) => note.includes(word)).length, 2);
-      for (const score of Object.values(matches)) near(score, 1, 1e-3);
+    const expect = async (word, topic) => {
+      const card = playground.card("Best matches");
+      await card.getByText(`likeness to "${word}"`).waitFor();
+      const notes = await card.locator("tbody th").allTextContents();
+      assert.equal(notes.filter((note) => topic.test(note)).length, 6);
+      assert.equal(notes.filter((note) => note.includes(word)).length, 2);
+      const scores = (await playground.cells("Best matches")).flat();
+      assert.ok(scores[0] > 0.9 && scores[5] > 0.5 && scores[5] < scores[0], `the scores are ${scores}`);
     };
-    expect(await playground.facts("Best matches"), "yeast", /dough|bread|loaf/);
-    expect(await slide(playground, "Query", 3, "Best matches"), "anchor", /sail|boat|hull/);
+    await expect("yeast", /dough|bread|loaf/);
+    await playground.page.getByRole("slider").fill("3");
+    await expect("anchor", /sail|boat|hull/);
   },
 
   async pca(playground) {
@@ -116,6 +120,7 @@ const checks = {
   async poles(playground) {
     const title = "The rightmost pole";
     assert.equal((await playground.facts(title))["the loop"], "settles");
+    assert.equal(await playground.card("Poles").locator(".note").textContent(), "");
     // At a gain of 260, s⁴ + 8s³ + 36s² + 80s + 260 has the factor s² + 10.
     const critical = await slide(playground, "Gain", 260, title);
     near(critical["growth rate"], 0, 1e-4);

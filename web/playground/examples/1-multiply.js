@@ -31,9 +31,10 @@ while (ms < 150) {
     return c.wait();
   });
 }
+const rounded = (measured) => Number(measured.toPrecision(3));
 show({
-  "GFLOP/s": (2 * n ** 3 * count) / ms / 1e6,
-  "ms a product": ms / count,
+  "GFLOP/s": rounded((2 * n ** 3 * count) / ms / 1e6),
+  "ms a product": rounded(ms / count),
   ...verdict,
 }, { title });
 

@@ -13,18 +13,18 @@ const notes = [
   "The sun is one star in the galaxy",
   "Aim the telescope at a far galaxy",
   "Moons and a comet cross the night sky",
-  "Hoist the sail when the wind rises",
+  "Hoist the sail, and steer by a star in the wind",
   "The boat lies at anchor in the harbour",
   "A keel keeps the boat upright in the wind",
   "Leave the harbour on the tide, under sail",
   "The tide swings the hull round the anchor",
-  "Paint the hull down to the keel",
+  "Paint the hull from the water to the keel",
   "Tune the strings of the violin",
   "The orchestra plays a slow melody",
   "A violin leads the orchestra in the concert",
   "Hum the melody over a piano chord",
-  "The piano opens the concert",
-  "Strum a chord across all the strings",
+  "The piano opens the concert at night",
+  "Strum a strong chord across the strings",
 ];
 const queries = ["yeast", "telescope", "anchor", "piano", "flour and oven"];
 
@@ -51,8 +51,11 @@ await slider("Query", choice, async (number) => {
     count([query]).matMul(topics)
       .distances(embeddings, "cosine").scalarSub(1)
       .topK(6, "perRow"));
-  const [scores, found] = [await best.values.data(), await best.indices.data()];
+  const found = await best.indices.data();
+  await show(best.values.t(), {
+    title: "Best matches",
+    header: [`likeness to "${query}"`],
+    rowNames: Array.from(found, (note) => notes[note]),
+  });
   best.dispose();
-  const rows = Array.from(found, (note, k) => [notes[note], scores[k]]);
-  await show({ query, ...Object.fromEntries(rows) }, { title: "Best matches" });
 });

@@ -20,23 +20,25 @@ async function polesAt(gain) {
 const series = (name, as, poles) =>
   ({ name, as, x: poles.map((s) => s.re), y: poles.map((s) => s.im) });
 
-// A batch of gains gives four poles for each. Join each pole to the nearest
-// at the gains beside its own. NaN breaks a line.
+// A batch of gains gives four poles for each, in no fixed order.
+// Each path goes on to the nearest pole that no other has taken.
 const all = await polesAt(tm.linspace(0, 500, 126).batched(126));
-const paths = all.flatMap((s, k) => {
-  const distance = (t) => Math.hypot(s.re - t.re, s.im - t.im);
-  const nearest = (first) =>
-    all.slice(first, first + 4).sort((t, u) => distance(t) - distance(u))[0] ?? s;
-  const first = k - (k % 4);
-  return [nearest(first - 4), s, nearest(first + 4), { re: NaN, im: NaN }];
-});
+const paths = all.splice(0, 4).map((s) => [s]);
+while (all.length > 0) {
+  const next = all.splice(0, 4);
+  for (const path of paths) {
+    const { re, im } = path.at(-1);
+    const distance = (s) => Math.hypot(s.re - re, s.im - im);
+    path.push(next.sort((s, t) => distance(t) - distance(s)).pop());
+  }
+}
 
 await slider("Gain", { min: 0, max: 500, step: 2, value: 150 }, async (k) => {
   const poles = await tm.scope(() => polesAt(tm.full(1, 1, k)));
   plot([
-    series("their paths", "line", paths),
-    series("poles", "points", poles),
+    ...paths.map((path, p) => series(`path ${p + 1}`, "line", path)),
     { name: "edge of stability", x: [0, 0], y: [-4.5, 4.5] },
+    series("poles", "points", poles),
   ], { title: "Poles", xLabel: "real part", yLabel: "imaginary part" });
 
   // By Routh's criterion, a pair crosses the edge at a gain of 260, at ±√10·i.

@@ -27,7 +27,8 @@ async function measure(name, device) {
       xLabel: "n", yLabel: "GFLOP/s", logX: true, logY: true,
     });
   }
-  results[`${name}, GFLOP/s`] = Math.max(...speeds.y);
+  const best = Math.max(...speeds.y);
+  results[`${name}, GFLOP/s`] = Number(best.toPrecision(3));
 }
 
 async function timeProduct(device, n) {

@@ -18,7 +18,7 @@ await slider("Rank", { min: 1, max: s.rows, value: 12 }, (k) =>
   tm.scope(() => {
     const left = u.colRange(0, k).mulElem(s.rowRange(0, k).t());
     const approximation = left.matMul(v.colRange(0, k).t());
-    show(approximation, { title: "Picture", as: "image" });
+    show(approximation.clip(0, 1), { title: "Picture", as: "image" });
     // The singular values left out give the error exactly.
     const leftOut = s.rowRange(k, s.rows).copy();
     return report(k, norm(approximation.sub(image)), norm(leftOut));

@@ -26,7 +26,8 @@ for (const type of ["float32", "float64"]) {
   // That solve also compiled its kernels, so time a second.
   const start = performance.now();
   await (await tm.linalg.solve(a, weight)).data();
-  show({ ...facts, ms: performance.now() - start }, { title: type });
+  const ms = Number((performance.now() - start).toPrecision(3));
+  show({ ...facts, ms }, { title: type });
 }
 
 const marks = exact.map((_, i) => i).filter((i) => i % (n / 16) === n / 32);
