@@ -7,16 +7,16 @@ import type { MatrixOutput } from "./output/protocol.js";
 export type Library<File = ArrayBuffer> = [main: File, io: File];
 
 export interface WriteRequest {
-  matrix: Pick<MatrixOutput, "type" | "rows" | "cols" | "members" | "data" | "header" | "rowNames">;
+  matrix: Pick<MatrixOutput, "type" | "rows" | "cols" | "members" | "data" | "header" | "rowNames" | "rowNamesHeader">;
   format: FileFormat;
 }
 
 async function write(tm: Tilemat, { matrix, format }: WriteRequest): Promise<Blob> {
-  const { type, rows, cols, members, data, header, rowNames } = matrix;
+  const { type, rows, cols, members, data, header, rowNames, rowNamesHeader } = matrix;
   const stacked = tm.fromData(rows, cols, data, { type });
   // The other formats hold no batch, so they get the members one below another.
   const content = members && format === "npy" ? stacked.batched(members) : stacked;
-  return new Blob([await tm.io.write(content, format, format === "csv" ? { header, rowNames } : {})]);
+  return new Blob([await tm.io.write(content, format, format === "csv" ? { header, rowNames, rowNamesHeader } : {})]);
 }
 
 const tasks = { write, preview: readPreview, memberNames: (tm: Tilemat, file: File) => tm.io.memberNames(file) };

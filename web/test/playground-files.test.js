@@ -171,6 +171,7 @@ describe("files", { skip: skipWithoutChromium, timeout: 10 * timeout }, () => {
     assert.equal(await use("tips.csv"), 'const tipsData = await load("tips.csv", { columns: ["bill", "sex"], oneHot: ["sex"] });');
     await runWith('show(tipsData, { title: "tips" }); show({ header: tipsData.header.join(), rows: tipsData.rowNames.join(), of: tipsData.rowNamesHeader }, { title: "names" });');
     assert.deepEqual(await playground.cells("tips"), values);
+    assert.match(String((await playground.download("tips", "csv")).buffer), /^guest,bill,sex_F,sex_M\nAda,/);
     assert.deepEqual(await playground.facts("names"), { header: "bill,sex_F,sex_M", rows: "Ada,Ben,Cy", of: "guest" });
   });
 
@@ -264,6 +265,7 @@ describe("files", { skip: skipWithoutChromium, timeout: 10 * timeout }, () => {
     const toolbar = await page.locator(".toolbar").boundingBox();
     const [heading, cell] = [await preview(name).locator("h3").first().boundingBox(), await preview(name).locator("td").first().boundingBox()];
     assert.ok(heading.y >= toolbar.y + toolbar.height, "the preview starts below the toolbar");
+    assert.ok(heading.y < 250, "and near it");
     assert.ok(cell.y + cell.height <= 700, "its values are in sight");
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);
   });

@@ -87,8 +87,8 @@ async function unlessCancelled<R>(worker: Worker, answer: Promise<R>, signal?: A
 }
 
 /** Has the worker perform a task, after those before it, so that a dozen photos are not in memory at once. */
-export function ask<Task extends keyof Tasks>(task: Task, request: Request<Task>, signal?: AbortSignal): Promise<Result<Task>> {
-  const answer = queue.then<Result<Task>>(async () => {
+export async function ask<Task extends keyof Tasks>(task: Task, request: Request<Task>, signal?: AbortSignal): Promise<Result<Task>> {
+  const answer = queue.then(async () => {
     const worker = await running();
     signal?.throwIfAborted();
     return unlessCancelled(worker, perform(worker, task, request), signal);
@@ -98,7 +98,7 @@ export function ask<Task extends keyof Tasks>(task: Task, request: Request<Task>
   };
   queued++;
   queue = answer.then(leaveQueue, leaveQueue);
-  return answer;
+  return await answer;
 }
 
 /** Writes a file. If other tasks are ahead, as a slow preview may be, it takes a worker of its own where one can start. */

@@ -34,6 +34,7 @@ const matrix = object({
   range: optional(array(number, 2)),
   header: labels,
   rowNames: labels,
+  rowNamesHeader: optional(label),
   warning: optional(label),
 });
 

@@ -20,7 +20,7 @@ export async function loadMatrix(tm: Tilemat, file: File, options: LoadOptions, 
       : await tm.io.read(file, options);
     for (const text of notes) note(text);
     // The names are the program's to change, so show keeps its own.
-    namesFromFile.set(matrix, { header: header?.slice(), rowNames: rowNames?.slice() });
+    namesFromFile.set(matrix, { header: header?.slice(), rowNames: rowNames?.slice(), rowNamesHeader });
     return Object.assign(matrix, { header, rowNames, rowNamesHeader, columns });
   } catch (error) {
     // The message of a DOMException cannot be set, and a Blob has no name.

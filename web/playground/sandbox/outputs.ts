@@ -1,11 +1,11 @@
 // Turns the arguments of show, plot and slider into outputs, or says what is wrong with them.
-import { Matrix, TilematError, type Complex } from "tilemat";
+import { Matrix, TilematError, type Complex, type ReadResult } from "tilemat";
 import { limits, matrixViews, type MatrixOutput, type Numbers, type Output, type PlotOutput, type SliderOutput } from "../output/protocol.js";
 import type { PlotOptions, Series, ShowOptions, SliderRange, Values } from "./output-options.js";
 import { read, whenRead } from "./read.js";
 
 /** The names that came with a matrix from its file. */
-export const namesFromFile = new WeakMap<Matrix, { header: string[] | undefined; rowNames: string[] | undefined }>();
+export const namesFromFile = new WeakMap<Matrix, Pick<ReadResult, "header" | "rowNames" | "rowNamesHeader">>();
 
 function isMatrix(value: unknown): value is Matrix {
   return value instanceof Matrix;
@@ -36,6 +36,7 @@ function inspect(value: unknown, depth: number): string {
   const maxItems = 100;
   const list = (items: string[], count: number) => items.join(", ") + (count > maxItems ? `, … ${count - maxItems} more` : "");
   if (typeof value === "string") return JSON.stringify(value);
+  if (Object.is(value, -0)) return "-0";
   if (value instanceof Promise) return "a promise (is an await missing?)";
   if (Array.isArray(value) || (ArrayBuffer.isView(value) && "length" in value)) {
     const items = value as unknown[];
@@ -91,7 +92,8 @@ function matrixOutput(matrix: Matrix, title: string, options: ShowOptions): Matr
     if (given && given.length !== count) throw new RangeError(`show: ${option} has ${given.length} names, and needs ${count}`);
     return given && Array.from(given, textOf);
   };
-  const labels = { header: names("header", cols), rowNames: names("rowNames", rows) };
+  const rowNamesHeader = options.rowNames ? undefined : namesFromFile.get(matrix)?.rowNamesHeader;
+  const labels = { header: names("header", cols), rowNames: names("rowNames", rows), rowNamesHeader: rowNamesHeader && textOf(rowNamesHeader) };
   const members = matrix.isBatch() ? matrix.count : undefined;
   const description = { title, type, rows, cols, members, as, range: range && [range[0], range[1]], warning: warningOf(matrix), ...labels };
   return whenRead([read(matrix)], ([data = new Float64Array()]): MatrixOutput => ({ kind: "matrix", data, ...description }));
