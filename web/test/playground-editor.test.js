@@ -153,6 +153,8 @@ describe("the editor", { skip: skipWithoutChromium, timeout }, () => {
 
   test("Tab passes through either editor, and changes nothing", async () => {
     const playground = await visit("#example=fit");
+    // Outputs that arrive meanwhile would change what lies next to the editor.
+    await playground.finished();
     const focused = () => playground.editor.evaluate((element) => element === document.activeElement);
     const tabThrough = async () => {
       const before = await playground.code();
@@ -166,6 +168,17 @@ describe("the editor", { skip: skipWithoutChromium, timeout }, () => {
     await tabThrough();
     await usePlainEditor(playground.page, "show(1);");
     await tabThrough();
+  });
+
+  test("in the plain editor, undo and redo do not bring one sheet's edits into another", async () => {
+    const playground = await visit();
+    await usePlainEditor(playground.page, "// theirs");
+    await playground.type("// theirs, edited");
+    await playground.page.evaluate(() => globalThis.plainEditor.open("// mine"));
+    for (const key of ["ControlOrMeta+z", "ControlOrMeta+Shift+z"]) {
+      await playground.editor.press(key);
+      assert.equal(await playground.code(), "// mine");
+    }
   });
 
   test("a syntax error blames its own line, and nothing runs", async () => {

@@ -3,7 +3,9 @@ import { html } from "../dom.js";
 import type { CreateEditor } from "./editor.js";
 
 export const createEditor: CreateEditor = (parent, onChange) => {
-  const area = html("textarea", { ariaLabel: "Code", spellcheck: false, autocapitalize: "off", wrap: "off" });
+  const createArea = (value: string) =>
+    html("textarea", { value, ariaLabel: "Code", spellcheck: false, autocapitalize: "off", wrap: "off" });
+  let area = createArea("");
   const gutter = html("div", { className: "gutter", ariaHidden: "true" });
   parent.append(html("div", { className: "plain-editor" }, gutter, area));
 
@@ -23,14 +25,18 @@ export const createEditor: CreateEditor = (parent, onChange) => {
     if (!document.execCommand("insertText", false, text)) area.setRangeText(text);
     changed();
   };
-  area.oninput = changed;
-  area.onscroll = () => (gutter.scrollTop = area.scrollTop);
 
   return {
     code: () => area.value,
     open(code) {
-      area.value = code;
-      area.scrollTop = 0;
+      // A text area's undo history outlasts a new value, and would put one sheet's edits into the next.
+      const [old, hadFocus] = [area, document.activeElement === area];
+      area = createArea(code);
+      area.oninput = changed;
+      area.onscroll = () => (gutter.scrollTop = area.scrollTop);
+      area.setSelectionRange(0, 0);
+      old.replaceWith(area);
+      if (hadFocus) area.focus({ preventScroll: true });
       number();
     },
     replace(code) {
