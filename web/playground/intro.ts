@@ -1,5 +1,5 @@
 // Opens and closes the introduction. It is a script of its own, which runs before main.js
-// has loaded, and so before that stores the open sheet and puts it in the URL.
+// has loaded, and so before that stores which sheet is open.
 import { byId } from "./dom.js";
 import { stored } from "./storage.js";
 

@@ -109,6 +109,11 @@ export function isEdited(sheet: ListedSheet): boolean {
   return sheet.edits.get() !== undefined;
 }
 
+/** Reports whether any sheet has edits that a reload would lose. */
+export function hasUnsavedEdits(): boolean {
+  return listedSheets(undefined).some((sheet) => sheet.edits.isUnsaved());
+}
+
 /** Returns the code that a sheet holds now. */
 export function codeOf(sheet: Sheet): string | undefined {
   return sheet.edits.get() ?? sheet.original;

@@ -5,6 +5,8 @@ export interface Stored {
   get(): string | undefined;
   /** Stores the text, or forgets it if undefined, and reports whether that worked. */
   set(text: string | undefined): boolean;
+  /** Reports whether the browser has refused the text, which so ends with the page. */
+  isUnsaved(): boolean;
 }
 
 type Area = "localStorage" | "sessionStorage";
@@ -36,6 +38,7 @@ export function stored(name: string, area: Area = "localStorage"): Stored {
         return false;
       }
     },
+    isUnsaved: () => unsaved.get(key) !== undefined,
   };
 }
 

@@ -3,8 +3,8 @@ import { button, byId, html } from "./dom.js";
 import type { Editor } from "./editor/editor.js";
 import { SheetList } from "./sheet-list.js";
 import {
-  adoptSessionEdits, codeOf, draft, isEdited, keepAsDraft, lastOpened, resetEdits, sheetAt, startingSheet,
-  type ListedSheet, type Sheet,
+  adoptSessionEdits, codeOf, draft, hasUnsavedEdits, isEdited, keepAsDraft, lastOpened, resetEdits, sheetAt,
+  startingSheet, type ListedSheet, type Sheet,
 } from "./sheets.js";
 
 /** What the rest of the page is told. */
@@ -13,6 +13,13 @@ export interface WorkbookEvents {
   replaced(): void;
   /** The visitor went to a sheet. */
   arrived(): void;
+}
+
+/** What it takes to bring a removed sheet back. `open` is set if the editor held it. */
+interface Removal {
+  sheet: ListedSheet;
+  edits: string | undefined;
+  open: Sheet | undefined;
 }
 
 const descriptions: Partial<Record<Sheet["kind"], string>> = {
@@ -39,7 +46,8 @@ export class Workbook {
   });
   /** What has just happened, if anything. It comes before the description of the sheet. */
   #news: HTMLElement | undefined;
-  #unsaved = false;
+  /** One Undo brings back all of them, as the second half of a double click lands on the next row's button. */
+  #removals: Removal[] = [];
   /** What the notice was last made from. */
   #noticeState: unknown[] = [];
 
@@ -52,6 +60,9 @@ export class Workbook {
     adoptSessionEdits();
     // Otherwise the next keystroke here would undo what was written in another tab.
     for (const type of ["storage", "pageshow"]) addEventListener(type, this.#reread);
+    addEventListener("beforeunload", (event) => {
+      if (hasUnsavedEdits()) event.preventDefault();
+    });
     addEventListener("hashchange", () => void this.#navigate());
     void this.#navigate();
   }
@@ -62,7 +73,7 @@ export class Workbook {
     if (!sheet) return;
     const edited = code !== sheet.original;
     if (edited) resetEdits(sheet).set(undefined);
-    this.#unsaved = !sheet.edits.set(edited ? code : undefined);
+    sheet.edits.set(edited ? code : undefined);
     this.#render();
   }
 
@@ -97,7 +108,7 @@ export class Workbook {
 
   #open(sheet: Sheet): void {
     this.current = sheet;
-    this.#unsaved = false;
+    this.#removals = [];
     if (sheet.kind !== "shared") lastOpened.set(sheet.fragment);
     this.#editor.open(codeOf(sheet) ?? "");
     byId("title", HTMLElement).textContent = sheet.title;
@@ -109,7 +120,9 @@ export class Workbook {
 
   /** Opens a sheet as a step of the history. A change of the hash would come too late for the message that follows. */
   #goTo(sheet: Sheet): void {
-    history.pushState({ sheet: sheet.fragment }, "", `#${sheet.fragment}`);
+    // Back must not lead to an earlier draft that has just ceased to exist.
+    const step = this.current && codeOf(this.current) === undefined ? "replaceState" : "pushState";
+    history[step]({ sheet: sheet.fragment }, "", `#${sheet.fragment}`);
     this.#news = undefined;
     this.#open(sheet);
   }
@@ -152,18 +165,25 @@ export class Workbook {
   }
 
   #remove(sheet: ListedSheet): void {
-    const edits = sheet.edits.get();
     const open = this.current?.fragment === sheet.fragment ? this.current : undefined;
+    const removals = [...this.#removals, { sheet, edits: sheet.edits.get(), open }];
     sheet.edits.set(undefined);
     if (open) this.#goTo(draft);
+    this.#removals = removals;
     const undo = button("Undo", () => {
-      const saved = sheet.edits.set(edits);
-      if (open) this.#goTo(open);
-      this.tell(saved ? `“${sheet.title}” is back in the list.` : "This browser refuses to store it again, so a reload loses it.");
+      this.#undoRemovals();
       this.#list.focus(sheet);
     });
-    this.tell(`“${sheet.title}” is removed.`, undo);
+    this.tell(`${subjectOf(removals)} removed.`, undo);
     undo.focus();
+  }
+
+  #undoRemovals(): void {
+    const removals = this.#removals.splice(0);
+    for (const { sheet, edits } of removals) sheet.edits.set(edits);
+    const open = removals.find((removal) => removal.open)?.open;
+    if (open) this.#goTo(open);
+    this.tell(`${subjectOf(removals)} back in the list.`);
   }
 
   #render(): void {
@@ -175,19 +195,24 @@ export class Workbook {
 
     const description = descriptions[sheet.kind];
     const canUndoReset = !edited && resetEdits(sheet).get() !== undefined;
+    const unsaved = hasUnsavedEdits();
     // A screen reader would read the notice out again at each keystroke.
-    const state = [this.#news, this.#unsaved, canUndoReset, description];
+    const state = [this.#news, unsaved, canUndoReset, description];
     if (state.every((part, i) => part === this.#noticeState[i])) return;
     this.#noticeState = state;
     const lines = [
       this.#news,
-      this.#unsaved && noticeLine("This browser refuses to store your edits, so a reload loses them."),
+      unsaved && noticeLine("This browser refuses to store your edits, so a reload loses them."),
       canUndoReset && noticeLine("This is the original code again.", this.#undoResetButton),
       description && noticeLine(description, this.#keepButton),
     ].filter((line) => line instanceof HTMLElement);
     this.#notice.replaceChildren(...lines);
     this.#notice.hidden = lines.length === 0;
   }
+}
+
+function subjectOf(removals: Removal[]): string {
+  return removals.length === 1 ? `“${removals[0]?.sheet.title ?? ""}” is` : `${removals.length} sheets are`;
 }
 
 function noticeLine(text: string, ...actions: HTMLButtonElement[]): HTMLElement {

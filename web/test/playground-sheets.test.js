@@ -21,6 +21,18 @@ function press({ page }, name) {
   return page.getByRole("button", { name, exact: typeof name === "string" }).click();
 }
 
+function fillStorage({ page }) {
+  return page.evaluate(() => {
+    for (let size = 1 << 22; size >= 1; size /= 2) {
+      try {
+        localStorage.setItem("filler", (localStorage.getItem("filler") ?? "") + "x".repeat(size));
+      } catch {
+        // Less may fit.
+      }
+    }
+  });
+}
+
 describe("the sheets", { skip: skipWithoutChromium, timeout: 10 * timeout }, () => {
   const visit = usePlayground({ webgpu: false });
 
@@ -60,15 +72,7 @@ describe("the sheets", { skip: skipWithoutChromium, timeout: 10 * timeout }, () 
     await playground.goto(linkTo("// theirs"));
     await playground.type("// theirs, improved");
 
-    await page.evaluate(() => {
-      for (let size = 1 << 22; size >= 1; size /= 2) {
-        try {
-          localStorage.setItem("filler", (localStorage.getItem("filler") ?? "") + "x".repeat(size));
-        } catch {
-          // Less may fit.
-        }
-      }
-    });
+    await fillStorage(playground);
     await press(playground, "Keep as my draft");
     assert.match(await page.innerText("#sheet-notice"), /your draft is as it was/);
     assert.deepEqual(await listed(playground), ["Your draft", "Shared code edited"]);
@@ -84,6 +88,39 @@ describe("the sheets", { skip: skipWithoutChromium, timeout: 10 * timeout }, () 
     assert.equal(await playground.code(), "// mine");
     await openListed(playground, /Earlier draft/);
     assert.equal(await playground.code(), "// theirs, improved");
+
+    // The address of a draft that is gone does not stay in the history.
+    const steps = await page.evaluate(() => history.length);
+    await press(playground, "Keep as my draft");
+    assert.deepEqual(await page.evaluate(() => [history.length, location.hash]), [steps, "#draft"]);
+  });
+
+  test("edits that the browser refuses to store are warned of until it takes them", async () => {
+    const playground = await visit();
+    const { page } = playground;
+    const warnings = async () => [
+      /a reload loses them/.test(await page.innerText("#sheet-notice")),
+      await page.evaluate(() => !dispatchEvent(new Event("beforeunload", { cancelable: true }))),
+    ];
+    await fillStorage(playground);
+    await playground.type("// mine");
+    await openListed(playground, /True float64/);
+    await openListed(playground, /Your draft/);
+    assert.deepEqual([await playground.code(), await warnings()], ["// mine", [true, true]]);
+    await page.evaluate(() => localStorage.removeItem("filler"));
+    await playground.type("// mine, stored");
+    assert.deepEqual(await warnings(), [false, false]);
+  });
+
+  test("Undo brings back all that a double click has removed", async () => {
+    const playground = await visit();
+    const { page } = playground;
+    await page.evaluate(() => [1, 2, 3].forEach((time) => localStorage.setItem(`tilemat.playground.earlier-draft.${time}`, `// ${time}`)));
+    await playground.goto("#earlier-draft=3");
+    await page.getByRole("button", { name: /^Remove/ }).first().dblclick();
+    assert.deepEqual(await listed(playground), ["Your draft", "Earlier draft"]);
+    await press(playground, "Undo");
+    assert.deepEqual([await playground.code(), (await listed(playground)).length], ["// 3", 4]);
   });
 
   // These keys and values are frozen: every release must read them.
