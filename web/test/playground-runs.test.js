@@ -166,6 +166,12 @@ describe("a run on WebGPU", { skip: skipWithoutChromium, timeout: 10 * timeout }
     }
   });
 
+  test("may make a few matrices that together exceed the bound on such a loop", async () => {
+    const playground = await visitOnGPU();
+    // Unlike a matrix, a bare buffer is not cleared, and so costs no time.
+    await playground.run("for (let i = 0; i < 5; i++) tm.gpuDevice.createBuffer({ size: 2 ** 28, usage: GPUBufferUsage.STORAGE });");
+  });
+
   test("waits for a GPU that the last run has brought down", async () => {
     const playground = await visitOnGPU();
     const { page } = playground;

@@ -8,6 +8,8 @@ const GiB = 2 ** 30;
 const maxGrowth = { hardware: 8 * GiB, software: GiB };
 /** About what a buffer costs the browser, however small it is. */
 const leastBytes = 8 << 10;
+/** A few huge matrices are no loop, and a large GPU has room for them, so none counts for more of the bound than this. */
+const largestShare = 1 / 8;
 
 /** What has been allocated, less what was freed, since the event loop last ran. */
 let growth = 0;
@@ -28,17 +30,20 @@ export function limitGPUMemory(): void {
   const { destroy } = GPUBuffer.prototype;
   /* eslint-enable @typescript-eslint/unbound-method */
   const limits = new WeakMap<GPUDevice, number>();
+  const counted = new WeakMap<GPUBuffer, number>();
 
   GPUDevice.prototype.createBuffer = function (descriptor) {
     const limit = limits.get(this) ?? limitOf(this);
     limits.set(this, limit);
-    const bytes = Math.max(descriptor.size, leastBytes);
+    const bytes = Math.min(Math.max(descriptor.size, leastBytes), limit * largestShare);
     if (growth + bytes > limit) throw new RangeError(`the playground allows ${limit / GiB} GiB of new matrices between awaits`);
+    const buffer = createBuffer.call(this, descriptor);
     count(bytes);
-    return createBuffer.call(this, descriptor);
+    counted.set(buffer, bytes);
+    return buffer;
   };
   GPUBuffer.prototype.destroy = function () {
-    count(-Math.max(this.size, leastBytes));
+    count(-(counted.get(this) ?? 0));
     destroy.call(this);
   };
 }
