@@ -111,6 +111,8 @@ describe("the site", { skip: skipWithoutChromium, timeout: 4 * timeout }, () => 
       Transpose: "reference.html#Matrix.t",
       "np.linalg.inv(a)": "reference.html#Linalg.inverse",
       determinant: "reference.html#Linalg.det",
+      "least squares": "reference.html#Linalg.lstsq",
+      "matrix multiplication": "reference.html#Matrix.matMul",
       dot: "reference.html#Matrix.matMul",
       trsm: "reference.html#Blas.trsm",
       eye: "reference.html#Tilemat.identity",

@@ -19,6 +19,22 @@ var calledName = regexp.MustCompile(`^(?:\w+\.)*(\w+)(?:$|\()`)
 // inJavaScript has the names in those tables that JavaScript spells otherwise than Go, in lower case.
 var inJavaScript = map[string]string{"fromrows": "matrix", "fromslice": "fromdata", "torows": "toarray", "loadsparse": "readsparse", "savesparse": "writesparse"}
 
+// inWords has what people call the main functions whose names are abbreviations or jargon.
+var inWords = map[string][]string{
+	"corr":      {"correlation"},
+	"cov":       {"covariance"},
+	"eig":       {"eigenvectors", "eigendecomposition"},
+	"eigvalues": {"eigenvalues"},
+	"fft":       {"fourier transform"},
+	"inverse":   {"invert"},
+	"lstsq":     {"least squares", "linear regression"},
+	"matmul":    {"matrix product", "matrix multiplication"},
+	"mean":      {"average"},
+	"solve":     {"linear system", "linear equations"},
+	"svd":       {"singular value decomposition"},
+	"var":       {"variance"},
+}
+
 // readAliases returns what NumPy and SciPy call each of our functions. All names are in lower case.
 func readAliases(doc document) map[string][]string {
 	aliases := map[string][]string{}

@@ -41,11 +41,14 @@ func readManual(checkout fs.FS) (*manual, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &manual{pictures: map[string][]byte{}}
+	m := &manual{pictures: map[string][]byte{}, aliases: map[string][]string{}}
 	for _, file := range files {
 		if err := m.addChapter(checkout, file); err != nil {
 			return nil, fmt.Errorf("%s: %w", file, err)
 		}
+	}
+	for name, words := range inWords {
+		m.aliases[name] = append(m.aliases[name], words...)
 	}
 	addAliases(m.entries, m.aliases)
 	return m, nil

@@ -68,7 +68,7 @@ func TestSearchFindsGoNamesInTables(t *testing.T) {
 		t.Fatal(err)
 	}
 	rows := slices.DeleteFunc(m.entries, func(e searchEntry) bool { return e.Kind != "row" })
-	want := []searchEntry{{"manual.html#b/all", "Solve, Inverse", "Solvers", "X; A⁻¹", "row", []string{"solve", "inverse", "inv"}}}
+	want := []searchEntry{{"manual.html#b/all", "Solve, Inverse", "Solvers", "X; A⁻¹", "row", []string{"solve", "inverse", "linear system", "linear equations", "inv", "invert"}}}
 	if !reflect.DeepEqual(rows, want) {
 		t.Errorf("rows = %q, want %q", rows, want)
 	}
