@@ -5,10 +5,11 @@
 // until its GPU process runs out of memory and dies, and the next run finds no GPU.
 
 const GiB = 2 ** 30;
-const maxGrowth = { hardware: 8 * GiB, software: GiB };
+/** WebGPU does not tell a GPU's size. The bound on hardware is above any, so that it refuses no program that could finish. */
+const maxGrowth = { hardware: 256 * GiB, software: GiB };
 /** About what a buffer costs the browser, however small it is. */
 const leastBytes = 8 << 10;
-/** A few huge matrices are no loop, and a large GPU has room for them, so none counts for more of the bound than this. */
+/** A few huge matrices are no loop, so none counts for more of the bound than this. */
 const largestShare = 1 / 8;
 
 /** What has been allocated, less what was freed, since the event loop last ran. */
