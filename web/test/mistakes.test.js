@@ -1,9 +1,11 @@
 // Mistakes that would otherwise pass in silence.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { inspect } from "node:util";
 import { failure } from "./assertions.js";
 import { eachDevice, longRuns } from "./devices.js";
+
+/** What console.log prints in Node. A browser has no such function. */
+const inspect = globalThis.process?.getBuiltinModule("node:util").inspect;
 
 /** Returns what the library writes with console.warn while body runs. */
 async function warnings(body) {
@@ -117,8 +119,10 @@ eachDevice("mistakes", (context) => {
     assert.match(written[0], /JSON\.stringify: .*await m\.data\(\)/);
     // A browser's console previews five properties.
     assert.deepEqual(Object.values(a).slice(0, 5), [2, 2, 1, "float32", hint]);
-    assert.equal(inspect(a), `2×2 float32 matrix on ${context.backend} (${hint})`);
-    assert.match(inspect(await tm.sparse.fromDense(a)), /await a\.triplets\(\)/);
+    if (inspect) {
+      assert.equal(inspect(a), `2×2 float32 matrix on ${context.backend} (${hint})`);
+      assert.match(inspect(await tm.sparse.fromDense(a)), /await a\.triplets\(\)/);
+    }
     assert.equal(JSON.parse(JSON.stringify(tm)).backend, context.backend);
   });
 
@@ -140,6 +144,7 @@ eachDevice("mistakes", (context) => {
       assert.equal(written.length, 1);
       assert.match(written[0], advice);
       assert.deepEqual([copies[0].header, copies[1].rows, copies[1].type], [["x"], value.rows, value.type]);
+      if (!inspect) continue;
       assert.match(inspect(copies[1]), advice);
       assert.doesNotMatch(inspect(copies[1]), /handle|runtime/);
     }
@@ -149,7 +154,7 @@ eachDevice("mistakes", (context) => {
     const written = await warnings(() => {
       assert.notDeepEqual(Object.entries(a), Object.entries(a.neg()));
       assert.deepEqual({ a }, { a });
-      assert.match(inspect({ ...a }), /rows: 2/);
+      if (inspect) assert.match(inspect({ ...a }), /rows: 2/);
     });
     assert.deepEqual(written, []);
   });
