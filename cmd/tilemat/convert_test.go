@@ -19,8 +19,8 @@ func TestReaderFlags(t *testing.T) {
 	for _, c := range []struct{ flags, input, stdout, stderr string }{
 		{"", "x;=y\n1,5;2\n", "x,'=y\n1.5,2\n", "standard input: took line 1 for the header"},
 		{"-q --no-labels", "id,x\na,1\n", "1\n", ""},
-		{"--header --no-labels", "1,2\n3,4\n", "3,4\n", ""},
-		{"--header=2 --row-names --no-labels", "1,2\n3,4\n5,6\n", "6\n", ""},
+		{"--header --no-labels", "1,2\n3,4\n", "3,4\n", "took line 1 for a heading, as --header says"},
+		{"--header=2 --row-names --no-labels", "1,2\n3,4\n5,6\n", "6\n", "took line 2 for a heading, as --header=2 says"},
 		{"--no-header --no-row-names", ",0\n0,5\n", "NaN,0\n0,5\n", ""},
 		{"--skip 1 --skip-footer 1 --delimiter : --decimal comma", "0\n1,5:2\n9\n", "1.5,2\n", ""},
 		{"--columns 2-3 --missing ? --keep-empty", "1,?,3\n,,\n", "NaN,3\nNaN,NaN\n", ""},
