@@ -277,10 +277,12 @@ describe("the playground's values", { skip: skipWithoutChromium, timeout: 10 * t
       show(tm.matrix([[5e-324, 1e-323]], float64), { title: "tiny", as: "heatmap" });
       show({});
       show(Object.groupBy([1, 2, 3], (n) => n % 2), { title: "groups" });
+      show({ point: new (class { x = 1; })() }, { title: "instance" });
       plot([], { title: "nothing" });
       plot([[], [NaN], [5e-324]], { title: "gaps", logX: true });`);
     for (const surface of await page.locator("#output [tabindex='0']").all()) await surface.press("Shift+ArrowRight");
     assert.deepEqual(await playground.facts("groups"), { 0: "[2]", 1: "[1, 3]" });
+    assert.deepEqual(await playground.facts("instance"), { point: "{ x: 1 }" });
     assert.equal(await note("nothing"), "There are no points.");
     assert.deepEqual(await pixels("no scale"), [[green, magenta]]);
     assert.deepEqual(await pixels("tiny"), [[darkest, brightest]]);

@@ -16,6 +16,11 @@ function isPlainObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && (Object.getPrototypeOf(value) ?? Object.prototype) === Object.prototype;
 }
 
+/** Reports whether a value is an instance of a program's class that has no text of its own. The library's hold a session. */
+function hasOnlyFields(value: unknown): value is object {
+  return String(value) === "[object Object]" && typeof value === "object" && !("session" in Object(value));
+}
+
 function isComplex(value: unknown): value is Complex {
   return isPlainObject(value) && Object.keys(value).length === 2 && typeof value.re === "number" && typeof value.im === "number";
 }
@@ -43,7 +48,7 @@ function inspect(value: unknown, depth: number): string {
     return depth === 0 ? "[…]" : `[${list(Array.from(items.slice(0, maxItems), (item) => inspect(item, depth - 1)), items.length)}]`;
   }
   if (value instanceof Map || value instanceof Set) return inspect([...value], depth);
-  if (!isPlainObject(value)) {
+  if (!isPlainObject(value) && !hasOnlyFields(value)) {
     const warning = warningOf(value);
     return warning ? `${String(value)} (warning: ${warning})` : String(value);
   }
