@@ -1,9 +1,7 @@
 package main
 
 import (
-	"crypto/sha256"
 	"encoding/json"
-	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -60,19 +58,16 @@ func (p *project) typeScriptBundle() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	cache := p.web(".cache", "typescript")
-	name := fmt.Sprintf("%x.js", sha256.Sum256(manifest))
-	if script, err := os.ReadFile(filepath.Join(cache, name)); err == nil {
-		return script, nil
-	}
-	options := minified("typescript")
-	options.Banner = map[string]string{"js": "/*! TypeScript: see ../licences.txt. */"}
-	files, err := p.bundle(options)
-	if err != nil {
-		return nil, err
-	}
-	script := files["typescript.js"]
-	return script, tree{name: script}.write(cache)
+	bundled, err := p.cached("typescript", func(dir string) error {
+		options := minified("typescript")
+		options.Banner = map[string]string{"js": "/*! TypeScript: see ../licences.txt. */"}
+		files, err := p.bundle(options)
+		if err != nil {
+			return err
+		}
+		return files.write(dir)
+	}, tree{"package.json": manifest})
+	return bundled["typescript.js"], err
 }
 
 // builtInDeclarations returns, as JSON, TypeScript's declarations of the language and of a worker's globals.

@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	"context"
-	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -161,24 +160,8 @@ func (p *project) declarations(ctx context.Context) (tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	hash := sha256.New()
-	for _, name := range slices.Sorted(maps.Keys(sources)) {
-		hash.Write([]byte(name))
-		hash.Write(sources[name])
-	}
-	cache := p.web(".cache", "types")
-	current := filepath.Join(cache, fmt.Sprintf("%x", hash.Sum(nil)[:8]))
-	if !exists(current) {
-		if err := os.RemoveAll(cache); err != nil {
-			return nil, err
-		}
-		partial := current + ".partial"
-		if _, err := output(exec.CommandContext(ctx, "node", compiler, "-p", p.web("src"), "--outDir", partial)); err != nil {
-			return nil, err
-		}
-		if err := os.Rename(partial, current); err != nil {
-			return nil, err
-		}
-	}
-	return readTree(current)
+	return p.cached("types", func(dir string) error {
+		_, err := output(exec.CommandContext(ctx, "node", compiler, "-p", p.web("src"), "--outDir", dir))
+		return err
+	}, sources)
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	"context"
-	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -38,43 +37,37 @@ func (p *project) describeAPI(ctx context.Context) ([]docsite.Declaration, error
 		fmt.Fprintln(os.Stderr, "build: the site gets no JavaScript reference without TypeDoc: run `make deps`")
 		return nil, nil
 	}
-	hash := sha256.New()
+	var inputs []tree
 	for _, folder := range []string{"src", "playground/sandbox", "pages/reference"} {
 		sources, err := readTree(p.web(folder))
 		if err != nil {
 			return nil, err
 		}
-		// JSON puts the names in order.
-		if err := json.NewEncoder(hash).Encode(sources); err != nil {
-			return nil, err
-		}
+		inputs = append(inputs, sources)
 	}
-	cache, name := p.web(".cache", "reference"), fmt.Sprintf("%x.json", hash.Sum(nil)[:8])
-	cached, err := readTree(cache)
+	files, err := p.cached("reference", func(dir string) error { return p.runTypeDoc(ctx, dir) }, inputs...)
 	if err != nil {
 		return nil, err
 	}
-	if cached[name] == nil {
-		if cached[name], err = p.runTypeDoc(ctx); err != nil {
-			return nil, err
-		}
-		if err := (tree{name: cached[name]}).write(cache); err != nil {
-			return nil, err
-		}
-	}
 	var declarations []docsite.Declaration
-	err = json.Unmarshal(cached[name], &declarations)
+	err = json.Unmarshal(files[apiFile], &declarations)
 	return declarations, err
 }
 
-func (p *project) runTypeDoc(ctx context.Context) ([]byte, error) {
+const apiFile = "api.json"
+
+// runTypeDoc writes apiFile to a folder.
+func (p *project) runTypeDoc(ctx context.Context, dir string) error {
 	script, err := p.bundle(api.BuildOptions{EntryPoints: []string{"pages/reference/describe.ts"}, Packages: api.PackagesExternal})
 	if err != nil {
-		return nil, err
+		return err
 	}
 	cmd := exec.CommandContext(ctx, "node", "--input-type=module")
 	cmd.Dir = p.web()
 	cmd.Stdin = bytes.NewReader(script["describe.js"])
 	out, err := output(cmd)
-	return []byte(out), err
+	if err != nil {
+		return err
+	}
+	return tree{apiFile: []byte(out)}.write(dir)
 }
