@@ -128,7 +128,7 @@ func (s *survey) findNames(l *layout, isFree func(int) bool) int {
 
 // repeats reports whether a cell occurs twice in a column, as categories do and names do not.
 func (s *survey) repeats(j int) bool {
-	cells, _ := column(s.data, j)
+	cells := column(s.data, j)
 	seen := map[string]bool{}
 	for _, c := range cells {
 		seen[string(c.text)] = true

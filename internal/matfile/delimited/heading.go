@@ -160,7 +160,7 @@ func isNumberedHeader(r *row, below []*row) bool {
 	if !hasEmptyCorner(r) || len(below) == 0 {
 		return false
 	}
-	_, count := column(below, 0)
+	count := countKinds(below, 0)
 	return count[word] == len(below) || count[empty] == 0 && countsFrom(0, r.cells[1:])
 }
 
@@ -253,7 +253,7 @@ func (s *survey) checkFirstRow(hasNames bool) error {
 		return nil
 	}
 	first, numbers, next := s.data[0], s.data[0].numbers(), s.data[1].numbers()
-	below, _ := column(s.data[1:], 0)
+	below := column(s.data[1:], 0)
 	years := areYears(numbers) && !areYears(next)
 	switch {
 	case years && hasNames && len(numbers) > 1, hasEmptyCorner(first) && len(below) > 1 && isIndex(below):

@@ -65,7 +65,7 @@ func (s *survey) layout(rows []*row) (l layout, err error) {
 		return l, err
 	}
 	if l.names != noColumn && s.RowNames == nil {
-		names, _ := column(s.data, l.names)
+		names := column(s.data, l.names)
 		s.notes.Notef("took %s for row names: %s", l.describe(l.names), quote(names))
 	}
 	s.noteUnreadNumbers(&l)
@@ -107,10 +107,10 @@ func (s *survey) alignHeader(width int) ([]cell, error) {
 		return cells[:width], nil
 	}
 	// One cell short: the rows end in a delimiter, or start with a name, as R writes them.
-	if _, last := column(s.data, width-1); last[empty] == len(s.data) {
+	if countKinds(s.data, width-1)[empty] == len(s.data) {
 		return append(cells, cell{}), nil
 	}
-	first, count := column(s.data, 0)
+	first, count := column(s.data, 0), countKinds(s.data, 0)
 	mayBeDecimal := s.delimiter == ',' && width == 2
 	hasNames := first[0].quoted || count[word] == len(s.data) || isIndex(first) && !mayBeDecimal
 	if s.RowNames != nil {

@@ -121,14 +121,14 @@ func (r *row) isQuotedAbove(data *row) bool {
 	return false
 }
 
-// column returns the cells of one column, and the count of each kind.
-func column(rows []*row, index int) (cells []cell, count [kinds]int) {
+// column returns the cells of one column.
+func column(rows []*row, index int) (cells []cell) {
 	for _, r := range rows {
 		if index < len(r.cells) {
 			cells = append(cells, r.cells[index])
 		}
 	}
-	return cells, countKinds(rows, index)
+	return cells
 }
 
 func countKinds(rows []*row, index int) (count [kinds]int) {
