@@ -32,12 +32,16 @@ export interface Order {
 
 export type Answer<Result> = { result: Result } | { error: string };
 
+/** Whether the library has been given the module for files. */
+let hasIO = false;
+
 async function perform([main, io]: Library<WebAssembly.Module>, { task, request }: Order): Promise<Answer<unknown>> {
   let tm: Tilemat | undefined;
   try {
     tm = await open({ device: "cpu", wasm: main });
     // The library keeps the module of its first call, so that no task has to name it.
-    await tm.io.write(tm.zeros(0, 0), "npy", { wasm: io });
+    if (!hasIO) await tm.io.write(tm.zeros(0, 0), "npy", { wasm: io });
+    hasIO = true;
     return { result: await tasks[task](tm, request as never) };
   } catch (error) {
     return { error: (error as Error).message };

@@ -1,5 +1,5 @@
 import { button, byId, html } from "./dom.js";
-import { isEdited, listedSheets, type ListedSheet, type Sheet } from "./sheets.js";
+import { isEdited, type ListedSheet, type Sheet } from "./sheets.js";
 
 /** The links to the draft, to the visitor's other work and to the gallery. */
 export class SheetList {
@@ -12,9 +12,9 @@ export class SheetList {
     this.#onRemove = onRemove;
   }
 
-  /** Shows what is stored now, and which sheet is open. */
-  update(open: Sheet | undefined): void {
-    const rows = new Map(listedSheets(open).map((sheet) => [sheet.fragment, this.#row(sheet)]));
+  /** Shows the sheets, and which of them is open. */
+  update(sheets: ListedSheet[], open: Sheet | undefined): void {
+    const rows = new Map(sheets.map((sheet) => [sheet.fragment, this.#row(sheet)]));
     for (const [fragment, old] of this.#rows) {
       old.querySelector("a")?.removeAttribute("aria-current");
       if (old.isEqualNode(rows.get(fragment) ?? null)) rows.set(fragment, old);

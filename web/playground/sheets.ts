@@ -110,8 +110,8 @@ export function isEdited(sheet: ListedSheet): boolean {
 }
 
 /** Reports whether any sheet has edits that a reload would lose. */
-export function hasUnsavedEdits(): boolean {
-  return listedSheets(undefined).some((sheet) => sheet.edits.isUnsaved());
+export function hasUnsavedEdits(sheets = listedSheets(undefined)): boolean {
+  return sheets.some((sheet) => sheet.edits.isUnsaved());
 }
 
 /** Returns the code that a sheet holds now. */

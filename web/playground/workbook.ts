@@ -3,8 +3,8 @@ import { button, byId, html } from "./dom.js";
 import type { Editor } from "./editor/editor.js";
 import { SheetList } from "./sheet-list.js";
 import {
-  adoptSessionEdits, codeOf, draft, hasUnsavedEdits, isEdited, keepAsDraft, lastOpened, resetEdits, sheetAt,
-  startingSheet, type ListedSheet, type Sheet,
+  adoptSessionEdits, codeOf, draft, hasUnsavedEdits, isEdited, keepAsDraft, lastOpened, listedSheets, resetEdits,
+  sheetAt, startingSheet, type ListedSheet, type Sheet,
 } from "./sheets.js";
 
 /** What the rest of the page is told. */
@@ -188,14 +188,15 @@ export class Workbook {
 
   #render(): void {
     const sheet = this.current;
-    this.#list.update(sheet);
+    const sheets = listedSheets(sheet);
+    this.#list.update(sheets, sheet);
     if (!sheet) return;
     const edited = isEdited(sheet);
     this.#reset.hidden = !edited || (sheet.kind !== "example" && sheet.kind !== "shared");
 
     const description = descriptions[sheet.kind];
     const canUndoReset = !edited && resetEdits(sheet).get() !== undefined;
-    const unsaved = hasUnsavedEdits();
+    const unsaved = hasUnsavedEdits(sheets);
     // A screen reader would read the notice out again at each keystroke.
     const state = [this.#news, unsaved, canUndoReset, description];
     if (state.every((part, i) => part === this.#noticeState[i])) return;

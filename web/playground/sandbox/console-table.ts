@@ -1,3 +1,4 @@
+import { isList } from "../../src/conversion.js";
 import { limits } from "../output/protocol.js";
 import { textOf } from "./outputs.js";
 
@@ -7,7 +8,7 @@ const maxColumns = 50;
 /** Returns the first entries of an array, a map, a set or an object, and the count of all. */
 function entriesOf(value: object, most: number): { entries: [string, unknown][]; count: number } {
   if (value instanceof Set) return entriesOf([...value], most);
-  if (Array.isArray(value) || (ArrayBuffer.isView(value) && "length" in value)) {
+  if (isList(value)) {
     const items = value as unknown[];
     return { entries: Array.from(items.slice(0, most), (item, i) => [String(i), item]), count: items.length };
   }

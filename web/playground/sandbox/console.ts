@@ -82,7 +82,7 @@ export function createConsole(send: (report: Report) => void, showTable: (matrix
       if (!condition) print(() => (values.length > 0 ? `Assertion failed: ${format(...values)}` : "Assertion failed"), "error");
     },
     dir(value?: unknown) {
-      // The instance of a class would print as [object Object].
+      // Unlike log, it also lists the fields of the browser's and the library's objects.
       print(() => textOf(isTabular(value) && !(Symbol.iterator in value) && !(value instanceof Promise) ? { ...value } : value));
     },
     table(data?: unknown, columns?: unknown) {

@@ -1,5 +1,6 @@
 // Turns the arguments of show, plot and slider into outputs, or says what is wrong with them.
 import { Matrix, TilematError, type Complex, type ReadResult } from "tilemat";
+import { isList } from "../../src/conversion.js";
 import { limits, matrixViews, type MatrixOutput, type Numbers, type Output, type PlotOutput, type SliderOutput } from "../output/protocol.js";
 import type { PlotOptions, Series, ShowOptions, SliderRange, Values } from "./output-options.js";
 import { read, whenRead } from "./read.js";
@@ -43,7 +44,7 @@ function inspect(value: unknown, depth: number): string {
   if (typeof value === "string") return JSON.stringify(value);
   if (Object.is(value, -0)) return "-0";
   if (value instanceof Promise) return "a promise (is an await missing?)";
-  if (Array.isArray(value) || (ArrayBuffer.isView(value) && "length" in value)) {
+  if (isList(value)) {
     const items = value as unknown[];
     return depth === 0 ? "[…]" : `[${list(Array.from(items.slice(0, maxItems), (item) => inspect(item, depth - 1)), items.length)}]`;
   }
@@ -145,7 +146,7 @@ function lengthOf(values: unknown): number {
     if (values.isBatch()) throw new TypeError("plot: expected a row or column, got a batch: take a member, or stacked()");
     return values.rows * values.cols;
   }
-  if (Array.isArray(values) || (ArrayBuffer.isView(values) && "length" in values)) return (values as number[]).length;
+  if (isList(values)) return values.length;
   throw new TypeError(`plot: expected a real row or column, or an array of numbers, got ${inspect(values, 1)}`);
 }
 
