@@ -85,6 +85,18 @@ describe("completion", { skip: skipWithoutChromium, timeout }, () => {
     await option("rows").waitFor();
   });
 
+  test("catches up with what is typed while an earlier place, with nothing to offer, awaits its answer", async () => {
+    ({ page } = playground = await visit());
+    let hold;
+    const held = new Promise((resolve) => (hold = resolve));
+    await page.context().route("**/completion/typescript-lib.json", hold, { times: 1 });
+    await typeKeys("const sv");
+    const download = await held;
+    await page.keyboard.type(" = r.");
+    await download.continue();
+    await option("s").waitFor();
+  });
+
   test("follows types, and Enter starts a line unless an arrow has chosen", async () => {
     await typeKeys("const sv = r.");
     await option("s").waitFor();

@@ -22,7 +22,8 @@ async function complete(context: CompletionContext): Promise<CompletionResult | 
   const place = { code: context.state.doc.toString(), position: context.pos };
   const found = await ask("completions", place, context.explicit);
   if (context.explicit && context.view) showNote(context.view, hasFailed() ? "Completion could not be loaded. Ctrl+Space tries again." : "");
-  if (!found) return null;
+  // After a null, CodeMirror would not ask again about what was typed while it waited.
+  if (!found) return { from: context.pos, options: [] };
   const options = found.names.map(({ name, secondary }) => ({
     label: name,
     boost: secondary ? -1 : 0,
