@@ -109,7 +109,7 @@ export function checkCanvasSize(operation: string, width: number, height: number
 export async function toPixels(image: Matrix, options: PixelOptions | undefined): Promise<Pixels<Uint8ClampedArray<ArrayBuffer>>> {
   const range = checkImage("toPixels", image, options);
   const words = await image.device.scope(() => pack(image, range, false).data({ signal: options?.signal }));
-  const data = new Uint8ClampedArray(words.buffer);
+  const data = new Uint8ClampedArray(words.buffer as ArrayBuffer);
   const { cols: width, rows: height } = image;
   return typeof ImageData === "undefined" ? { data, width, height } : new ImageData(data, width, height);
 }

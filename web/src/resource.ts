@@ -105,14 +105,6 @@ makeDisposable(Resource, (resource) => {
   resource.dispose();
 });
 
-/** The methods of {@link Results}. As those of a class, they are left out of the types of a spread and of Object.values. */
-export declare class DisposeAll {
-  /** Disposes all the matrices. */
-  dispose(): void;
-  /** The same as `dispose`, for `using`. */
-  [Symbol.dispose](): void;
-}
-
 /** Adds the methods of {@link Results}, which neither Object.keys nor a spread sees. @internal */
 export function results<Matrices extends object>(matrices: Matrices): Results<Matrices> {
   const members = Object.values(matrices);

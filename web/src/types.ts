@@ -1,5 +1,4 @@
 import type { Matrix } from "./matrix.js";
-import type { DisposeAll } from "./resource.js";
 import type { SolverType } from "./solving.js";
 
 /** The real floating-point types. */
@@ -30,12 +29,16 @@ export type DataOf<T extends ElementType> = T extends "float64" | "complex128"
     ? Int32Array
     : Float32Array;
 
-/** The array that a read returns. Its buffer is never a shared one, so `Blob`, `fetch` and `writeBuffer` take it. */
+// With ArrayBuffer in place of any, a variable that a read has filled would refuse a plain
+// Float32Array later. Bare, the any would make users' linters warn wherever they pass the array.
+/* eslint-disable @typescript-eslint/no-explicit-any */
+/** The array that a read returns. Its buffer is never a shared one, and `Blob`, `fetch` and `writeBuffer` take it. */
 export type ReadData<T extends ElementType> = T extends "float64" | "complex128"
-  ? Float64Array<ArrayBuffer>
+  ? Float64Array<any> & ArrayLike<number>
   : T extends "int32"
-    ? Int32Array<ArrayBuffer>
-    : Float32Array<ArrayBuffer>;
+    ? Int32Array<any> & ArrayLike<number>
+    : Float32Array<any> & ArrayLike<number>;
+/* eslint-enable @typescript-eslint/no-explicit-any */
 
 /** Elements as they may be given: in an array, or in any typed array. */
 export type DataInput<T extends ElementType> = ArrayLike<ScalarInput<T>> | BigInt64Array | BigUint64Array;
@@ -60,8 +63,14 @@ export type UntypedMatrix = Matrix & { readInto: (data: DataOf<ElementType>) => 
 /** The argument of an operation that takes only some types: a matrix of one of them, or a plain `Matrix`. */
 export type Operand<T extends ElementType, Allowed extends ElementType = SolverType> = Matrix<T> & ({ readonly type: Allowed } | UntypedMatrix);
 
-/** The several matrices that one operation gives, which can be disposed as one. */
-export type Results<Matrices> = Matrices & DisposeAll;
+/** The several matrices that one operation gives, which `dispose()` or `using` disposes as one. */
+export type Results<Matrices> = Matrices & {
+  /** `dispose()` disposes all the matrices. */
+  // eslint-disable-next-line @typescript-eslint/no-explicit-any -- Typed as a function, it would keep results from being a Record<string, Matrix>.
+  dispose: any;
+  /** The same as `dispose`, for `using`. */
+  [Symbol.dispose]: () => void;
+};
 
 /** The type of the real and imaginary parts of a type. */
 export type PartOf<T extends ElementType> = T extends "complex64" ? "float32" : T extends "complex128" ? "float64" : T;

@@ -1,11 +1,12 @@
-// Compiles types.mts against the package's declarations.
+// Compiles types.mts and types-released.mts against the package's declarations.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import ts from "typescript";
 
 test("the declarations take what users write, and refuse what cannot run", () => {
-  const program = ts.createProgram([fileURLToPath(new URL("types.mts", import.meta.url))], {
+  const files = ["types.mts", "types-released.mts"].map((name) => fileURLToPath(new URL(name, import.meta.url)));
+  const program = ts.createProgram(files, {
     strict: true,
     target: ts.ScriptTarget.ES2022,
     module: ts.ModuleKind.NodeNext,
