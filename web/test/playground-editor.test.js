@@ -153,6 +153,19 @@ describe("completion", { skip: skipWithoutChromium, timeout }, () => {
     await signature.waitFor({ state: "detached" });
   });
 
+  test("shows the parameter even where the parser has run out of time", async () => {
+    await typeKeys("plot");
+    await page.evaluate(() => {
+      const { now } = Date;
+      let lost = 0;
+      Date.now = () => now() + (lost += 1000);
+      globalThis.restoreClock = () => (Date.now = now);
+    });
+    await page.keyboard.type("(");
+    await page.locator(".signature strong", { hasText: "series:" }).waitFor();
+    await page.evaluate(() => globalThis.restoreClock());
+  });
+
   test("explains the name under the pointer", async () => {
     await typeKeys("");
     await playground.editor.getByText("svd").hover();

@@ -1,5 +1,5 @@
 // Shows the parameters of a call while its arguments are typed.
-import { syntaxTree } from "@codemirror/language";
+import { syntaxTree, syntaxTreeAvailable } from "@codemirror/language";
 import { StateEffect, StateField, type EditorState } from "@codemirror/state";
 import { keymap, showTooltip, ViewPlugin, type EditorView, type Tooltip, type ViewUpdate } from "@codemirror/view";
 import { html } from "../dom.js";
@@ -28,6 +28,8 @@ function tooltipFor({ parts: [before, parameter, after], choices, from }: Signat
 /** Reports whether the cursor may be among the arguments of a call, and not in the body of a function there. */
 function amongArguments(state: EditorState): boolean {
   const { head } = state.selection.main;
+  // On a busy machine, the parser can run out of time before it reaches the cursor.
+  if (!syntaxTreeAvailable(state, head)) return true;
   // The parser ends an unclosed call at its last token.
   const blanks = /\s*$/.exec(state.sliceDoc(Math.max(0, head - 200), head))?.[0].length ?? 0;
   const cursor = syntaxTree(state).cursorAt(head - blanks, -1);
