@@ -78,6 +78,8 @@ export class Playground {
   async type(code) {
     await this.editor.press("ControlOrMeta+a");
     await this.page.keyboard.insertText(code);
+    // The editor scrolls to the cursor in the next frame, which would undo a test's next scroll.
+    await this.page.evaluate(() => new Promise(globalThis.requestAnimationFrame));
   }
 
   /** The worker that runs programs. The page has others, for files and completion. */
