@@ -17,13 +17,16 @@ import (
 // inOwnProcess runs the calling test again in a new process that acts as on a machine with
 // so many cores, and reports whether this is that process. A limit, or a crash, then
 // affects no other test.
-func inOwnProcess(t *testing.T, cores int) bool {
+//
+// glibc's malloc has up to so many arenas, by default eight for each core. A thread reserves
+// 64 MiB for its own whenever it first runs, so a test that needs an exact amount free allows one.
+func inOwnProcess(t *testing.T, cores, arenas int) bool {
 	if os.Getenv("TILEMAT_TEST_CHILD") == t.Name() {
 		return true
 	}
 	child := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
 	child.Env = append(os.Environ(), "TILEMAT_TEST_CHILD="+t.Name(),
-		fmt.Sprint("GOMAXPROCS=", cores), fmt.Sprint("MALLOC_ARENA_MAX=", 8*cores)) // glibc's default
+		fmt.Sprint("GOMAXPROCS=", cores), fmt.Sprint("MALLOC_ARENA_MAX=", arenas))
 	if output, err := child.CombinedOutput(); err != nil {
 		t.Errorf("%v\n%.2000s", err, output)
 	}
@@ -42,7 +45,7 @@ func limitAddressSpace(t *testing.T, free uint64) {
 }
 
 func TestOutOfAddressSpace(t *testing.T) {
-	if !inOwnProcess(t, 2) {
+	if !inOwnProcess(t, 2, 1) {
 		return
 	}
 	dev, err := tilemat.Open("cpu", tilemat.Threads(1))
@@ -75,7 +78,7 @@ func TestOutOfAddressSpace(t *testing.T) {
 
 // Each thread takes address space too, and most start after the first large matrix is made.
 func TestThreadsFitBesideAMatrix(t *testing.T) {
-	if !inOwnProcess(t, 32) {
+	if !inOwnProcess(t, 32, 8*32) {
 		return
 	}
 	dev, err := tilemat.Open("cpu")
@@ -91,7 +94,7 @@ func TestThreadsFitBesideAMatrix(t *testing.T) {
 }
 
 func TestScratchThatDoesNotFit(t *testing.T) {
-	if !inOwnProcess(t, 2) {
+	if !inOwnProcess(t, 2, 1) {
 		return
 	}
 	dev, err := tilemat.Open("cpu", tilemat.Threads(2))
