@@ -5,11 +5,11 @@ import (
 	"os"
 	"os/exec"
 	"strings"
-	"syscall"
 	"testing"
 
 	"github.com/tilemat/tilemat"
 	"github.com/tilemat/tilemat/internal/testkit/devicetest"
+	"github.com/tilemat/tilemat/internal/testkit/rlimit"
 	"github.com/tilemat/tilemat/linalg"
 	"github.com/tilemat/tilemat/matio"
 )
@@ -33,24 +33,13 @@ func inOwnProcess(t *testing.T, cores, arenas int) bool {
 	return false
 }
 
-// limitAddressSpace does what ulimit -v does, and leaves so many bytes free.
-func limitAddressSpace(t *testing.T, free uint64) {
-	statm, err := os.ReadFile("/proc/self/statm")
-	must(t, err)
-	var pages uint64
-	_, err = fmt.Sscan(string(statm), &pages)
-	must(t, err)
-	limit := pages*uint64(os.Getpagesize()) + free
-	must(t, syscall.Setrlimit(syscall.RLIMIT_AS, &syscall.Rlimit{Cur: limit, Max: limit}))
-}
-
 func TestOutOfAddressSpace(t *testing.T) {
 	if !inOwnProcess(t, 2, 1) {
 		return
 	}
 	dev, err := tilemat.Open("cpu", tilemat.Threads(1))
 	must(t, err)
-	limitAddressSpace(t, 700<<20)
+	rlimit.AddressSpace(t, 700<<20)
 	mebibytes := func(n int) *matrix32 { return tilemat.Zeros[float32](dev, n, 1<<18) }
 
 	expectError(t, mebibytes(800).Err(), tilemat.ErrOutOfMemory, "ulimit")
@@ -83,7 +72,7 @@ func TestThreadsFitBesideAMatrix(t *testing.T) {
 	}
 	dev, err := tilemat.Open("cpu")
 	must(t, err)
-	limitAddressSpace(t, 2800<<20)
+	rlimit.AddressSpace(t, 2800<<20)
 	// Untouched, this takes addresses but no memory. Granted or refused, it must not end the program.
 	large := tilemat.Zeros[float32](dev, 2600, 1<<18)
 	if large.Err() != nil {
@@ -99,7 +88,7 @@ func TestScratchThatDoesNotFit(t *testing.T) {
 	}
 	dev, err := tilemat.Open("cpu", tilemat.Threads(2))
 	must(t, err)
-	limitAddressSpace(t, 600<<20)
+	rlimit.AddressSpace(t, 600<<20)
 	scoped := func(body func(scope *tilemat.Scope)) {
 		scope := dev.NewScope()
 		defer scope.Close()

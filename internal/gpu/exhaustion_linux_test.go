@@ -2,13 +2,11 @@ package gpu_test
 
 import (
 	"errors"
-	"fmt"
-	"os"
-	"syscall"
 	"testing"
 
 	"github.com/tilemat/tilemat/internal/driver"
 	"github.com/tilemat/tilemat/internal/testkit/drivertest"
+	"github.com/tilemat/tilemat/internal/testkit/rlimit"
 )
 
 // A software GPU's memory is the process's own, so a limit on that makes its
@@ -21,8 +19,7 @@ func TestDriverRunsOutOfMemory(t *testing.T) {
 		}
 		r.must(r.compute())
 		const size = 128 << 20
-		restore := limitAddressSpace(r, 7*size/2)
-		defer restore()
+		rlimit.AddressSpace(t, 7*size/2)
 		var held []driver.Buffer
 		b, err := r.Alloc(size)
 		for ; err == nil && len(held) < 16; b, err = r.Alloc(size) {
@@ -39,16 +36,4 @@ func TestDriverRunsOutOfMemory(t *testing.T) {
 		r.must(err)
 		r.mustCheck(b, 2)
 	})
-}
-
-func limitAddressSpace(r *rig, headroom uint64) (restore func()) {
-	statm, err := os.ReadFile("/proc/self/statm")
-	r.must(err)
-	var pages uint64
-	_, err = fmt.Sscan(string(statm), &pages)
-	r.must(err)
-	var old syscall.Rlimit
-	r.must(syscall.Getrlimit(syscall.RLIMIT_AS, &old))
-	r.must(syscall.Setrlimit(syscall.RLIMIT_AS, &syscall.Rlimit{Cur: pages*uint64(os.Getpagesize()) + headroom, Max: old.Max}))
-	return func() { r.must(syscall.Setrlimit(syscall.RLIMIT_AS, &old)) }
 }
